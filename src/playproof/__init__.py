@@ -1,0 +1,1 @@
+"""Playproof: a result counts only when real play proves it."""

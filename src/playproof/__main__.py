@@ -1,0 +1,5 @@
+"""`python -m playproof`."""
+
+from playproof.cli.app import main
+
+main()

@@ -1,0 +1,1 @@
+"""A real browser under our control: display, input, clock, camera and network."""

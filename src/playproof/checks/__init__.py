@@ -1,0 +1,1 @@
+"""Suites of checks, and their verdicts."""

@@ -1,0 +1,42 @@
+"""The `playproof` program. Each command imports what it needs when it runs, so that `--help` is quick."""
+
+import os
+import signal
+import sys
+from typing import NoReturn
+
+import typer
+
+from playproof.cli.runs import runs
+from playproof.errors import HarnessError, PlayproofError
+
+app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+
+@app.callback()
+def playproof() -> None:
+    """Builds browser games with a model, and scores them by real play."""
+
+
+for command in (runs,):
+    app.command()(command)
+
+
+def main() -> None:
+    # Being told to stop ends a run as tidily as Ctrl-C does.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        app(prog_name="playproof")
+    except Exception as error:
+        if os.environ.get("PLAYPROOF_DEBUG"):
+            raise
+        _fail(error)
+
+
+def _fail(error: Exception) -> NoReturn:
+    from playproof.cli.output import say
+
+    if not isinstance(error, PlayproofError):
+        error = HarnessError(f"{type(error).__name__}: {error}. Set PLAYPROOF_DEBUG=1 to see where it happened.")
+    say(f"error: {error}", stderr=True)
+    sys.exit(error.exit_code)

@@ -1,0 +1,51 @@
+"""The user's settings: flags beat the environment, which beats `playproof.toml`."""
+
+import os
+from pathlib import Path
+from typing import Annotated, Literal
+
+from platformdirs import user_cache_path
+from pydantic import AfterValidator, Field
+
+from playproof.config.datafiles import Strict, read_toml, suggest, validate
+from playproof.errors import UsageError
+
+SETTINGS_FILE = Path("playproof.toml")
+PREFIX = "PLAYPROOF_"
+
+UserPath = Annotated[Path, AfterValidator(Path.expanduser)]
+
+
+class Settings(Strict):
+    runs: UserPath = Path("runs")
+    cache: UserPath = Field(default_factory=lambda: user_cache_path("playproof"))
+    chromium: UserPath | None = None
+    debug: bool = False
+    seed: int = Field(default=0, ge=0, lt=2**31)
+    input: Literal["os", "synthetic"] | None = None
+    label: str | None = None
+
+    model: str | None = None
+    base_url: str | None = None
+    minutes: float | None = Field(default=None, gt=0)
+    max_turns: int | None = Field(default=None, gt=0)
+    max_cost: float | None = Field(default=None, gt=0)
+
+
+def load_settings(**flags: object) -> Settings:
+    """Resolves the settings. A flag that is None was not given."""
+    layers = [
+        read_toml(SETTINGS_FILE, Settings) if SETTINGS_FILE.exists() else Settings(),
+        validate(_environment(), Settings, f"The {PREFIX}* environment variables"),
+        validate({name: value for name, value in flags.items() if value is not None}, Settings, "The command line"),
+    ]
+    return Settings(**{name: getattr(layer, name) for layer in layers for name in layer.model_fields_set})
+
+
+def _environment() -> dict[str, str]:
+    given = {name.removeprefix(PREFIX).lower(): value for name, value in os.environ.items() if name.startswith(PREFIX)}
+    for name in given.keys() - Settings.model_fields.keys():
+        raise UsageError(
+            f"The environment variable {PREFIX}{name.upper()} names no setting. {suggest(name, Settings.model_fields)}"
+        )
+    return {name: value for name, value in given.items() if value}

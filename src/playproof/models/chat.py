@@ -1,0 +1,113 @@
+"""The words of a conversation with a model, whatever wire format carries it."""
+
+from collections.abc import Callable
+from enum import StrEnum
+from typing import Literal, Protocol
+
+from pydantic import JsonValue
+
+from playproof.errors import HarnessError
+from playproof.runs.records import Record
+
+
+class Image(Record):
+    path: str
+    """A JPEG or PNG, relative to the folder that the model was opened with."""
+
+
+class ToolCall(Record):
+    id: str
+    name: str
+    arguments: dict[str, JsonValue]
+    problem: str | None = None
+    """Why the call must not be run (cut off, or not JSON). Its arguments are then empty."""
+
+
+class UserMessage(Record):
+    role: Literal["user"] = "user"
+    text: str
+    images: tuple[Image, ...] = ()
+
+
+class AssistantMessage(Record):
+    role: Literal["assistant"] = "assistant"
+    text: str = ""
+    reasoning: str = ""
+    calls: tuple[ToolCall, ...] = ()
+    echo: JsonValue = None
+    """What the wire format needs to be sent back with this message, such as signed reasoning."""
+
+
+class ToolMessage(Record):
+    role: Literal["tool"] = "tool"
+    call_id: str
+    text: str
+    images: tuple[Image, ...] = ()
+    failed: bool = False
+
+
+Message = UserMessage | AssistantMessage | ToolMessage
+
+
+class ToolSpec(Record):
+    name: str
+    description: str
+    parameters: dict[str, JsonValue]
+
+
+class Sampling(Record):
+    """None leaves a value to the server."""
+
+    temperature: float | None = None
+    top_p: float | None = None
+    seed: int | None = None
+    max_tokens: int | None = None
+    thinking_tokens: int | None = None
+
+
+class Request(Record):
+    system: str = ""
+    messages: tuple[Message, ...]
+    tools: tuple[ToolSpec, ...] = ()
+    sampling: Sampling = Sampling()
+
+
+class Usage(Record):
+    input_tokens: int = 0
+    """The whole prompt, cached tokens included."""
+    cached_tokens: int = 0
+    output_tokens: int = 0
+    estimated: bool = False
+    cost: float | None = None
+    """US dollars: 0 for a local server, None where the price is not known."""
+
+
+class Stop(StrEnum):
+    END = "end"
+    TOOLS = "tools"
+    LENGTH = "length"
+    DEADLINE = "deadline"
+    """The caller's time ran out, and the reply holds what had arrived."""
+
+
+class Reply(Record):
+    message: AssistantMessage
+    stop: Stop
+    usage: Usage
+    served_model: str
+    seconds: float
+    first_token_seconds: float | None = None
+    notes: tuple[str, ...] = ()
+    """Each thing that the client had to work round, as a sentence."""
+
+
+class ContextOverflowError(HarnessError):
+    """The request does not fit the model's context."""
+
+
+class Model(Protocol):
+    def complete(
+        self, request: Request, *, seconds: float | None = None, progress: Callable[[str], None] | None = None
+    ) -> Reply:
+        """Streams one reply, for `seconds` at most. `progress` is told what is happening, in a few words."""
+        ...

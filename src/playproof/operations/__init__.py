@@ -1,0 +1,1 @@
+"""Starts a run of any kind, then reports it."""

@@ -1,0 +1,1 @@
+"""Child processes with deadlines, which die with us."""

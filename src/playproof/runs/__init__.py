@@ -1,0 +1,1 @@
+"""The run folder: settings, a numbered event log, scores and artifacts."""

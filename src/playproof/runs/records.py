@@ -1,0 +1,105 @@
+"""What a run folder stores: its header, the envelope of an event, and scores."""
+
+import hashlib
+import json
+from datetime import datetime
+from enum import StrEnum
+from typing import ClassVar
+
+from pydantic import BaseModel, ConfigDict, Field, JsonValue
+
+FORMAT = 1
+
+
+class Record(BaseModel):
+    """A value that is stored in a run."""
+
+    model_config = ConfigDict(frozen=True)
+
+
+class Header(Record):
+    """`run.json`, written once."""
+
+    format: int
+    kind: str
+    created: datetime
+    playproof: str
+    subject: str
+    """What the run is about, in a few words, for lists and page titles."""
+    settings: dict[str, JsonValue]
+
+
+class Event(Record):
+    """Something that happened in a run. Each package defines its own, under its own prefix."""
+
+    TYPE: ClassVar[str]
+
+    def summary(self) -> str | None:
+        """A line for someone who is watching the run, if this event is worth one."""
+        return None
+
+
+class Entry(Record):
+    """One line of `events.jsonl`."""
+
+    n: int
+    at: datetime
+    seconds: float
+    """The run's active time so far, which leaves out any time when it had no writer."""
+    type: str
+    data: dict[str, JsonValue]
+
+
+class RunStatus(StrEnum):
+    RUNNING = "running"
+    FINISHED = "finished"
+    INTERRUPTED = "interrupted"
+    FAULT = "fault"
+
+
+class RunEnded(Event):
+    TYPE = "run.ended"
+
+    status: RunStatus
+    detail: str = ""
+
+
+class ChildStarted(Event):
+    TYPE = "run.child"
+
+    kind: str
+    path: str
+    """Relative to the parent's folder."""
+
+
+class Conditions(Record):
+    """Facts under a readable name. Two are the same exactly when their ids are."""
+
+    name: str
+    facts: dict[str, JsonValue]
+
+    @property
+    def id(self) -> str:
+        return hashlib.sha256(json.dumps(self.facts, sort_keys=True).encode()).hexdigest()[:8]
+
+
+class Score(Record):
+    """One line of `scores.jsonl`."""
+
+    metric: str = "behaviour"
+    value: float
+    value_max: float
+    """The value if everything that the instrument could not tell had passed."""
+    era: Conditions
+    """The measuring instrument and its conditions. Scores of different eras are never averaged."""
+    entrant: Conditions
+    """What was measured."""
+    seed: int
+    evidence: str | None = None
+    """The child run that measured it, relative to this run's folder."""
+    at: datetime = Field(default_factory=lambda: datetime.now().astimezone())
+
+
+def score_text(value: float, value_max: float | None) -> str:
+    """A score as people see it, with its ceiling whenever that differs."""
+    return f"{value:g}" if value_max in (value, None) else f"{value:g} (up to {value_max:g})"

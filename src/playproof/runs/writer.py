@@ -1,0 +1,153 @@
+"""The one writer of a run folder."""
+
+import hashlib
+import re
+import secrets
+import time
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from datetime import datetime
+from importlib.metadata import version
+from itertools import count
+from pathlib import Path
+from typing import Protocol
+
+from filelock import FileLock, Timeout
+from pydantic import BaseModel
+
+from playproof.errors import UsageError
+from playproof.runs.folder import EVENTS, HEADER, LOCK, SCORES, Run, whole_lines
+from playproof.runs.records import FORMAT, ChildStarted, Entry, Event, Header, RunEnded, RunStatus, Score
+
+# A reader holds the lock for an instant to see whether a writer is alive.
+LOCK_PATIENCE_SECONDS = 1.0
+
+
+class Watcher(Protocol):
+    """Someone following a run as it happens."""
+
+    def event(self, event: Event, depth: int) -> None:
+        """An event was logged, `depth` child runs down."""
+
+    def doing(self, text: str) -> None:
+        """What is under way just now. It is not stored."""
+
+
+class RunWriter:
+    """Appends to a run. Get one from `start_run`, `reopen_run` or `child`."""
+
+    def __init__(self, run: Run, watcher: Watcher | None, depth: int) -> None:
+        self.run = run
+        self.path = run.path
+        self._watcher = watcher
+        self._depth = depth
+        last = run.last_entry()
+        self._logged = last.n if last else 0
+        self._began = time.monotonic() - (last.seconds if last else 0.0)
+
+    @property
+    def seconds(self) -> float:
+        """Active time, over all the writers that this run has had."""
+        return time.monotonic() - self._began
+
+    def log(self, event: Event) -> None:
+        entry = Entry(
+            n=self._logged + 1,
+            at=datetime.now().astimezone(),
+            seconds=round(self.seconds, 3),
+            type=event.TYPE,
+            data=event.model_dump(mode="json"),
+        )
+        self._append(EVENTS, entry)
+        self._logged += 1
+        if self._watcher:
+            self._watcher.event(event, self._depth)
+
+    def doing(self, text: str) -> None:
+        if self._watcher:
+            self._watcher.doing(text)
+
+    def score(self, score: Score) -> None:
+        self._append(SCORES, score)
+
+    def keep(self, content: bytes, suffix: str) -> str:
+        """Stores an artifact under its hash, and returns its path within the run."""
+        name = f"artifacts/{hashlib.sha256(content).hexdigest()[:16]}{suffix}"
+        if not (self.path / name).exists():
+            (self.path / "artifacts").mkdir(exist_ok=True)
+            write_whole(self.path / name, content)
+        return name
+
+    def child(self, kind: str, subject: str, settings: BaseModel) -> AbstractContextManager["RunWriter"]:
+        """Starts a whole run inside this one."""
+        names = (f"children/{number:03d}-{kind}" for number in count(1))
+        name = next(name for name in names if not (self.path / name).exists())
+        run = _create(self.path / name, kind, subject, settings)
+        self.log(ChildStarted(kind=kind, path=name))
+        return reopen_run(run, self._watcher, self._depth + 1)
+
+    def _append(self, name: str, record: BaseModel) -> None:
+        with (self.path / name).open("ab") as log:
+            log.write(record.model_dump_json().encode() + b"\n")
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Writes a file so that a reader never finds half of it."""
+    partial = path.with_name(f"{path.name}.partial")
+    partial.write_bytes(content)
+    partial.replace(path)
+
+
+def start_run(
+    runs: Path, kind: str, subject: str, settings: BaseModel, watcher: Watcher | None = None
+) -> AbstractContextManager[RunWriter]:
+    """Makes a run under `runs`. Leaving the `with` block logs how it ended."""
+    slug = re.sub(r"[^a-z0-9]+", "-", subject.lower())[:32].strip("-")
+    name = "-".join(filter(None, [f"{datetime.now():%Y%m%d-%H%M%S}", kind, slug, secrets.token_hex(2)]))
+    try:
+        run = _create(runs / name, kind, subject, settings)
+    except (PermissionError, FileExistsError, NotADirectoryError) as error:
+        raise UsageError(f"Cannot make a run in {runs}: {error.strerror}. Choose another folder with --runs.") from None
+    return reopen_run(run, watcher)
+
+
+@contextmanager
+def reopen_run(run: Run, watcher: Watcher | None = None, depth: int = 0) -> Iterator[RunWriter]:
+    """Becomes the writer of a run that has none."""
+    lock = FileLock(run.path / LOCK)
+    try:
+        lock.acquire(timeout=LOCK_PATIENCE_SECONDS)
+    except Timeout:
+        raise UsageError(f"Another process is writing {run.path}. Wait for it, or stop it.") from None
+    try:
+        for log in (run.path / EVENTS, run.path / SCORES):
+            with log.open("r+b") as file:
+                file.truncate(sum(map(len, whole_lines(log))))
+        writer = RunWriter(run, watcher, depth)
+        try:
+            yield writer
+        except KeyboardInterrupt:
+            writer.log(RunEnded(status=RunStatus.INTERRUPTED))
+            raise
+        except Exception as error:
+            writer.log(RunEnded(status=RunStatus.FAULT, detail=str(error)))
+            raise
+        writer.log(RunEnded(status=RunStatus.FINISHED))
+    finally:
+        lock.release()
+
+
+def _create(path: Path, kind: str, subject: str, settings: BaseModel) -> Run:
+    header = Header(
+        format=FORMAT,
+        kind=kind,
+        created=datetime.now().astimezone(),
+        playproof=version("playproof"),
+        subject=subject,
+        settings=settings.model_dump(mode="json"),
+    )
+    path.mkdir(parents=True)
+    (path / EVENTS).touch()
+    (path / SCORES).touch()
+    write_whole(path / HEADER, header.model_dump_json(indent=2).encode())
+    return Run(path.resolve(), header)
