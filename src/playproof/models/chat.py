@@ -1,5 +1,6 @@
 """The words of a conversation with a model, whatever wire format carries it."""
 
+import json
 from collections.abc import Callable
 from enum import StrEnum
 from typing import Literal, Protocol
@@ -12,7 +13,7 @@ from playproof.runs.records import Record
 
 class Image(Record):
     path: str
-    """A JPEG or PNG, relative to the folder that the model was opened with."""
+    """A JPEG or PNG, relative to the run that records the conversation."""
 
 
 class ToolCall(Record):
@@ -22,6 +23,10 @@ class ToolCall(Record):
     problem: str | None = None
     """Why the call must not be run (cut off, or not JSON). Its arguments are then empty."""
 
+    @property
+    def arguments_json(self) -> str:
+        return json.dumps(self.arguments, ensure_ascii=False)
+
 
 class UserMessage(Record):
     role: Literal["user"] = "user"
@@ -29,13 +34,22 @@ class UserMessage(Record):
     images: tuple[Image, ...] = ()
 
 
+class Sealed(Record):
+    """Signed or encrypted reasoning, which must go back to its server untouched."""
+
+    at: int
+    """Its place among the parts of the message."""
+    block: dict[str, JsonValue]
+
+
 class AssistantMessage(Record):
     role: Literal["assistant"] = "assistant"
     text: str = ""
     reasoning: str = ""
     calls: tuple[ToolCall, ...] = ()
-    echo: JsonValue = None
-    """What the wire format needs to be sent back with this message, such as signed reasoning."""
+    reasoning_field: Literal["reasoning", "reasoning_content", "content"] | None = None
+    """Where Chat Completions put the reasoning, and so where it goes back."""
+    sealed: tuple[Sealed, ...] = ()
 
 
 class ToolMessage(Record):
@@ -86,6 +100,8 @@ class Stop(StrEnum):
     END = "end"
     TOOLS = "tools"
     LENGTH = "length"
+    EMPTY = "empty"
+    """Neither text nor a call, though there may be reasoning. The model has not finished."""
     DEADLINE = "deadline"
     """The caller's time ran out, and the reply holds what had arrived."""
 
@@ -97,6 +113,8 @@ class Reply(Record):
     served_model: str
     seconds: float
     first_token_seconds: float | None = None
+    prompt_cut: bool = False
+    """The server silently read only part of the prompt, and the usage counts only that part."""
     notes: tuple[str, ...] = ()
     """Each thing that the client had to work round, as a sentence."""
 
@@ -104,10 +122,16 @@ class Reply(Record):
 class ContextOverflowError(HarnessError):
     """The request does not fit the model's context."""
 
+    def __init__(self, message: str, prompt_tokens: int | None = None, context_tokens: int | None = None) -> None:
+        super().__init__(message)
+        self.prompt_tokens = prompt_tokens
+        self.context_tokens = context_tokens
+
+
+Progress = Callable[[str], None]
+
 
 class Model(Protocol):
-    def complete(
-        self, request: Request, *, seconds: float | None = None, progress: Callable[[str], None] | None = None
-    ) -> Reply:
+    def complete(self, request: Request, *, seconds: float | None = None, progress: Progress | None = None) -> Reply:
         """Streams one reply, for `seconds` at most. `progress` is told what is happening, in a few words."""
         ...

@@ -1,0 +1,28 @@
+"""The HTTP client for one server, which carries that server's key and no other."""
+
+from urllib.parse import urlsplit
+
+import httpx2
+
+CONNECT_SECONDS = 10.0
+
+# The SDKs add headers from the environment, such as OPENAI_ORG_ID and ANTHROPIC_CUSTOM_HEADERS.
+HARMLESS_HEADERS = frozenset(
+    {"accept", "accept-encoding", "anthropic-version", "content-length", "content-type", "host", "user-agent"}
+)
+
+
+def patience(seconds: float) -> httpx2.Timeout:
+    return httpx2.Timeout(seconds, connect=min(seconds, CONNECT_SECONDS))
+
+
+def open_http(url: str, headers: dict[str, str], *, keep_sdk_headers: bool = False) -> httpx2.Client:
+    def sign(request: httpx2.Request) -> None:
+        for name in list(request.headers):
+            if name not in HARMLESS_HEADERS and not keep_sdk_headers:
+                del request.headers[name]
+        request.headers.update(headers)
+
+    # A proxy in the environment cannot reach this machine's loopback, and a redirect could take the key elsewhere.
+    local = urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1")
+    return httpx2.Client(event_hooks={"request": [sign]}, follow_redirects=False, trust_env=not local)

@@ -1,0 +1,112 @@
+"""Finds out what a server really supports, by three short requests."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Literal
+
+from playproof.models.chat import Image, Progress, Reply, Request, Sampling, Stop, ToolSpec, UserMessage
+from playproof.models.client import Client
+from playproof.models.connect import open_model
+from playproof.models.dialect import THINKING_FIELDS
+from playproof.models.text_calls import PROMPTS
+from playproof.models.tokens import tokens_in
+
+# Below this, the task, one file of a game and a reply do not fit together.
+ENOUGH_CONTEXT_TOKENS = 32_768
+# The least that every server takes. The question needs several times as much.
+THINKING_TOKENS = 1024
+SHORT = Sampling(max_tokens=2 * THINKING_TOKENS, thinking_tokens=THINKING_TOKENS)
+
+WRITE_FILE = ToolSpec(
+    name="write_file",
+    description="Write text to a file.",
+    parameters={
+        "type": "object",
+        "properties": {"path": {"type": "string"}, "content": {"type": "string"}},
+        "required": ["path", "content"],
+    },
+)
+
+
+@dataclass(frozen=True)
+class Finding:
+    topic: Literal["model", "context", "tools", "images", "thinking"]
+    ok: bool
+    """False is a warning: a build still runs."""
+    detail: str
+
+
+def probe(
+    spec: str, base_url: str | None = None, timeout: float | None = None, progress: Progress | None = None
+) -> list[Finding]:
+    """Fails as `open_model` does when the model cannot be reached."""
+    with open_model(spec, base_url, timeout, progress) as client:
+
+        def ask(topic: str, tools: tuple[ToolSpec, ...] = (), images: tuple[Image, ...] = ()) -> Reply:
+            message = UserMessage(text=PROMPTS.render(f"probe_{topic}"), images=images)
+            return client.complete(Request(messages=(message,), tools=tools, sampling=SHORT), progress=progress)
+
+        called = ask("tools", tools=(WRITE_FILE,))
+        with TemporaryDirectory() as folder:
+            seen = ask("images", images=(_green_square(Path(folder)),)) if client.sees else None
+        thought = ask("thinking")
+        return [
+            Finding("model", True, f"{client.endpoint.url} serves {called.served_model}."),
+            _context(client),
+            _tools(client, called),
+            _images(seen if client.sees else None),
+            _thinking(client, thought),
+        ]
+
+
+def _green_square(folder: Path) -> Image:
+    import cv2
+    import numpy as np
+
+    path = folder / "square.png"
+    path.write_bytes(cv2.imencode(".png", np.full((224, 224, 3), (0, 200, 0), np.uint8))[1].tobytes())
+    return Image(path=str(path))
+
+
+def _context(client: Client) -> Finding:
+    size = client.context_tokens
+    if size is None:
+        return Finding("context", False, "The server does not state its context size. An overflow will reveal it.")
+    if size < ENOUGH_CONTEXT_TOKENS:
+        mend = f"Raise {client.endpoint.provider.context_setting} to {ENOUGH_CONTEXT_TOKENS} or more."
+        return Finding("context", False, f"{size:,} tokens is too small to build a game in. {mend}")
+    return Finding("context", True, f"{size:,} tokens.")
+
+
+def _tools(client: Client, reply: Reply) -> Finding:
+    called = any(call.name == WRITE_FILE.name and not call.problem for call in reply.message.calls)
+    result = (
+        "The model made the call it was asked for." if called else "The model did not make the call it was asked for."
+    )
+    if client.dialect.prompted_tools:
+        mend = "A chat template with tools works better."
+        return Finding("tools", False, f"The server passes on no tools, so the prompt describes them. {result} {mend}")
+    return Finding("tools", called, result)
+
+
+def _images(reply: Reply | None) -> Finding:
+    if reply is None:
+        return Finding("images", False, "The server takes no images, so the model will get measurements in words only.")
+    if "green" in reply.message.text.lower():
+        return Finding("images", True, "The model named the colour of a test image.")
+    return Finding(
+        "images", False, f"The server takes images, but the model called a green one {reply.message.text[:60]!r}."
+    )
+
+
+def _thinking(client: Client, reply: Reply) -> Finding:
+    if refused := THINKING_FIELDS.intersection(client.dialect.refused):
+        return Finding("thinking", False, f"The server refuses '{min(refused)}', so thinking cannot be limited.")
+    # Some servers hide the reasoning, but all count it.
+    spent = reply.usage.output_tokens - tokens_in(len(reply.message.text))
+    if not (reply.message.reasoning or reply.message.sealed):
+        return Finding("thinking", True, "The model showed no reasoning, so there is none to limit.")
+    if reply.stop is Stop.LENGTH or spent > 1.5 * THINKING_TOKENS:
+        return Finding("thinking", False, f"The model thought for {spent:,} tokens on a budget of {THINKING_TOKENS:,}.")
+    return Finding("thinking", True, f"The model kept within a budget of {THINKING_TOKENS:,} tokens.")
