@@ -7,6 +7,7 @@ from typing import NoReturn
 
 import typer
 
+from playproof.cli.decisions import decisions
 from playproof.cli.runs import runs
 from playproof.errors import HarnessError, PlayproofError
 
@@ -20,6 +21,7 @@ def playproof() -> None:
 
 for command in (runs,):
     app.command()(command)
+app.add_typer(decisions, name="decisions")
 
 
 def main() -> None:

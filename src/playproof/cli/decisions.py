@@ -1,0 +1,68 @@
+"""`playproof decisions`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+from playproof.cli import options
+
+decisions = Typer(no_args_is_help=True, rich_markup_mode=None, help="Export control decisions, or compare deciders.")
+
+RunNames = Annotated[list[str] | None, Argument(metavar="[RUN]...", help="Ids or folders.", show_default="all runs")]
+Deciders = Annotated[
+    list[str] | None,
+    Option("--decider", metavar="DECIDER", help="fixed:LEVEL, server:MODEL or provider/name. May be repeated."),
+]
+DeciderUrl = Annotated[str | None, Option("--decider-url", metavar="URL", help="The address of the decider's server.")]
+Cases = Annotated[list[Path] | None, Option("--cases", metavar="FILE", help="Your own cases. May be repeated.")]
+Timeout = Annotated[float | None, Option("--timeout", metavar="SECONDS", help="For each answer.", show_default="10")]
+
+
+@decisions.command("export")
+def export(names: RunNames = None, runs: options.Runs = None, as_json: options.Json = False) -> None:
+    """Print the logged decisions as training data, one JSON object a line."""
+    from pydantic_core import to_json
+
+    from playproof.cli.output import print_json, say
+    from playproof.config.settings import load_settings
+    from playproof.operations.decisions import export_decisions
+
+    examples, problems = export_decisions(names or (), load_settings(runs=runs).runs)
+    for problem in problems:
+        say(f"warning: {problem}", stderr=True)
+    if as_json:
+        print_json(examples)
+    else:
+        sys.stdout.buffer.writelines(to_json(example) + b"\n" for example in examples)
+
+
+@decisions.command("eval")
+def compare(
+    deciders: Deciders = None,
+    decider_url: DeciderUrl = None,
+    cases: Cases = None,
+    timeout: Timeout = None,
+    runs: options.Runs = None,
+    as_json: options.Json = False,
+) -> None:
+    """Compare deciders with the rules, on model-labelled cases."""
+    from playproof.cli.output import print_json, progress, say
+    from playproof.config.settings import load_settings
+    from playproof.operations.decisions import compare_deciders
+
+    settings = load_settings(runs=runs, decider_url=decider_url, timeout=timeout)
+    with progress() as shown:
+        results = compare_deciders(deciders or (), cases or (), settings, shown.doing)
+    if as_json:
+        print_json(results)
+        return
+    for result in results:
+        say(
+            f"{result.decider} on {result.part}: {result.right} of {result.cases} right ({result.accuracy:.0%}), "
+            f"median {1000 * result.median_seconds:,.2f} ms"
+        )
+        say("  " + ", ".join(f"{name} {tally.right}/{tally.cases}" for name, tally in result.questions.items()))
+        if result.unanswered:
+            say(f"  warning: {result.unanswered} unanswered. The first: {result.first_failure}")

@@ -1,0 +1,1 @@
+"""Typed control questions, kept apart from the model that writes code, and who answers them."""

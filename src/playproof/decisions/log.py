@@ -1,0 +1,121 @@
+"""Puts questions during a run: falls back to the rules when the decider fails, and logs every decision."""
+
+import time
+from enum import StrEnum
+
+from pydantic import JsonValue
+
+from playproof.decisions.answers import DECISION_SECONDS, Answer, Decider
+from playproof.decisions.deciders import RuleDecider
+from playproof.decisions.questions import QUESTIONS, Option, Question
+from playproof.decisions.situation import Asked, Situation
+from playproof.errors import PlayproofError
+from playproof.runs.folder import Run
+from playproof.runs.records import Event
+from playproof.runs.writer import RunWriter
+
+# A decider that keeps failing is rested, so that it does not cost every turn its whole time limit.
+FAILURES_BEFORE_REST = 3
+REST_DECISIONS = 20
+
+
+class DecisionMade(Event):
+    TYPE = "decision.made"
+
+    question: str
+    state: str
+    """The situation, as a decider is told it."""
+    probabilities: dict[str, float]
+    """Its keys are the options that were open."""
+    choice: str
+    seconds: float
+    decider: str
+    """Who gave this answer."""
+    fallback: str | None = None
+    """Why the rules answered in the decider's place."""
+
+    def summary(self) -> str | None:
+        return self.fallback and f"warning: the rules decided '{self.question}': {self.fallback}"
+
+
+class DecisionOutcome(Event):
+    """What followed the latest decision on a question."""
+
+    TYPE = "decision.outcome"
+
+    question: str
+    outcome: str
+
+
+class Decisions:
+    def __init__(self, decider: Decider, run: RunWriter, seconds: float = DECISION_SECONDS) -> None:
+        decider.record_in(run)
+        self._decider = decider
+        self._run = run
+        self._seconds = seconds
+        self._failures = 0
+        self._resting = 0
+        self._awaiting_outcome: set[str] = set()
+
+    def ask(self, question: Question[Option], situation: Situation) -> Option:
+        began = time.perf_counter()
+        asked = Asked(question, situation)
+        answer, fallback = self._answer(asked)
+        seconds = time.perf_counter() - began
+        self._run.log(
+            DecisionMade(
+                question=question.id,
+                state=asked.state,
+                probabilities=answer.probabilities,
+                choice=answer.choice,
+                seconds=round(seconds, 6),
+                decider=RuleDecider.name if fallback else self._decider.name,
+                fallback=fallback,
+            )
+        )
+        self._awaiting_outcome.add(question.id)
+        return question.options(answer.choice)
+
+    def outcome(self, question: Question[StrEnum], outcome: str) -> None:
+        """Logs what followed the latest decision on this question, if there is one that has no outcome yet."""
+        if question.id in self._awaiting_outcome:
+            self._awaiting_outcome.remove(question.id)
+            self._run.log(DecisionOutcome(question=question.id, outcome=outcome))
+
+    def _answer(self, asked: Asked) -> tuple[Answer, str | None]:
+        if self._resting:
+            self._resting -= 1
+            why = f"{self._decider.name} is being rested after {self._failures} failures in a row."
+        else:
+            try:
+                answer = self._decider.decide(asked, self._seconds)
+            except PlayproofError as error:
+                why = str(error)
+                self._failures += 1
+                self._resting = REST_DECISIONS if self._failures >= FAILURES_BEFORE_REST else 0
+            else:
+                self._failures = 0
+                return answer, None
+        return RuleDecider().decide(asked, self._seconds), why
+
+
+def training_examples(run: Run) -> list[dict[str, JsonValue]]:
+    """Each decision as a System One request with a label, which is what Kev trains on. The rest is under `meta`."""
+    made: list[tuple[int, DecisionMade]] = []
+    latest: dict[str, int] = {}
+    outcomes: dict[int, str] = {}
+    kinds: tuple[type[DecisionMade | DecisionOutcome], ...] = (DecisionMade, DecisionOutcome)
+    for entry, event in run.timeline(*kinds):
+        if isinstance(event, DecisionMade):
+            made.append((entry.n, event))
+            latest[event.question] = entry.n
+        else:
+            outcomes[latest[event.question]] = event.outcome
+    return [_example(event, {"run": run.id, "event": n, "outcome": outcomes.get(n)}) for n, event in made]
+
+
+def _example(event: DecisionMade, meta: dict[str, JsonValue]) -> dict[str, JsonValue]:
+    question = QUESTIONS[event.question]
+    labelled = question.as_choice(event.probabilities) | {"label": event.choice}
+    meta |= event.model_dump(include={"decider", "probabilities", "seconds", "fallback"})
+    return {"state": event.state, "questions": {question.id: labelled}, "meta": meta}

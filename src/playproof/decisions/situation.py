@@ -1,0 +1,61 @@
+"""What is known when a question is put, and the words in which a decider is told it."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+
+from pydantic import Field
+
+from playproof.config.datafiles import Strict
+from playproof.config.templates import Prompts
+from playproof.decisions.questions import RECOVERY, Question, Recovery
+
+PROMPTS = Prompts("playproof.decisions")
+
+
+class Step(Strict):
+    """A tool call and what came of it."""
+
+    tool: str
+    target: str = ""
+    failed: bool = False
+    result: str = ""
+
+
+class Situation(Strict):
+    turn: int = 1
+    minutes_left: float | None = Field(default=None, allow_inf_nan=True)
+    reply: str = ""
+    steps: tuple[Step, ...] = ()
+    """The latest few, oldest first."""
+    todo: tuple[str, ...] = ()
+    signals: tuple[str, ...] = ()
+    """What the loop guard has noticed."""
+    failing: tuple[str, ...] = ()
+    passed: int | None = None
+    """How many checks the latest verified version passed."""
+    best_passed: int | None = None
+    minutes_since_gain: float = 0
+    recoveries: tuple[Recovery, ...] = ()
+    """Those tried since the last gain."""
+    can_roll_back: bool = False
+    round_minutes: float | None = None
+    rounds_without_gain: int = 0
+
+
+@dataclass(frozen=True)
+class Asked:
+    """A question, put in a situation."""
+
+    question: Question[StrEnum]
+    situation: Situation
+
+    @cached_property
+    def criteria(self) -> dict[str, str]:
+        """The options that are open, each with when it is right."""
+        barred = Recovery.ROLL_BACK if self.question is RECOVERY and not self.situation.can_roll_back else None
+        return {option: when for option, when in self.question.criteria.items() if option != barred}
+
+    @cached_property
+    def state(self) -> str:
+        return PROMPTS.render("state", facts=self.question.facts, now=self.situation)

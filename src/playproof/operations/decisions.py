@@ -1,0 +1,47 @@
+"""Exports the decisions of runs as training data, and compares deciders."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+from pydantic import JsonValue
+
+from playproof.config.settings import Settings
+from playproof.decisions.answers import DECISION_SECONDS
+from playproof.decisions.deciders import open_decider
+from playproof.decisions.evaluation import BUILT_IN, Result, evaluate, read_cases
+from playproof.decisions.log import training_examples
+from playproof.errors import UsageError
+from playproof.models.chat import Progress
+from playproof.runs.folder import Run
+from playproof.runs.listing import find_run, list_runs
+
+
+def export_decisions(names: Sequence[str], runs: Path) -> tuple[list[dict[str, JsonValue]], list[str]]:
+    """The examples of the named runs, or of all, and a message for each run that would not open."""
+    rows, problems = ([], []) if names else list_runs(runs)
+    chosen = [find_run(name, runs) for name in names] + [Run.open(row.run) for row in rows]
+    examples = [example for run in _with_children(chosen) for example in training_examples(run)]
+    if not examples:
+        raise UsageError(f"No decisions are logged in {', '.join(names) or runs}. `playproof build` makes them.")
+    return examples, problems
+
+
+def _with_children(runs: Sequence[Run]) -> Iterator[Run]:
+    for run in runs:
+        yield run
+        yield from _with_children(run.children())
+
+
+def compare_deciders(
+    specs: Sequence[str], files: Sequence[Path], settings: Settings, progress: Progress
+) -> list[Result]:
+    """The rules are always measured, as the mark to beat."""
+    parts = [(path.stem, read_cases(path)) for path in files or BUILT_IN]
+    with ExitStack() as stack:
+        deciders = [
+            stack.enter_context(closing(open_decider(spec, settings.decider_url)))
+            for spec in dict.fromkeys(["rules", *(specs or [settings.decider])])
+        ]
+        seconds = settings.timeout or DECISION_SECONDS
+        return [evaluate(decider, part, cases, seconds, progress) for decider in deciders for part, cases in parts]
