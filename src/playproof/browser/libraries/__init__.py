@@ -1,0 +1,7 @@
+"""Stands in for the CDNs that games load libraries from, with packages from the user's npm registry."""
+
+from playproof.browser.libraries.cache import Library, LibraryCache
+from playproof.browser.libraries.package import NoSuchLibraryFile, Package
+from playproof.browser.libraries.urls import CDN_URL
+
+__all__ = ["CDN_URL", "Library", "LibraryCache", "NoSuchLibraryFile", "Package"]

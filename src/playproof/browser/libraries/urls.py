@@ -1,0 +1,151 @@
+"""Reads a CDN's URL as a request for a file of an npm package."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from urllib.parse import parse_qsl, unquote, urlsplit
+
+from playproof.browser.libraries.package import NoSuchLibraryFile, Spec
+
+
+class Layout(Enum):
+    """How a host turns a path into a file."""
+
+    UNPKG = auto()
+    JSDELIVR = auto()
+    FLAT = auto()
+    """The host keeps a package's built files without their folder, as cdnjs does."""
+    MODULE = auto()
+    """The host serves any file as an ES module, with its imports rewritten."""
+
+
+@dataclass(frozen=True)
+class Request:
+    spec: Spec
+    layout: Layout
+    link: str = ""
+    """For a module, how its host writes a URL, with {} for `name@version/path`."""
+    pinned: Mapping[str, str] = field(default_factory=dict)
+    """Versions that the URL chooses for dependencies."""
+    external: frozenset[str] = frozenset()
+    """Dependencies that are left to the page's import map. `*` is all of them."""
+
+
+Query = Mapping[str, str]
+
+# cdnjs libraries whose npm package has another name.
+CDNJS_NAMES = {
+    "babylon.js": "babylonjs",
+    "cannon.js": "cannon",
+    "dat-gui": "dat.gui",
+    "font-awesome": "@fortawesome/fontawesome-free",
+    "howler.js": "howler",
+    "lodash.js": "lodash",
+    "p5.js": "p5",
+    "socket.io": "socket.io-client",
+    "three.js": "three",
+    "tween.js": "@tweenjs/tween.js",
+    "twitter-bootstrap": "bootstrap",
+    "underscore.js": "underscore",
+}
+BABYLON_PACKAGES = {
+    "gui": "babylonjs-gui",
+    "loaders": "babylonjs-loaders",
+    "materialsLibrary": "babylonjs-materials",
+    "postProcessesLibrary": "babylonjs-post-process",
+    "proceduralTexturesLibrary": "babylonjs-procedural-textures",
+    "serializers": "babylonjs-serializers",
+}
+
+
+def _release(version: str) -> str:
+    """three.js and stats.js call version 0.128.0 "r128"."""
+    return re.sub(r"^r(\d+)$", r"0.\1.0", version)
+
+
+def _unpkg(query: Query, text: str) -> Request:
+    if "module" in query:
+        return Request(Spec.parse(text), Layout.MODULE, "https://unpkg.com/{}?module")
+    return Request(Spec.parse(text), Layout.UNPKG)
+
+
+def _jsdelivr(query: Query, text: str) -> Request:
+    if text.endswith("/+esm"):
+        return _esm_run(query, text.removesuffix("/+esm"))
+    return Request(Spec.parse(text), Layout.JSDELIVR)
+
+
+def _esm_run(_: Query, text: str) -> Request:
+    return Request(Spec.parse(text), Layout.MODULE, "https://cdn.jsdelivr.net/npm/{}/+esm")
+
+
+def _skypack(_: Query, text: str) -> Request:
+    # A pinned URL is name@v1.2.3-HASH/mode=imports,min/optimized/name.js.
+    text = re.sub(r"@v([\d.]+)-\w{20}/.*", r"@\1", text)
+    return Request(Spec.parse(text), Layout.MODULE, "https://cdn.skypack.dev/{}")
+
+
+def _esm_sh(query: Query, star: str, text: str) -> Request:
+    text, _, inner = text.partition("&")  # Options may sit in the path, for an import map's trailing slash.
+    options, _, path = inner.partition("/")
+    query = {**query, **dict(parse_qsl(options, keep_blank_values=True))}
+    spec = Spec.parse(f"{text}/{path}" if path else text)
+    if "raw" in query:
+        return Request(spec, Layout.UNPKG)
+    pinned = [Spec.parse(name) for name in query.get("deps", "").split(",") if name]
+    external = frozenset(filter(None, [star, *query.get("external", "").split(",")]))
+    return Request(spec, Layout.MODULE, "https://esm.sh/{}", {dep.name: dep.version for dep in pinned}, external)
+
+
+def _cdnjs(_: Query, library: str, version: str, path: str) -> Request:
+    name = CDNJS_NAMES.get(library.lower(), library.lower())
+    if library == "font-awesome" and version.startswith("4."):
+        name = library
+    return Request(Spec.parse(f"{name}@{_release(version)}/{path}"), Layout.FLAT)
+
+
+def _three(_: Query, version: str, path: str) -> Request:
+    return Request(Spec("three", "" if version in ("master", "dev") else _release(version), path), Layout.JSDELIVR)
+
+
+def _babylon(_: Query, version: str, folder: str, path: str) -> Request:
+    return Request(Spec(BABYLON_PACKAGES.get(folder, "babylonjs"), version, path), Layout.FLAT)
+
+
+def _vendor(name: str, stem: str) -> Callable[..., Request]:
+    return lambda _, version, ending: Request(Spec(name, version, stem + ending), Layout.FLAT)
+
+
+THREE_FILES = r"((?:build|src|examples/jsm?|examples/fonts)/.+)"
+SCRIPT = r"((?:\.min)?\.m?js)"
+
+# Each pattern must mean the same to JavaScript as to Python. Its groups are its reader's arguments.
+HOSTS: dict[str, Callable[..., Request]] = {
+    r"(?:www\.)?unpkg\.com/(.+)": _unpkg,
+    r"(?:cdn|fastly|gcore|testingcf)\.jsdelivr\.net/npm/(.+)": _jsdelivr,
+    r"esm\.run/(.+)": _esm_run,
+    r"cdn\.skypack\.dev/(?:pin/|-/)?(.+)": _skypack,
+    r"(?:cdn\.)?esm\.sh/(?!gh/|jsr/|pr/)(?:v\d+/|stable/)?(\*?)(.+)": _esm_sh,
+    r"(?:cdnjs\.cloudflare\.com|cdn\.bootcdn\.net)/ajax/libs/([^/]+)/([^/]+)/(.+)": _cdnjs,
+    rf"(?:www\.)?threejs\.org/(){THREE_FILES}": _three,
+    rf"cdn\.jsdelivr\.net/gh/mrdoob/three\.js(?:@([^/]+))?/{THREE_FILES}": _three,
+    rf"(?:cdn|preview)\.babylonjs\.com/(?:v([\d.]+)/)?(?:({'|'.join(BABYLON_PACKAGES)})/)?(babylon[\w.]+)": _babylon,
+    rf"aframe\.io/releases/([\d.]+)/aframe{SCRIPT}": _vendor("aframe", "aframe-master"),
+    rf"code\.jquery\.com/jquery-([\d.]+\d){SCRIPT}": _vendor("jquery", "jquery"),
+    rf"ajax\.googleapis\.com/ajax/libs/jquery/([\d.]+)/jquery{SCRIPT}": _vendor("jquery", "jquery"),
+    rf"code\.playcanvas\.com/playcanvas-(?:stable|latest|([\d.]+\d)){SCRIPT}": _vendor("playcanvas", "playcanvas"),
+    rf"d3js\.org/d3\.v(\d+){SCRIPT}": _vendor("d3", "d3"),
+    rf"pixijs\.download/(?:release|v([\d.]+))/pixi{SCRIPT}": _vendor("pixi.js", "pixi"),
+}
+
+CDN_URL = re.compile(f"^https?://(?:{'|'.join(HOSTS)})(?:[?#].*)?$")
+
+
+def read_url(url: str) -> Request:
+    parts = urlsplit(url)
+    for pattern, reader in HOSTS.items():
+        if match := re.fullmatch(pattern, parts.netloc + parts.path):
+            query = dict(parse_qsl(parts.query, keep_blank_values=True))
+            return reader(query, *map(unquote, match.groups("")))
+    raise NoSuchLibraryFile(f"{url} is not a file on a CDN that Playproof knows.")
