@@ -165,11 +165,13 @@ class _Handler(BaseHTTPRequestHandler):
             self.wfile.write(reply.body)
             self.close_connection = reply.drop
             return
+        if server.closing.wait(reply.delay):
+            self.close_connection = True
+            return
         written = reply.text + reply.reasoning + "".join(call.json for call in reply.calls)
         tokens_in = len(raw) // 4 if reply.input_tokens is None else reply.input_tokens
         tokens_out = len(written) // 4 + 1 if reply.output_tokens is None else reply.output_tokens
         content, ending = map(_sse, _FORMATS[self.path](reply, request.number, tokens_in, tokens_out))
-        server.closing.wait(reply.delay)
         self._begin(200, {"content-type": "text/event-stream"}, len(content) + len(ending))
         self.wfile.write(content)
         server.closing.wait(reply.stall)
