@@ -1,0 +1,1 @@
+"""Confined commands, and safe ways into the folders that they write."""

@@ -1,0 +1,180 @@
+"""One sandbox for a whole run, in which each command is a numbered job."""
+
+import errno
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+import threading
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import IO, Self, cast
+
+import psutil
+
+from playproof.errors import HarnessError
+from playproof.sandbox.caps import broken_cap
+from playproof.sandbox.folder import Folder
+from playproof.sandbox.walls import SCRATCH, WAYS_ON, WORKSPACE, Walls, bubblewrap, environment
+
+WEIGH_EVERY_SECONDS = 0.25
+# Stops a runaway `yes` from filling the disk.
+LARGEST_FILE_KB = 1 << 19
+# The kernel counts threads, of which a browser has hundreds. Its limit only slows a fork bomb until it is weighed.
+THREADS_PER_PROCESS = 16
+PATIENCE_SECONDS = 5
+
+
+@dataclass
+class Job:
+    number: int
+    command: str
+    ended: threading.Event = field(default_factory=threading.Event)
+    status: int | None = None
+    lost: str | None = None
+    """Why the whole sandbox went down while this job ran."""
+
+    @property
+    def log(self) -> str:
+        """Its output, within the scratch folder."""
+        return f"jobs/{self.number}.log"
+
+
+class Sandbox:
+    """Starts with the first job, and again after anything that brings it down. Files outlast that; processes do not."""
+
+    def __init__(self, workspace: Folder, scratch: Path, walls: Walls, hidden: Iterable[Path] = ()) -> None:
+        self.workspace = workspace
+        self.scratch = Folder(scratch)
+        self.walls = walls
+        self.workspace_path = WORKSPACE if walls.confined else workspace.root
+        self.scratch_path = SCRATCH if walls.confined else scratch
+        self.jobs: dict[int, Job] = {}
+        self._hidden = tuple(hidden)
+        self._process: subprocess.Popen[bytes] | None = None
+        self._listener: threading.Thread | None = None
+        self._cause: str | None = None
+        self._untold: str | None = None
+        scratch.mkdir(parents=True, exist_ok=True)
+        used = (re.fullmatch(r"jobs/(\d+)\.sh", name) for name, _ in self.scratch.walk())
+        self._numbered = max((int(match[1]) for match in used if match), default=0)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def start(self, command: str) -> Job:
+        if self._process is None or self._process.poll() is not None:
+            self.close()
+            self._open()
+        self._numbered += 1
+        job = self.jobs[self._numbered] = Job(self._numbered, command)
+        # From a file, a command is not in any process's arguments, where its own `pkill -f` would find it.
+        self.scratch.write(f"jobs/{job.number}.sh", command.encode(errors="replace") + b"\n")
+        self._send(f"start {job.number}")
+        return job
+
+    def stop(self, job: Job) -> None:
+        self._send(f"stop {job.number}")
+        if not job.ended.wait(PATIENCE_SECONDS):
+            self.close()
+
+    def has(self, program: str) -> bool:
+        return shutil.which(program, path=environment(self.walls, self.scratch_path)["PATH"]) is not None
+
+    def fall(self) -> str | None:
+        """Why the sandbox went down, if it has since this was last asked."""
+        cause, self._untold = self._untold, None
+        return cause
+
+    def locate(self, path: str) -> tuple[Folder, str]:
+        """The folder and the name, out here, of a path as a command would write it."""
+        inside = Path(os.path.normpath(self.workspace_path / path))
+        for top, folder in ((self.workspace_path, self.workspace), (self.scratch_path, self.scratch)):
+            if inside.is_relative_to(top):
+                return folder, folder.resolve(str(inside.relative_to(top)))
+        raise PermissionError(errno.EACCES, f"It is outside {self.workspace_path} and {self.scratch_path}")
+
+    def close(self) -> None:
+        """Ends every process in the sandbox."""
+        if self._process and self._listener:
+            self._end(self._process)
+            self._listener.join()
+        self._process = self._listener = None
+
+    def _open(self) -> None:
+        self.scratch.write("jobs/jobs.sh", Path(__file__).with_name("jobs.sh").read_bytes())
+        self.scratch.write("home/.keep", b"")
+        confined, jobs = self.walls.confined, self.scratch_path / "jobs"
+        walls = bubblewrap(self.walls, self.workspace, self.scratch.root, self._hidden) if confined else []
+        threads = str(self.walls.processes * THREADS_PER_PROCESS) if confined else ""
+        process = subprocess.Popen(
+            [*walls, "bash", str(jobs / "jobs.sh"), str(jobs), threads, str(LARGEST_FILE_KB)],
+            bufsize=0,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            cwd=self.workspace.root,
+            env=environment(self.walls, self.scratch_path),
+            start_new_session=True,
+        )
+        said: list[str] = []
+        while (line := cast(IO[bytes], process.stdout).readline()) != b"ready\n":
+            if not line:
+                process.communicate()
+                raise HarnessError(f"The agent's sandbox will not start: {' '.join(said).rstrip('.')}. {WAYS_ON}")
+            said.append(line.decode(errors="replace").strip())
+        self._process, self._cause = process, None
+        self._listener = threading.Thread(target=self._listen, args=(process,), daemon=True)
+        self._listener.start()
+        threading.Thread(target=self._weigh, args=(process, self._listener), daemon=True).start()
+
+    def _send(self, line: str) -> None:
+        if self._process:
+            with suppress(BrokenPipeError, ValueError):
+                cast(IO[bytes], self._process.stdin).write(f"{line}\n".encode())
+
+    def _listen(self, process: subprocess.Popen[bytes]) -> None:
+        with process:
+            for line in cast(IO[bytes], process.stdout):
+                if (told := re.fullmatch(rb"(\d+) (\d+)\n", line)) and (job := self.jobs.get(int(told[1]))):
+                    job.status = int(told[2]) if job.status is None else job.status
+                    job.ended.set()
+        self._untold = self._cause or "A command killed the process that runs its jobs."
+        for job in list(self.jobs.values()):
+            if not job.ended.is_set():
+                job.lost = self._untold
+                job.ended.set()
+
+    def _weigh(self, process: subprocess.Popen[bytes], listener: threading.Thread) -> None:
+        with suppress(psutil.NoSuchProcess):
+            top = psutil.Process(process.pid)
+            while listener.is_alive():
+                if cause := broken_cap(top, self.walls):
+                    self._cause = cause
+                    self._end(process)
+                listener.join(WEIGH_EVERY_SECONDS)
+
+    def _end(self, process: subprocess.Popen[bytes]) -> None:
+        """At the end of its input the job runner kills its jobs and leaves, which takes the namespace down."""
+        cast(IO[bytes], process.stdin).close()
+        try:
+            process.wait(1)
+        except subprocess.TimeoutExpired:
+            process.kill()
+
+
+def try_sandbox(walls: Walls | None = None) -> None:
+    """Really runs a command in a sandbox. Where that cannot be done, the HarnessError gives the ways on."""
+    with tempfile.TemporaryDirectory(prefix="playproof-") as folder:
+        workspace = Path(folder, "workspace")
+        workspace.mkdir()
+        with Sandbox(Folder(workspace), Path(folder, "scratch"), walls or Walls()) as sandbox:
+            sandbox.start("touch proof").ended.wait(6 * PATIENCE_SECONDS)
+        if not (workspace / "proof").exists():
+            raise HarnessError(f"The agent's sandbox starts, but a command in it cannot write a file. {WAYS_ON}")

@@ -1,0 +1,87 @@
+"""What a sandbox lets in, as a bubblewrap command line."""
+
+import os
+import shutil
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from playproof.errors import HarnessError
+from playproof.runs.records import Record
+from playproof.sandbox.folder import Folder
+
+WORKSPACE = Path("/workspace")
+SCRATCH = Path("/tmp")
+
+PROGRAMS = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store")
+# What programs need from /etc in order to start, draw text and check a certificate.
+ETC = ("alternatives", "chromium", "chromium.d", "fonts", "ld.so.cache", "localtime", "mime.types", "ssl/certs")
+ETC_FOR_NETWORK = ("resolv.conf", "hosts", "nsswitch.conf", "pki/ca-trust", "pki/tls/certs", "ca-certificates")
+PATH = "/usr/local/bin:/usr/bin:/bin:/usr/local/sbin:/usr/sbin:/sbin"
+
+WAYS_ON = (
+    "Run Playproof in a Linux container or virtual machine that allows user namespaces, or pass --unconfined to let "
+    "the model run commands on this machine with all your rights. --one-shot needs no sandbox."
+)
+
+
+class Walls(Record):
+    confined: bool = True
+    network: bool = False
+    memory_mb: int = 4096
+    processes: int = 256
+    mounts: tuple[Path, ...] = ()
+    """More folders to read, such as a Node that is installed outside /usr. The bin/ of each goes on the PATH."""
+
+
+def environment(walls: Walls, scratch: Path) -> dict[str, str]:
+    """All that commands are told. Nothing else is inherited, so no key is."""
+    path = PATH if walls.confined else os.environ.get("PATH", PATH)
+    return {
+        "PATH": ":".join([*(str(mount / "bin") for mount in walls.mounts), path]),
+        "HOME": str(scratch / "home"),
+        "TMPDIR": str(scratch),
+        "LANG": "C.UTF-8",
+        "TERM": "dumb",
+        "PAGER": "cat",
+        "PYTHONUNBUFFERED": "1",
+        "PYTHONDONTWRITEBYTECODE": "1",
+    }
+
+
+def bubblewrap(walls: Walls, workspace: Folder, scratch: Path, hidden: Iterable[Path]) -> list[str]:
+    """The words that go before a command to confine it."""
+    program = shutil.which("bwrap")
+    if not program:
+        cause = "is not installed (`playproof doctor` says how)" if sys.platform == "linux" else "runs only on Linux"
+        raise HarnessError(f"The agent's sandbox needs bubblewrap, which {cause}. {WAYS_ON}")
+    # Without a user namespace of its own and --cap-drop, root would keep nearly all its powers inside.
+    words = [program, "--unshare-all", "--unshare-user", "--uid", "1000", "--gid", "1000", "--cap-drop", "ALL"]
+    words += ["--die-with-parent", "--new-session", "--hostname", "localhost"]
+    words += ["--share-net"] if walls.network else []
+    words += ["--proc", "/proc", "--dev", "/dev", "--size", str(walls.memory_mb << 18), "--tmpfs", "/dev/shm"]
+    words += ["--bind", str(scratch), str(SCRATCH), "--bind", str(workspace.root), str(WORKSPACE)]
+    words += _readable(walls, [*hidden, Path(__file__).resolve().parents[1]])
+    for name in sorted(workspace.closed):
+        if not (workspace.root / name).is_symlink() and (workspace.root / name).exists():
+            own_history = ["--ro-bind", str(workspace.root / name), str(WORKSPACE / name)]
+            words += own_history if name == ".git" else _covered(workspace.root / name, WORKSPACE / name)
+    return [*words, "--remount-ro", "/dev", "--remount-ro", "/", "--chdir", str(WORKSPACE), "--"]
+
+
+def _readable(walls: Walls, hidden: list[Path]) -> Iterator[str]:
+    etc = [Path("/etc", name) for name in ETC + (ETC_FOR_NETWORK if walls.network else ())]
+    folders = [*map(Path, PROGRAMS), *walls.mounts]
+    for path in [*folders, *etc]:
+        yield from ("--ro-bind-try", str(path), str(path))
+    if not walls.network:
+        yield from ("--ro-bind", str(Path(__file__).with_name("hosts")), "/etc/hosts")
+    for path in hidden:
+        if path.exists() and any(map(path.is_relative_to, folders)):
+            yield from _covered(path, path)
+
+
+def _covered(outside: Path, inside: Path) -> list[str]:
+    if outside.is_dir():
+        return ["--tmpfs", str(inside), "--remount-ro", str(inside)]
+    return ["--ro-bind", os.devnull, str(inside)]
