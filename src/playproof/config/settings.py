@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated, Literal
 
 from platformdirs import user_cache_path
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from playproof.config.datafiles import Strict, read_toml, suggest, validate
 from playproof.errors import UsageError
@@ -14,6 +14,17 @@ SETTINGS_FILE = Path("playproof.toml")
 PREFIX = "PLAYPROOF_"
 
 UserPath = Annotated[Path, AfterValidator(Path.expanduser)]
+
+
+def _listed(value: object) -> object:
+    words = [value] if isinstance(value, str) else value
+    if not isinstance(words, list | tuple) or not all(isinstance(word, str) for word in words):
+        return value
+    return [part.strip() for word in words for part in word.split(",") if part.strip()]
+
+
+# A list may be written with commas, as it must be in the environment.
+Commas = BeforeValidator(_listed)
 
 
 class Settings(Strict):
@@ -27,9 +38,22 @@ class Settings(Strict):
 
     model: str | None = None
     base_url: str | None = None
+    timeout: float | None = Field(default=None, gt=0)
+    context: int | None = Field(default=None, ge=1024)
+    temperature: float | None = Field(default=None, ge=0)
+    top_p: float | None = Field(default=None, gt=0, le=1)
+    max_tokens: int | None = Field(default=None, gt=0)
+
     minutes: float | None = Field(default=None, gt=0)
     max_turns: int | None = Field(default=None, gt=0)
     max_cost: float | None = Field(default=None, gt=0)
+    rules: Annotated[tuple[str, ...], Commas] = ("all",)
+    without: Annotated[tuple[str, ...], Commas] = ()
+    decider: str = "rules"
+    decider_url: str | None = None
+
+    sandbox_memory_mb: int = Field(default=4096, ge=64)
+    sandbox_processes: int = Field(default=256, ge=8)
 
 
 def load_settings(**flags: object) -> Settings:

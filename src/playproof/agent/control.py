@@ -1,0 +1,166 @@
+"""The harness's side of the conversation: it puts the control questions, and acts on the answers."""
+
+from collections.abc import Collection
+
+from playproof.agent import guard
+from playproof.agent.context import Context
+from playproof.agent.events import Reason, Recovered, Source, Told
+from playproof.agent.limits import Limits
+from playproof.agent.memory import Memory
+from playproof.agent.rules import Rule
+from playproof.agent.wording import PROMPTS
+from playproof.agent.work import Finding, Work
+from playproof.decisions import questions
+from playproof.decisions.log import Decisions
+from playproof.decisions.questions import Ending, Progress, Recovery, Round
+from playproof.decisions.situation import Situation, Step
+from playproof.models.chat import Reply, Stop
+
+# A model that is told to go on this many times running, and calls no tool, has nothing more to give.
+MOST_IDLE_TURNS = 5
+MOST_NUDGES = 2
+PROGRESS_EVERY_TURNS = 5
+# A recovery that was followed by this many turns without another has worked, and no longer counts against the run.
+RECOVERY_LASTS_TURNS = 40
+TIMES_TOLD_THE_BUDGET = 10
+
+
+class Control:
+    def __init__(
+        self,
+        memory: Memory,
+        context: Context,
+        work: Work,
+        decisions: Decisions,
+        rules: Collection[Rule],
+        limits: Limits,
+    ) -> None:
+        self._memory = memory
+        self._context = context
+        self._work = work
+        self._decisions = decisions
+        self._rules = rules
+        self._limits = limits
+        self._budget_told: tuple[int, int] | None = None
+
+    def tell_time_left(self) -> None:
+        """At the start, after each tenth of the budget, and when a compaction has taken the last telling away."""
+        spent = self._memory.spent
+        share = self._limits.share_used(spent)
+        due = (int(share * TIMES_TOLD_THE_BUDGET), self._memory.compactions)
+        if Rule.TIME_LEFT in self._rules and due != self._budget_told:
+            self._budget_told = due
+            self._tell(Source.TIME_LEFT, limits=self._limits, spent=spent, share=share)
+
+    def thinking_tokens(self) -> int | None:
+        if Rule.THINKING not in self._rules:
+            return None
+        # A thought that fills the room kept for the reply leaves none to act in.
+        return min(self._decisions.ask(questions.THINKING, self._situation()).tokens, self._context.tokens // 8)
+
+    def after_calls(self) -> Reason | None:
+        """Keeps the work, and sees whether the agent is getting anywhere."""
+        memory = self._memory
+        if finding := self._work.keep(memory.turns):
+            self._pass_on(Source.WORK, finding)
+        if memory.recent_steps:
+            last = memory.recent_steps[-1].result
+            self._decisions.outcome(questions.THINKING, f"{last.tool} {'failed' if last.failed else 'worked'}")
+        signals = guard.signals([*memory.recent_steps], [*memory.recent_replies]) if Rule.GUARD in self._rules else ()
+        return self._recover(signals) if self._is_stuck(signals) else None
+
+    def after_words(self, reply: Reply) -> Reason | None:
+        """The model has called no tool. Either that ends the run, or it is told why not."""
+        memory = self._memory
+        if reply.stop is Stop.DEADLINE:
+            return Reason.TIME_LIMIT
+        if reply.stop is not Stop.END or self._is_mid_step():
+            self._tell(Source.NUDGE, stop=reply.stop.value, todo=memory.open_items)
+        elif (finding := self._gate()) and not finding.passed:
+            self._pass_on(Source.GATE, finding)
+        elif source := self._next_round():
+            self._tell(source, verified=finding.text if finding else "", todo=memory.open_items)
+            return None
+        else:
+            return Reason.FINISHED
+        return Reason.STUCK if memory.idle_turns >= MOST_IDLE_TURNS else None
+
+    def _is_mid_step(self) -> bool:
+        if Rule.FINISHED not in self._rules or self._memory.idle_turns > MOST_NUDGES:
+            return False
+        return self._decisions.ask(questions.FINISHED, self._situation()) is Ending.MID_STEP
+
+    def _gate(self) -> Finding | None:
+        if Rule.GATE not in self._rules:
+            return None
+        finding = self._work.gate()
+        self._decisions.outcome(questions.FINISHED, f"the gate {'passed' if finding.passed else 'failed'}")
+        return finding
+
+    def _next_round(self) -> Source | None:
+        rounds = self._memory.rounds
+        if self._limits.reached(self._memory.spent):
+            return None
+        if Rule.REVIEW in self._rules and not rounds:
+            return Source.REVIEW
+        if Rule.ANOTHER_ROUND not in self._rules:
+            return None
+        changed = not rounds or self._work.standing().changed_at > rounds[-1]
+        self._decisions.outcome(questions.ANOTHER_ROUND, f"the round changed {'the work' if changed else 'nothing'}")
+        wanted = changed and self._decisions.ask(questions.ANOTHER_ROUND, self._situation()) is Round.ANOTHER
+        return Source.ROUND if wanted else None
+
+    def _is_stuck(self, signals: tuple[str, ...]) -> bool:
+        if Rule.PROGRESS not in self._rules or not (signals or self._memory.turns % PROGRESS_EVERY_TURNS == 0):
+            return bool(signals)
+        return self._decisions.ask(questions.PROGRESS, self._situation(signals)) is Progress.STUCK
+
+    def _recover(self, signals: tuple[str, ...]) -> Reason | None:
+        how = Recovery.REORIENT
+        if Rule.RECOVERY in self._rules:
+            self._decisions.outcome(questions.RECOVERY, "stuck again")
+            how = self._decisions.ask(questions.RECOVERY, self._situation(signals))
+        undone = self._work.roll_back() if how is Recovery.ROLL_BACK else ""
+        if how is Recovery.FRESH_CONTEXT:
+            self._context.compact(afresh=True)
+        self._memory.log(Recovered(turn=self._memory.turns, how=how, signals=signals))
+        if how not in (Recovery.CONTINUE, Recovery.STOP):
+            self._tell(Source.RECOVERY, signals=signals, undone=undone)
+        return Reason.STUCK if how is Recovery.STOP else None
+
+    def _situation(self, signals: tuple[str, ...] = ()) -> Situation:
+        memory, standing = self._memory, self._work.standing()
+        now = memory.spent
+        tried = [
+            (seconds, recovered.how)
+            for seconds, recovered in memory.recoveries
+            if seconds > standing.gained_at and now.turns - recovered.turn < RECOVERY_LASTS_TURNS
+        ]
+        # The self-review is owed whatever it gains, so it does not count against another round.
+        chosen_rounds = memory.rounds[Rule.REVIEW in self._rules :]
+        return Situation(
+            turn=now.turns + 1,
+            minutes_left=self._limits.seconds_left(now) / 60,
+            reply=memory.reply.message.text if memory.reply else "",
+            steps=tuple(
+                Step(tool=step.call.name, target=step.target, failed=step.result.failed, result=step.result.text)
+                for step in memory.recent_steps
+            ),
+            todo=memory.open_items,
+            signals=signals,
+            failing=standing.failing,
+            passed=standing.passed,
+            best_passed=standing.best_passed,
+            # Each recovery is given as long to work as the agent was given before it.
+            minutes_since_gain=(now.seconds - (tried[-1][0] if tried else standing.gained_at)) / 60,
+            recoveries=tuple(how for _, how in tried),
+            can_roll_back=standing.can_roll_back,
+            round_minutes=(now.seconds - memory.rounds[-1]) / 60 if memory.rounds else None,
+            rounds_without_gain=sum(began > standing.gained_at for began in chosen_rounds),
+        )
+
+    def _tell(self, source: Source, **values: object) -> None:
+        self._memory.log(Told(source=source, text=PROMPTS.render(source.value, rules=self._rules, **values)))
+
+    def _pass_on(self, source: Source, finding: Finding) -> None:
+        self._memory.log(Told(source=source, text=finding.text, images=finding.images))

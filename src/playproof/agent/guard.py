@@ -1,0 +1,84 @@
+"""Notices, without a model, that the agent is going round in circles."""
+
+import re
+from collections import Counter
+from collections.abc import Hashable, Iterable, Sequence
+
+from playproof.agent.events import one_line
+from playproof.agent.memory import Step
+from playproof.models.chat import AssistantMessage
+
+SAME_CALL, SAME_CALL_WITHIN = 3, 8
+ALTERNATIONS = 3
+SAME_RESULT = 4
+SAME_ERROR = 5
+ALIKE_REPLIES, ALIKE_SHARE = 3, 0.9
+PHRASE_WORDS, PHRASE_TIMES = 12, 8
+# Shorter than this, a result ("exit status 0") or a reply ("Now the next file.") is the same by nature.
+TELLING_LENGTH = 60
+
+
+def signals(steps: Sequence[Step], replies: Sequence[AssistantMessage]) -> tuple[str, ...]:
+    """A sentence for each sign of a loop in the latest steps and replies."""
+    found = (_same_call(steps), _alternation(steps), _same_result(steps), _same_error(steps))
+    return tuple(filter(None, (*found, _alike_replies(replies), _repeated_phrase(replies))))
+
+
+def _times(values: Iterable[Hashable], value: Hashable) -> int:
+    return sum(other == value for other in values)
+
+
+def _deed(step: Step) -> Hashable:
+    """A test that is run again after each edit is the same call, but no loop while its result changes."""
+    return step.call.name, step.target, repr(step.call.arguments), step.result.text
+
+
+def _same_call(steps: Sequence[Step]) -> str | None:
+    deeds = [_deed(step) for step in steps[-SAME_CALL_WITHIN:]]
+    if not deeds or _times(deeds, deeds[-1]) < SAME_CALL:
+        return None
+    # Nor is a check that keeps passing while the work between its runs differs.
+    between = [deed for deed in deeds[deeds.index(deeds[-1]) :] if deed != deeds[-1]]
+    if not steps[-1].result.failed and len(set(between)) >= SAME_CALL - 1:
+        return None
+    call = f"{steps[-1].call.name} {one_line(steps[-1].target, 60)}".strip()
+    return f"The same call ({call}) gave the same result {SAME_CALL} times."
+
+
+def _alternation(steps: Sequence[Step]) -> str | None:
+    calls = [(step.call.name, step.call.arguments) for step in steps[-2 * ALTERNATIONS :]]
+    if len(calls) == 2 * ALTERNATIONS and calls[0] != calls[1] and calls == calls[:2] * ALTERNATIONS:
+        return f"Two calls have alternated {ALTERNATIONS} times."
+    return None
+
+
+def _same_result(steps: Sequence[Step]) -> str | None:
+    texts = [step.result.text for step in steps[-SAME_RESULT:]]
+    if texts and len(texts[-1]) >= TELLING_LENGTH and _times(texts, texts[-1]) == SAME_RESULT:
+        return f"The last {SAME_RESULT} calls gave the same result."
+    return None
+
+
+def _same_error(steps: Sequence[Step]) -> str | None:
+    errors = [re.sub(r"\d+", "N", step.result.text[-300:]) for step in steps if step.result.failed]
+    if errors and steps[-1].result.failed and _times(errors, errors[-1]) >= SAME_ERROR:
+        return f"The same error has come back {SAME_ERROR} times: {one_line(steps[-1].result.text[-300:])}"
+    return None
+
+
+def _alike_replies(replies: Sequence[AssistantMessage]) -> str | None:
+    texts = [reply.text for reply in replies[-ALIKE_REPLIES:] if len(reply.text) >= TELLING_LENGTH]
+    words = [set(text.lower().split()) for text in texts]
+    if len(words) == ALIKE_REPLIES and len(set.intersection(*words)) > ALIKE_SHARE * len(set.union(*words)):
+        return f"The last {ALIKE_REPLIES} replies were nearly the same."
+    return None
+
+
+def _repeated_phrase(replies: Sequence[AssistantMessage]) -> str | None:
+    # Numbers and punctuation are left out, since tables and code repeat them for good reason.
+    words = [word for reply in replies[-1:] for word in f"{reply.reasoning} {reply.text}".split() if word.isalpha()]
+    phrases = Counter(zip(*(words[start:] for start in range(PHRASE_WORDS)), strict=False))
+    for phrase, times in phrases.most_common(1):
+        if times >= PHRASE_TIMES:
+            return f"The last reply said '{' '.join(phrase)}' {times} times."
+    return None
