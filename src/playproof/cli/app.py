@@ -7,7 +7,9 @@ from typing import NoReturn
 
 import typer
 
+from playproof.cli.build import build
 from playproof.cli.decisions import decisions
+from playproof.cli.resume import resume, tell
 from playproof.cli.runs import runs
 from playproof.errors import HarnessError, PlayproofError
 
@@ -19,7 +21,7 @@ def playproof() -> None:
     """Builds browser games with a model, and scores them by real play."""
 
 
-for command in (runs,):
+for command in (build, resume, tell, runs):
     app.command()(command)
 app.add_typer(decisions, name="decisions")
 

@@ -1,0 +1,75 @@
+"""Hands the agent a game to build, with the tools and the gate for it."""
+
+import shutil
+from typing import Any
+
+from playproof.agent.events import CHANNEL, Source, Stopped, Told
+from playproof.agent.loop import Agent, Assignment, Mind
+from playproof.agent.memory import Memory
+from playproof.agent.rules import Rule
+from playproof.agent.tools.files import FileTools
+from playproof.agent.tools.shell import ShellTools
+from playproof.agent.tools.syntax import SyntaxWatch
+from playproof.agent.tools.todo import todo_tool
+from playproof.agent.tools.tool import Tool, Toolbox
+from playproof.build.events import HandedOver, Outcome, Resumed
+from playproof.build.gate import GameWork
+from playproof.build.library_tool import library_tool
+from playproof.build.playtest_tool import playtest_tool
+from playproof.build.site import Site
+from playproof.build.wording import PROMPTS
+from playproof.decisions.log import Decisions
+from playproof.models.recording import RecordedModel
+from playproof.runs.records import Event
+from playproof.sandbox.box import Sandbox
+
+SCRATCH = "scratch"
+WORTH_NAMING = ("node", "python3", "git", "chromium", "rg")
+
+
+def build_with_agent(site: Site, decisions: Decisions) -> tuple[Outcome, int]:
+    """Returns how the agent ended, and at which turn."""
+    run, request, client = site.run, site.request, site.client
+    memory = Memory(run)
+    _reopen(site, memory)
+    work = GameWork(site)
+    with Sandbox(site.snapshots.workspace, run.path / SCRATCH, request.walls, hidden=[run.path.parent]) as sandbox:
+        setting = PROMPTS.render(
+            "setting",
+            rules=request.rules,
+            workspace=sandbox.workspace_path,
+            scratch=sandbox.scratch_path,
+            existing=request.workdir is not None,
+            network=request.walls.network or not request.walls.confined,
+            programs=[name for name in WORTH_NAMING if sandbox.has(name)],
+        )
+        tools = _tools(site, sandbox, memory, work)
+        job = Assignment(request.task.prompt, setting, tools, work, request.rules, request.limits)
+        context = request.context or client.context_tokens
+        mind = Mind(RecordedModel(client, run, CHANNEL), request.sampling, context, decisions)
+        reason = Agent(memory, mind, job).run()
+    shutil.rmtree(run.path / SCRATCH, ignore_errors=True)
+    return Outcome(reason.value), memory.turns
+
+
+def _tools(site: Site, sandbox: Sandbox, memory: Memory, work: GameWork) -> Toolbox:
+    rules = site.request.rules
+    tools: list[Tool[Any]] = [*ShellTools(sandbox).tools(), *FileTools(sandbox, site.run.keep).tools()]
+    if Rule.PLAN in rules:
+        tools.append(todo_tool(memory))
+    if Rule.PLAYTEST in rules:
+        tools.append(playtest_tool(work, memory, blind=site.request.blind))
+    if Rule.LIBRARIES in rules:
+        tools.append(library_tool(site.settings.cache / "libraries", sandbox.workspace))
+    return Toolbox(tools, SyntaxWatch(sandbox.workspace).report if Rule.SYNTAX in rules else None)
+
+
+def _reopen(site: Site, memory: Memory) -> None:
+    """Wakes an agent that had stopped, if the user has since asked for more."""
+    kinds: tuple[type[Event], ...] = (Stopped, HandedOver, Resumed)
+    since_stop: list[Event] = []
+    for event in site.run.run.events(*kinds):
+        since_stop = [] if isinstance(event, Stopped) else [*since_stop, event]
+    if memory.stopped and any(isinstance(event, Resumed) for event in since_stop):
+        handed = next((event for event in since_stop if isinstance(event, HandedOver)), None)
+        memory.log(Told(source=Source.RESUME, text=PROMPTS.render("resumed", handed=handed)))

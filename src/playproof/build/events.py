@@ -1,0 +1,94 @@
+"""What a build logs, beside the events of the agent and of the model."""
+
+from enum import StrEnum
+
+from playproof.agent.limits import Limits
+from playproof.runs.records import Event
+
+
+class Began(Event):
+    """A writer took the build up."""
+
+    TYPE = "build.began"
+
+    id: str
+
+    def summary(self) -> str:
+        return f"run {self.id}: Ctrl-C stops it, and `playproof resume {self.id}` goes on"
+
+
+class Resumed(Event):
+    """The user asked for more: with other limits, or with a message."""
+
+    TYPE = "build.resumed"
+
+    limits: Limits
+    """They hold from here on."""
+
+
+class Snapshot(Event):
+    """A version of the workspace, committed to the run's `snapshots.git`."""
+
+    TYPE = "build.snapshot"
+
+    turn: int
+    commit: str
+    tree: str
+    """Equal for equal files."""
+    has_page: bool
+
+
+class Purpose(StrEnum):
+    PLAYTEST = "playtest"
+    GATE = "gate"
+    SPOT_CHECK = "spot-check"
+    HAND_OVER = "hand-over"
+    SCORE = "score"
+
+
+class Verified(Event):
+    """A snapshot was played. `smooth` is left out here, as it may vary between runs."""
+
+    TYPE = "build.verified"
+
+    purpose: Purpose
+    snapshot: Snapshot
+    check: str | None
+    """The child run that played it, relative to the build's folder. None where there was no page to play."""
+    passed: tuple[str, ...]
+    failing: tuple[str, ...]
+    """For each check that failed or was blocked, its id and its evidence."""
+    seconds: float
+
+
+class Outcome(StrEnum):
+    """How a build ended: for a reason of the agent's, or with a one-shot reply that cannot be played."""
+
+    FINISHED = "finished"
+    TIME_LIMIT = "time_limit"
+    TURN_LIMIT = "turn_limit"
+    COST_LIMIT = "cost_limit"
+    STUCK = "stuck"
+    CUT_OFF = "cut_off"
+    NO_PAGE = "no_page"
+
+
+class HandedOver(Event):
+    """The end of a build. One that is resumed with a larger budget has another."""
+
+    TYPE = "build.handed_over"
+
+    outcome: Outcome
+    snapshot: Snapshot
+    instead_of: Snapshot | None = None
+    """The agent's last version, if that played worse."""
+    game_lines: int
+    test_lines: int
+
+    def summary(self) -> str | None:
+        if not self.instead_of:
+            return None
+        return (
+            f"handed over the version of turn {self.snapshot.turn}, which plays better than the last one; "
+            f"that is kept as commit {self.instead_of.commit[:10]} in snapshots.git"
+        )

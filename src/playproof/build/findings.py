@@ -1,0 +1,32 @@
+"""Puts what the play-tester found into words that a text-only model can act on, with pictures for one that sees."""
+
+from playproof.agent.work import Finding
+from playproof.build.verifier import VARIES, Played
+from playproof.build.wording import PROMPTS
+from playproof.checks.results import Status
+from playproof.models.chat import Image
+
+MOST_PICTURES = 4
+SHOWS_THE_WORLD = "renders"
+
+
+def describe(played: Played, occasion: str, *, sees: bool) -> Finding:
+    """`occasion` is why the game was played: a `Purpose`, or "scenario"."""
+    result = played.result
+    verdicts = (result.scenarios if occasion == "scenario" else result.checks) if result else ()
+    by_status = {status.value: [verdict for verdict in verdicts if verdict.status is status] for status in Status}
+    passed = result is not None and all(verdict.id == VARIES for verdict in by_status["fail"] + by_status["blocked"])
+    telling = by_status["fail"] + by_status["inconclusive"]
+    telling += [verdict for verdict in by_status["pass"] if verdict.id == SHOWS_THE_WORLD or occasion == "scenario"]
+    pictures = [(verdict.id, picture) for verdict in telling for picture in verdict.pictures][: MOST_PICTURES * sees]
+    text = PROMPTS.render(
+        "findings",
+        occasion=occasion,
+        problem=played.problem,
+        passed=passed,
+        total=len(verdicts),
+        verdicts=by_status,
+        advisories=result.advisories if result else (),
+        pictures=pictures,
+    )
+    return Finding(passed, text, tuple(Image(path=f"{played.check}/{picture.path}") for _, picture in pictures))

@@ -1,0 +1,78 @@
+"""The game as the agent's work: kept after every turn, and played whenever the model says that it is done."""
+
+from playproof.agent.rules import Rule
+from playproof.agent.tools.tool import readable
+from playproof.agent.work import Finding, Standing
+from playproof.build.events import Purpose
+from playproof.build.findings import describe
+from playproof.build.site import Site
+from playproof.build.wording import PROMPTS
+
+# How long the work may go without being played, as a share of the budget of time or of turns.
+UNPLAYED_SHARE = 0.1
+FEWEST_UNPLAYED_TURNS, MOST_UNPLAYED_TURNS = 8, 40
+
+
+class GameWork:
+    def __init__(self, site: Site) -> None:
+        self._run, self._request, self._client = site.run, site.request, site.client
+        self._snapshots, self._verifier = site.snapshots, site.verifier
+        self._turn = site.snapshots.taken[-1].turn
+        self._looked = (self._turn, site.run.seconds)
+
+    def keep(self, turn: int) -> Finding | None:
+        self._turn = turn
+        snapshot = self._snapshots.take(turn)
+        if not self._look_is_due():
+            return None
+        self._looked = (turn, self._run.seconds)
+        if not snapshot.has_page:
+            return Finding(False, PROMPTS.render("no-page")) if Rule.DRAFT_FIRST in self._request.rules else None
+        if Rule.SPOT_CHECK in self._request.rules and not self._verifier.verdict_on(snapshot):
+            return self.play(Purpose.SPOT_CHECK, turn)
+        return None
+
+    def gate(self) -> Finding:
+        return self.play(Purpose.GATE, self._turn)
+
+    def play(self, purpose: Purpose, turn: int) -> Finding:
+        played = self._verifier.verify(self._snapshots.take(turn), purpose)
+        self._looked = (turn, self._run.seconds)
+        finding = describe(played, purpose, sees=self._client.sees)
+        return Finding(True, finding.text) if finding.passed and purpose is Purpose.GATE else finding
+
+    def play_scenario(self, text: str, turn: int) -> Finding:
+        played = self._verifier.play_scenario(self._snapshots.take(turn), text)
+        return describe(played, "scenario", sees=self._client.sees)
+
+    def standing(self) -> Standing:
+        history, best = self._verifier.history, self._verifier.best()
+        if not best:
+            return Standing(changed_at=self._snapshots.changed_at)
+        latest = history[-1][1]
+        return Standing(
+            passed=len(latest.passed),
+            failing=latest.failing,
+            best_passed=len(best.passed),
+            gained_at=next(seconds for seconds, verified in history if len(verified.passed) == len(best.passed)),
+            changed_at=self._snapshots.changed_at,
+            can_roll_back=bool(best.passed) and best.snapshot.tree != self._snapshots.taken[-1].tree,
+        )
+
+    def files(self) -> list[str]:
+        return sorted(map(readable, self._snapshots.files))
+
+    def roll_back(self) -> str:
+        best = self._verifier.best()
+        if not best:
+            return ""
+        changed = self._snapshots.restore(best.snapshot, self._turn)
+        self._verifier.verify(best.snapshot, Purpose.SPOT_CHECK)
+        return readable(PROMPTS.render("rolled-back", best=best, changed=changed))
+
+    def _look_is_due(self) -> bool:
+        limits, (turn, seconds) = self._request.limits, self._looked
+        turns = UNPLAYED_SHARE * limits.turns if limits.turns else MOST_UNPLAYED_TURNS
+        if self._turn - turn >= min(MOST_UNPLAYED_TURNS, max(FEWEST_UNPLAYED_TURNS, turns)):
+            return True
+        return self._run.seconds - seconds >= UNPLAYED_SHARE * 60 * limits.minutes

@@ -1,0 +1,35 @@
+"""The agent's way to have its game played."""
+
+from pydantic import BaseModel, Field
+
+from playproof.agent.memory import Memory
+from playproof.agent.tools.tool import Result, Room, Tool
+from playproof.build.events import Purpose
+from playproof.build.gate import GameWork
+from playproof.errors import UsageError
+
+
+class PlaySuite(BaseModel):
+    """Plays the game as a person would, and reports each check with its evidence."""
+
+
+class Playtest(PlaySuite):
+    """Plays the game as a person would, and reports each check with its evidence. Given a scenario, it plays that
+    instead."""
+
+    scenario: str | None = Field(None, description="The text of a scenario, for what the checks do not cover.")
+
+
+def playtest_tool(work: GameWork, memory: Memory, *, blind: bool) -> Tool[PlaySuite]:
+    def play(given: PlaySuite, room: Room) -> Result:
+        try:
+            if isinstance(given, Playtest) and given.scenario:
+                finding = work.play_scenario(given.scenario, memory.turns)
+            else:
+                finding = work.play(Purpose.PLAYTEST, memory.turns)
+        except UsageError as error:
+            return Result(str(error), failed=True)
+        return Result(finding.text, finding.images, failed=not finding.passed)
+
+    # Scenarios are written on the primitives that the scoring checks use, so a blind agent gets none.
+    return Tool("playtest", PlaySuite, play) if blind else Tool("playtest", Playtest, play)

@@ -1,0 +1,45 @@
+"""The settings of a build run, which are all that is needed to resume it."""
+
+from pathlib import Path
+from typing import Literal
+
+from playproof.agent.limits import Limits
+from playproof.agent.rules import Rule
+from playproof.build.events import Resumed
+from playproof.build.task import Task
+from playproof.models.chat import Sampling
+from playproof.runs.folder import Run
+from playproof.runs.records import Record
+from playproof.sandbox.walls import Walls
+
+KIND = "build"
+
+
+class BuildRequest(Record):
+    task: Task
+    model: str
+    base_url: str | None = None
+    context: int | None = None
+    """None asks the server."""
+    sampling: Sampling = Sampling()
+    seed: int = 0
+    label: str | None = None
+    input: Literal["os", "synthetic"] | None = None
+    limits: Limits
+    one_shot: bool = False
+    blind: bool = False
+    workdir: Path | None = None
+    rules: tuple[Rule, ...] = ()
+    decider: str = "rules"
+    decider_url: str | None = None
+    walls: Walls = Walls()
+
+    def workspace(self, run: Run) -> Path:
+        return self.workdir or run.path / "workspace"
+
+
+def current_request(run: Run) -> BuildRequest:
+    """A run's settings, with the limits that it was last given."""
+    request = BuildRequest.model_validate(run.header.settings)
+    resumed = run.events(Resumed)
+    return request.model_copy(update={"limits": resumed[-1].limits}) if resumed else request

@@ -1,0 +1,69 @@
+"""Scores a build, under its era and as its entrant."""
+
+import hashlib
+
+from pydantic import JsonValue
+
+from playproof.agent.events import CHANNEL, Source, Told
+from playproof.agent.rules import Rule
+from playproof.build.events import Snapshot
+from playproof.build.request import BuildRequest
+from playproof.build.verifier import Played
+from playproof.models.recording import ModelReplied
+from playproof.runs.folder import Run
+from playproof.runs.records import Conditions, Score
+
+# Raise this whenever a change to the prompts, tools or loop can change what a model builds: it makes a new entrant.
+AGENT_VERSION = 1
+
+
+def build_score(run: Run, request: BuildRequest, played: Played, check_era: Conditions, start: Snapshot) -> Score:
+    """`check_era` is for a build that left nothing to play, and scores 0."""
+    result = played.result
+    return Score(
+        value=result.score if result else 0,
+        value_max=result.score_max if result else 0,
+        era=_era(run, request, result.era if result else check_era, start),
+        entrant=_entrant(request, run),
+        seed=request.seed,
+        evidence=played.check,
+    )
+
+
+def _era(run: Run, request: BuildRequest, check: Conditions, start: Snapshot) -> Conditions:
+    facts: dict[str, JsonValue] = {
+        **check.facts,
+        "prompt": hashlib.sha256(request.task.prompt.encode()).hexdigest()[:16],
+        "starts_from": start.tree if request.workdir else None,
+        "limits": request.limits.model_dump(mode="json"),
+        "blind": request.blind,
+        "network": request.walls.network or not request.walls.confined,
+        "steered": any(told.source is Source.USER for told in run.events(Told)),
+    }
+    marks = [mark for mark in ("blind", "network", "steered") if facts[mark]]
+    return Conditions(name=", ".join([request.task.name or "free prompt", *marks, check.name]), facts=facts)
+
+
+def _entrant(request: BuildRequest, run: Run) -> Conditions:
+    served = {event.reply.served_model for event in run.events(ModelReplied) if event.channel == CHANNEL}
+    model = " + ".join(sorted(served)) or request.model
+    agent = "one-shot" if request.one_shot else "playproof"
+    facts: dict[str, JsonValue] = {
+        "agent": agent,
+        "agent_version": AGENT_VERSION,
+        "model": model,
+        "label": request.label,
+        "sampling": request.sampling.model_dump(mode="json", exclude={"seed"}, exclude_none=True),
+    }
+    marks = [request.label, agent]
+    if not request.one_shot:
+        facts |= {"rules": [*request.rules], "decider": request.decider, "context": request.context}
+        marks += [_rules_name(request.rules), None if request.decider == "rules" else f"decider {request.decider}"]
+    return Conditions(name=f"{model} ({', '.join(filter(None, marks))})", facts=facts)
+
+
+def _rules_name(rules: tuple[Rule, ...]) -> str | None:
+    off = [rule for rule in Rule if rule not in rules]
+    if len(rules) < len(off):
+        return f"rules {'+'.join(rules) or 'none'}"
+    return f"without {'+'.join(off)}" if off else None

@@ -1,0 +1,123 @@
+"""A build in figures, read from its log."""
+
+from collections import Counter, defaultdict
+from statistics import median
+
+from playproof.agent.events import CHANNEL, CallEnded, Compacted
+from playproof.build.events import HandedOver, Purpose, Snapshot, Verified
+from playproof.decisions.log import DecisionMade
+from playproof.decisions.questions import THINKING
+from playproof.models.chat import Reply
+from playproof.models.recording import ModelReplied
+from playproof.runs.folder import Run
+from playproof.runs.records import Event, Record
+
+BAND_TOKENS = 25_000
+RAN = {"loads", "starts"}
+
+
+class Band(Record):
+    """The speed of writing, for prompts of about one size."""
+
+    from_tokens: int
+    to_tokens: int
+    calls: int
+    tokens_per_second: float
+    """The median."""
+
+
+class Time(Record):
+    """Where the seconds went."""
+
+    generating: float
+    tools: float
+    checks: float
+    decisions: float
+    other: float
+
+
+class Statistics(Record):
+    calls: int
+    tool_calls: dict[str, int]
+    input_tokens: int
+    cached_tokens: int
+    output_tokens: int
+    tokens_estimated: bool
+    cost: float | None
+    """With the decider's. None where a price is not known."""
+    cache_hit_rate: float | None
+    seconds: float
+    time: Time
+    speed: tuple[Band, ...]
+    decisions: int
+    decision_seconds: float | None
+    """The median."""
+    thinking_levels: dict[str, int]
+    compactions: int
+    first_ran_minute: float | None
+    """When the first version that was found to load and start was written."""
+    first_passed_minute: float | None
+    game_lines: int | None
+    test_lines: int | None
+
+
+def build_statistics(run: Run) -> Statistics:
+    kinds: tuple[type[Event], ...] = (ModelReplied, CallEnded, Compacted, DecisionMade, Snapshot, Verified, HandedOver)
+    timeline = list(run.timeline(*kinds))
+    events = [event for _, event in timeline]
+    answers = [event for event in events if isinstance(event, ModelReplied)]
+    replies = [answer.reply for answer in answers if answer.channel == CHANNEL]
+    calls = [event for event in events if isinstance(event, CallEnded)]
+    decisions = [event for event in events if isinstance(event, DecisionMade)]
+    plays = [event for event in events if isinstance(event, Verified)]
+    written = {event.commit: entry.seconds / 60 for entry, event in timeline if isinstance(event, Snapshot)}
+    handed = next((event for event in reversed(events) if isinstance(event, HandedOver)), None)
+    costs = [answer.reply.usage.cost for answer in answers]
+    sent, cached = sum(r.usage.input_tokens for r in replies), sum(r.usage.cached_tokens for r in replies)
+    seconds = last.seconds if (last := run.last_entry()) else 0.0
+    return Statistics(
+        calls=len(replies),
+        tool_calls=Counter(call.tool for call in calls),
+        input_tokens=sent,
+        cached_tokens=cached,
+        output_tokens=sum(reply.usage.output_tokens for reply in replies),
+        tokens_estimated=any(reply.usage.estimated for reply in replies),
+        cost=None if None in costs else sum(filter(None, costs)),
+        cache_hit_rate=cached / sent if sent else None,
+        seconds=seconds,
+        time=_time(seconds, replies, calls, plays, decisions),
+        speed=_speed(replies),
+        decisions=len(decisions),
+        decision_seconds=median(decision.seconds for decision in decisions) if decisions else None,
+        thinking_levels=Counter(decision.choice for decision in decisions if decision.question == THINKING.id),
+        compactions=sum(isinstance(event, Compacted) for event in events),
+        first_ran_minute=min((written[p.snapshot.commit] for p in plays if RAN.issubset(p.passed)), default=None),
+        first_passed_minute=min((written[p.snapshot.commit] for p in plays if not p.failing), default=None),
+        game_lines=handed.game_lines if handed else None,
+        test_lines=handed.test_lines if handed else None,
+    )
+
+
+def _time(
+    seconds: float, replies: list[Reply], calls: list[CallEnded], plays: list[Verified], decisions: list[DecisionMade]
+) -> Time:
+    parts = {
+        "generating": sum(reply.seconds for reply in replies),
+        "tools": sum(call.seconds for call in calls if call.tool != Purpose.PLAYTEST),
+        "checks": sum(call.seconds for call in calls if call.tool == Purpose.PLAYTEST)
+        + sum(play.seconds for play in plays if play.purpose is not Purpose.PLAYTEST),
+        "decisions": sum(decision.seconds for decision in decisions),
+    }
+    parts["other"] = max(0.0, seconds - sum(parts.values()))
+    return Time(**{name: round(value, 3) for name, value in parts.items()})
+
+
+def _speed(replies: list[Reply]) -> tuple[Band, ...]:
+    speeds = defaultdict(list)
+    for reply in replies:
+        if (writing := reply.seconds - (reply.first_token_seconds or 0.0)) > 0:
+            speeds[reply.usage.input_tokens // BAND_TOKENS * BAND_TOKENS].append(reply.usage.output_tokens / writing)
+    return tuple(
+        Band(from_tokens=low, to_tokens=low + BAND_TOKENS, calls=len(each), tokens_per_second=round(median(each), 1))
+        for low, each in sorted(speeds.items())
+    )

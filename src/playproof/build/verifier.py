@@ -1,0 +1,96 @@
+"""Plays snapshots, each once for a suite and a seed, and remembers how they did."""
+
+import shutil
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from playproof.browser.game import NoGameError
+from playproof.build.events import Purpose, Snapshot, Verified
+from playproof.build.request import BuildRequest
+from playproof.build.snapshots import Snapshots
+from playproof.checks.results import CheckRequest, CheckResult, Status, Suite
+from playproof.checks.runner import run_check
+from playproof.config.settings import Settings
+from playproof.runs.writer import RunWriter
+
+STAGE = "stage"
+# The one verdict that may differ between two plays of the same files.
+VARIES = "smooth"
+
+
+@dataclass(frozen=True)
+class Played:
+    check: str | None = None
+    """The child run, relative to the build's folder."""
+    result: CheckResult | None = None
+    problem: str = ""
+    """Why there was nothing to play."""
+
+
+class Verifier:
+    def __init__(self, run: RunWriter, request: BuildRequest, settings: Settings, snapshots: Snapshots) -> None:
+        self._run = run
+        self._settings = settings
+        self._snapshots = snapshots
+        self.scoring = CheckRequest(game="", suite=request.task.suite, seed=request.seed, input=request.input)
+        blinded = {"suite": Suite.BASIC, "seed": (request.seed + 1) % 2**31}
+        self.shown = self.scoring.model_copy(update=blinded) if request.blind else self.scoring
+        """What the agent's work is held to as it goes."""
+        timeline = run.run.timeline(Verified)
+        self.history = [(entry.seconds, event) for entry, event in timeline if event.purpose is not Purpose.SCORE]
+        self._played: dict[CheckRequest, Played] = {}
+        for child in run.run.children():
+            if result := CheckResult.read(child):
+                asked = CheckRequest.model_validate(child.header.settings)
+                played = Played(child.path.relative_to(run.path).as_posix(), result)
+                self._played[asked.model_copy(update={"game": Path(asked.game).name})] = played
+
+    def verify(self, snapshot: Snapshot, purpose: Purpose) -> Played:
+        began = time.monotonic()
+        played = self.play(snapshot, self.scoring if purpose is Purpose.SCORE else self.shown)
+        verdicts = [verdict for verdict in (played.result.checks if played.result else ()) if verdict.id != VARIES]
+        failing = [f"{v.id}: {v.detail}" for v in verdicts if v.status in (Status.FAIL, Status.BLOCKED)]
+        verified = Verified(
+            purpose=purpose,
+            snapshot=snapshot,
+            check=played.check,
+            passed=tuple(verdict.id for verdict in verdicts if verdict.status is Status.PASS),
+            failing=tuple(failing) if played.result else (f"loads: {played.problem}",),
+            seconds=round(time.monotonic() - began, 3),
+        )
+        self._run.log(verified)
+        if purpose is not Purpose.SCORE:
+            self.history.append((self._run.seconds, verified))
+        return played
+
+    def play(self, snapshot: Snapshot, how: CheckRequest) -> Played:
+        key = how.model_copy(update={"game": snapshot.tree})
+        if key not in self._played:
+            self._played[key] = self._check(snapshot, how)
+        return self._played[key]
+
+    def verdict_on(self, snapshot: Snapshot) -> Verified | None:
+        return next((verified for _, verified in self.history if verified.snapshot.tree == snapshot.tree), None)
+
+    def best(self) -> Verified | None:
+        """The version that passed most checks, and of those the latest."""
+        verdicts = (verified for _, verified in reversed(self.history))
+        return max(verdicts, key=lambda verified: (len(verified.passed), verified.snapshot.turn), default=None)
+
+    def _check(self, snapshot: Snapshot, how: CheckRequest) -> Played:
+        if not snapshot.has_page:
+            return Played(problem="There is no index.html.")
+        stage = self._run.path / STAGE
+        request = how.model_copy(update={"game": str(stage / snapshot.tree)})
+        shutil.rmtree(stage, ignore_errors=True)
+        try:
+            self._snapshots.export(snapshot, stage / snapshot.tree)
+            with self._run.child("check", f"turn {snapshot.turn}", request) as child:
+                return Played(
+                    child.path.relative_to(self._run.path).as_posix(), run_check(child, request, self._settings)
+                )
+        except NoGameError as error:
+            return Played(problem=str(error).replace(request.game, "The workspace"))
+        finally:
+            shutil.rmtree(stage, ignore_errors=True)

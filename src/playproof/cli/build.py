@@ -1,0 +1,92 @@
+"""`playproof build`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from playproof.cli import options
+
+if TYPE_CHECKING:
+    from playproof.build.result import BuildResult
+
+Minutes = Annotated[float | None, Option("--minutes", help="The limit of active time.", show_default="the task's")]
+MaxTurns = Annotated[int | None, Option("--max-turns", help="The limit of requests to the model.")]
+MaxCost = Annotated[float | None, Option("--max-cost", metavar="DOLLARS", help="The limit of cost.")]
+Timeout = Annotated[
+    float | None,
+    Option("--timeout", metavar="SECONDS", help="How long the model's server may be silent.", show_default="1800"),
+]
+
+ENDINGS = {
+    "finished": "The build is finished.",
+    "time_limit": "The build ran out of time. `playproof resume {id} --minutes N` goes on.",
+    "turn_limit": "The build ran out of turns. `playproof resume {id} --max-turns N` goes on.",
+    "cost_limit": "The build reached its limit of cost. `playproof resume {id} --max-cost N` goes on.",
+    "stuck": "The agent was stuck. `playproof tell {id} ADVICE`, then `playproof resume {id}`, goes on.",
+    "cut_off": "The reply was cut off, so it scores 0. A larger --max-tokens or context may let it finish.",
+    "no_page": "The reply held no page, so it scores 0.",
+}
+
+
+def build(
+    prompt: Annotated[str | None, Argument(help="What to build, unless --task says.")] = None,
+    model: options.ModelName = None,
+    task: Annotated[str | None, Option("--task", metavar="NAME|DIR", help="minecraft, or a task's folder.")] = None,
+    one_shot: Annotated[bool, Option("--one-shot", help="One request and no tools.")] = False,
+    workdir: Annotated[Path | None, Option("--workdir", metavar="DIR", help="Improve this project in place.")] = None,
+    minutes: Minutes = None,
+    max_turns: MaxTurns = None,
+    max_cost: MaxCost = None,
+    blind: Annotated[bool, Option("--blind", help="Never show the agent the checks that score it.")] = False,
+    rules: Annotated[list[str] | None, Option("--rules", metavar="NAMES", help="all, none, or only these.")] = None,
+    without: Annotated[list[str] | None, Option("--without", metavar="NAME", help="Switch a rule off.")] = None,
+    decider: Annotated[str | None, Option(help="rules, fixed:LEVEL, PROVIDER/NAME or server:NAME.")] = None,
+    decider_url: Annotated[str | None, Option(metavar="URL", help="The address of the decider's server.")] = None,
+    base_url: options.BaseUrl = None,
+    timeout: Timeout = None,
+    context: Annotated[int | None, Option(metavar="TOKENS", help="The context, if not all of the server's.")] = None,
+    max_tokens: Annotated[int | None, Option(help="The longest reply.")] = None,
+    temperature: Annotated[float | None, Option(help="For sampling; the server's own unless given.")] = None,
+    top_p: Annotated[float | None, Option(help="For sampling; the server's own unless given.")] = None,
+    allow_network: Annotated[bool, Option("--allow-network", help="Let commands reach the network.")] = False,
+    mount: Annotated[list[Path] | None, Option(metavar="DIR", help="Let commands read and run this too.")] = None,
+    unconfined: Annotated[bool, Option("--unconfined", help="Run the model's commands with no sandbox.")] = False,
+    seed: options.Seed = None,
+    label: options.Label = None,
+    input: options.Input = None,
+    runs: options.Runs = None,
+    as_json: options.Json = False,
+) -> None:
+    """Have a model build a game, then score it by playing it."""
+    flags = dict(locals())
+    from playproof.cli.output import progress
+    from playproof.config.settings import Settings, load_settings
+
+    settings = load_settings(**{name: flags[name] for name in flags.keys() & Settings.model_fields.keys()})
+    with progress() as watcher:
+        from playproof.operations.build import Order, start_build
+
+        order = Order(prompt, task, one_shot, blind, workdir, allow_network, unconfined, tuple(mount or ()))
+        result = start_build(order, settings, watcher)
+    show_build(result, as_json=as_json)
+
+
+def show_build(result: "BuildResult", *, as_json: bool) -> None:
+    from playproof.cli.output import print_json, say
+    from playproof.runs.records import score_text
+
+    if as_json:
+        print_json(result)
+        return
+    figures = result.statistics
+    cost = "cost unknown" if figures.cost is None else f"${figures.cost:.2f}"
+    tokens = f"{'about ' * figures.tokens_estimated}{figures.input_tokens:,} tokens in, {figures.output_tokens:,} out"
+    turns = "1 turn" if figures.calls == 1 else f"{figures.calls} turns"
+    say(ENDINGS[result.status].format(id=result.run.name))
+    say(f"score   {score_text(result.score, result.score_max)}")
+    if short := [check.id for check in result.checks if check.status != "pass"]:
+        say(f"missed  {', '.join(short)}")
+    say(f"spent   {figures.seconds / 60:.1f} minutes, {turns}, {tokens}, {cost}")
+    say(f"game    {result.workspace}")
+    say(f"report  {result.report}")

@@ -1,0 +1,55 @@
+"""`playproof resume` and `playproof tell`."""
+
+from typing import Annotated
+
+from typer import Argument
+
+from playproof.cli import options
+from playproof.cli.build import MaxCost, MaxTurns, Minutes, Timeout, show_build
+
+RunName = Annotated[str, Argument(metavar="RUN", help="A run's id, or its folder.")]
+
+
+def resume(
+    run: RunName,
+    minutes: Minutes = None,
+    max_turns: MaxTurns = None,
+    max_cost: MaxCost = None,
+    base_url: options.BaseUrl = None,
+    timeout: Timeout = None,
+    runs: options.Runs = None,
+    as_json: options.Json = False,
+) -> None:
+    """Go on with a build that was stopped. Limits are totals, and count what is already spent."""
+    from playproof.cli.output import progress
+    from playproof.config.datafiles import validate
+    from playproof.config.settings import Settings, load_settings
+    from playproof.operations import resume as operation
+    from playproof.runs.listing import find_run
+
+    settings = load_settings(runs=runs, timeout=timeout)
+    changes = {"minutes": minutes, "max_turns": max_turns, "max_cost": max_cost, "base_url": base_url}
+    flags = validate(changes, Settings, "The command line")
+    with progress() as watcher:
+        result = operation.resume(find_run(run, settings.runs), flags, settings, watcher)
+    show_build(result, as_json=as_json)
+
+
+def tell(
+    run: RunName,
+    message: Annotated[str, Argument(help="What the agent should know.")],
+    runs: options.Runs = None,
+    as_json: options.Json = False,
+) -> None:
+    """Send a message to a build's agent, which reads it before its next turn."""
+    from playproof.cli.output import print_json, say
+    from playproof.config.settings import load_settings
+    from playproof.operations import resume as operation
+    from playproof.runs.listing import find_run
+
+    found = find_run(run, load_settings(runs=runs).runs)
+    letter, running = operation.tell(found, message), found.has_writer()
+    if as_json:
+        print_json({"run": found.path, "message": letter.id, "running": running})
+    else:
+        say(f"The agent will read it {'before its next turn' if running else f'at `playproof resume {found.id}`'}.")

@@ -1,0 +1,118 @@
+"""Starts a build, or takes one up again, once all that it needs is known to work. It always leaves a report."""
+
+from collections.abc import Iterable
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from playproof.agent.events import one_line
+from playproof.agent.limits import Limits
+from playproof.agent.rules import choose_rules
+from playproof.build.builder import build
+from playproof.build.events import Began, Resumed
+from playproof.build.request import KIND, BuildRequest
+from playproof.build.result import BuildResult
+from playproof.build.task import choose_task
+from playproof.build.workspace import require_workdir
+from playproof.checks.runner import check_era, require_browser
+from playproof.config.settings import Settings
+from playproof.decisions.deciders import open_decider
+from playproof.errors import UsageError
+from playproof.models.chat import Sampling
+from playproof.models.connect import open_model
+from playproof.report.page import write_report
+from playproof.runs.folder import Run
+from playproof.runs.writer import Watcher, reopen_run, start_run
+from playproof.sandbox.box import try_sandbox
+from playproof.sandbox.walls import Walls
+
+
+@dataclass(frozen=True)
+class Order:
+    """What is asked of one build, beyond the settings. What loosens the sandbox is only ever asked for outright."""
+
+    prompt: str | None = None
+    task: str | None = None
+    one_shot: bool = False
+    blind: bool = False
+    workdir: Path | None = None
+    allow_network: bool = False
+    unconfined: bool = False
+    mounts: tuple[Path, ...] = ()
+
+
+def start_build(order: Order, settings: Settings, watcher: Watcher | None = None) -> BuildResult:
+    return carry_out(_request(order, settings), settings, watcher)
+
+
+def carry_out(
+    request: BuildRequest, settings: Settings, watcher: Watcher | None, run: Run | None = None, *, more: bool = False
+) -> BuildResult:
+    """Builds in a new run, or in `run`. With `more`, an agent that had stopped goes on, under the request's limits."""
+    doing = watcher.doing if watcher else None
+    if request.workdir:
+        require_workdir(request.workdir, run.path.parent if run else settings.runs)
+    with ExitStack() as stack:
+        client = stack.enter_context(open_model(request.model, request.base_url, settings.timeout, doing))
+        if request.limits.cost and not client.priced:
+            raise UsageError(f"No price is known for {request.model}, so --max-cost cannot hold. Use --max-turns.")
+        decider = stack.enter_context(closing(open_decider(request.decider, request.decider_url)))
+        if not request.one_shot:
+            try_sandbox(request.walls)
+        mode = require_browser(settings.model_copy(update={"input": request.input}))
+        request = request.model_copy(update={"input": mode})
+        subject = request.task.name or one_line(request.task.prompt.partition("\n")[0], 60)
+        writing = reopen_run(run, watcher) if run else start_run(settings.runs, KIND, subject, request, watcher)
+        try:
+            with writing as writer:
+                run = writer.run
+                writer.log(Began(id=run.id))
+                if more:
+                    writer.log(Resumed(limits=request.limits))
+                build(writer, settings, client, decider, check_era(request.task.suite, mode))
+        finally:
+            report = write_report(run) if run else Path()
+    return BuildResult.read(writer.run, report)
+
+
+def _request(order: Order, settings: Settings) -> BuildRequest:
+    task = choose_task(order.prompt, order.task)
+    rules = choose_rules(settings.rules, settings.without)
+    if not settings.model:
+        raise UsageError("Say which model builds: --model PROVIDER/NAME, such as llamacpp/qwen or openai/gpt-5.")
+    if order.one_shot and order.workdir:
+        raise UsageError("A one-shot cannot read a project. Leave out --one-shot or --workdir.")
+    return BuildRequest(
+        task=task,
+        model=settings.model,
+        base_url=settings.base_url,
+        context=settings.context,
+        sampling=Sampling(
+            temperature=settings.temperature, top_p=settings.top_p, max_tokens=settings.max_tokens, seed=settings.seed
+        ),
+        seed=settings.seed,
+        label=settings.label,
+        input=settings.input,
+        limits=Limits(minutes=settings.minutes or task.minutes, turns=settings.max_turns, cost=settings.max_cost),
+        one_shot=order.one_shot,
+        blind=order.blind,
+        workdir=order.workdir.expanduser().resolve() if order.workdir else None,
+        rules=() if order.one_shot else rules,
+        decider="rules" if order.one_shot else settings.decider,
+        decider_url=None if order.one_shot else settings.decider_url,
+        walls=Walls(
+            confined=not order.unconfined,
+            network=order.allow_network,
+            memory_mb=settings.sandbox_memory_mb,
+            processes=settings.sandbox_processes,
+            mounts=_mounts(order.mounts),
+        ),
+    )
+
+
+def _mounts(mounts: Iterable[Path]) -> tuple[Path, ...]:
+    folders = tuple(mount.expanduser().resolve() for mount in mounts)
+    for folder in folders:
+        if not folder.is_dir() or folder == folder.parent:
+            raise UsageError(f"--mount {folder} must be a folder of programs, such as the one where Node is installed.")
+    return folders

@@ -1,0 +1,47 @@
+"""Takes a stopped run up again, and leaves messages for one."""
+
+from playproof.agent.events import Told
+from playproof.agent.limits import Limits
+from playproof.build.request import KIND, BuildRequest, current_request
+from playproof.build.result import BuildResult
+from playproof.config.settings import Settings
+from playproof.errors import UsageError
+from playproof.operations.build import carry_out
+from playproof.report.page import write_report
+from playproof.runs import inbox
+from playproof.runs.folder import Run
+from playproof.runs.records import RunStatus
+from playproof.runs.writer import Watcher
+
+
+def resume(run: Run, flags: Settings, settings: Settings, watcher: Watcher | None = None) -> BuildResult:
+    """The run keeps the settings that it began with, but for the limits and the server's address in `flags`."""
+    request = _request(run)
+    status = run.ending().status
+    if status is RunStatus.RUNNING:
+        raise UsageError(f"{run.id} is still running. `playproof tell {run.id} TEXT` sends it a message.")
+    was = request.limits
+    limits = Limits(
+        minutes=flags.minutes or was.minutes, turns=flags.max_turns or was.turns, cost=flags.max_cost or was.cost
+    )
+    more = limits != was or bool(inbox.unread(run, {told.letter for told in run.events(Told) if told.letter}))
+    if status is RunStatus.FINISHED and not more:
+        return BuildResult.read(run, write_report(run))
+    if request.one_shot and more:
+        raise UsageError(f"{run.id} is a one-shot, which has one request and no budget to raise. Start a new build.")
+    request = request.model_copy(update={"limits": limits, "base_url": flags.base_url or request.base_url})
+    return carry_out(request, settings, watcher, run, more=more)
+
+
+def tell(run: Run, text: str) -> inbox.Letter:
+    if _request(run).one_shot:
+        raise UsageError(f"{run.id} is a one-shot, which reads no messages.")
+    if not text.strip():
+        raise UsageError("The message is empty. Say what the agent should know.")
+    return inbox.leave(run, text)
+
+
+def _request(run: Run) -> BuildRequest:
+    if run.header.kind != KIND:
+        raise UsageError(f"{run.id} is a {run.header.kind}, not a build. `playproof runs` lists the runs.")
+    return current_request(run)
