@@ -11,6 +11,7 @@ from playproof.cli.build import build
 from playproof.cli.decisions import decisions
 from playproof.cli.resume import resume, tell
 from playproof.cli.runs import runs
+from playproof.cli.serve import serve
 from playproof.errors import HarnessError, PlayproofError
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -21,7 +22,7 @@ def playproof() -> None:
     """Builds browser games with a model, and scores them by real play."""
 
 
-for command in (build, resume, tell, runs):
+for command in (build, resume, tell, runs, serve):
     app.command()(command)
 app.add_typer(decisions, name="decisions")
 

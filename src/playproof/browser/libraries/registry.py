@@ -12,7 +12,7 @@ from urllib.parse import quote
 
 import httpx2
 from pydantic import BaseModel, Field, ValidationError
-from semantic_version import NpmSpec, Version, validate
+from semantic_version import NpmSpec, Version, validate  # type: ignore[import-untyped]
 
 from playproof.browser.libraries.npmrc import DEFAULT_REGISTRY, NpmSettings
 from playproof.browser.libraries.package import NoSuchLibraryFile
@@ -33,7 +33,7 @@ class Dist(BaseModel):
         listed = dict(entry.partition("-")[::2] for entry in self.integrity.split())
         algorithm = next((name for name in ("sha512", "sha384", "sha256") if name in listed), "sha1")
         tarball.seek(0)
-        digest = hashlib.file_digest(tarball, algorithm).digest()  # type: ignore[arg-type]
+        digest = hashlib.file_digest(tarball, algorithm).digest()  # type: ignore[call-overload]
         return listed.get(algorithm, self.shasum) in (base64.b64encode(digest).decode(), digest.hex())
 
 

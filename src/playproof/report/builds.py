@@ -1,0 +1,69 @@
+"""What a page shows of a build."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from playproof.agent.events import CHANNEL, Briefed, CallEnded, Compacted, Planned, Recovered, Stopped, Told
+from playproof.build.events import HandedOver, Outcome, Verified
+from playproof.build.request import BuildRequest, current_request
+from playproof.build.statistics import Statistics, build_statistics
+from playproof.models.recording import ModelReplied
+from playproof.runs.folder import Run
+from playproof.runs.records import Event
+
+OUTCOMES = {
+    Outcome.FINISHED: "The model finished.",
+    Outcome.TIME_LIMIT: "The build stopped at its time limit.",
+    Outcome.TURN_LIMIT: "The build stopped at its limit of turns.",
+    Outcome.COST_LIMIT: "The build stopped at its cost limit.",
+    Outcome.STUCK: "The agent was stuck, and was stopped.",
+    Outcome.CUT_OFF: "The reply was cut off, so there was no game to play.",
+    Outcome.NO_PAGE: "The model wrote no page, so there was no game to play.",
+}
+
+
+@dataclass(frozen=True)
+class Step:
+    """One entry of the transcript."""
+
+    seconds: float
+    turn: int
+    event: Event
+    results: dict[str, CallEnded]
+    """For a reply, the results of its calls by id. A server may use an id again in a later turn."""
+
+
+@dataclass(frozen=True)
+class BuildView:
+    request: BuildRequest
+    statistics: Statistics
+    steps: list[Step]
+    plays: list[tuple[float, Verified]]
+    handed_over: HandedOver | None
+
+    @classmethod
+    def read(cls, run: Run) -> Self:
+        plays = [(entry.seconds, play) for entry, play in run.timeline(Verified)]
+        handed_over = next(reversed(run.events(HandedOver)), None)
+        return cls(current_request(run), build_statistics(run), _transcript(run), plays, handed_over)
+
+    @property
+    def outcome(self) -> str | None:
+        return OUTCOMES[self.handed_over.outcome] if self.handed_over else None
+
+
+def _transcript(run: Run) -> list[Step]:
+    kinds: tuple[type[Event], ...] = (Briefed, ModelReplied, CallEnded, Told, Planned, Compacted, Recovered, Stopped)
+    steps: list[Step] = []
+    results: dict[str, CallEnded] = {}
+    turn = 0
+    for entry, event in run.timeline(*kinds):
+        if isinstance(event, CallEnded):
+            results[event.call_id] = event
+            continue
+        if isinstance(event, ModelReplied):
+            if event.channel != CHANNEL:
+                continue
+            turn, results = turn + 1, {}
+        steps.append(Step(entry.seconds, turn, event, results))
+    return steps

@@ -1,0 +1,70 @@
+"""Writes a run's report: one HTML page that needs no network, no script and no other file."""
+
+import base64
+import hashlib
+import json
+import shlex
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from playproof.report.builds import BuildView
+from playproof.report.checks import CheckView, deciding_check, kept_game
+from playproof.report.pictures import Pictures
+from playproof.runs.folder import Run
+from playproof.runs.records import RunStatus, score_text
+from playproof.runs.writer import write_whole
+
+REPORT = "report.html"
+
+
+def write_report(run: Run) -> Path:
+    """Writes the page of a run of any kind, finished or not, and those of the runs inside it."""
+    for child in run.children():
+        write_report(child)
+    ending, check = run.ending(), deciding_check(run)
+    style = (files(__package__) / "templates/report.css").read_text("utf-8")
+    template = _templates().get_template("page.html.jinja")
+    page = template.render(
+        run=run,
+        ending=ending,
+        score=next(reversed(run.scores()), None) if ending.status is RunStatus.FINISHED else None,
+        seconds=last.seconds if (last := run.last_entry()) else 0.0,
+        check=CheckView.read(check) if check else None,
+        build=BuildView.read(run) if run.header.kind == "build" else None,
+        game=kept_game(run),
+        pictures=Pictures(),
+        style=style,
+        style_hash=base64.b64encode(hashlib.sha256(style.encode()).digest()).decode(),
+    )
+    write_whole(run.path / REPORT, page.encode(errors="replace"))
+    return run.path / REPORT
+
+
+@cache
+def _templates() -> Environment:
+    templates = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters.update(duration=_duration, text=_text, shell=lambda path: shlex.quote(str(path)))
+    templates.globals.update(score_text=score_text, REPORT=REPORT)
+    return templates
+
+
+def _duration(seconds: float) -> str:
+    if round(seconds, 1) < 10:
+        return f"{seconds:.1f} s"
+    minutes, rest = divmod(round(seconds), 60)
+    if minutes >= 60:
+        return f"{minutes // 60} h {minutes % 60} min"
+    return f"{minutes} min {rest} s" if minutes else f"{rest} s"
+
+
+def _text(value: object) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
