@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from playproof.checks.results import Advisory, CheckResult, ScenarioVerdict, Verdict
+from playproof.checks.results import Advisory, CheckResult, ScenarioVerdict, Started, Verdict
 from playproof.report.pictures import file_within
 from playproof.runs.folder import Run
 
@@ -49,6 +49,5 @@ def kept_game(run: Run) -> KeptGame | None:
     check = deciding_check(run)
     if not check:
         return None
-    entries = (str(entry.data["entry"]) for entry in check.entries() if entry.type == "check.started")
-    entry = next(entries, "")
+    entry = next((started.entry for started in check.events(Started)), "")
     return KeptGame(check.path / "game", entry) if file_within(check.path, f"game/{entry}") else None

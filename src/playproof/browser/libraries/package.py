@@ -51,7 +51,7 @@ class Package:
 
     @property
     def dependencies(self) -> dict[str, str]:
-        return {**self.manifest.get("peerDependencies", {}), **self.manifest.get("dependencies", {})}
+        return dict(self.manifest.get("peerDependencies", {})) | dict(self.manifest.get("dependencies", {}))
 
     def first(self, paths: Iterable[str]) -> str | None:
         return next((path for path in map(posixpath.normpath, paths) if path in self.files), None)

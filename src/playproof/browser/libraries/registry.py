@@ -52,8 +52,9 @@ class Listing(BaseModel):
         named = self.tags.get(wanted, wanted)
         if named in versions.values():
             return named
+        tight = re.sub(r"([<>=~^]) +", r"\1", wanted)  # npm allows ">= 1", and this parser does not.
         try:
-            allowed = {versions[version] for version in NpmSpec(wanted).filter(versions)}
+            allowed = {versions[version] for version in NpmSpec(tight).filter(versions)}
         except (ValueError, AttributeError):  # The parser raises either for text that is no range.
             allowed = set()
         if not allowed:
