@@ -3,6 +3,8 @@
 from enum import StrEnum
 from typing import Literal, Self
 
+from pydantic import JsonValue
+
 from playproof.runs.folder import Run
 from playproof.runs.records import Conditions, Event, Record
 
@@ -13,6 +15,25 @@ SCORER_VERSION = 1
 class Suite(StrEnum):
     VOXEL = "voxel"
     BASIC = "basic"
+
+
+CHECK_IDS = {
+    Suite.VOXEL: (
+        *("loads", "starts", "renders", "no_errors", "hud", "ground", "look"),
+        *("walk", "jump", "break", "place", "hotbar", "resume", "smooth"),
+    ),
+    Suite.BASIC: ("loads", "starts", "renders", "no_errors", "smooth", "controls"),
+}
+
+
+def check_era(
+    suite: Suite, input: Literal["os", "synthetic"], skip: tuple[str, ...] = (), hosts: tuple[str, ...] = ()
+) -> Conditions:
+    facts: dict[str, JsonValue] = {"suite": suite.value, "scorer": SCORER_VERSION, "input": input}
+    skipped = sorted(set(skip) & set(CHECK_IDS[suite]))
+    facts |= {"skip": list(skipped)} if skipped else {}
+    facts |= {"allow_hosts": [*sorted(hosts)]} if hosts else {}
+    return Conditions(name=f"{suite}/{input}/v{SCORER_VERSION}", facts=facts)
 
 
 class CheckRequest(Record):
@@ -32,6 +53,13 @@ class CheckRequest(Record):
     query: str | None = None
     """The query string that makes the game run its own suite."""
     allow_hosts: tuple[str, ...] = ()
+
+
+class Started(Event):
+    TYPE = "check.started"
+
+    entry: str
+    """The page within the run's `game` folder, or the URL of a game that is served elsewhere."""
 
 
 class Status(StrEnum):
@@ -126,9 +154,11 @@ class CheckResult(Measured):
         measured = run.events(Measured)
         if not measured:
             return None
+        # A script that goes missing late in play overturns the first verdict on `loads`.
+        latest = {verdict.id: verdict for verdict in run.events(Verdict)}
         return cls(
             **dict(measured[-1]),
-            checks=tuple(run.events(Verdict)),
+            checks=tuple(latest[id] for id in CHECK_IDS[measured[-1].suite] if id in latest),
             advisories=tuple(run.events(Advisory)),
             scenarios=tuple(run.events(ScenarioVerdict)),
             self_reported=next(iter(run.events(SelfReport)), None),

@@ -8,6 +8,7 @@ from typing import NoReturn
 import typer
 
 from playproof.cli.build import build
+from playproof.cli.check import check
 from playproof.cli.decisions import decisions
 from playproof.cli.resume import resume, tell
 from playproof.cli.runs import runs
@@ -22,7 +23,7 @@ def playproof() -> None:
     """Builds browser games with a model, and scores them by real play."""
 
 
-for command in (build, resume, tell, runs, serve):
+for command in (check, build, resume, tell, runs, serve):
     app.command()(command)
 app.add_typer(decisions, name="decisions")
 

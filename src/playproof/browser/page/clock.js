@@ -1,0 +1,107 @@
+// The page's clock. It moves only when the play-tester steps it, a sixtieth of a second at a time.
+{
+  const FRAME_MS = 1000 / 60;
+  const EPOCH = Date.UTC(2025, 5, 1, 12) + seed * 1000; // Games that seed their world from the date follow our seed.
+  const NESTED_MS = 4; // Browsers slow a chain of timers to this.
+  let now = 0;
+  let reads = 0;
+  let spun = 0;
+  let lastId = 0;
+  let nesting = 0;
+  let frameCallbacks = new Map();
+  const timers = new Map();
+
+  // Each reading moves the clock a little, or a loop that waits for time to pass would never end. The first readings of
+  // a frame move it most, so that a loop with a budget of a few milliseconds does a fair amount of work.
+  const read = () => {
+    const tick = ++reads < 200 ? 0.05 : 0.002;
+    spun += tick;
+    return now += tick;
+  };
+  Performance.prototype.now = read;
+  Object.defineProperty(Event.prototype, "timeStamp", { get: () => now });
+  Date.now = () => Math.floor(EPOCH + read());
+  globalThis.Date = new Proxy(Date, {
+    construct: (target, args, kind) => Reflect.construct(target, args.length ? args : [target.now()], kind),
+    apply: (target) => new target(target.now()).toString(),
+  });
+
+  const schedule = (callback, delay, args, repeats) => {
+    const wait = Math.max(Number(delay) || 0, nesting > 4 || repeats ? NESTED_MS : 0);
+    const run = typeof callback === "function" ? () => callback.apply(globalThis, args) : () => (0, eval)(callback);
+    timers.set(++lastId, { run, due: now + wait, every: repeats ? wait : null, nesting: nesting + 1 });
+    return lastId;
+  };
+  globalThis.setTimeout = (callback, delay, ...args) => schedule(callback, delay, args, false);
+  globalThis.setInterval = (callback, delay, ...args) => schedule(callback, delay, args, true);
+  globalThis.clearTimeout = globalThis.clearInterval = globalThis.cancelIdleCallback = (id) => void timers.delete(id);
+  globalThis.requestIdleCallback = (callback) =>
+    schedule(() => {
+      const until = now + FRAME_MS / 2;
+      callback({ didTimeout: false, timeRemaining: () => Math.max(0, until - read()) });
+    }, FRAME_MS, [], false);
+  globalThis.requestAnimationFrame = globalThis.webkitRequestAnimationFrame = (callback) => {
+    frameCallbacks.set(++lastId, callback);
+    return lastId;
+  };
+  globalThis.cancelAnimationFrame = (id) => void frameCallbacks.delete(id);
+
+  const earliest = (until) => {
+    let found = null;
+    for (const entry of timers) if (entry[1].due <= until && (!found || entry[1].due < found[1].due)) found = entry;
+    return found;
+  };
+
+  let worked = 0;
+  let frameTime = 0;
+  const run = async (callback) => {
+    const began = probe.realNow();
+    try {
+      callback();
+    } catch (error) {
+      reportError(error);
+    }
+    for (let i = 0; i < 4; i++) await null; // A loop written with `await` does its work here.
+    worked += probe.realNow() - began;
+    await probe.turn();
+  };
+
+  // Runs one frame, and gives the real time that the game's callbacks took and the time that it spent watching the clock.
+  probe.tick = async () => {
+    frameTime = Math.max(frameTime + FRAME_MS, now);
+    worked = reads = spun = 0;
+    for (let entry; (entry = earliest(frameTime));) {
+      const [id, timer] = entry;
+      now = Math.max(now, timer.due);
+      if (timer.every === null) timers.delete(id);
+      else timer.due = Math.max(timer.due + timer.every, now);
+      nesting = timer.nesting;
+      await run(timer.run);
+    }
+    nesting = 0;
+    now = Math.max(now, frameTime);
+    for (const id of [...frameCallbacks.keys()]) {
+      const callback = frameCallbacks.get(id);
+      if (frameCallbacks.delete(id)) await run(() => callback(frameTime));
+    }
+    return { worked, spun };
+  };
+
+  // CSS animations and transitions follow the stepped clock too.
+  let animated = 0;
+  const held = new WeakSet();
+  probe.advanceAnimations = () => {
+    for (const animation of document.getAnimations()) {
+      if (animation.playState === "running") {
+        if (!held.has(animation)) animation.currentTime = 0;
+        animation.pause();
+        held.add(animation);
+      }
+      if (!held.has(animation) || !animation.playbackRate || animation.playState === "finished") continue;
+      const time = animation.currentTime + frameTime - animated;
+      if (time >= animation.effect.getComputedTiming().endTime) animation.finish();
+      else animation.currentTime = time;
+    }
+    animated = frameTime;
+  };
+}

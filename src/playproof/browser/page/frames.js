@@ -1,0 +1,144 @@
+// Steps the game. Software drawing costs far more than a game's own work, so a frame is drawn only when it is to be seen.
+{
+  const REAL_MS_PER_CALL = 1500; // The play-tester hears from us this often, and so can tell slow from stuck.
+  const WARM_FRAMES = 2; // What is drawn once, such as icons and baked textures, must really be drawn.
+  const EXTRA_FRAMES = 5; // A game may draw only every few frames.
+  const LIGHT = 200, MOST_LIGHT_DRAWS = 300; // Some games draw each block alone; a few hundred show the camera.
+  const history = new WeakMap();
+  let frame = null;
+  let frameNumber = 0;
+  let mainPass = null;
+  let camera = null;
+  let stale = false;
+  let drawsOnDemand = false;
+
+  // Whether drawing to this target can be left out of the frame in hand.
+  const skippable = (key, canvas) => {
+    if (!frame || canvas?.isConnected === false) return false;
+    const past = history.get(key) ?? { frames: 0, last: -1 };
+    if (past.last !== frameNumber) history.set(key, Object.assign(past, { frames: past.frames + 1, last: frameNumber }));
+    frame.drew = true;
+    const skip = !frame.show && past.frames > WARM_FRAMES && !drawsOnDemand;
+    frame.skipped ||= skip;
+    return skip;
+  };
+
+  const passOf = (state) => {
+    const key = state.target ?? state;
+    if (!frame.open.has(key)) {
+      frame.open.set(key, { state, index: frame.passes.length, draws: [], light: 0, vertices: 0 });
+      frame.passes.push(frame.open.get(key));
+    }
+    return frame.open.get(key);
+  };
+
+  probe.onClear = (state, depth) => {
+    if (depth) frame?.open.delete(state.target ?? state);
+    return !skippable(state.target ?? state, state.canvas);
+  };
+
+  probe.onDraw = (state, { vertices, solid, matrices }, draw) => {
+    const skip = skippable(state.target ?? state, state.canvas);
+    const inWorld = frame && state.depthTest && matrices.some((matrix) => matrix.perspective);
+    if (inWorld && solid && vertices) {
+      const pass = passOf(state);
+      // A sky writes no depth, and should not outvote a small world.
+      const weight = state.depthWrite ? vertices : 1;
+      pass.vertices += weight;
+      if (vertices > LIGHT || pass.light++ < MOST_LIGHT_DRAWS || frame.geometry) {
+        const buffers = frame.geometry && state.depthWrite && state.attributes.filter(Boolean);
+        pass.draws.push({ matrices, weight, object: state.attributes.find(Boolean) ?? state.program, buffers });
+      }
+      if (frame.depth && state.depthWrite && pass.index === mainPass?.index && state === mainPass.state) {
+        probe.depth.draw(state.gl, state.target, draw);
+        frame.sounded = true;
+      }
+    }
+    if (!skip && !(inWorld && frame.withoutWorld)) draw();
+  };
+
+  for (const name of ["draw", "drawIndexed", "drawIndirect", "drawIndexedIndirect"]) {
+    probe.wrap(globalThis.GPURenderPassEncoder?.prototype, name, (original) =>
+      function (...args) {
+        if (!skippable(GPURenderPassEncoder)) original.apply(this, args);
+      });
+  }
+
+  // Reflections are drawn before the view, and hands and icons after it but with far less in them.
+  const chooseMainPass = (passes) => {
+    const shown = passes.filter(({ state }) => state.canvas.isConnected !== false);
+    const candidates = shown.length ? shown : passes;
+    const most = Math.max(...candidates.map((pass) => pass.vertices));
+    return candidates.findLast((pass) => pass.vertices >= most / 2);
+  };
+
+  const runFrame = async (wanted) => {
+    await probe.settle();
+    await probe.deliverMessages();
+    frameNumber++;
+    const current = frame = { ...wanted, open: new Map(), passes: [] };
+    if (wanted.depth && mainPass) probe.depth.clear(mainPass.state.gl);
+    const { worked, spun } = await probe.tick();
+    frame = null;
+    const pass = chooseMainPass(current.passes);
+    current.sounded &&= pass?.index === mainPass.index;
+    mainPass = pass ?? mainPass;
+    if (current.drew) {
+      stale = Boolean(current.skipped);
+      camera = pass ? probe.followCamera(pass.draws) : null;
+    }
+    return { ...current, pass, worked, spun };
+  };
+
+  const poseNow = () => camera && [...camera.eye, ...camera.right, ...camera.up, ...camera.forward, camera.halfWidth, camera.halfHeight];
+
+  const report = (frames) => {
+    probe.advanceAnimations();
+    return {
+      frames,
+      locked: Boolean(document.pointerLockElement),
+      lockWanted: Boolean(probe.lockWanted),
+      activity: probe.activity,
+      contextMenus: probe.contextMenus,
+      contextLost: Boolean(probe.contextLost),
+    };
+  };
+
+  probe.step = async (count) => {
+    const frames = [], began = probe.realNow();
+    while (frames.length < count && probe.realNow() - began < REAL_MS_PER_CALL) {
+      const { worked, spun } = await runFrame({});
+      frames.push([poseNow(), worked, spun]);
+    }
+    return report(frames);
+  };
+
+  // Steps to a frame that gives what is wanted: `show` (perhaps `withoutWorld`), `depth` or `geometry`.
+  probe.observe = async (wanted) => {
+    const frames = [];
+    let last;
+    do {
+      last = await runFrame(wanted);
+      frames.push([poseNow(), last.worked, last.spun]);
+    } while (frames.length < EXTRA_FRAMES && (last.drew ? wanted.depth && last.pass && !last.sounded : stale || camera));
+    drawsOnDemand ||= Boolean(wanted.show) && stale;
+    const seen = last.pass && camera;
+    return {
+      ...report(frames),
+      depth: seen && last.sounded ? probe.depth.read(last.pass.state.gl, camera) : null,
+      geometry: seen && wanted.geometry ? last.pass.draws.filter((draw) => draw.buffers).map((draw) => probe.geometry.describe(draw, camera)) : [],
+    };
+  };
+
+  // The real time, in milliseconds, of a fixed piece of work.
+  probe.calibrate = () => {
+    const cells = new Float64Array(4096), began = probe.realNow();
+    for (let i = 0; i < 6e6; i++) cells[i & 4095] = Math.sqrt(cells[(i * 7) & 4095] + i);
+    return probe.realNow() - began;
+  };
+
+  probe.ownSuite = () => {
+    const { pass, fail, total, world_hash } = globalThis.__suiteResult ?? {};
+    return globalThis.__suiteResult ? { pass, fail, total, world_hash } : null;
+  };
+}

@@ -1,0 +1,177 @@
+// Watches a game's WebGL calls, and hands each draw to `probe.onDraw` with the state that it was made in.
+{
+  const { classify } = probe.matrices;
+  const UNIFORM_BUFFER = 0x8a11, ARRAY_BUFFER = 0x8892, DEPTH_TEST = 0x0b71, DEPTH_BUFFER_BIT = 0x100, FLOAT_MAT4 = 0x8b5c;
+  const READ_FRAMEBUFFER = 0x8ca8, TRIANGLES = 4;
+  const states = new WeakMap(), locations = new WeakMap(), programs = new WeakMap(), contents = new WeakMap();
+
+  const bytesOf = (data, from = 0, length = 0) => {
+    if (!ArrayBuffer.isView(data)) return data?.byteLength === undefined ? null : new Uint8Array(data);
+    const size = data.BYTES_PER_ELEMENT ?? 1;
+    return new Uint8Array(data.buffer, data.byteOffset + from * size, length * size || data.byteLength - from * size);
+  };
+
+  const programOf = (program) => {
+    if (!programs.has(program)) programs.set(program, { uniforms: new Map(), members: null });
+    return programs.get(program);
+  };
+
+  // The matrices in a program's uniform blocks, each with the binding and the offset to read it from.
+  const blockMembers = (gl, program) => {
+    if (!gl.getActiveUniforms || !gl.getProgramParameter(program, gl.ACTIVE_UNIFORM_BLOCKS)) return [];
+    const all = [...Array(gl.getProgramParameter(program, gl.ACTIVE_UNIFORMS)).keys()];
+    const [types, blocks, offsets] = ["TYPE", "BLOCK_INDEX", "OFFSET"].map((name) => gl.getActiveUniforms(program, all, gl[`UNIFORM_${name}`]));
+    return all.filter((i) => types[i] === FLOAT_MAT4 && blocks[i] >= 0).map((i) => ({
+      name: gl.getActiveUniform(program, i).name,
+      binding: gl.getActiveUniformBlockParameter(program, blocks[i], gl.UNIFORM_BLOCK_BINDING),
+      offset: offsets[i],
+    }));
+  };
+
+  // Engines skip uploads that have not changed, so values are kept for each program and read at the draw.
+  const matricesOf = (state) => {
+    if (!state.program) return [];
+    const program = programOf(state.program);
+    const found = [...program.uniforms.values()];
+    for (const { name, binding, offset } of program.members ??= blockMembers(state.gl, state.program)) {
+      const [buffer, start] = state.blocks[binding] ?? [];
+      const bytes = contents.get(buffer)?.slice(start + offset, start + offset + 64);
+      const matrix = bytes?.length === 64 && classify(new Float32Array(bytes.buffer));
+      if (matrix) found.push({ ...matrix, name });
+    }
+    return found;
+  };
+
+  const upload = (state, target, offset, bytes, size) => {
+    const buffer = state.bound[target];
+    if (buffer && target === ARRAY_BUFFER) probe.geometry.upload(buffer, offset, bytes, size !== undefined);
+    if (!buffer || target !== UNIFORM_BUFFER) return;
+    if (size !== undefined) contents.set(buffer, new Uint8Array(size));
+    if (bytes && offset + bytes.length <= contents.get(buffer)?.length) contents.get(buffer).set(bytes, offset);
+  };
+
+  const bindBlock = (state, [target, index, buffer, start = 0]) => {
+    state.bound[target] = buffer;
+    if (target === UNIFORM_BUFFER) state.blocks[index] = [buffer, start];
+  };
+  const bindArray = (state, [array]) => {
+    if (array && !state.arrays.has(array)) state.arrays.set(array, []);
+    state.attributes = array ? state.arrays.get(array) : state.plainAttributes;
+  };
+  const point = (state, [index]) => state.attributes[index] = state.bound[ARRAY_BUFFER];
+
+  const WATCHED = {
+    getUniformLocation: (_, [, name], location) => location && locations.set(location, name),
+    linkProgram: (_, [program]) => programs.delete(program),
+    uniformBlockBinding: (_, [program]) => programOf(program).members = null,
+    useProgram: (state, [program]) => state.program = program,
+    uniformMatrix4fv(state, [location, , values, from = 0]) {
+      if (!location || !state.program) return;
+      const name = locations.get(location), m = new Array(16);
+      for (let i = 0; i < 16; i++) m[i] = values[from + i];
+      const matrix = classify(m);
+      if (matrix) programOf(state.program).uniforms.set(name, { m: matrix.m, perspective: matrix.perspective, name });
+      else programOf(state.program).uniforms.delete(name);
+    },
+    bindBuffer: (state, [target, buffer]) => state.bound[target] = buffer,
+    bindBufferBase: bindBlock,
+    bindBufferRange: bindBlock,
+    bufferData(state, [target, data, , from, length]) {
+      const bytes = bytesOf(data, from, length);
+      upload(state, target, 0, bytes, bytes?.length ?? Number(data));
+    },
+    bufferSubData: (state, [target, offset, data, from, length]) => upload(state, target, offset, bytesOf(data, from, length)),
+    bindVertexArray: bindArray,
+    bindVertexArrayOES: bindArray,
+    vertexAttribPointer: point,
+    vertexAttribIPointer: point,
+    disableVertexAttribArray: (state, [index]) => state.attributes[index] = undefined,
+    enable: (state, [feature]) => state.depthTest ||= feature === DEPTH_TEST,
+    disable: (state, [feature]) => state.depthTest &&= feature !== DEPTH_TEST,
+    depthMask: (state, [on]) => state.depthWrite = Boolean(on),
+    bindFramebuffer(state, [kind, target]) {
+      if (kind !== READ_FRAMEBUFFER) state.target = target ?? null;
+    },
+  };
+
+  // How many vertices each kind of draw makes.
+  const sum = (counts, from, n) => Array.prototype.slice.call(counts, from, from + n).reduce((a, b) => a + b, 0);
+  const DRAWS = {
+    drawArrays: (args) => args[2],
+    drawElements: (args) => args[1],
+    drawRangeElements: (args) => args[3],
+    drawArraysInstanced: (args) => args[2] * args[3],
+    drawElementsInstanced: (args) => args[1] * args[4],
+    drawArraysInstancedANGLE: (args) => args[2] * args[3],
+    drawElementsInstancedANGLE: (args) => args[1] * args[4],
+    multiDrawArraysWEBGL: (args) => sum(args[3], args[4], args[5]),
+    multiDrawElementsWEBGL: (args) => sum(args[1], args[2], args[6]),
+  };
+
+  const watch = (owner, stateOf) => {
+    for (const [name, observe] of Object.entries(WATCHED)) {
+      probe.wrap(owner, name, (original) =>
+        function (...args) {
+          const result = original.apply(this, args);
+          const state = stateOf(this);
+          if (state) observe(state, args, result);
+          return result;
+        });
+    }
+    for (const [name, count] of Object.entries(DRAWS)) {
+      probe.wrap(owner, name, (original) =>
+        function (...args) {
+          const state = stateOf(this), draw = () => original.apply(this, args);
+          if (state) probe.onDraw(state, { vertices: count(args), solid: args[0] >= TRIANGLES, matrices: matricesOf(state) }, draw);
+          else draw();
+        });
+    }
+    probe.wrap(owner, "clear", (original) =>
+      function (mask) {
+        const state = stateOf(this);
+        if (!state || probe.onClear(state, Boolean(mask & DEPTH_BUFFER_BIT))) original.call(this, mask);
+      });
+  };
+
+  const unwatched = new Map();
+  for (const kind of [WebGLRenderingContext, WebGL2RenderingContext]) {
+    unwatched.set(kind, Object.entries(Object.getOwnPropertyDescriptors(kind.prototype)).filter(([, { value }]) => value !== undefined));
+    watch(kind.prototype, (context) => states.get(context));
+    probe.wrap(kind.prototype, "getExtension", (original) =>
+      function (name) {
+        // Shaders that compile in the background are ready on a different frame each time.
+        const extension = name === "KHR_parallel_shader_compile" ? null : original.call(this, name);
+        if (extension && !states.has(extension)) {
+          states.set(extension, states.get(this));
+          watch(extension, (each) => states.get(each));
+        }
+        return extension;
+      });
+  }
+
+  for (const kind of [HTMLCanvasElement, OffscreenCanvas]) {
+    probe.wrap(kind.prototype, "getContext", (original) =>
+      function (type, options) {
+        if (!/webgl/.test(type)) return original.call(this, type, options);
+        // Software drawing is the only kind there is, and antialiasing would double its cost.
+        const context = original.call(this, type, { ...options, antialias: false, failIfMajorPerformanceCaveat: false });
+        if (!context || states.has(context)) return context;
+        const methods = unwatched.get(context.constructor).map(([name, { value }]) => [name, value.bind?.(context) ?? value]);
+        const attributes = [];
+        states.set(context, {
+          gl: Object.fromEntries(methods),
+          canvas: this,
+          bound: {},
+          blocks: [],
+          arrays: new WeakMap(),
+          attributes,
+          plainAttributes: attributes,
+          target: null,
+          depthTest: false,
+          depthWrite: true,
+        });
+        this.addEventListener("webglcontextlost", () => probe.contextLost ||= this.isConnected === true);
+        return context;
+      });
+  }
+}

@@ -1,0 +1,59 @@
+"""Our code in the page: puts it there, and calls it."""
+
+import json
+from collections.abc import Callable
+from importlib.resources import files
+from typing import Any
+
+from playwright.sync_api import CDPSession, Error
+
+from playproof.errors import HarnessError
+
+# In the order in which they need each other.
+SCRIPTS = ("pending", "clock", "workers", "input", "matrices", "camera", "depth", "geometry", "webgl", "frames")
+READERS = ("canvas_text", "screen")
+NAVIGATED = ("context was destroyed", "target navigated", "Cannot find", "Promise was collected", "Not attached")
+
+
+class PageLeftError(Exception):
+    """The page went to another address during a call."""
+
+
+def _read(name: str) -> str:
+    return files("playproof.browser").joinpath("page", f"{name}.js").read_text(encoding="utf-8")
+
+
+def worker_prelude(seed: int) -> str:
+    return f"(() => {{ const seed = {seed};\n{_read('random')}\n{_read('in_worker')}}})();\n"
+
+
+def page_script(seed: int, *, emulate_lock: bool) -> str:
+    """Each file is a block that shares only `probe`. Frames inside the page keep the real clock."""
+    names = ("random", *(("lock",) if emulate_lock else ()), *SCRIPTS, *READERS)
+    constants = f"const seed = {seed}, workerPrelude = {json.dumps(worker_prelude(seed))}, probe = {{}};"
+    publish = "Object.defineProperty(globalThis, '__playproof', { value: probe });"
+    return "\n".join(["if (globalThis === top) { (() => {", constants, *map(_read, names), publish, "})(); }"])
+
+
+class Probe:
+    """Calls go straight to the DevTools protocol: Playwright's `evaluate` would count as a user's gesture."""
+
+    def __init__(self, session: CDPSession, alive: Callable[[], None]) -> None:
+        self._session = session
+        self._alive = alive
+
+    def call(self, function: str, *arguments: object) -> Any:
+        expression = f"globalThis.__playproof?.{function}(...{json.dumps(arguments)})"
+        reply = self.send("Runtime.evaluate", expression=expression, awaitPromise=True, returnByValue=True)
+        if failure := reply.get("exceptionDetails"):
+            raise HarnessError(f"The play-tester's own page code failed: {failure['exception'].get('description')}")
+        return reply["result"].get("value")
+
+    def send(self, method: str, **parameters: object) -> Any:
+        self._alive()
+        try:
+            return self._session.send(method, parameters)
+        except Error as error:
+            if any(sign in error.message for sign in NAVIGATED):
+                raise PageLeftError from error
+            raise

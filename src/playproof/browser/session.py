@@ -1,0 +1,81 @@
+"""Puts the parts together: server, display, browser, input and our code in the page."""
+
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+from urllib.parse import quote, urlsplit
+
+from playwright.sync_api import sync_playwright
+
+from playproof.browser.chromium import find_chromium, launch
+from playproof.browser.display import private_display
+from playproof.browser.game import Game
+from playproof.browser.libraries import LibraryCache
+from playproof.browser.probe import Probe, page_script, worker_prelude
+from playproof.browser.server import GAME_HOST, serve_folder
+from playproof.browser.synthetic import SyntheticDevice
+from playproof.browser.tab import Device, Tab
+from playproof.browser.traffic import Traffic
+
+InputMode = Literal["os", "synthetic"]
+
+
+@dataclass(frozen=True)
+class Stage:
+    """Everything that decides how a game is opened."""
+
+    game: Game
+    seed: int
+    input: InputMode
+    cache: Path
+    chromium: Path | None = None
+    allow_hosts: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Crash:
+    """The process that ran the page has died."""
+
+    killed: bool
+    """From outside, and so through no fault of the game."""
+
+
+@contextmanager
+def open_tab(
+    stage: Stage, alive: Callable[[], None] = lambda: None, crashed: Callable[[Crash], None] = lambda _: None
+) -> Iterator[Tab]:
+    """A tab that has not opened its game yet. `alive` is called before each wait on the page."""
+    game = stage.game
+    url = f"http://{GAME_HOST}/{quote(game.entry)}" if game.folder else game.entry
+    allowed = [*stage.allow_hosts, *([] if game.folder else [_host_and_port(url)])]
+    with ExitStack() as stack:
+        home = Path(stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True)))
+        port = stack.enter_context(serve_folder(game.folder, worker_prelude=worker_prelude(stage.seed).encode()))
+        display = stack.enter_context(private_display()) if stage.input == "os" else None
+        playwright = stack.enter_context(sync_playwright())
+        context = launch(playwright, find_chromium(playwright, stage.chromium), home, display, port, allowed)
+        page = context.pages[0]
+        context.add_init_script(page_script(stage.seed, emulate_lock=display is None))
+        context.on("page", lambda popup: popup.close())
+        page.on("dialog", lambda dialog: dialog.accept(dialog.default_value or "player"))
+        session = context.new_cdp_session(page)
+        session.on("Target.targetCrashed", lambda event: crashed(Crash(killed=event["status"] == "killed")))
+        session.send("Target.setDiscoverTargets", {"discover": True})
+        probe = Probe(session, alive)
+        device: Device
+        if display:
+            from playproof.browser.xtest import XTestDevice  # python-xlib is installed on Linux only.
+
+            device = XTestDevice(display)
+        else:
+            device = SyntheticDevice(page, probe)
+        traffic = Traffic(context, page, LibraryCache(stage.cache / "libraries"), {GAME_HOST, *allowed})
+        yield Tab(page, probe, device, traffic, url)
+
+
+def _host_and_port(url: str) -> str:
+    address = urlsplit(url)
+    return address.netloc if address.port else f"{address.netloc}:{443 if address.scheme == 'https' else 80}"

@@ -1,0 +1,275 @@
+"""One game in one browser tab: its clock, its mouse and keyboard, and what it shows."""
+
+import base64
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import numpy as np
+from playwright.sync_api import Error, Page
+
+from playproof.browser.display import HEIGHT, WIDTH
+from playproof.browser.keys import Button
+from playproof.browser.probe import PageLeftError, Probe
+from playproof.browser.screen import CENTRE, Item, Kind, Screen
+from playproof.browser.traffic import Traffic
+from playproof.browser.view import Pose, Relief
+from playproof.errors import HarnessError
+
+FPS = 60
+INPUT_PATIENCE_MS = 2000
+DOWNLOAD_PATIENCE_SECONDS = 15
+# Chromium refuses the lock for 1.25 s of real time after Esc has ended one.
+RELOCK_SECONDS = 1.35
+
+
+class Device(Protocol):
+    def focus(self) -> None: ...
+    def key(self, name: str, down: bool) -> None: ...
+    def button(self, button: Button, down: bool) -> None: ...
+    def wheel(self, down: bool) -> None: ...
+    def move_to(self, x: int, y: int) -> None: ...
+    def move_by(self, dx: int, dy: int) -> None: ...
+
+
+@dataclass(frozen=True)
+class Work:
+    """What a frame cost the game, in milliseconds."""
+
+    computing: float
+    waiting: float
+    """Time that it spent in a loop, watching the clock."""
+
+
+class Tab:
+    """Nothing in the game moves except during `step`, `picture`, `relief` and `geometry`."""
+
+    def __init__(self, page: Page, probe: Probe, device: Device, traffic: Traffic, url: str) -> None:
+        self.url = url
+        self.traffic = traffic
+        self.context_menus = 0
+        self.context_lost = False
+        self.work: list[Work] = []
+        self._page = page
+        self._probe = probe
+        self._device = device
+        self._held: set[str | Button] = set()
+        self._escaped = 0.0
+        self._forget_page()
+
+    def _forget_page(self) -> None:
+        self.pose: Pose | None = None
+        self.locked = self.lock_wanted = self._deaf = False
+        self.frame = self.activity = 0
+        self.pointer = (WIDTH - 2, HEIGHT - 2)
+        self.tape: list[Callable[[], object]] = []
+        """Everything done since the page was opened, to do again."""
+
+    def open(self, query: str | None = None) -> int:
+        """Loads the game afresh, with empty storage, and gives the HTTP status of its page."""
+        if self._page.url != "about:blank":
+            for held in sorted(self._held):
+                self.hold(held, False)
+            origin = self._probe.send("Runtime.evaluate", expression="sessionStorage.clear(), origin")["result"]
+            self._page.goto("about:blank")
+            self._probe.send("Storage.clearDataForOrigin", origin=origin.get("value", ""), storageTypes="all")
+        self._forget_page()
+        self.traffic.in_flight.clear()
+        self.traffic.sources.clear()
+        self._device.move_to(*self.pointer)
+        address = f"{self.url}{'&' if '?' in self.url else '?'}{query.lstrip('?')}" if query else self.url
+        try:
+            response = self._page.goto(address, wait_until="commit", timeout=0)
+        except Error as error:
+            if "net::" not in error.message:
+                raise
+            cause = error.message.split("net::")[1].split()[0]
+            raise HarnessError(f"Cannot reach {self.url} ({cause}). Start its server, or check the address.") from None
+        self._await_downloads()
+        self._device.focus()
+        return response.status if response else 200
+
+    def source(self) -> str:
+        """The game's own page and scripts, as far as they have loaded."""
+        bodies = []
+        for response in list(self.traffic.sources):
+            with suppress(Error):
+                bodies.append(response.body().decode(errors="replace"))
+        return "\n".join(bodies)
+
+    def replay(self, tape: list[Callable[[], object]]) -> None:
+        """Opens the game afresh and does the same again, which leads to the same state."""
+        self.open()
+        for action in tape:
+            action()
+
+    def step(self, frames: int) -> list[Pose | None]:
+        """Runs frames without drawing them, and gives the camera after each."""
+        self.tape.append(lambda: self.step(frames))
+        poses: list[Pose | None] = []
+        while len(poses) < frames:
+            reply = self._call("step", frames - len(poses))
+            poses += self._absorb(reply) if reply else [None] * (frames - len(poses))
+        return poses
+
+    def picture(self, *, redraw: bool = True, without_world: bool = False) -> bytes:
+        """A JPEG of the next frame. Without `redraw` no time passes, and WebGL shows its last drawn frame."""
+        if redraw:
+            self._observe(show=True, withoutWorld=without_world)
+        while True:
+            try:
+                shot = self._probe.send("Page.captureScreenshot", format="jpeg", quality=85, optimizeForSpeed=True)
+                return base64.b64decode(shot["data"])
+            except PageLeftError:
+                self._await_downloads()
+
+    def stage_picture(self, *, redraw: bool = True) -> bytes:
+        """A picture of the game's canvas without the elements over it."""
+        if redraw:
+            self._observe(show=True)
+        self._call("showStageAlone", True)
+        picture = self.picture(redraw=False)
+        self._call("showStageAlone", False)
+        return picture
+
+    def relief(self) -> Relief | None:
+        """The distances in the next frame, if a WebGL camera draws it."""
+        found = self._observe(depth=True).get("depth")
+        if not found or not self.pose:
+            return None
+        distances = np.frombuffer(base64.b64decode(found["distances"]), np.float32)
+        return Relief(self.pose, distances.reshape(-1, found["width"]))
+
+    def geometry(self) -> set[str]:
+        """A name for each upright solid in the next frame, which depends on its vertices and its place."""
+        return set(filter(None, self._observe(geometry=True).get("geometry", [])))
+
+    def screen(self) -> Screen:
+        found = self._call("screen")
+        if not found:
+            return Screen()
+        items = tuple(Item(**item | {"kind": Kind(item["kind"])}) for item in found["items"])
+        return Screen(items, found["stage"] and tuple(found["stage"]), found["curtain"])
+
+    def calibrate(self) -> float:
+        """The milliseconds that a fixed loop takes in this page just now."""
+        return float(self._call("calibrate") or 0)
+
+    def own_suite(self) -> dict[str, object] | None:
+        found: dict[str, object] | None = self._call("ownSuite")
+        return found
+
+    def hold(self, what: str | Button, down: bool) -> None:
+        """Presses or releases a key or a mouse button."""
+        self.tape.append(lambda: self.hold(what, down))
+        (self._held.add if down else self._held.discard)(what)
+        if what == "escape":
+            self._escape(down)
+            return
+        if down and not self.locked:
+            time.sleep(max(0.0, self._escaped + RELOCK_SECONDS - time.monotonic()))
+        if isinstance(what, Button):
+            self._device.button(what, down)
+            self._await_input("pointerdown" if down else "pointerup")
+        else:
+            self._device.key(what, down)
+            self._await_input("keydown" if down else "keyup")
+
+    def wheel(self, down: bool) -> None:
+        self.tape.append(lambda: self.wheel(down))
+        self._device.wheel(down)
+        self._await_input("wheel")
+
+    def move_to(self, x: float, y: float) -> None:
+        """Moves a free pointer, as far as the window allows."""
+        self.tape.append(lambda: self.move_to(x, y))
+        target = (min(max(round(x), 1), WIDTH - 2), min(max(round(y), 1), HEIGHT - 2))
+        if target != self.pointer and not self.locked:
+            self.pointer = target
+            self._device.move_to(*target)
+            self._await_input("pointermove")
+
+    def move_by(self, dx: int, dy: int) -> None:
+        if not self.locked:
+            self.move_to(self.pointer[0] + dx, self.pointer[1] + dy)
+        elif dx or dy:
+            self.tape.append(lambda: self.move_by(dx, dy))
+            self._device.move_by(dx, dy)
+            self._await_input("pointermove")
+
+    def scroll(self, top: float) -> float:
+        """Scrolls the page towards `top`, and gives where it got to."""
+        self.tape.append(lambda: self.scroll(top))
+        self._call("scrollTo", top)
+        return self.scrolled()
+
+    def scrolled(self) -> float:
+        return float(self._call("scrolled") or 0)
+
+    def release_focus(self) -> None:
+        self.tape.append(self.release_focus)
+        self._call("releaseFocus")
+
+    def _escape(self, down: bool) -> None:
+        ends_lock = down and self.locked
+        self._device.key("escape", down)
+        if ends_lock:
+            self._await_input("pointerlockchange")
+            self._escaped = time.monotonic()
+        elif down:
+            self._await_input("keydown")
+        else:
+            self._call("received", ["keyup"], 100)  # The browser may keep this one too.
+
+    def _await_input(self, event: str) -> None:
+        # Some input never reaches the page, such as a click on a frame within it. One wait teaches us that.
+        if reply := self._call("received", [event], 100 if self._deaf else INPUT_PATIENCE_MS):
+            self._deaf = not reply["got"]
+            self._set_locked(reply["locked"])
+
+    def _set_locked(self, locked: bool) -> None:
+        if self.locked and not locked:
+            self.pointer = (CENTRE[0] + 1, -1)  # The browser puts it back where it likes.
+        self.locked = locked
+
+    def _observe(self, **wanted: bool) -> dict[str, Any]:
+        reply: dict[str, Any] = self._call("observe", wanted) or {}
+        frames = len(self._absorb(reply)) if reply else 0
+        self.tape.append(lambda: self.step(frames))
+        return reply
+
+    def _absorb(self, reply: dict[str, Any]) -> list[Pose | None]:
+        poses = [Pose.from_numbers(numbers) if numbers else None for numbers, _, _ in reply["frames"]]
+        self.pose = poses[-1]
+        self.frame += len(poses)
+        self.work += [Work(computing, waiting) for _, computing, waiting in reply["frames"]]
+        self._set_locked(reply["locked"])
+        self.lock_wanted, self.activity = reply["lockWanted"], reply["activity"]
+        self.context_menus = max(self.context_menus, reply["contextMenus"])
+        self.context_lost |= reply["contextLost"]
+        return poses
+
+    def _call(self, function: str, *arguments: object) -> Any:
+        """None if the page left during the call, or has left for somewhere that is not the game."""
+        if self.traffic.in_flight:
+            self._await_downloads()
+        try:
+            return self._probe.call(function, *arguments)
+        except PageLeftError:
+            self._await_downloads()
+            return None
+
+    def _await_downloads(self) -> None:
+        """Waits for the page and its scripts. One that waits on a timer at its top level never fires `load`."""
+        deadline = time.monotonic() + DOWNLOAD_PATIENCE_SECONDS
+        quiet = 0
+        while quiet < 2 and time.monotonic() < deadline:
+            parsed = False
+            with suppress(PageLeftError):
+                parsed = self._probe.call("parsed") is not False
+            quiet = quiet + 1 if parsed and not self.traffic.in_flight else 0
+        self.traffic.in_flight.clear()
+        if self.traffic.fault:
+            raise self.traffic.fault

@@ -1,0 +1,133 @@
+"""What a page asks the network for, and what goes wrong in it."""
+
+from dataclasses import dataclass, field
+from urllib.parse import unquote, urlsplit
+
+from playwright.sync_api import BrowserContext, ConsoleMessage, Error, Page, Request, Response, Route, WebSocket
+
+from playproof.browser.libraries import CDN_URL, LibraryCache, NoSuchLibraryFile
+from playproof.browser.server import GAME_HOST
+from playproof.errors import HarnessError
+
+MOST_KEPT = 50
+MOST_CHARACTERS = 300
+
+
+@dataclass
+class Tally:
+    """Distinct messages in the order of their first appearance, and how many there were in all."""
+
+    messages: list[str] = field(default_factory=list)
+    count: int = 0
+
+    def add(self, message: str) -> None:
+        self.count += 1
+        message = " ".join(message.replace(f"http://{GAME_HOST}/", "").split())[:MOST_CHARACTERS]
+        if message not in self.messages and len(self.messages) < MOST_KEPT:
+            self.messages.append(message)
+
+    def __bool__(self) -> bool:
+        return self.count > 0
+
+    def __str__(self) -> str:
+        more = f"; and {len(self.messages) - 3} more" if len(self.messages) > 3 else ""
+        return "; ".join(self.messages[:3]) + more
+
+
+@dataclass
+class Log:
+    thrown: Tally = field(default_factory=Tally)
+    caught: Tally = field(default_factory=Tally)
+    """Exceptions that the game caught, and only wrote to the console."""
+    console: Tally = field(default_factory=Tally)
+    missing: Tally = field(default_factory=Tally)
+    blocked: Tally = field(default_factory=Tally)
+    missing_scripts: Tally = field(default_factory=Tally)
+    blocked_scripts: Tally = field(default_factory=Tally)
+    unparsed: Tally = field(default_factory=Tally)
+    """Scripts that arrived, and could not be run at all."""
+
+
+class Traffic:
+    """Serves libraries from the cache, and keeps the log."""
+
+    def __init__(self, context: BrowserContext, page: Page, cache: LibraryCache, reachable: set[str]) -> None:
+        self.log = Log()
+        self.fault: HarnessError | None = None
+        self.in_flight: set[Request] = set()
+        self.sources: list[Response] = []
+        self._cache = cache
+        self._reachable = reachable
+        context.route(CDN_URL, self._serve_library)
+        page.on("request", self._requested)
+        page.on("response", self._answered)
+        page.on("requestfinished", lambda request: self.in_flight.discard(request))
+        page.on("requestfailed", self._failed)
+        page.on("websocket", self._socket_opened)
+        page.on("pageerror", self._thrown)
+        page.on("console", self._printed)
+
+    def forget(self) -> None:
+        self.log = Log()
+
+    def _is_reachable(self, url: str) -> bool:
+        address = urlsplit(url)
+        port = address.port or (443 if address.scheme in ("https", "wss") else 80)
+        local = address.scheme in ("data", "blob", "about")
+        return local or bool({address.hostname, address.netloc, f"{address.hostname}:{port}"} & self._reachable)
+
+    def _serve_library(self, route: Route) -> None:
+        open_to_all = {"Access-Control-Allow-Origin": "*"}
+        try:
+            library = self._cache.get(route.request.url)
+            route.fulfill(body=library.body, content_type=library.content_type, headers=open_to_all)
+        except NoSuchLibraryFile:
+            route.fulfill(status=404, headers=open_to_all)
+        except HarnessError as error:
+            # A game plays without a font or a style sheet, but without its code there is nothing fair to measure.
+            if route.request.resource_type == "script":
+                self.fault = error
+            else:
+                self.log.blocked.add(route.request.url)
+            route.abort()
+
+    def _requested(self, request: Request) -> None:
+        if request.resource_type in ("document", "script", "stylesheet"):
+            self.in_flight.add(request)
+
+    def _answered(self, response: Response) -> None:
+        kind = response.request.resource_type
+        if response.status >= 400 and not response.url.endswith("/favicon.ico"):
+            (self.log.missing_scripts if kind == "script" else self.log.missing).add(unquote(response.url))
+        elif kind in ("document", "script") and response.ok and not CDN_URL.match(response.url):
+            self.sources.append(response)
+
+    def _failed(self, request: Request) -> None:
+        self.in_flight.discard(request)
+        if not self._is_reachable(request.url) and not CDN_URL.match(request.url):
+            self.log.blocked.add(request.url)
+            if request.resource_type == "script":
+                self.log.blocked_scripts.add(request.url)
+
+    def _socket_opened(self, socket: WebSocket) -> None:
+        if not self._is_reachable(socket.url):
+            self.log.blocked.add(socket.url)
+
+    def _thrown(self, error: Error) -> None:
+        # The lock's promise is refused for reasons that are the browser's, and a player sees nothing of it.
+        if "pointer lock" in error.message.lower() or "exited the lock" in error.message:
+            return
+        frames = [line.strip() for line in (error.stack or "").splitlines() if "://" in line and " at " in line]
+        message = " ".join([f"{error.name or 'Error'}: {error.message}", *frames[:1]])
+        self.log.thrown.add(message)
+        if (error.name == "SyntaxError" and not frames) or "module specifier" in error.message:
+            self.log.unparsed.add(message)
+
+    def _printed(self, message: ConsoleMessage) -> None:
+        text = message.text
+        if "Failed to load module script" in text or "Failed to find a valid digest" in text:
+            self.log.unparsed.add(text)
+        elif any(f"{kind}Error: " in text for kind in ("Type", "Reference", "Range")) and "\n    at " in text:
+            (self.log.console if "Failed to fetch" in text else self.log.caught).add("\n".join(text.splitlines()[:2]))
+        elif message.type == "error" and not text.startswith(("Failed to load resource", "WebSocket connection")):
+            self.log.console.add(text)

@@ -1,0 +1,130 @@
+"""Plays a game through its suite and scenarios. This runs in the browser's own process, and sends what it finds."""
+
+from dataclasses import dataclass, replace
+
+from playproof.browser.session import Stage, open_tab
+from playproof.browser.tab import FPS, Tab
+from playproof.checks import page
+from playproof.checks.advisories import read_log
+from playproof.checks.fingerprint import fingerprint
+from playproof.checks.messages import Alive, Chosen, Fingerprint, Outcome, Playing, Recorded
+from playproof.checks.results import Advisory, CheckRequest, SelfReport, Status, Suite
+from playproof.checks.sitting import BlockedError, Sitting
+from playproof.checks.suites import CHECKS, PLAYED, Check
+from playproof.playtest.findings import Finding
+from playproof.playtest.genre import read_genre
+from playproof.playtest.pictures import clip
+from playproof.playtest.player import Player
+from playproof.playtest.scenario.performance import perform
+from playproof.playtest.scenario.steps import Scenario
+from playproof.playtest.starting import await_screen, enter_world
+from playproof.processes.job import Send
+
+OWN_SUITE_FRAMES = 120 * FPS
+STATUS = {True: Status.PASS, False: Status.FAIL, None: Status.INCONCLUSIVE}
+
+
+@dataclass(frozen=True)
+class Examination:
+    stage: Stage
+    request: CheckRequest
+    scenarios: tuple[Scenario, ...] = ()
+
+
+def examine(job: Examination, send: Send) -> None:
+    request = job.request
+    with open_tab(job.stage, alive=lambda: send(Alive()), crashed=send) as tab:
+        send(Playing("loads"))
+        sitting = _sit_down(tab, request.suite)
+        send(Chosen(sitting.suite, None if request.suite else _reason(sitting)))
+        if any(check.id not in request.skip for check in PLAYED[sitting.suite]):
+            _play_suite(sitting, request.skip, send)
+        if request.query is not None:
+            send(Playing("the game's own suite"))
+            _collect_own_suite(sitting, request.query, send)
+        for scenario in job.scenarios:
+            send(Playing(scenario.name, is_scenario=True))
+            finding = _play_scenario(tab, sitting.suite, scenario)
+            send(Outcome(scenario.name, STATUS[finding.holds], finding, is_scenario=True))
+        send(Playing(None))
+
+
+def try_browser(stage: Stage, send: Send) -> None:
+    with open_tab(stage) as tab:
+        tab.open()
+        tab.picture()
+
+
+def _sit_down(tab: Tab, suite: Suite | None) -> Sitting:
+    status = tab.open()
+    await_screen(tab)
+    genre = read_genre(tab.source())
+    return Sitting(Player(tab), suite or (Suite.VOXEL if genre.is_voxel else Suite.BASIC), genre, status)
+
+
+def _reason(sitting: Sitting) -> str:
+    if sitting.suite is Suite.VOXEL:
+        return f"its code draws in 3D and speaks of {', '.join(sitting.genre.voxel_signs)}"
+    return "its code shows no sign of a first-person block game"
+
+
+def _play_suite(sitting: Sitting, skip: tuple[str, ...], send: Send) -> None:
+    for check in PLAYED[sitting.suite]:
+        if check.id in skip and check.id not in ("loads", "starts"):  # Nothing can be played without these two.
+            continue
+        send(Playing(check.id))
+        send(_outcome(sitting, check))
+        if check.id == "renders" and sitting.suite is Suite.VOXEL and not sitting.failed("renders"):
+            _ = sitting.at_rest
+            send(Fingerprint(fingerprint(sitting)))
+    if not sitting.failed("loads") and not (late := page.loads(sitting)).holds:
+        send(Outcome("loads", Status.FAIL, late))
+    read_log(sitting)
+    for name, detail in sitting.advisories.items():
+        send(Advisory(id=name, detail=detail))
+    if len(sitting.player.album) > 3:
+        send(Recorded(clip(sitting.player.album)))
+
+
+def _outcome(sitting: Sitting, check: Check) -> Outcome:
+    tab = sitting.player.tab
+    try:
+        if cause := next(filter(sitting.failed, check.needs), None):
+            raise BlockedError(cause)
+        if check.needs and sitting.captures_mouse and not tab.locked:  # A death or an inventory has let it go.
+            enter_world(sitting.player, uses_lock=True, resuming=True)
+        finding = check.run(sitting)
+        status = STATUS[finding.holds]
+    except BlockedError as blocked:
+        finding, status = Finding(False, f"It needs `{blocked}`, which did not pass."), Status.BLOCKED
+    sitting.findings[check.id] = finding
+    sitting.captures_mouse = (
+        sitting.suite is Suite.VOXEL and not sitting.failed("resume") and (sitting.captures_mouse or tab.locked)
+    )
+    return Outcome(check.id, status, finding)
+
+
+def _play_scenario(tab: Tab, suite: Suite, scenario: Scenario) -> Finding:
+    tab.traffic.forget()
+    sitting = _sit_down(tab, suite)
+
+    def check(name: str) -> Finding:
+        return _outcome(sitting, replace(CHECKS[name], needs=())).finding
+
+    return perform(scenario, sitting.player, start=lambda: page.get_into_play(sitting), check=check)
+
+
+def _collect_own_suite(sitting: Sitting, query: str, send: Send) -> None:
+    tab = sitting.player.tab
+    tab.open(query)
+    while (found := tab.own_suite()) is None and tab.frame < OWN_SUITE_FRAMES:
+        tab.step(FPS // 2)
+    values = found or {}
+    passed, failed, total = (n if isinstance(n := values.get(key), int) else None for key in ("pass", "fail", "total"))
+    world_hash = str(values["world_hash"])[:64] if values.get("world_hash") is not None else None
+    detail = f"{passed} of {total} of the game's own checks pass." if found else "`window.__suiteResult` was never set."
+    send(SelfReport(passed=passed, failed=failed, total=total, world_hash=world_hash, detail=detail))
+    broken = [name for name, finding in sitting.findings.items() if finding.holds is False and finding.shots]
+    if failed == 0 and broken:
+        detail = f"The game's own suite passes through its test hook, while real input fails {', '.join(broken)}."
+        send(Advisory(id="hook_disagrees", detail=detail))

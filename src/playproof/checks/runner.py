@@ -1,0 +1,74 @@
+"""Checks one game: starts the browser's process, holds it to its limits, and writes down what it finds."""
+
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+from playproof.browser.display import has_display
+from playproof.browser.game import Game, copy_game, locate_game
+from playproof.browser.session import Crash, InputMode, Stage
+from playproof.checks.examination import Examination, examine, try_browser
+from playproof.checks.results import (
+    CheckRequest,
+    CheckResult,
+    Started,
+)
+from playproof.checks.scoresheet import Scoresheet
+from playproof.checks.suites import CHECKS
+from playproof.config.datafiles import suggest
+from playproof.config.settings import Settings
+from playproof.errors import HarnessError, UsageError
+from playproof.playtest.scenario.parser import read_scenario
+from playproof.playtest.scenario.steps import Scenario
+from playproof.processes.job import Limit, Limits, run_job
+from playproof.runs.writer import RunWriter
+
+LIMITS = Limits(seconds=30 * 60, silence_seconds=60, memory_bytes=3 * 1024**3)
+GAME_FOLDER = "game"
+
+
+def input_mode(wanted: InputMode | None) -> InputMode:
+    return wanted or ("os" if has_display() else "synthetic")
+
+
+def require_browser(settings: Settings) -> InputMode:
+    """Really starts the browser and takes a picture, and gives the kind of input that checks will use."""
+    mode = input_mode(settings.input)
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "index.html").touch()
+        stage = Stage(Game(Path(folder), "index.html"), 0, mode, settings.cache, settings.chromium)
+        if list(run_job(try_browser, stage, LIMITS)):
+            raise HarnessError(
+                f"The browser did not start in {LIMITS.silence_seconds} s. `playproof doctor` says more."
+            )
+    return mode
+
+
+def read_request(request: CheckRequest) -> tuple[Game, tuple[Scenario, ...]]:
+    """Finds every mistake that can be found without a browser."""
+    for name in set(request.skip) - CHECKS.keys():
+        raise UsageError(f"There is no check '{name}' to skip. {suggest(name, CHECKS)}")
+    scenarios = tuple(read_scenario(Path(path), CHECKS.keys()) for path in request.scenarios)
+    return locate_game(request.game), scenarios
+
+
+def run_check(run: RunWriter, request: CheckRequest, settings: Settings, limits: Limits = LIMITS) -> CheckResult:
+    found, scenarios = read_request(request)
+    game = copy_game(found, run.path / GAME_FOLDER)
+    run.log(Started(entry=game.entry))
+    mode = input_mode(request.input or settings.input)
+    sheet = Scoresheet(run, request, scenarios)
+    # A world's seed is fixed when its browser starts, so scenarios that name another get a browser of their own.
+    seeds = dict.fromkeys([request.seed, *(each.seed for each in scenarios if each.seed is not None)])
+    for seed in seeds:
+        stage = Stage(game, seed, mode, settings.cache, settings.chromium, request.allow_hosts)
+        own = tuple(each for each in scenarios if (request.seed if each.seed is None else each.seed) == seed)
+        only_scenarios = request.model_copy(update={"skip": tuple(CHECKS), "query": None})
+        job = Examination(stage, request if seed == request.seed else only_scenarios, own)
+        with closing(run_job(examine, job, limits)) as messages:
+            for message in messages:
+                if isinstance(message, Limit | Crash):
+                    sheet.cut_short(message, limits)
+                    break
+                sheet.take(message)
+    return sheet.close(mode)

@@ -1,0 +1,170 @@
+"""The checks of what is on the screen: `renders`, `hud` and `hotbar`."""
+
+from collections.abc import Callable
+from functools import partial, reduce
+
+import cv2
+import numpy as np
+
+from playproof.browser.display import HEIGHT, WIDTH
+from playproof.browser.screen import Kind
+from playproof.checks.results import Suite
+from playproof.checks.sitting import Sitting
+from playproof.playtest.findings import Finding, Shot
+from playproof.playtest.menus import is_loading
+from playproof.playtest.pictures import Mask, around_centre, changed, decode, edges, grown
+from playproof.playtest.player import Player
+from playproof.playtest.terrain import HEADINGS
+
+# Shares of the view.
+LEAST_WORLD = 0.06
+LEAST_DETAIL = 0.002
+# Blocks. Nearer is a hand, or the inside of a block; farther is a sky.
+WORLD_DISTANCES = (1.1, 250.0)
+CROSSHAIR_RADIUS = 24
+FEWEST_SLOTS = 3
+
+
+def renders(sitting: Sitting) -> Finding:
+    """A working game can be one flat colour up close, so it looks about before it gives up."""
+    player = sitting.player
+    first = _in_view(player, voxel=sitting.suite is Suite.VOXEL)
+    if first.holds:
+        return first
+    player.tab.step(300)
+    if sitting.suite is Suite.BASIC:
+        return _in_view(player, voxel=False)
+    for heading, pitch in zip(HEADINGS, (-25, -10, -45, -25), strict=True):
+        player.face(heading, pitch)
+        if (later := _in_view(player, voxel=True)).holds:
+            return later
+    return Finding(False, f"{first.detail} Four more views were no better.", first.shots + later.shots)
+
+
+def _in_view(player: Player, *, voxel: bool) -> Finding:
+    tab = player.tab
+    relief = tab.relief()
+    shot = player.snap("In play")
+    if relief is None:
+        return _drawn_flat(player, shot, voxel=voxel)
+    first_person = voxel or tab.locked
+    solid = np.isfinite(relief.depth)
+    if first_person:
+        if (relief.depth < WORLD_DISTANCES[0]).mean() > 0.9:
+            return Finding(False, "The view is filled by something less than a block away.", (shot,))
+        scale = max(1.0, float(relief.depth.min()) / 3) if solid.any() and not solid.all() else 1.0
+        solid &= (relief.depth > WORLD_DISTANCES[0]) & (relief.depth < WORLD_DISTANCES[1] * scale)
+        # A ring round the eye at one distance is a sky, and what is overhead may be clouds.
+        solid &= relief.offsets @ relief.pose.up < 0.25 * relief.depth
+    region = cv2.resize(solid.astype(np.uint8), (WIDTH, HEIGHT), interpolation=cv2.INTER_NEAREST) > 0
+    without = tab.picture(without_world=True)
+    visible = region & changed(shot.jpeg, without, by=5)
+    detail = (edges(shot.jpeg, 8) & ~grown(edges(without, 8), 2) & grown(visible, 6)).mean()
+    if visible.mean() < (LEAST_WORLD if first_person else LEAST_DETAIL):
+        cause = "cannot be seen" if region.mean() >= LEAST_WORLD else "is not drawn"
+        return Finding(False, f"The world {cause}: it makes up {visible.mean():.0%} of the picture.", (shot,))
+    if detail < LEAST_DETAIL / 2:
+        return Finding(False, "The view is one blank colour, with no shape in it.", (shot,))
+    if decode(shot.jpeg)[visible].max(axis=1).mean() < 6 and not tab.traffic.log.blocked:
+        return Finding(False, "The world is drawn in solid black.", (shot,))
+    return Finding(True, f"A solid world makes up {visible.mean():.0%} of the picture.", (shot,))
+
+
+def _drawn_flat(player: Player, shot: Shot, *, voxel: bool) -> Finding:
+    """With no depths to read, a world is detail on the game's own surface, apart from its text and HUD."""
+    screen = player.tab.screen()
+    if is_loading(screen) and screen.curtain > 0.6:
+        return Finding(False, "A loading screen covers the game.", (shot,))
+    stage = player.tab.stage_picture(redraw=False)
+    area = np.ones((HEIGHT, WIDTH), np.uint8)
+    if screen.stage:
+        left, top, width, height = map(round, screen.stage)
+        area = cv2.rectangle(area * 0, (left + 8, top + 8, width - 16, height - 16), (1,), cv2.FILLED)
+    whole = area.sum()
+    for item in screen.items:
+        if item.kind is Kind.PAINTED and len(item.text) > 3:
+            cv2.rectangle(
+                area, (round(item.x - item.width / 2) - 4, round(item.y) - 24, round(item.width) + 8, 48), (0,), -1
+            )
+    detail = edges(stage, 8) & (area > 0)
+    hidden = screen.stage is not None and (changed(stage, shot.jpeg, by=3) & (area > 0)).sum() > 0.95 * whole
+    if hidden and (detail & edges(shot.jpeg, 3)).sum() < 0.3 * detail.sum():
+        return Finding(False, "Something covers the game's canvas.", (shot,))
+    # In a first-person view detail is spread about. A hand and a crosshair fill only a few squares of it.
+    squares = cv2.resize(detail.astype(np.float32), (16, 9), interpolation=cv2.INTER_AREA) > 0.004
+    first_person = voxel or player.tab.locked
+    if detail.sum() < 60 or (first_person and squares.mean() < 0.14):
+        return Finding(False, "The game's picture is blank, or bare sky.", (shot,))
+    return Finding(True, f"There is detail in {squares.mean():.0%} of the picture, apart from any text.", (shot,))
+
+
+def hud(sitting: Sitting) -> Finding:
+    """A HUD is what is left when the world is taken away, or what stays put while the view turns."""
+    player = sitting.player
+    shot = player.snap("In play")
+    if player.tab.pose:
+        bare = player.tab.picture(without_world=True)
+        if parts := _hud_parts(edges(bare, 14)):
+            return Finding(True, f"The HUD shows {parts}.", (shot, Shot("The same view without the world", bare)))
+    views = [shot.jpeg]
+    for heading, pitch in zip(HEADINGS[:3], (-40, 40, -15), strict=True):
+        player.face(heading, pitch)
+        views.append(player.snap("").jpeg)
+    player.face(pitch=0)
+    lasting = reduce(np.logical_and, (edges(view, 14) for view in views))
+    if screen_is_still := changed(views[0], views[-1]).mean() < 0.1:
+        lasting &= ~edges(player.tab.stage_picture(), 14) if not sitting.failed("renders") else lasting
+    shots = (shot, Shot("Facing another way", views[1]))
+    if parts := _hud_parts(lasting):
+        return Finding(True, f"The HUD shows {parts}.", shots)
+    if screen_is_still and not player.tab.pose and not sitting.failed("renders"):
+        return Finding(None, "The view does not turn, so a HUD on the canvas cannot be told from the world.", shots)
+    return Finding(False, "There is no mark in the middle of the view, and no row of slots.", shots)
+
+
+def _hud_parts(outline: Mask) -> str:
+    inner = around_centre(outline, CROSSHAIR_RADIUS).sum()
+    ring = around_centre(outline, 2 * CROSSHAIR_RADIUS).sum() - inner
+    slots = max(_slots_in_a_row(outline), _slots_in_a_row(outline.T))
+    parts = ["a crosshair"] * bool(inner >= 12 and ring < inner) + ["a hotbar"] * (slots >= FEWEST_SLOTS)
+    return " and ".join(parts)
+
+
+def _slots_in_a_row(outline: Mask) -> int:
+    """The longest run of upright strokes at even spacing, which are the sides of slots."""
+    strokes = cv2.morphologyEx(np.ascontiguousarray(outline, np.uint8), cv2.MORPH_OPEN, np.ones((22, 1), np.uint8))
+    best = 0
+    for row in strokes[::6]:
+        sides = np.flatnonzero(np.diff(row.astype(int), prepend=0) > 0)
+        present = set(sides)
+        for first in sides[:30]:
+            for pitch in (int(side - first) for side in sides if 28 <= side - first <= 130):
+                run = 1
+                while {first + (run + 1) * pitch + slack for slack in range(-2, 3)} & present:
+                    run += 1
+                best = max(best, run)
+    return best
+
+
+def hotbar(sitting: Sitting) -> Finding:
+    """Chooses one slot and another, twice over. What follows the choice both times is the selection."""
+    player, tab = sitting.player, sitting.player.tab
+    choices: list[tuple[str, Callable[[], None], Callable[[], None]]] = [
+        ("Keys 2 and 1", partial(player.press, "2"), partial(player.press, "1")),
+        ("The wheel's two directions", partial(tab.wheel, True), partial(tab.wheel, False)),
+    ]
+    # While the 3D view is not drawn again nothing in the world can move, so that comes first.
+    for redraw in (False, True):
+        for name, there, back in choices:
+            pictures = []
+            for choose, frames in ((there, 23), (back, 31), (there, 37), (back, 29)):
+                choose()
+                tab.step(frames)
+                pictures.append(tab.picture(redraw=redraw))
+            a, b, a_again, b_again = pictures
+            unsteady = grown(changed(a, a_again) | changed(b, b_again), 1)
+            follows = changed(a, b, by=24) & changed(a_again, b_again, by=24) & changed(b, a_again, by=24) & ~unsteady
+            shots = (Shot("One choice", a), Shot("The other", b))
+            if follows.sum() >= max(25, 0.05 * unsteady.sum()) and follows.mean() < 0.3:
+                return Finding(True, f"{name} switch {follows.sum():,} pixels of the screen back and forth.", shots)
+    return Finding(False, "Neither the number keys nor the wheel changed anything on the screen.", shots)

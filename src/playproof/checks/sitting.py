@@ -1,0 +1,48 @@
+"""One sitting with a game: the player, and what the checks have learnt so far."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from playproof.browser.view import Relief
+from playproof.checks.results import Suite
+from playproof.playtest.controls import try_controls
+from playproof.playtest.findings import Finding
+from playproof.playtest.genre import Genre
+from playproof.playtest.player import Leap, Player
+from playproof.playtest.terrain import survey
+
+
+@dataclass
+class Sitting:
+    player: Player
+    suite: Suite
+    genre: Genre
+    http_status: int
+    captures_mouse: bool = False
+    findings: dict[str, Finding] = field(default_factory=dict)
+    advisories: dict[str, str] = field(default_factory=dict)
+
+    def failed(self, check: str) -> bool:
+        return check in self.findings and self.findings[check].holds is False
+
+    @cached_property
+    def at_rest(self) -> bool:
+        """Whether the player came to rest after the start."""
+        return self.player.rest()
+
+    @cached_property
+    def surroundings(self) -> list[Relief]:
+        """The world all round the spawn point."""
+        return survey(self.player)
+
+    @cached_property
+    def first_leap(self) -> Leap | None:
+        return self.player.jump()
+
+    @cached_property
+    def controls(self) -> Finding:
+        return try_controls(self.player)
+
+
+class BlockedError(Exception):
+    """A check found, part of the way through, that something it needs has failed."""

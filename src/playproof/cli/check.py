@@ -1,0 +1,92 @@
+"""`playproof check`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Exit, Option
+
+from playproof.cli import options
+
+if TYPE_CHECKING:
+    from playproof.operations.check import Checked
+
+
+def check(
+    games: Annotated[list[str], Argument(metavar="GAME...", help="A folder, an HTML file or a URL.")],
+    suite: Annotated[str | None, Option(metavar="voxel|basic|none", help="Left out, it is chosen by the code.")] = None,
+    scenario: Annotated[list[Path] | None, Option(metavar="FILE|DIR", help="Also play these scenarios.")] = None,
+    seed: options.Seed = None,
+    seeds: Annotated[int, Option(min=1, max=100, help="Check this many worlds, from --seed up.")] = 1,
+    input: options.Input = None,
+    skip: Annotated[list[str] | None, Option(metavar="ID,...", help="Leave these checks out.")] = None,
+    query: Annotated[str | None, Option(help="The query string that runs the game's own suite.")] = None,
+    allow_host: Annotated[list[str] | None, Option(metavar="HOST[:PORT]", help="Let the game reach it.")] = None,
+    min_score: Annotated[float | None, Option(min=0, max=100, help="Exit 0 at this score or above.")] = None,
+    baseline: Annotated[str | None, Option(metavar="RUN", help="Exit 1 only for what has got worse.")] = None,
+    junit: Annotated[Path | None, Option(metavar="FILE", help="Also write JUnit XML.")] = None,
+    label: options.Label = None,
+    runs: options.Runs = None,
+    as_json: options.Json = False,
+) -> None:
+    """Play-test games with a real mouse and keyboard."""
+    from playproof.checks.results import CheckRequest
+    from playproof.checks.suites import CHECKS
+    from playproof.cli.output import print_json, progress, say
+    from playproof.config.datafiles import validate
+    from playproof.config.settings import load_settings
+    from playproof.operations.check import Bar, check_games, read_baseline
+    from playproof.operations.junit import write_junit
+    from playproof.playtest.scenario.parser import scenario_files
+
+    settings = load_settings(runs=runs, seed=seed, input=input, label=label)
+    shared = {
+        "suite": None if suite == "none" else suite,
+        "input": settings.input,
+        "label": settings.label,
+        "skip": list(CHECKS)
+        if suite == "none"
+        else [name.strip() for names in skip or () for name in names.split(",")],
+        "scenarios": [str(file) for given in scenario or () for file in scenario_files(given)],
+        "query": query,
+        "allow_hosts": [host.lower() for host in allow_host or ()],
+    }
+    worlds = [shared | {"game": game, "seed": settings.seed + n} for game in games for n in range(seeds)]
+    requests = [validate(world, CheckRequest, "The command line") for world in worlds]
+    bar = Bar(min_score, read_baseline(baseline, settings) if baseline else None)
+    checks = []
+    with progress() as watcher:
+        for checked in check_games(requests, settings, watcher):
+            checks.append(checked)
+            if len(requests) > 1:
+                say(headline(checked), stderr=True)
+    if as_json:
+        print_json([as_value(checked) for checked in checks] if len(checks) > 1 else as_value(checks[0]))
+    for checked in () if as_json else checks:
+        show(checked, bar.shortfalls(checked.result))
+    if junit:
+        write_junit(junit, checks)
+    raise Exit(int(any(bar.shortfalls(checked.result) for checked in checks)))
+
+
+def as_value(checked: "Checked") -> dict[str, object]:
+    asked = {"game": checked.request.game, "seed": checked.request.seed, "report": checked.report}
+    return {"run": checked.run.path, **asked, **checked.result.model_dump()}
+
+
+def headline(checked: "Checked") -> str:
+    from playproof.runs.records import score_text
+
+    result = checked.result
+    score = f"score {score_text(result.score, result.score_max)} on the {result.suite} suite, " * bool(result.checks)
+    return f"{checked.run.header.subject}: {score}seed {checked.request.seed}, {result.input} input"
+
+
+def show(checked: "Checked", shortfalls: list[str]) -> None:
+    from playproof.cli.output import say
+
+    say(f"\n{headline(checked)}")
+    if checked.result.suite_reason and checked.result.checks:
+        say(f"  suite: chosen because {checked.result.suite_reason}")
+    if shortfalls:
+        say(f"  short: {', '.join(shortfalls)}")
+    say(f"  report: {checked.report}")

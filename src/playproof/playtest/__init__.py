@@ -1,0 +1,1 @@
+"""Plays a game as a person would: getting into play, measuring what happens, and scenarios."""

@@ -1,0 +1,170 @@
+"""A player in a first-person world, who can turn to face a way, walk, jump and come to rest."""
+
+from contextlib import nullcontext
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from playproof.browser.keys import Button
+from playproof.browser.screen import CENTRE
+from playproof.browser.tab import FPS, Tab
+from playproof.playtest.camera_gauge import CameraGauge
+from playproof.playtest.gauge import Gauge, Offset, Turn, wrapped
+from playproof.playtest.hands import Hands
+from playproof.playtest.image_gauge import ImageGauge
+
+# Games that guard against spikes clamp or drop a larger movement of the mouse.
+MOST_PIXELS = 100
+NUDGE_PIXELS = 40
+# A fall from a high spawn, or a sink to the sea bed, takes this long.
+REST_FRAMES = 15 * FPS
+JUMP_FRAMES = 3 * FPS
+# Blocks. Head bob is less, and a jump under leaves is no fair trial.
+JUMP_RISE = 0.3
+LANDED = 0.12
+
+
+@dataclass(frozen=True)
+class Mouse:
+    """How the mouse turns the view: degrees right for a pixel right, and up for a pixel up. 0 if it does not."""
+
+    across: float = 0.0
+    upward: float = 0.0
+    drag: Button | None = None
+    """The button to hold, in a game without pointer lock."""
+
+
+@dataclass(frozen=True)
+class Leap:
+    rise: float
+    gradual: bool
+    """It climbed over several frames, as a respawn does not."""
+    landed: bool
+
+    @property
+    def is_jump(self) -> bool:
+        return self.rise >= JUMP_RISE and self.gradual and self.landed
+
+
+class Player(Hands):
+    def __init__(self, tab: Tab) -> None:
+        super().__init__(tab)
+        self._reckoned = Turn()
+
+    @cached_property
+    def gauge(self) -> Gauge[Any]:
+        """The camera, unless there is none, or the picture shows a movement that it does not."""
+        camera, image = CameraGauge(self.tab), ImageGauge(self.tab)
+        if self.tab.pose and (self.walks(camera) or not self.walks(image)):
+            return camera
+        return image
+
+    @property
+    def camera(self) -> CameraGauge | None:
+        return self.gauge if isinstance(self.gauge, CameraGauge) else None
+
+    def walks(self, gauge: Gauge[Any]) -> bool:
+        """Whether keys move a view that does not move along the ground by itself."""
+        drift = gauge.follow(gauge.mark(), 6)
+        usual = 3 * drift[-1].distance if drift else 0.0
+        for there, back in ("ws", "da"):
+            paths = [self._walk(gauge, key, 6) for key in (there, back)]
+            if any(path and path[-1].distance > usual + 0.01 for path in paths):
+                return True
+        return False
+
+    @cached_property
+    def mouse(self) -> Mouse:
+        for drag in (None,) if self.tab.locked else (None, Button.LEFT, Button.RIGHT):
+            self.move_mouse(2, 0, drag)  # Games drop the first movement after the lock.
+            across, upward = self._gain(1, 0, drag), self._gain(0, -1, drag)
+            if across or upward:
+                return Mouse(across, upward, drag)
+        return Mouse()
+
+    def _gain(self, x: int, y: int, drag: Button | None) -> float:
+        """Goes out and back, each way round, in case the view is at the end of its travel."""
+        for sign in (1, -1):
+            start = self.gauge.mark()
+            self.move_mouse(sign * x * NUDGE_PIXELS, sign * y * NUDGE_PIXELS, drag)
+            if x and self.camera and start and self.tab.pose:
+                self.camera.learn_sky(start, self.tab.pose)
+            turn = self.gauge.turned(start) or Turn()
+            self.move_mouse(-sign * x * NUDGE_PIXELS, -sign * y * NUDGE_PIXELS, drag)
+            if abs(angle := turn.right if x else turn.up) > 0.2:
+                return sign * angle / NUDGE_PIXELS
+        return 0.0
+
+    def move_mouse(self, dx: float, dy: float, drag: Button | None) -> None:
+        """Moves in strokes as a hand does, and waits for a view that lags behind."""
+        strokes = int(max(abs(dx), abs(dy)) // MOST_PIXELS) + 1
+        for stroke in range(strokes):
+            x, y = (round(total * (stroke + 1) / strokes) - round(total * stroke / strokes) for total in (dx, dy))
+            if drag:
+                self.tab.move_to(*CENTRE)
+            with self.holding(drag) if drag else nullcontext():
+                self.tab.move_by(x, y)
+                self.tab.step(30 if drag else 1)
+        if drag:
+            self.tab.move_to(*CENTRE)
+        for _ in range(15):
+            first, *_, last = self.tab.step(4)
+            if not first or not last or abs(first.forward - last.forward).max() < 2e-4:
+                break
+
+    @property
+    def facing(self) -> Turn:
+        """By the camera, or else reckoned from the mouse's movements since play began."""
+        return self.camera.facing(self.tab.pose) if self.camera and self.tab.pose else self._reckoned
+
+    def face(self, heading: float | None = None, pitch: float | None = None) -> None:
+        """Turns as near as the game allows, even one whose mouse is inverted."""
+        mouse = self.mouse
+        for _ in range(3):
+            now = self.facing
+            right = wrapped(heading - now.right) if heading is not None and mouse.across else 0.0
+            up = pitch - now.up if pitch is not None and mouse.upward else 0.0
+            if max(abs(right), abs(up)) < 2:
+                return
+            self.move_mouse(right and right / mouse.across, up and -up / mouse.upward, mouse.drag)
+            self._reckoned = Turn(wrapped(now.right + right), now.up + up)
+
+    def look(self, right: float, up: float) -> Turn | None:
+        """Moves the mouse that way, by as much as should turn the view so many degrees, and gives what it did."""
+        mouse, usual = self.mouse, 0.12
+        start = self.gauge.mark()
+        dx, dy = right / (abs(mouse.across) or usual), -up / (abs(mouse.upward) or usual)
+        self.move_mouse(dx, dy, mouse.drag)
+        self._reckoned = Turn(self._reckoned.right + dx * mouse.across, self._reckoned.up - dy * mouse.upward)
+        return self.gauge.turned(start)
+
+    def rest(self, most_frames: int = REST_FRAMES) -> bool:
+        return self.gauge.come_to_rest(most_frames)
+
+    def walk(self, key: str, frames: int) -> list[Offset]:
+        """The path while a key is held."""
+        return self._walk(self.gauge, key, frames)
+
+    def _walk(self, gauge: Gauge[Any], key: str, frames: int) -> list[Offset]:
+        start = gauge.mark()
+        with self.holding(key):
+            return gauge.follow(start, frames)
+
+    def jump(self, held_frames: int = 10) -> Leap | None:
+        """Presses Space from rest, and follows the player down again. None if the view cannot be followed."""
+        start = self.gauge.mark()
+        with self.holding("space"):
+            path = self.gauge.follow(start, held_frames)
+        for _ in range(0, JUMP_FRAMES, 12):
+            path += self.gauge.follow(start, 12)
+            if path and (leap := read_leap(path)).landed:
+                return leap
+        return read_leap(path) if path else None
+
+
+def read_leap(path: list[Offset]) -> Leap:
+    heights = [0.0, *(offset.up for offset in path)]
+    rise = max(heights)
+    top = heights.index(rise)
+    gradual = any(0.1 * rise < height < 0.98 * rise for height in heights[:top])
+    return Leap(rise, gradual, landed=min(heights[top:]) < max(LANDED, 0.2 * rise))

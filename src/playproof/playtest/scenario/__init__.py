@@ -1,0 +1,1 @@
+"""Scenarios: small readable files of input steps and expectations."""

@@ -1,0 +1,120 @@
+"""Reads the lie of the land round the player, and finds open ground in it."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from playproof.browser.view import Relief, Vector
+from playproof.playtest.camera_gauge import CameraGauge
+from playproof.playtest.player import Player
+
+# All in blocks.
+USUAL_EYE_HEIGHT = 1.62
+EYE_HEIGHTS = (0.4, 3.2)
+HALF_BODY = 0.45
+FARTHEST_WALK = 5.0
+SAFE_DROP = 3.2
+
+# Off the world's axes, where a wrong sign in a game's trigonometry shows.
+HEADINGS = (35.0, 125.0, -145.0, -55.0)
+SURVEY_PITCH = -28.0
+
+
+@dataclass(frozen=True)
+class Way:
+    heading: float
+    level: float
+    """How far the ground runs on, level and clear."""
+    safe: float
+    """How far there is any ground, at no great drop."""
+
+
+def points(camera: CameraGauge, relief: Relief) -> Vector:
+    """Rows of north, east and up from the eye, in blocks."""
+    ahead, right = camera.ground_axes(relief.pose)
+    angle = math.radians(camera.facing(relief.pose).right)
+    north, east = ahead * math.cos(angle) - right * math.sin(angle), ahead * math.sin(angle) + right * math.cos(angle)
+    found = relief.offsets.reshape(-1, 3) @ np.array([north, east, camera.sky]).T / camera.block
+    return np.asarray(found[np.isfinite(found[:, 0])])
+
+
+def floors_below(player: Player) -> list[float] | None:
+    """Looks down, and gives the depth below the eye of each level surface under the player's feet, nearest first.
+
+    None if the game does not let them be seen.
+    """
+    player.face(pitch=-80)
+    relief = player.tab.relief() if player.camera else None
+    if not relief or not player.camera or player.facing.up > -55:
+        return None
+    north, east, up = points(player.camera, relief).T
+    # A player stands on any block within the body's width. Far below, pixels are wider than that.
+    depths = -up[(np.hypot(north, east) < np.maximum(0.6, -0.1 * up)) & (up < 0)]
+    levels, counts = np.unique(np.round(np.log(depths) * 100), return_counts=True)
+    # The side of a block spreads its points over many levels. Its top puts them on one.
+    return [float(np.exp(level / 100)) for level in levels[counts >= max(12, 0.08 * len(depths))]]
+
+
+def survey(player: Player) -> list[Relief]:
+    """Looks all round."""
+    reliefs = []
+    for heading in HEADINGS if player.mouse.across else HEADINGS[:1]:
+        player.face(heading, SURVEY_PITCH)
+        reliefs.append(player.tab.relief())
+    return [relief for relief in reliefs if relief]
+
+
+def ways(camera: CameraGauge, reliefs: list[Relief]) -> list[Way]:
+    """What lies in each direction, the most open first."""
+    if not reliefs:
+        return []
+    north, east, up = np.concatenate([points(camera, relief) for relief in reliefs]).T
+    close = (np.hypot(north, east) < 1.6) & (up < -EYE_HEIGHTS[0])
+    height = up - (np.median(up[close]) if close.any() else -USUAL_EYE_HEIGHT)
+    found = []
+    for heading in range(-175, 180, 15):
+        cos, sin = math.cos(math.radians(heading)), math.sin(math.radians(heading))
+        ahead = north * cos + east * sin
+        lane = (abs(east * cos - north * sin) < HALF_BODY) & (ahead > 0.3)
+        wall = float(ahead[lane & (height > 0.35) & (height < 2.0)].min(initial=FARTHEST_WALK))
+        level, safe = _run(ahead[lane & (abs(height) < 0.35)]), _run(ahead[lane & (height > -SAFE_DROP)])
+        found.append(Way(heading, min(wall, level), safe))
+    return sorted(found, key=lambda way: (-way.level, -way.safe))
+
+
+def _run(distances: Vector) -> float:
+    """How far these points reach with no gap of a block. The first block is under the player, and out of view."""
+    present = set(np.floor(distances).astype(int))
+    return float(next((block for block in range(1, int(FARTHEST_WALK)) if block not in present), FARTHEST_WALK))
+
+
+def stroll(player: Player, blocks: float) -> float:
+    """Walks ahead, jumping at what is in the way, and gives the distance covered."""
+    start, covered, hops = player.gauge.mark(), 0.0, 0
+    with player.holding("w"):
+        for _ in range(20 if player.camera else 5):
+            path = player.gauge.follow(start, 6)
+            stuck = not path or path[-1].distance - covered < 0.02
+            covered = path[-1].distance if path else covered
+            if covered >= blocks or (stuck and hops == 2):
+                break
+            if stuck and player.camera:
+                hops += 1
+                player.press("space", frames=10)
+                player.tab.step(20)  # Two presses close together can start flight.
+    player.rest()
+    return covered
+
+
+def find_open_ground(player: Player, attempt: int = 0) -> float:
+    """Moves to the middle of the most open stretch in sight, and gives the distance. Later attempts go other ways."""
+    player.rest()
+    found = ways(player.camera, survey(player)) if player.camera else []
+    if not found:
+        player.face(HEADINGS[attempt % len(HEADINGS)], 0)
+        return stroll(player, 1.5)
+    safe = [way for way in found if way.safe >= 3] or found
+    way = safe[attempt * 5 % len(safe)]
+    player.face(way.heading)
+    return stroll(player, max(way.level / 2, way.safe - 1.5 if attempt or way.level < 2 else 0.0))
