@@ -49,6 +49,8 @@ CDNJS_NAMES = {
     "twitter-bootstrap": "bootstrap",
     "underscore.js": "underscore",
 }
+# cdnjs releases that npm numbers otherwise, or has only in the next patch.
+CDNJS_RELEASES = {"gl-matrix@3.4.2": "gl-matrix@3.4.3", "stats.js@16": "stats.js@0.16", "stats.js@17": "stats.js@0.17"}
 BABYLON_PACKAGES = {
     "gui": "babylonjs-gui",
     "loaders": "babylonjs-loaders",
@@ -102,7 +104,8 @@ def _cdnjs(_: Query, library: str, version: str, path: str) -> Request:
     name = CDNJS_NAMES.get(library.lower(), library.lower())
     if library == "font-awesome" and version.startswith("4."):
         name = library
-    return Request(Spec.parse(f"{name}@{_release(version)}/{path}"), Layout.FLAT)
+    release = f"{name}@{_release(version)}"
+    return Request(Spec.parse(f"{CDNJS_RELEASES.get(release, release)}/{path}"), Layout.FLAT)
 
 
 def _three(_: Query, version: str, path: str) -> Request:
