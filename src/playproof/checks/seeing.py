@@ -79,7 +79,8 @@ def _drawn_flat(player: Player, shot: Shot, *, voxel: bool) -> Finding:
     area = np.ones((HEIGHT, WIDTH), np.uint8)
     if screen.stage:
         left, top, width, height = map(round, screen.stage)
-        area = cv2.rectangle(area * 0, (left + 8, top + 8, width - 16, height - 16), (1,), cv2.FILLED)
+        area[:] = 0
+        cv2.rectangle(area, (left + 8, top + 8, width - 16, height - 16), (1,), cv2.FILLED)
     whole = area.sum()
     for item in screen.items:
         if item.kind is Kind.PAINTED and len(item.text) > 3:

@@ -10,6 +10,8 @@ import typer
 from playproof.cli.build import build
 from playproof.cli.check import check
 from playproof.cli.decisions import decisions
+from playproof.cli.demo import demo
+from playproof.cli.doctor import doctor
 from playproof.cli.resume import resume, tell
 from playproof.cli.runs import runs
 from playproof.cli.serve import serve
@@ -23,7 +25,7 @@ def playproof() -> None:
     """Builds browser games with a model, and scores them by real play."""
 
 
-for command in (check, build, resume, tell, runs, serve):
+for command in (demo, doctor, check, build, resume, tell, runs, serve):
     app.command()(command)
 app.add_typer(decisions, name="decisions")
 

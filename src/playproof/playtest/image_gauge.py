@@ -53,7 +53,7 @@ def flow_between(before: Pixels, after: Pixels) -> Flow | None:
     there, found, _ = cv2.calcOpticalFlowPyrLK(before, after, corners, corners.copy(), winSize=(21, 21), maxLevel=4)
     back, returned, _ = cv2.calcOpticalFlowPyrLK(after, before, there, there.copy(), winSize=(21, 21), maxLevel=4)
     start, end = (np.asarray(points, np.float64).reshape(-1, 2) for points in (corners, there))
-    tracked = (found & returned).ravel().astype(bool) & (np.linalg.norm(back.reshape(-1, 2) - start, axis=1) < 1.5)
+    tracked = np.logical_and(found, returned).ravel() & (np.linalg.norm(back.reshape(-1, 2) - start, axis=1) < 1.5)
     moving = tracked & (np.linalg.norm(end - start, axis=1) > 0.4)
     fixed = tracked & ~moving
     # By area, because a line of text has more corners than a hillside.
@@ -101,7 +101,7 @@ class ImageGauge:
     def turned(self, since: Pixels) -> Turn | None:
         flow = flow_between(since, self.mark())
         if flow is None or flow.still:
-            return flow and Turn()
+            return Turn() if flow else None
         right, up = np.degrees(np.median(np.arctan(flow.places) - np.arctan(flow.places + flow.motions), axis=0))
         return Turn(right, up)
 

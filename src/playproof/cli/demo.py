@@ -1,0 +1,29 @@
+"""`playproof demo`."""
+
+from playproof.cli import options
+from playproof.errors import HarnessError
+
+
+def demo(input: options.Input = None, runs: options.Runs = None, as_json: options.Json = False) -> None:
+    """Check a sound game and a broken one. It needs no network, model or key."""
+    from playproof.checks.results import Status
+    from playproof.cli.check import as_value, headline, show
+    from playproof.cli.output import print_json, progress, say
+    from playproof.config.settings import load_settings
+    from playproof.operations.demo import run_demo, went_as_it_should
+
+    settings = load_settings(runs=runs, input=input)
+    say("Playing a small voxel game, and then the same game with its camera stuck.\n", stderr=True)
+    checks = []
+    with progress() as watcher:
+        for checked in run_demo(settings, watcher):
+            checks.append(checked)
+            say(f"{headline(checked)}\n", stderr=True)
+    if as_json:
+        print_json({"checks": [as_value(checked) for checked in checks]})
+    for checked in () if as_json else checks:
+        show(checked, [f"{each.id}: {each.detail}" for each in checked.result.checks if each.status is Status.FAIL])
+    if not went_as_it_should(*checks):
+        raise HarnessError(
+            "The demo's verdicts are not the known ones, so this browser cannot be trusted to score. Run `playproof doctor`."
+        )

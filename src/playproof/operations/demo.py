@@ -1,0 +1,27 @@
+"""Checks the reference game twice: as it should be, and with a fault that its own test hook hides."""
+
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from playproof.checks.reference import write_game
+from playproof.checks.results import CheckRequest, Status, Suite
+from playproof.config.settings import Settings
+from playproof.operations.check import Checked, check_game
+from playproof.runs.writer import Watcher
+
+FAULT = "camera_stuck_down"
+GAMES = {"sound-game": (), "stuck-camera": (FAULT,)}
+
+
+def run_demo(settings: Settings, watcher: Watcher | None) -> Iterator[Checked]:
+    with tempfile.TemporaryDirectory() as folder:
+        for name, faults in GAMES.items():
+            game = write_game(Path(folder, name), faults)
+            request = CheckRequest(game=str(game), suite=Suite.VOXEL, input=settings.input, query="test=1")
+            yield check_game(request, settings, watcher)
+
+
+def went_as_it_should(sound: Checked, broken: Checked) -> bool:
+    caught = any(each.id == "look" and each.status is Status.FAIL for each in broken.result.checks)
+    return sound.result.score == 100 and caught
