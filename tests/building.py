@@ -14,11 +14,11 @@ from playproof.build.builder import build
 from playproof.build.events import HandedOver
 from playproof.build.request import BuildRequest
 from playproof.build.task import choose_task
+from playproof.checks.runner import input_mode
 from playproof.config.settings import Settings
 from playproof.decisions.deciders import open_decider
 from playproof.models.connect import open_model
 from playproof.runs.folder import Run
-from playproof.runs.records import Conditions
 from playproof.runs.writer import start_run
 from tests.model_server import Call, ModelServer, Say
 
@@ -68,6 +68,7 @@ def run_build(folder, script, *rules, window=131072, minutes=60, turns=60, cost=
         request = BuildRequest(
             **{"task": choose_task("Make a game.", None), "model": "llamacpp/any", **asked},
             base_url=server.url,
+            input=input_mode(None),
             limits=Limits(minutes=minutes, turns=turns, cost=cost),
             rules=choose_rules(rules, ()),
         )
@@ -76,7 +77,7 @@ def run_build(folder, script, *rules, window=131072, minutes=60, turns=60, cost=
             closing(open_decider(request.decider)) as decider,
             start_run(folder / "runs", "build", "test", request) as writer,
         ):
-            build(writer, Settings(cache=cache or folder / "cache"), client, decider, Conditions(name="x", facts={}))
+            build(writer, Settings(cache=cache or folder / "cache"), client, decider)
     return Built(writer.run, server.requests, request.workspace(writer.run))
 
 

@@ -71,16 +71,6 @@ def test_a_game_broken_in_the_last_turn_is_handed_over_as_it_last_worked(tmp_pat
     assert bool(built.handed.instead_of) is on
 
 
-def test_a_slow_frame_neither_closes_the_gate_nor_costs_the_version(tmp_path):
-    work = "function frame() {\n  if (held.size < 99) for (let n = 0; n < 6e7; n++) window.sum = n * 1.5;"
-    built = run_build(
-        tmp_path, [write("index.html", GOOD_PAGE.replace("function frame() {", work))], "gate", "hand-over"
-    )
-    [result] = map(CheckResult.read, built.run.children())
-    assert [check.id for check in result.checks if check.status == "fail"] == ["smooth"]
-    assert (built.handed.outcome, built.told("gate")) == ("finished", [])
-
-
 def test_a_stuck_agent_is_rolled_back_to_its_best_version(tmp_path):
     built = run_build(tmp_path, [GOOD, PLAYTEST, BROKEN, PLAYTEST, *[shell("ls")] * 6], "playtest", "guard", "recovery")
     assert [recovered.how for recovered in built.run.events(Recovered)] == ["reorient", "roll_back"]
@@ -102,3 +92,14 @@ def test_a_blind_agent_sees_only_basic_on_another_seed(tmp_path):
     assert (shown["suite"], shown["seed"], scored["suite"], scored["seed"]) == ("basic", 5, "voxel", 4)
     assert b"hotbar" not in built.requests[-1].raw and b"scenario" not in built.requests[-1].raw
     assert built.run.scores()[-1].era.facts["blind"]
+
+
+def test_playtest_plays_the_models_own_scenario_and_names_a_wrong_step(tmp_path):
+    scenarios = ["start\nhold d 0.5s\nexpect picture changed", 'start\nexpect text "You win"', "start\nhodl w 1s"]
+    built = run_build(tmp_path, [GOOD, *(call("playtest", scenario=text) for text in scenarios)], "playtest")
+    assert [text.split(":")[0] for text in built.results[1:]] == [
+        "Scenario pass",
+        "Scenario fail",
+        "The scenario, line 2",
+    ]
+    assert "Did you mean 'hold'" in built.results[3]

@@ -15,11 +15,10 @@ from playproof.config.settings import Settings
 from playproof.decisions.answers import Decider
 from playproof.decisions.log import Decisions
 from playproof.models.client import Client
-from playproof.runs.records import Conditions
 from playproof.runs.writer import RunWriter
 
 
-def build(run: RunWriter, settings: Settings, client: Client, decider: Decider, check_era: Conditions) -> None:
+def build(run: RunWriter, settings: Settings, client: Client, decider: Decider) -> None:
     request = current_request(run.run)
     snapshots = Snapshots(run, open_workspace(run.run, request))
     site = Site(run, request, settings, client, snapshots, Verifier(run, request, settings, snapshots))
@@ -37,7 +36,7 @@ def build(run: RunWriter, settings: Settings, client: Client, decider: Decider, 
             outcome=outcome, snapshot=chosen, instead_of=instead_of, game_lines=game_lines, test_lines=test_lines
         )
     )
-    score = build_score(run.run, request, played, check_era, start)
+    score = build_score(run.run, request, played, start)
     if not any((score.era, score.evidence) == (old.era, old.evidence) for old in run.run.scores()[-1:]):
         run.score(score)
 

@@ -1,5 +1,7 @@
 """The game as the agent's work: kept after every turn, and played whenever the model says that it is done."""
 
+from contextlib import suppress
+
 from playproof.agent.rules import Rule
 from playproof.agent.tools.tool import readable
 from playproof.agent.work import Finding, Standing
@@ -7,6 +9,7 @@ from playproof.build.events import Purpose
 from playproof.build.findings import describe
 from playproof.build.site import Site
 from playproof.build.wording import PROMPTS
+from playproof.errors import HarnessError
 
 # How long the work may go without being played, as a share of the budget of time or of turns.
 UNPLAYED_SHARE = 0.1
@@ -29,7 +32,9 @@ class GameWork:
         if not snapshot.has_page:
             return Finding(False, PROMPTS.render("no-page")) if Rule.DRAFT_FIRST in self._request.rules else None
         if Rule.SPOT_CHECK in self._request.rules and not self._verifier.verdict_on(snapshot):
-            return self.play(Purpose.SPOT_CHECK, turn)
+            # Nobody asked for this play, so a fault in it need not end the run. The gate will meet one that lasts.
+            with suppress(HarnessError):
+                return self.play(Purpose.SPOT_CHECK, turn)
         return None
 
     def gate(self) -> Finding:

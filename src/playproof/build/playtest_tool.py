@@ -6,7 +6,8 @@ from playproof.agent.memory import Memory
 from playproof.agent.tools.tool import Result, Room, Tool
 from playproof.build.events import Purpose
 from playproof.build.gate import GameWork
-from playproof.errors import UsageError
+from playproof.errors import PlayproofError
+from playproof.playtest.scenario.steps import VOCABULARY
 
 
 class PlaySuite(BaseModel):
@@ -27,9 +28,9 @@ def playtest_tool(work: GameWork, memory: Memory, *, blind: bool) -> Tool[PlaySu
                 finding = work.play_scenario(given.scenario, memory.turns)
             else:
                 finding = work.play(Purpose.PLAYTEST, memory.turns)
-        except UsageError as error:
+        except PlayproofError as error:
             return Result(str(error), failed=True)
         return Result(finding.text, finding.images, failed=not finding.passed)
 
     # Scenarios are written on the primitives that the scoring checks use, so a blind agent gets none.
-    return Tool("playtest", PlaySuite, play) if blind else Tool("playtest", Playtest, play)
+    return Tool("playtest", PlaySuite, play) if blind else Tool("playtest", Playtest, play, VOCABULARY)

@@ -24,7 +24,7 @@ class BuildRequest(Record):
     sampling: Sampling = Sampling()
     seed: int = 0
     label: str | None = None
-    input: Literal["os", "synthetic"] | None = None
+    input: Literal["os", "synthetic"]
     limits: Limits
     one_shot: bool = False
     blind: bool = False

@@ -9,6 +9,7 @@ from playproof.agent.rules import Rule
 from playproof.build.events import Snapshot
 from playproof.build.request import BuildRequest
 from playproof.build.verifier import Played
+from playproof.checks.results import check_era
 from playproof.models.recording import ModelReplied
 from playproof.runs.folder import Run
 from playproof.runs.records import Conditions, Score
@@ -17,13 +18,13 @@ from playproof.runs.records import Conditions, Score
 AGENT_VERSION = 1
 
 
-def build_score(run: Run, request: BuildRequest, played: Played, check_era: Conditions, start: Snapshot) -> Score:
-    """`check_era` is for a build that left nothing to play, and scores 0."""
+def build_score(run: Run, request: BuildRequest, played: Played, start: Snapshot) -> Score:
+    """A build that left nothing to play scores 0."""
     result = played.result
     return Score(
         value=result.score if result else 0,
         value_max=result.score_max if result else 0,
-        era=_era(run, request, result.era if result else check_era, start),
+        era=_era(run, request, result.era if result else check_era(request.task.suite, request.input), start),
         entrant=_entrant(request, run),
         seed=request.seed,
         evidence=played.check,

@@ -5,13 +5,15 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from playproof.browser.game import NoGameError
+from playproof.browser.game import NoGameError, locate_game
 from playproof.build.events import Purpose, Snapshot, Verified
 from playproof.build.request import BuildRequest
 from playproof.build.snapshots import Snapshots
 from playproof.checks.results import CheckRequest, CheckResult, Status, Suite
 from playproof.checks.runner import run_check
+from playproof.checks.suites import CHECKS
 from playproof.config.settings import Settings
+from playproof.playtest.scenario.parser import SUFFIX, parse_scenario
 from playproof.runs.writer import RunWriter
 
 STAGE = "stage"
@@ -48,7 +50,7 @@ class Verifier:
 
     def verify(self, snapshot: Snapshot, purpose: Purpose) -> Played:
         began = time.monotonic()
-        played = self.play(snapshot, self.scoring if purpose is Purpose.SCORE else self.shown)
+        played = self._play(snapshot, self.scoring if purpose is Purpose.SCORE else self.shown)
         verdicts = [verdict for verdict in (played.result.checks if played.result else ()) if verdict.id != VARIES]
         failing = [f"{v.id}: {v.detail}" for v in verdicts if v.status in (Status.FAIL, Status.BLOCKED)]
         verified = Verified(
@@ -64,7 +66,13 @@ class Verifier:
             self.history.append((self._run.seconds, verified))
         return played
 
-    def play(self, snapshot: Snapshot, how: CheckRequest) -> Played:
+    def play_scenario(self, snapshot: Snapshot, text: str) -> Played:
+        parse_scenario(text, "", "The scenario", CHECKS)
+        file = self._run.path / self._run.keep(text.encode(), SUFFIX)
+        alone = {"skip": tuple(CHECKS), "scenarios": (str(file),)}
+        return self._play(snapshot, self.shown.model_copy(update=alone))
+
+    def _play(self, snapshot: Snapshot, how: CheckRequest) -> Played:
         key = how.model_copy(update={"game": snapshot.tree})
         if key not in self._played:
             self._played[key] = self._check(snapshot, how)
@@ -86,10 +94,10 @@ class Verifier:
         shutil.rmtree(stage, ignore_errors=True)
         try:
             self._snapshots.export(snapshot, stage / snapshot.tree)
+            locate_game(request.game)
             with self._run.child("check", f"turn {snapshot.turn}", request) as child:
-                return Played(
-                    child.path.relative_to(self._run.path).as_posix(), run_check(child, request, self._settings)
-                )
+                result = run_check(child, request, self._settings)
+            return Played(child.path.relative_to(self._run.path).as_posix(), result)
         except NoGameError as error:
             return Played(problem=str(error).replace(request.game, "The workspace"))
         finally:

@@ -14,7 +14,7 @@ from playproof.build.request import KIND, BuildRequest
 from playproof.build.result import BuildResult
 from playproof.build.task import choose_task
 from playproof.build.workspace import require_workdir
-from playproof.checks.runner import check_era, require_browser
+from playproof.checks.runner import input_mode, require_browser
 from playproof.config.settings import Settings
 from playproof.decisions.deciders import open_decider
 from playproof.errors import UsageError
@@ -59,8 +59,7 @@ def carry_out(
         decider = stack.enter_context(closing(open_decider(request.decider, request.decider_url)))
         if not request.one_shot:
             try_sandbox(request.walls)
-        mode = require_browser(settings.model_copy(update={"input": request.input}))
-        request = request.model_copy(update={"input": mode})
+        require_browser(settings.model_copy(update={"input": request.input}))
         subject = request.task.name or one_line(request.task.prompt.partition("\n")[0], 60)
         writing = reopen_run(run, watcher) if run else start_run(settings.runs, KIND, subject, request, watcher)
         try:
@@ -69,7 +68,7 @@ def carry_out(
                 writer.log(Began(id=run.id))
                 if more:
                     writer.log(Resumed(limits=request.limits))
-                build(writer, settings, client, decider, check_era(request.task.suite, mode))
+                build(writer, settings, client, decider)
         finally:
             report = write_report(run) if run else Path()
     return BuildResult.read(writer.run, report)
@@ -92,7 +91,7 @@ def _request(order: Order, settings: Settings) -> BuildRequest:
         ),
         seed=settings.seed,
         label=settings.label,
-        input=settings.input,
+        input=input_mode(settings.input),
         limits=Limits(minutes=settings.minutes or task.minutes, turns=settings.max_turns, cost=settings.max_cost),
         one_shot=order.one_shot,
         blind=order.blind,
