@@ -148,6 +148,7 @@ class ModelServer:
 class _Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
+    has_streamed = False
 
     def handle(self):
         with suppress(ConnectionError):
@@ -156,7 +157,8 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         server = self.server.owner
         raw = self.rfile.read(int(self.headers.get("content-length", 0)))
-        if server.closing.is_set():
+        # llama-server offers to keep a connection alive after a stream, and then hangs up on the next request.
+        if server.closing.is_set() or self.has_streamed:
             self.close_connection = True
             return
         request, reply = server.answer(self.path, {name.lower(): value for name, value in self.headers.items()}, raw)
@@ -176,6 +178,7 @@ class _Handler(BaseHTTPRequestHandler):
         self.wfile.write(content)
         server.closing.wait(reply.stall)
         self.wfile.write(ending)
+        self.has_streamed = True
 
     do_GET = do_POST
 

@@ -165,3 +165,9 @@ def test_a_server_that_never_answered_is_a_fault_and_not_a_model_out_of_time(con
     model, _ = connect(lambda _: refusal(503, "Down", {"retry-after": "5"}))
     with pytest.raises(HarnessError, match="Down"):
         model.complete(ask(), seconds=1)
+
+
+@pytest.mark.parametrize("spec", FORMATS)
+def test_a_connection_that_has_streamed_is_not_used_again(connect, spec):
+    model, _ = connect(["One.", "Two."], spec)
+    assert [model.complete(ask()).notes for _ in range(2)] == [(), ()]

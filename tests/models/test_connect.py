@@ -120,3 +120,7 @@ OPENROUTER = {"id": "a/m", "context_length": 9000, "architecture": {"input_modal
 def test_the_context_size_is_read_and_not_guessed(connect, spec, pages, context, sees):
     model, server = connect(spec=spec, pages=pages)
     assert (model.context_tokens, model.sees, server.requests) == (context, sees, [])
+
+
+def test_a_gateway_to_anthropic_is_addressed_as_its_sdk_would():
+    assert locate("anthropic/m", "https://gateway.example/claude").url == "https://gateway.example/claude/v1"

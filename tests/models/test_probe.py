@@ -11,7 +11,7 @@ def findings(script, spec="llamacpp/any", **options):
 
 
 def test_a_capable_server_gets_no_warning_and_is_named_for_what_it_serves():
-    found = findings([WRITES, "Green.", Say("28", reasoning="1009, 1013...", output_tokens=1030)])
+    found = findings([WRITES, "Green.", Say("28", reasoning="1009, 1013...", output_tokens=104)])
     assert [topic for topic, finding in found.items() if finding.ok] == [
         "model",
         "context",
@@ -33,5 +33,5 @@ def test_each_thing_that_a_server_lacks_is_a_warning():
 
 
 def test_accepting_a_request_is_not_taken_for_supporting_it():
-    found = findings(["I cannot.", "Blue.", Say(reasoning="1009, 1013...", output_tokens=2048, cut_off=True)])
+    found = findings(["I cannot.", "Blue.", Say(reasoning="1009, 1013...", output_tokens=400, cut_off=True)])
     assert [topic for topic, finding in found.items() if not finding.ok] == ["tools", "images", "thinking"]

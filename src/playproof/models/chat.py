@@ -5,7 +5,7 @@ from collections.abc import Callable
 from enum import StrEnum
 from typing import Literal, Protocol
 
-from pydantic import JsonValue
+from pydantic import JsonValue, SkipValidation
 
 from playproof.errors import HarnessError
 from playproof.runs.records import Record
@@ -81,7 +81,8 @@ class Sampling(Record):
 
 class Request(Record):
     system: str = ""
-    messages: tuple[Message, ...]
+    messages: SkipValidation[tuple[Message, ...]]
+    """Each was checked when it was made. Checking them again would slow every turn of a long run."""
     tools: tuple[ToolSpec, ...] = ()
     sampling: Sampling = Sampling()
 

@@ -25,4 +25,8 @@ def open_http(url: str, headers: dict[str, str], *, keep_sdk_headers: bool = Fal
 
     # A proxy in the environment cannot reach this machine's loopback, and a redirect could take the key elsewhere.
     local = urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1")
-    return httpx2.Client(event_hooks={"request": [sign]}, follow_redirects=False, trust_env=not local)
+    # llama-server offers to keep a connection alive after a stream, and then hangs up on the next request.
+    single_use = httpx2.Limits(max_keepalive_connections=0)
+    return httpx2.Client(
+        event_hooks={"request": [sign]}, follow_redirects=False, trust_env=not local, limits=single_use
+    )

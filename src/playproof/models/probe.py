@@ -5,18 +5,19 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Literal
 
-from playproof.models.chat import Image, Progress, Reply, Request, Sampling, Stop, ToolSpec, UserMessage
+from playproof.models.chat import Image, Progress, Reply, Request, Sampling, ToolSpec, UserMessage
 from playproof.models.client import Client
 from playproof.models.connect import open_model
 from playproof.models.dialect import THINKING_FIELDS
 from playproof.models.text_calls import PROMPTS
-from playproof.models.tokens import tokens_in
 
 # Below this, the task, one file of a game and a reply do not fit together.
 ENOUGH_CONTEXT_TOKENS = 32_768
-# The least that every server takes. The question needs several times as much.
-THINKING_TOKENS = 1024
-SHORT = Sampling(max_tokens=2 * THINKING_TOKENS, thinking_tokens=THINKING_TOKENS)
+# A server that counts its budget in tokens takes a small one, which spares a slow machine minutes.
+THINKING_TOKENS = {"llamacpp": 100, "vllm": 100}
+USUAL_THINKING_TOKENS = 1024
+# An answer full of numbers.
+LEAST_CHARACTERS_PER_TOKEN = 2
 
 WRITE_FILE = ToolSpec(
     name="write_file",
@@ -42,10 +43,12 @@ def probe(
 ) -> list[Finding]:
     """Fails as `open_model` does when the model cannot be reached."""
     with open_model(spec, base_url, timeout, progress) as client:
+        budget = THINKING_TOKENS.get(client.endpoint.provider.name, USUAL_THINKING_TOKENS)
+        sampling = Sampling(max_tokens=4 * budget, thinking_tokens=budget)
 
         def ask(topic: str, tools: tuple[ToolSpec, ...] = (), images: tuple[Image, ...] = ()) -> Reply:
             message = UserMessage(text=PROMPTS.render(f"probe_{topic}"), images=images)
-            return client.complete(Request(messages=(message,), tools=tools, sampling=SHORT), progress=progress)
+            return client.complete(Request(messages=(message,), tools=tools, sampling=sampling), progress=progress)
 
         called = ask("tools", tools=(WRITE_FILE,))
         with TemporaryDirectory() as folder:
@@ -56,7 +59,7 @@ def probe(
             _context(client),
             _tools(client, called),
             _images(seen if client.sees else None),
-            _thinking(client, thought),
+            _thinking(client, thought, budget),
         ]
 
 
@@ -100,13 +103,13 @@ def _images(reply: Reply | None) -> Finding:
     )
 
 
-def _thinking(client: Client, reply: Reply) -> Finding:
+def _thinking(client: Client, reply: Reply, budget: int) -> Finding:
     if refused := THINKING_FIELDS.intersection(client.dialect.refused):
         return Finding("thinking", False, f"The server refuses '{min(refused)}', so thinking cannot be limited.")
-    # Some servers hide the reasoning, but all count it.
-    spent = reply.usage.output_tokens - tokens_in(len(reply.message.text))
     if not (reply.message.reasoning or reply.message.sealed):
         return Finding("thinking", True, "The model showed no reasoning, so there is none to limit.")
-    if reply.stop is Stop.LENGTH or spent > 1.5 * THINKING_TOKENS:
-        return Finding("thinking", False, f"The model thought for {spent:,} tokens on a budget of {THINKING_TOKENS:,}.")
-    return Finding("thinking", True, f"The model kept within a budget of {THINKING_TOKENS:,} tokens.")
+    # Some servers hide the reasoning, but all count it, so its share of the output is what the text leaves.
+    spent = reply.usage.output_tokens - len(reply.message.text) // LEAST_CHARACTERS_PER_TOKEN
+    if spent > 2 * budget:
+        return Finding("thinking", False, f"The model thought for {spent:,} tokens on a budget of {budget:,}.")
+    return Finding("thinking", True, f"The model kept within a budget of {budget:,} tokens.")

@@ -91,8 +91,8 @@ def locate(spec: str, base_url: str | None = None) -> Endpoint:
     provider = PROVIDERS[prefix]
     home = provider.url
     if provider.url_variable and (given := os.environ.get(provider.url_variable)):
-        home = _api_root(given, provider.url_variable)
-    url = _api_root(base_url, "--base-url") if base_url else home
+        home = _api_root(given, provider.wire, provider.url_variable)
+    url = _api_root(base_url, provider.wire, "--base-url") if base_url else home
     trusted = not provider.hosted or url in (home, provider.url)
     endpoint = Endpoint(provider, model, url, trusted, read_key(provider.key_variable) if trusted else None)
     if endpoint.official and not endpoint.key:
@@ -122,11 +122,9 @@ def check_url(url: str, source: str) -> str:
     return url
 
 
-def _api_root(url: str, source: str) -> str:
+def _api_root(url: str, wire: Wire, source: str) -> str:
     """People give a server's root, its /v1, or the whole address of a request."""
-    url = check_url(url, source)
-    for wire in Wire:
-        url = url.removesuffix(f"/{wire}")
+    url = check_url(url, source).removesuffix(f"/{wire}")
     path = urlsplit(url).path
     # Gateways to Anthropic are written without the /v1, as its SDK expects.
-    return f"{url}/v1" if not path or path.endswith(("/anthropic", "/api")) else url
+    return f"{url}/v1" if not path or (wire is Wire.MESSAGES and not path.endswith("/v1")) else url

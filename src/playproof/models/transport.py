@@ -44,7 +44,9 @@ class Transport:
                 self._path, content=body, cast_to=object, stream=True, stream_cls=sdk.Stream[object], options=options
             ) as events:
                 yield from _until(deadline, events)
-        except (sdk.APITimeoutError, httpx2.TimeoutException):
+        except (sdk.APITimeoutError, httpx2.TimeoutException) as error:
+            if isinstance(error.__cause__, httpx2.ConnectTimeout):
+                raise RequestError("the connection timed out") from None
             raise RequestError(f"nothing came for {seconds:.0f} seconds, the limit set by --timeout") from None
         except sdk.APIStatusError as error:
             # Anthropic's SDK reports an error event with the stream's own status.
