@@ -171,3 +171,8 @@ def test_a_server_that_never_answered_is_a_fault_and_not_a_model_out_of_time(con
 def test_a_connection_that_has_streamed_is_not_used_again(connect, spec):
     model, _ = connect(["One.", "Two."], spec)
     assert [model.complete(ask()).notes for _ in range(2)] == [(), ()]
+
+
+def test_a_whole_reply_without_a_finish_reason_is_not_asked_for_again(connect):
+    script = Raw.events([chunk(content="Whole."), {"usage": {"prompt_tokens": 200, "completion_tokens": 2}}])
+    assert connect([script])[0].complete(ask()).stop is Stop.END

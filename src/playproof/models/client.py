@@ -129,10 +129,10 @@ class Client:
                         f"calling {draft.calls[-1].name}" if draft.calls else "writing" if draft.text else "thinking"
                     )
                     progress(f"{doing}, about {tokens_in(draft.characters):,} tokens")
+        # Some servers give no finish reason. In this format the usage comes last, and serves as well.
         draft.ended |= bool(draft.characters and draft.output_tokens and self.dialect.wire is Wire.CHAT_COMPLETIONS)
         if draft.ended:
             return
-        # LM Studio answers an overflow with an empty stream.
         could_overflow = tokens_in(body.characters + body.tool_characters) > (self.context_tokens or 0) / 2
         if could_overflow and not draft.characters:
             raise RequestError("the stream was empty, which is how some servers report a context overflow")

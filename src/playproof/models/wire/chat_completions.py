@@ -76,7 +76,7 @@ def read(event: Json, draft: Draft) -> None:
     for choice in event.get("choices") or ():
         delta = choice.get("delta") or choice.get("message") or {}
         draft.text += delta.get("content") or ""
-        # Some versions of vLLM fill both fields with the same words.
+        # A server may fill both fields with the same words.
         if name := next((name for name in ("reasoning", "reasoning_content") if delta.get(name)), None):
             draft.reasoning += delta[name]
             draft.reasoning_field = name
@@ -110,7 +110,7 @@ def _read_call(piece: Json, draft: Draft) -> None:
 
 
 def _is_another(call: DraftCall, call_id: str | None, name: str | None, arguments: object) -> bool:
-    """Ollama gives every call index 0, and other servers repeat the name and id in every piece of one call."""
+    """Some servers give every call index 0, and others repeat the name and id in every piece of one call."""
     if not (name and call.name):
         return False
     if call_id and call_id != call.id:
