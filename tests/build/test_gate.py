@@ -75,7 +75,7 @@ def test_a_stuck_agent_is_rolled_back_to_its_best_version(tmp_path):
     built = run_build(tmp_path, [GOOD, PLAYTEST, BROKEN, PLAYTEST, *[shell("ls")] * 6], "playtest", "guard", "recovery")
     assert [recovered.how for recovered in built.run.events(Recovered)] == ["reorient", "roll_back"]
     assert page(built) == GOOD_PAGE
-    assert "put back as they were at turn 2" in built.requests[-1].last_text
+    assert "put back as they were at turn 1" in built.requests[-1].last_text
 
 
 @pytest.mark.parametrize("on", [True, False])
@@ -95,7 +95,7 @@ def test_a_blind_agent_sees_only_basic_on_another_seed(tmp_path):
 
 
 def test_playtest_plays_the_models_own_scenario_and_names_a_wrong_step(tmp_path):
-    scenarios = ["start\nhold d 0.5s\nexpect picture changed", 'start\nexpect text "You win"', "start\nhodl w 1s"]
+    scenarios = ["hold d 0.5s\nexpect picture changed", 'expect text "You win"', "start\nhodl w 1s"]
     built = run_build(tmp_path, [GOOD, *(call("playtest", scenario=text) for text in scenarios)], "playtest")
     assert [text.split(":")[0] for text in built.results[1:]] == [
         "Scenario pass",

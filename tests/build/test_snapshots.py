@@ -75,14 +75,15 @@ def test_a_workdir_is_improved_in_place_and_its_history_keys_and_runs_are_out_of
     git(tmp_path, "init", "-q")
     git(tmp_path, "add", ".")
     git(tmp_path, "commit", "-qm", "mine")
-    (tmp_path / ".env.local").write_text("KEY=made-up-key")
+    (tmp_path / "api").mkdir()
+    (tmp_path / "api/.env.local").write_text("KEY=made-up-key")
     history = {path: path.read_bytes() for path in (tmp_path / ".git").rglob("*") if path.is_file()}
 
     script = [shell("git log --format=%s; ls runs"), call("edit", path="game.js", old="slow", new="fast")]
     script += [
-        shell("cat .env.local; git add .; rm -rf .git"),
+        shell("cat api/.env.local; mv api moved; git add .; rm -rf .git"),
         write(".git/HEAD", "x"),
-        call("read", path=".env.local"),
+        call("read", path="api/.env.local"),
     ]
     built = run_build(tmp_path, script, workdir=tmp_path)
 

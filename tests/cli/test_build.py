@@ -17,9 +17,16 @@ from tests.building import DONE, GOOD_PAGE, shell, survivors, then_done, write
 from tests.model_server import ModelServer, Raw, Say
 
 
+def hear_ctrl_c():
+    """Tests that were started in the background would pass on their deafness to it."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 def start(folder, *words, **environment):
     command, pipes = [sys.executable, "-m", "playproof", *words], {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    return subprocess.Popen(command, cwd=folder, env=os.environ | environment, text=True, **pipes)
+    return subprocess.Popen(
+        command, cwd=folder, env=os.environ | environment, text=True, preexec_fn=hear_ctrl_c, **pipes
+    )
 
 
 def playproof(folder, *words, **environment):
@@ -117,6 +124,7 @@ def test_ctrl_c_leaves_a_run_with_a_report_and_no_process(tmp_path):
     run = only_run(tmp_path)
     assert (process.returncode, run.ending().status) == (130, "interrupted")
     assert (run.path / "report.html").exists() and "Traceback" not in errors
+    assert f"playproof resume {run.id}" in errors.splitlines()[-1]
     assert not survivors(tmp_path)
 
 

@@ -19,6 +19,8 @@ RESULT_SHARE, LONGEST_RESULT = 0.08, 16_000
 # A count further below our estimate than this is not a count of the whole prompt.
 LOWEST_SCALE = 0.25
 TOKENS_A_LINE = 35
+# Hosted servers refuse a request with more than 100, however large the context.
+MOST_PICTURES = 80
 
 
 class Context:
@@ -49,7 +51,8 @@ class Context:
             self._scale = max(LOWEST_SCALE, reply.usage.input_tokens / self._estimate())
 
     def make_room(self) -> None:
-        if self.used > self._room:
+        pictures = sum(len(message.images) for message in self._memory.history if message.role != "assistant")
+        if self.used > self._room or pictures > MOST_PICTURES:
             self.compact()
 
     def overflowed(self, error: ContextOverflowError) -> None:
@@ -67,7 +70,7 @@ class Context:
     def compact(self, *, afresh: bool = False) -> bool:
         """Replaces the older history, or all of it, with what must not be forgotten. False if that saves nothing."""
         memory, history = self._memory, self._memory.history
-        spare = max(0.0, self._room / self._scale - self._fixed)
+        spare = max(0.0, min(self._room / self._scale, self._estimate()) - self._fixed)
         kept = 0 if afresh else _latest_turns(history, KEPT_SHARE * spare)
         lines = max(3, round(DIARY_SHARE * spare / TOKENS_A_LINE))
         in_view = sum(len(message.calls) for message in history[len(history) - kept :] if message.role == "assistant")

@@ -55,7 +55,8 @@ class Agent:
             text = PROMPTS.render("interrupted")
             memory.log(CallEnded(call_id=began.call_id, tool=began.tool, text=text, failed=True))
         while not memory.stopped:
-            if reason := self._step():
+            # The gate takes a while, and the user may have written meanwhile.
+            if (reason := self._step()) and not self._hear_the_user():
                 memory.log(Stopped(reason=reason))
         return memory.stopped
 
@@ -103,9 +104,11 @@ class Agent:
         seconds = round(time.monotonic() - began, 4)
         memory.log(CallEnded(call_id=call.id, tool=call.name, seconds=seconds, **vars(result)))
 
-    def _hear_the_user(self) -> None:
-        for letter in inbox.unread(self._memory.run.run, self._memory.letters):
+    def _hear_the_user(self) -> bool:
+        letters = inbox.unread(self._memory.run.run, self._memory.letters)
+        for letter in letters:
             self._memory.log(Told(source=Source.USER, text=letter.text, letter=letter.id))
+        return bool(letters)
 
     def _seconds_left(self) -> float:
         return self._job.limits.seconds_left(self._memory.spent)

@@ -14,7 +14,16 @@ class Began(Event):
     id: str
 
     def summary(self) -> str:
-        return f"run {self.id}: Ctrl-C stops it, and `playproof resume {self.id}` goes on"
+        return f"run {self.id}"
+
+
+class Halted(Began):
+    """Ctrl-C or a fault stopped the build before its end."""
+
+    TYPE = "build.halted"
+
+    def summary(self) -> str:
+        return f"stopped: `playproof resume {self.id}` goes on from here"
 
 
 class Resumed(Event):

@@ -9,7 +9,7 @@ from playproof.agent.events import one_line
 from playproof.agent.limits import Limits
 from playproof.agent.rules import choose_rules
 from playproof.build.builder import build
-from playproof.build.events import Began, Resumed
+from playproof.build.events import Began, Halted, Resumed
 from playproof.build.request import KIND, BuildRequest
 from playproof.build.result import BuildResult
 from playproof.build.task import choose_task
@@ -68,7 +68,11 @@ def carry_out(
                 writer.log(Began(id=run.id))
                 if more:
                     writer.log(Resumed(limits=request.limits))
-                build(writer, settings, client, decider)
+                try:
+                    build(writer, settings, client, decider)
+                except BaseException:
+                    writer.log(Halted(id=run.id))
+                    raise
         finally:
             report = write_report(run) if run else Path()
     return BuildResult.read(writer.run, report)

@@ -17,6 +17,8 @@ from typing import BinaryIO
 DIRECTORY = os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW
 # Without O_NONBLOCK, opening a named pipe waits for ever.
 FILE = os.O_NOFOLLOW | os.O_NONBLOCK
+# A runaway mkdir must not overflow the stack of a walk.
+DEEPEST = 64
 
 
 @dataclass(frozen=True)
@@ -78,6 +80,8 @@ class Folder:
         """Every file and link, but for those with one of these names or under one."""
         for above, folders, files, handle in os.fwalk(self._top):
             prefix = f"{above}/"[len(self._top) + 1 :]
+            if prefix.count("/") >= DEEPEST:
+                folders.clear()
             for leaf in [*folders, *files]:
                 name = prefix + leaf
                 if leaf in skipping or name in self.closed:

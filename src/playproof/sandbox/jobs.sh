@@ -11,6 +11,8 @@ groups=()
 echo ready
 
 while read -r verb n; do
+    # The number of a group that has gone may be given to someone else's.
+    for old in "${!groups[@]}"; do kill -0 -- "-${groups[old]}" || unset "groups[old]"; done
     if [ "$verb" = start ]; then
         (
             bash "$1/$n.sh" </dev/null >"$1/$n.log" 2>&1
@@ -20,7 +22,6 @@ while read -r verb n; do
         disown
     else
         kill -KILL -- "-${groups[n]}"
-        unset "groups[n]"
         echo "$n 137"
     fi
 done

@@ -62,10 +62,7 @@ def bubblewrap(walls: Walls, workspace: Folder, scratch: Path, hidden: Iterable[
     words += ["--proc", "/proc", "--dev", "/dev", "--size", str(walls.memory_mb << 18), "--tmpfs", "/dev/shm"]
     words += ["--bind", str(scratch), str(SCRATCH), "--bind", str(workspace.root), str(WORKSPACE)]
     words += _readable(walls, [*hidden, Path(__file__).resolve().parents[1]])
-    for name in sorted(workspace.closed):
-        if not (workspace.root / name).is_symlink() and (workspace.root / name).exists():
-            own_history = ["--ro-bind", str(workspace.root / name), str(WORKSPACE / name)]
-            words += own_history if name == ".git" else _covered(workspace.root / name, WORKSPACE / name)
+    words += _closed(workspace)
     return [*words, "--remount-ro", "/dev", "--remount-ro", "/", "--chdir", str(WORKSPACE), "--"]
 
 
@@ -79,6 +76,19 @@ def _readable(walls: Walls, hidden: list[Path]) -> Iterator[str]:
     for path in hidden:
         if path.exists() and any(map(path.is_relative_to, folders)):
             yield from _covered(path, path)
+
+
+def _closed(workspace: Folder) -> Iterator[str]:
+    root = workspace.root
+    names = [Path(name) for name in workspace.closed if (root / name).exists() and not (root / name).is_symlink()]
+    # A mount point cannot be renamed, so what is closed cannot be moved to a name that is not.
+    for above in sorted({above for name in names for above in name.parents[:-1]}):
+        yield from ("--bind", str(root / above), str(WORKSPACE / above))
+    for name in names:
+        if name == Path(".git"):
+            yield from ("--ro-bind", str(root / name), str(WORKSPACE / name))
+        else:
+            yield from _covered(root / name, WORKSPACE / name)
 
 
 def _covered(outside: Path, inside: Path) -> list[str]:
