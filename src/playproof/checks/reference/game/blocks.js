@@ -4,12 +4,29 @@ export const AIR = 0, WATER = 1, GRASS = 2, DIRT = 3, STONE = 4, SAND = 5;
 export const LOG = 6, LEAVES = 7, PLANKS = 8, BRICKS = 9, BEDROCK = 10;
 
 export const TILES = [
-  "grass", "turf", "dirt", "stone", "sand", "bark", "rings", "leaves", "planks", "bricks", "bedrock", "water", "white",
+  "grass",
+  "turf",
+  "dirt",
+  "stone",
+  "sand",
+  "bark",
+  "rings",
+  "leaves",
+  "planks",
+  "bricks",
+  "bedrock",
+  "water",
+  "white",
 ];
 
 export const tile = (name) => TILES.indexOf(name);
 
-const kind = (name, side, top = side, bottom = top) => ({ name, side: tile(side), top: tile(top), bottom: tile(bottom) });
+const kind = (name, side, top = side, bottom = top) => ({
+  name,
+  side: tile(side),
+  top: tile(top),
+  bottom: tile(bottom),
+});
 
 export const BLOCKS = {
   [GRASS]: kind("Grass", "turf", "grass", "dirt"),

@@ -10,7 +10,9 @@ export function perspective(fieldOfView, aspect, near, far) {
 }
 
 export function viewMatrix({ eye, yaw, pitch }) {
-  const right = facing(yaw - Math.PI / 2, 0), up = facing(yaw, pitch + Math.PI / 2), back = facing(yaw + Math.PI, -pitch);
+  const right = facing(yaw - Math.PI / 2, 0),
+    up = facing(yaw, pitch + Math.PI / 2),
+    back = facing(yaw + Math.PI, -pitch);
   const column = (i) => [right[i], up[i], back[i], 0];
   const shift = (axis) => -(axis[0] * eye[0] + axis[1] * eye[1] + axis[2] * eye[2]);
   return [...column(0), ...column(1), ...column(2), shift(right), shift(up), shift(back), 1];

@@ -13,7 +13,9 @@ const ICON_FACES = [
 ];
 
 function canvas2d(width, height) {
-  return Object.assign(document.createElement("canvas"), { width, height }).getContext("2d", { willReadFrequently: true });
+  return Object.assign(document.createElement("canvas"), { width, height }).getContext("2d", {
+    willReadFrequently: true,
+  });
 }
 
 function paintIcon(block, sheet) {

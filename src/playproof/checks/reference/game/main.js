@@ -14,7 +14,7 @@ import { MIDDLE } from "./terrain.js";
 import { paintTextures } from "./textures.js";
 import { CHUNKS } from "./world.js";
 
-const LONGEST_FRAME = 0.1, WASTED_MESHES = 6 * CHUNKS * CHUNKS;
+const LONGEST_FRAME = 0.1, WASTED_MESHES = 8 * CHUNKS * CHUNKS;
 
 const seed = Math.floor(Math.random() * 2 ** 31);
 const canvas = document.getElementById("view");

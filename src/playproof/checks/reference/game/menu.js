@@ -6,7 +6,9 @@ export class Menu {
   started = false;
 
   constructor(canvas) {
-    const [menu, heading, play, notice] = ["menu", "heading", "play", "notice"].map((id) => document.getElementById(id));
+    const [menu, heading, play, notice] = ["menu", "heading", "play", "notice"].map((id) =>
+      document.getElementById(id)
+    );
     play.addEventListener("click", () => {
       if (this.started ? faults.no_resume : faults.dead_start) return;
       // A refusal also arrives as `pointerlockerror`, in every browser.

@@ -11,7 +11,8 @@ import { CHUNK, chunkCorner, CHUNKS, HEIGHT, SIZE } from "./world.js";
 
 const FIELD_OF_VIEW = 70 * Math.PI / 180, FOG_END = 72, CLOUD_FOG_END = 400;
 const CHUNK_RADIUS = Math.hypot(CHUNK, HEIGHT, CHUNK) / 2;
-const HAND_FIELD_OF_VIEW = 0.5, HAND_VIEW = viewMatrix({ eye: facing(0.6, -0.3).map((v) => -9 * v), yaw: 0.6, pitch: -0.3 });
+const HAND_FIELD_OF_VIEW = 0.5,
+  HAND_VIEW = viewMatrix({ eye: facing(0.6, -0.3).map((v) => -9 * v), yaw: 0.6, pitch: -0.3 });
 
 export class Renderer {
   constructor(canvas, world, seed, textures) {
@@ -41,7 +42,7 @@ export class Renderer {
     gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
 
     this.#use(this.surface, ...lens);
-    if (!faults.invisible_world) for (const mesh of this.#chunksAhead(camera)) this.#drawMesh(mesh);
+    if (!faults.invisible_world) { for (const mesh of this.#chunksAhead(camera)) this.#drawMesh(mesh); }
     if (aimed) this.#drawMesh(this.outline, { offset: aimed, mode: gl.LINES });
 
     this.#use(this.sky, ...lens);

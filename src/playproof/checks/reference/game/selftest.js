@@ -55,5 +55,11 @@ const TESTS = {
 export function runSuite(seed, hash) {
   const names = Object.keys(TESTS);
   const failures = names.filter((name) => !TESTS[name](testHook(new Game(seed)), hash));
-  return { pass: names.length - failures.length, fail: failures.length, total: names.length, world_hash: hash, failures };
+  return {
+    pass: names.length - failures.length,
+    fail: failures.length,
+    total: names.length,
+    world_hash: hash,
+    failures,
+  };
 }
