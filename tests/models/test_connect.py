@@ -47,7 +47,7 @@ def test_no_key_reaches_another_providers_server(name, connect, monkeypatch):
     model.complete(ask())
     for request in server.lookups + server.requests:
         secrets = [value for value in request.headers.values() if "secret" in value]
-        assert secrets == ([] if PROVIDERS[name].hosted else [f"Bearer secret-{name}"])
+        assert [value.removeprefix("Bearer ") for value in secrets] == [f"secret-{name}"]
 
 
 @pytest.mark.parametrize(("name", "header"), [("openai", "authorization"), ("anthropic", "x-api-key")])

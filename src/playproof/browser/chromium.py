@@ -39,6 +39,12 @@ FLAGS = (
     "--disable-component-update",
     "--disable-sync",
     "--no-first-run",
+    # This replaces Playwright's own list, so it keeps those that would change an address or call out. The last five
+    # are parts of the browser's interface that nobody sees here, and cost seconds to start.
+    "--disable-features=HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,MediaRouter,OptimizationHints,PaintHolding,"
+    "NetworkTimeServiceQuerying,PreconnectToSearch,AimEnabled,LensOverlay,Translate,AutofillServerCommunication,"
+    "BackForwardCache,"
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI,SpareRendererForSitePerProcess",
 )
 
 # The browser runs a stranger's code, so it gets no keys.

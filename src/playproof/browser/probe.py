@@ -10,7 +10,19 @@ from playwright.sync_api import CDPSession, Error
 from playproof.errors import HarnessError
 
 # In the order in which they need each other.
-SCRIPTS = ("pending", "clock", "workers", "input", "matrices", "camera", "depth", "geometry", "webgl", "frames")
+SCRIPTS = (
+    "pending",
+    "clock",
+    "workers",
+    "input",
+    "matrices",
+    "shaders",
+    "camera",
+    "depth",
+    "geometry",
+    "webgl",
+    "frames",
+)
 READERS = ("canvas_text", "screen")
 NAVIGATED = ("context was destroyed", "target navigated", "Cannot find", "Promise was collected", "Not attached")
 

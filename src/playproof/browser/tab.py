@@ -63,6 +63,7 @@ class Tab:
         self.pose: Pose | None = None
         self.locked = self.lock_wanted = self._deaf = False
         self.frame = self.activity = 0
+        self._on_its_way: str | None = None
         self.pointer = (WIDTH - 2, HEIGHT - 2)
         self.tape: list[Callable[[], object]] = []
         """Everything done since the page was opened, to do again."""
@@ -72,6 +73,7 @@ class Tab:
         if self._page.url != "about:blank":
             for held in sorted(self._held):
                 self.hold(held, False)
+            self._catch_up()
             origin = self._probe.send("Runtime.evaluate", expression="sessionStorage.clear(), origin")["result"]
             self._page.goto("about:blank")
             self._probe.send("Storage.clearDataForOrigin", origin=origin.get("value", ""), storageTypes="all")
@@ -118,6 +120,7 @@ class Tab:
         """A JPEG of the next frame. Without `redraw` no time passes, and WebGL shows its last drawn frame."""
         if redraw:
             self._observe(show=True, withoutWorld=without_world)
+        self._catch_up()
         while True:
             try:
                 shot = self._probe.send("Page.captureScreenshot", format="jpeg", quality=85, optimizeForSpeed=True)
@@ -165,6 +168,7 @@ class Tab:
         """Presses or releases a key or a mouse button."""
         self.tape.append(lambda: self.hold(what, down))
         (self._held.add if down else self._held.discard)(what)
+        self._catch_up()
         if what == "escape":
             self._escape(down)
             return
@@ -179,12 +183,14 @@ class Tab:
 
     def wheel(self, down: bool) -> None:
         self.tape.append(lambda: self.wheel(down))
+        self._catch_up()
         self._device.wheel(down)
         self._await_input("wheel")
 
     def move_to(self, x: float, y: float) -> None:
         """Moves a free pointer, as far as the window allows."""
         self.tape.append(lambda: self.move_to(x, y))
+        self._catch_up()
         target = (min(max(round(x), 1), WIDTH - 2), min(max(round(y), 1), HEIGHT - 2))
         if target != self.pointer and not self.locked:
             self.pointer = target
@@ -196,6 +202,7 @@ class Tab:
             self.move_to(self.pointer[0] + dx, self.pointer[1] + dy)
         elif dx or dy:
             self.tape.append(lambda: self.move_by(dx, dy))
+            self._catch_up()
             self._device.move_by(dx, dy)
             self._await_input("pointermove")
 
@@ -217,6 +224,7 @@ class Tab:
         self._device.key("escape", down)
         if ends_lock:
             self._await_input("pointerlockchange")
+            self._catch_up()
             self._escaped = time.monotonic()
         elif down:
             self._await_input("keydown")
@@ -224,8 +232,15 @@ class Tab:
             self._call("received", ["keyup"], 100)  # The browser may keep this one too.
 
     def _await_input(self, event: str) -> None:
+        """Under the lock, the wait rides with the next call."""
+        self._on_its_way = event
+        if not self.locked:
+            self._catch_up()
+
+    def _catch_up(self) -> None:
+        event, self._on_its_way = self._on_its_way, None
         # Some input never reaches the page, such as a click on a frame within it. One wait teaches us that.
-        if reply := self._call("received", [event], 100 if self._deaf else INPUT_PATIENCE_MS):
+        if event and (reply := self._call("received", [event], 100 if self._deaf else INPUT_PATIENCE_MS)):
             self._deaf = not reply["got"]
             self._set_locked(reply["locked"])
 
@@ -255,7 +270,10 @@ class Tab:
         """None if the page left during the call, or has left for somewhere that is not the game."""
         if self.traffic.in_flight:
             self._await_downloads()
+        event, self._on_its_way = self._on_its_way, None
         try:
+            if event:
+                return self._probe.call("afterInput", [event], INPUT_PATIENCE_MS, function, arguments)
             return self._probe.call(function, *arguments)
         except PageLeftError:
             self._await_downloads()

@@ -78,9 +78,13 @@ def _made(attempt: Attempt, wanted: Edit, button: Button, usual: Button) -> bool
 def break_(sitting: Sitting) -> Finding:
     player, attempts = sitting.player, []
     player.rest()
-    plan = [(Button.LEFT, HOLDS), (Button.RIGHT, HOLDS[:5]), (Button.LEFT, HOLDS), (Button.LEFT, HOLDS)]
-    for number, (button, holds) in enumerate(plan):
-        if number == 2:
+    for number in range(2 * len(HEADINGS)):
+        # A game whose blocks are drawn half a block off hits the aimed one only from some sides, so it gets more tries.
+        reacted = any(each.edit is Edit.ELSEWHERE for each in attempts)
+        if number == len(HEADINGS) and not reacted:
+            break
+        button, holds = (Button.RIGHT, HOLDS[:5]) if number == 1 and not reacted else (Button.LEFT, HOLDS)
+        if number == (len(HEADINGS) if reacted else 2):
             find_open_ground(player)
         if _aim(player, number, 0):
             attempts.append(attempt := _try(player, button, holds))

@@ -25,6 +25,8 @@ LEAST_STEP = 0.08
 STEP_FRAMES = 12
 LOOKS = {"right": (1, 0), "left": (-1, 0), "up": (0, 1), "down": (0, -1)}
 ATTEMPTS = 4
+# A little down, so that near ground, which shows movement best, fills the view.
+TRIAL_PITCH = -15
 UNREADABLE = "There is no camera to read, and too little in the picture to follow."
 
 
@@ -38,7 +40,8 @@ def ground(sitting: Sitting) -> Finding:
     before = player.snap("At rest")
     if problem := _not_standing(sitting, floors):
         return Finding(None if problem == UNREADABLE else False, problem, (before,))
-    floors = floors and floors_below(player)  # In blocks, now that their size is known.
+    if player.camera and player.camera.block != 1:
+        floors = floors_below(player)
     walked = _walk_on_ground(sitting)
     resting, later = player.rest(), floors_below(player)
     shots = (before, player.snap("After walking"))
@@ -85,7 +88,7 @@ def _walk_on_ground(sitting: Sitting) -> float:
     """Two legs, each only as far as there is ground in sight: a small world has edges."""
     player, walked, came = sitting.player, 0.0, 0.0
     for leg in range(2):
-        found = ways(player.camera, survey(player) if leg else sitting.surroundings) if player.camera else []
+        found = ways(player.camera, survey(player)) if player.camera else []
         if not found:
             player.face(pitch=0)
             return walked or stroll(player, 1.5)
@@ -142,12 +145,12 @@ def walk(sitting: Sitting) -> Finding:
     good: dict[str, list[float]] = {key: [] for key in KEYS}
     wrong: dict[str, tuple[float, list[Offset]]] = {}
     needed = 2 if player.mouse.across else 1
-    player.face(HEADINGS[0], -10 if player.camera else 0)
+    player.face(HEADINGS[0], TRIAL_PITCH)
     shots = [player.snap("Before")]
     for attempt, heading in enumerate((*HEADINGS, 80.0, 170.0) if player.camera else HEADINGS[:3]):
         if attempt in (2, 4):
             find_open_ground(player, attempt // 2 - 1)
-        player.face(heading, -10 if player.camera else 0)
+        player.face(heading, TRIAL_PITCH)
         for key in (key for pair in ("ws", "ad") if any(len(good[k]) < needed for k in pair) for key in pair):
             player.rest(60)
             path = player.walk(key, STEP_FRAMES if attempt < 2 else 2 * STEP_FRAMES)
@@ -192,13 +195,13 @@ def _describe_walk(key: str, heading: float, path: Sequence[Offset]) -> str:
 def jump(sitting: Sitting) -> Finding:
     """Under leaves or in water a working jump is tiny, so it moves on and tries again."""
     player = sitting.player
-    player.face(pitch=-15 if player.camera else 0)
+    player.face(pitch=TRIAL_PITCH)
     player.rest()
     before, highest = player.snap("Before"), None
     for attempt in range(ATTEMPTS if player.camera else 2):
         if attempt:
             find_open_ground(player, attempt - 1)
-            player.face(pitch=-15 if player.camera else 0)
+            player.face(pitch=TRIAL_PITCH)
         leap = player.jump(10 if attempt < 2 else 40)
         if leap and leap.is_jump:
             player.tab.step(30)

@@ -39,8 +39,6 @@ def starts(sitting: Sitting) -> Finding:
     player = sitting.player
     before = player.snap("Before")
     entry = get_into_play(sitting)
-    if not entry.playing and sitting.suite is Suite.BASIC and not menu_in_the_way(entry.screen):
-        entry = _without_a_start_button(sitting, entry)
     shots = (before, player.snap("After"))
     if entry.playing:
         how = f"after {entry.story}" if entry.moves else "with no menu"
@@ -50,13 +48,16 @@ def starts(sitting: Sitting) -> Finding:
     shown = " / ".join(entry.screen.texts)[:120]
     state = "is still loading" if is_loading(entry.screen) else "did not get into play"
     tried = f" after {entry.story}" if entry.moves else ""
-    return Finding(False, f"The game {state}{tried}." + (f" The screen says: {shown}" if shown else ""), shots)
+    thrown = player.tab.traffic.log.thrown
+    cause = f" It threw: {thrown}." if thrown else f" The screen says: {shown}" * bool(shown)
+    return Finding(False, f"The game {state}{tried}.{cause}", shots)
 
 
 def get_into_play(sitting: Sitting) -> Entry:
     if sitting.suite is Suite.VOXEL:
         return enter_world(sitting.player, uses_lock=sitting.genre.uses_lock)
-    return follow_menus(sitting.player)
+    entry = follow_menus(sitting.player)
+    return entry if entry.playing or menu_in_the_way(entry.screen) else _without_a_start_button(sitting, entry)
 
 
 def _without_a_start_button(sitting: Sitting, entry: Entry) -> Entry:
@@ -68,9 +69,10 @@ def _without_a_start_button(sitting: Sitting, entry: Entry) -> Entry:
     curtained = entry.screen.curtain > 0.3 and bool(unnamed)
     if not entry.screen.items and not edges(tab.picture(), 10).any():
         return entry
-    if not curtained and sitting.controls.holds:
-        return Entry(True, entry.moves, entry.screen)
     opening, made = list(tab.tape), list(entry.moves)
+    if not curtained and sitting.controls.holds:
+        tab.replay(opening)
+        return Entry(True, entry.moves, entry.screen)
     painted = painted_buttons(tab.picture())[:3] if entry.screen.stage else []
     generic = [click_at(*entry.screen.middle, "clicking the game"), press("enter"), press("space")]
     for move in [*unnamed[:4], *painted, *generic]:
@@ -93,7 +95,7 @@ def no_errors(sitting: Sitting) -> Finding:
     log, started = tab.traffic.log, not sitting.failed("starts")
     if started and sitting.suite is Suite.BASIC:
         _play_about(sitting)
-    shots = (sitting.player.snap("The end of play"),)
+    shots = (sitting.player.snap("The end of play") if log.thrown or log.caught else sitting.player.last_seen(),)
     if log.thrown:
         return Finding(False, f"The game threw {_times(log.thrown.count)}: {log.thrown}.", shots)
     if log.caught:
@@ -135,7 +137,7 @@ def smooth(sitting: Sitting) -> Finding:
         f"The game's own work takes {frame_ms:.1f} ms a frame on a standard core, "
         f"and {SLOWEST_FPS} frames a second allow {1000 / SLOWEST_FPS:.0f} ms."
     )
-    return Finding(frame_ms <= 1000 / SLOWEST_FPS, detail, (player.snap("After the timed play"),))
+    return Finding(frame_ms <= 1000 / SLOWEST_FPS, detail, (player.last_seen(),))
 
 
 def controls(sitting: Sitting) -> Finding:

@@ -31,12 +31,8 @@ class Sitting:
         return self.player.rest()
 
     @cached_property
-    def surroundings(self) -> list[Relief]:
-        """The world all round the spawn point."""
-        return survey(self.player)
-
-    @cached_property
     def first_leap(self) -> Leap | None:
+        self.player.face(pitch=0)
         return self.player.jump()
 
     @cached_property

@@ -34,4 +34,4 @@ def _headers(endpoint: Endpoint) -> dict[str, str]:
 
 def _owns_sdk(endpoint: Endpoint) -> bool:
     """Whether the SDK's own environment variables were meant for this server."""
-    return endpoint.trusted and endpoint.provider.wire is not Wire.CHAT_COMPLETIONS
+    return endpoint.at_home and endpoint.provider.wire is not Wire.CHAT_COMPLETIONS

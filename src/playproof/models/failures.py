@@ -68,7 +68,7 @@ class RequestError(Exception):
     def fatal(self, endpoint: Endpoint) -> PlayproofError:
         said = f"The model server at {endpoint.url} answered {self.status}: {self.quote(endpoint)}"
         if self.status in (401, 403):
-            return UsageError(f"{said} {endpoint.key_mend}")
+            return UsageError(f"{said} Set {endpoint.provider.key_variable} to a key that it accepts.")
         if self.status == 404 or 300 <= self.status < 400:
             return UsageError(f"{said} Check the model's name and --base-url.")
         if self.status:

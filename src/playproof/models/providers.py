@@ -1,4 +1,4 @@
-"""Turns `provider/name` into an address, and decides which key may be sent there."""
+"""Turns `provider/name` into an address and a key."""
 
 import os
 from dataclasses import dataclass, field
@@ -26,7 +26,7 @@ class Provider:
     """What a user raises to get a larger context."""
     wire: Wire = Wire.CHAT_COMPLETIONS
     url_variable: str | None = None
-    """Names another address that the user trusts with the key. Only a paid service has one."""
+    """Names another address for it. Only a paid service has one."""
 
     @property
     def hosted(self) -> bool:
@@ -62,21 +62,14 @@ class Endpoint:
     provider: Provider
     model: str
     url: str
-    trusted: bool
-    """Whether this address may see the provider's key."""
+    at_home: bool
+    """Whether this is the provider's usual address, or the one that its environment variable names."""
     key: str | None = field(repr=False)
 
     @property
     def official(self) -> bool:
         """Whether this is the paid service itself, and not another server that speaks its format."""
         return self.provider.hosted and self.url == self.provider.url
-
-    @property
-    def key_mend(self) -> str:
-        provider = self.provider
-        if self.trusted:
-            return f"Set {provider.key_variable} to a key that it accepts."
-        return f"{provider.key_variable} is sent there only if you also set {provider.url_variable} to that address."
 
 
 def locate(spec: str, base_url: str | None = None) -> Endpoint:
@@ -93,8 +86,7 @@ def locate(spec: str, base_url: str | None = None) -> Endpoint:
     if provider.url_variable and (given := os.environ.get(provider.url_variable)):
         home = _api_root(given, provider.wire, provider.url_variable)
     url = _api_root(base_url, provider.wire, "--base-url") if base_url else home
-    trusted = not provider.hosted or url in (home, provider.url)
-    endpoint = Endpoint(provider, model, url, trusted, read_key(provider.key_variable) if trusted else None)
+    endpoint = Endpoint(provider, model, url, url in (home, provider.url), read_key(provider.key_variable))
     if endpoint.official and not endpoint.key:
         raise UsageError(f"{spec} needs a key. Set {provider.key_variable}.")
     return endpoint

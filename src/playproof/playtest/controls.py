@@ -27,6 +27,8 @@ class Routine:
     name: str
     first: Gesture
     rest: tuple[Gesture, ...]
+    brief: bool = False
+    """Played once, with one picture. It is enough for most games, and costs a quarter as much."""
 
 
 def routines(hands: Hands, screen: Screen) -> list[Routine]:
@@ -34,6 +36,7 @@ def routines(hands: Hands, screen: Screen) -> list[Routine]:
         return tuple(partial(hands.press, name, frames=14) for name in names)
 
     return [
+        Routine("the arrow keys and WASD", partial(hands.press, "right"), keys("up", "w", "left", "a"), brief=True),
         Routine(
             "the arrow keys and WASD", partial(hands.press, "right"), keys("up", "w", "left", "a", "down", "s", "d")
         ),
@@ -109,12 +112,14 @@ def _play(hands: Hands, routine: Routine, idle_frames: list[int] | None) -> tupl
     tab, top = hands.tab, hands.tab.scrolled()
     half = len(routine.rest) // 2
     parts = [(routine.first,), routine.rest[:1], routine.rest[1 : half + 1], routine.rest[half + 1 :], routine.rest]
+    if routine.brief:
+        parts = [(routine.first,), routine.rest]
     pictures, frames = [], []
     for number, gestures in enumerate(parts):
         if idle_frames and number:
             tab.step(idle_frames[number] - tab.frame)
         else:
-            tab.step(LULL_FRAMES if gestures is routine.rest else 0)
+            tab.step(LULL_FRAMES if number == 4 else 0)
             for gesture in gestures:
                 began = tab.frame
                 gesture()

@@ -26,6 +26,10 @@ class Hands:
             self._latest = (self.tab.frame, len(self.tab.tape))
         return Shot(caption, self.album[-1])
 
+    def last_seen(self) -> Shot:
+        """For evidence that no one moment shows. Drawing a frame costs more than a second of play."""
+        return Shot("The latest picture of play", self.album[-1]) if self.album else self.snap("The screen")
+
     @contextmanager
     def holding(self, *held: str | Button) -> Iterator[None]:
         for each in held:

@@ -18,8 +18,11 @@ FOCAL_PIXELS = SIZE[1] / 2 / math.tan(math.radians(35))
 USUAL_DEPTH = 4.0
 FRAMES_A_PICTURE = 6
 FEWEST_POINTS = 8
+GRID = 20
+FAINTEST_CORNER = 2e-5
+SKY = 0.3
 # Clouds, water and creatures move by themselves, and a HUD never does, so the view has moved when this share has.
-MOVING_SHARE = 0.4
+MOVING_SHARE = 0.3
 # The mean cosine between each point's motion and what one movement of the eye would give it.
 AGREEMENT = 0.7
 
@@ -45,10 +48,20 @@ class Flow:
         return len(self.places) == 0
 
 
+def _corners(picture: Pixels) -> NDArray[np.float32]:
+    """The best corner in each square of a grid, because a line of text has more corners than a beach."""
+    rows, columns = SIZE[1] // GRID, SIZE[0] // GRID
+    strength = np.asarray(cv2.cornerMinEigenVal(picture, 7)).reshape(rows, GRID, columns, GRID).swapaxes(1, 2)
+    squares = strength.reshape(rows, columns, -1)
+    row, column = np.nonzero(squares.max(axis=2) > FAINTEST_CORNER)
+    down, across = np.divmod(squares.argmax(axis=2)[row, column], GRID)
+    return np.stack([column * GRID + across, row * GRID + down], axis=1).astype(np.float32)
+
+
 def flow_between(before: Pixels, after: Pixels) -> Flow | None:
     """None if the pictures have too little in them, or in common, to tell."""
-    corners = cv2.goodFeaturesToTrack(before, 400, 0.005, 10)
-    if corners is None or len(corners) < FEWEST_POINTS:
+    corners = _corners(before)
+    if len(corners) < FEWEST_POINTS:
         return None
     there, found, _ = cv2.calcOpticalFlowPyrLK(before, after, corners, corners.copy(), winSize=(21, 21), maxLevel=4)
     back, returned, _ = cv2.calcOpticalFlowPyrLK(after, before, there, there.copy(), winSize=(21, 21), maxLevel=4)
@@ -56,9 +69,10 @@ def flow_between(before: Pixels, after: Pixels) -> Flow | None:
     tracked = np.logical_and(found, returned).ravel() & (np.linalg.norm(back.reshape(-1, 2) - start, axis=1) < 1.5)
     moving = tracked & (np.linalg.norm(end - start, axis=1) > 0.4)
     fixed = tracked & ~moving
-    # By area, because a line of text has more corners than a hillside.
-    cells = [len({(x // 64, y // 60) for x, y in start[chosen]}) for chosen in (moving, fixed)]
-    if cells[0] < MOVING_SHARE * sum(cells):
+    below_sky = start[:, 1] > SKY * SIZE[1]
+    if (tracked & below_sky).sum() >= 2 * FEWEST_POINTS:
+        moving, fixed = moving & below_sky, fixed & below_sky
+    if moving.sum() < MOVING_SHARE * (moving | fixed).sum():
         moving[:] = False
     if max(moving.sum(), fixed.sum()) < FEWEST_POINTS:
         return None
@@ -76,7 +90,7 @@ def _movement(flow: Flow) -> Offset | None:
     best = agreement.argmax()
     if agreement[best] < AGREEMENT:
         return None
-    right, up, forward = DIRECTIONS[best] * float(np.median(speeds / lengths[best])) * USUAL_DEPTH
+    right, up, forward = DIRECTIONS[best] * float(np.quantile(speeds / lengths[best], 0.7)) * USUAL_DEPTH
     return Offset(forward, right, up)
 
 

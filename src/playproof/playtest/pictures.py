@@ -46,4 +46,4 @@ def clip(pictures: Sequence[bytes]) -> bytes:
     animation = cv2.Animation()
     animation.frames = [cv2.resize(decode(picture), CLIP_SIZE, interpolation=cv2.INTER_AREA) for picture in pictures]
     animation.durations = [CLIP_FRAME_MS] * len(pictures)
-    return bytes(cv2.imencodeanimation(".webp", animation, [cv2.IMWRITE_WEBP_QUALITY, 60])[1])
+    return bytes(cv2.imencodeanimation(".webp", animation, [cv2.IMWRITE_WEBP_QUALITY, 50])[1])

@@ -14,7 +14,7 @@ from playproof.playtest.hands import Hands
 from playproof.playtest.image_gauge import ImageGauge
 
 # Games that guard against spikes clamp or drop a larger movement of the mouse.
-MOST_PIXELS = 100
+MOST_PIXELS = 140
 NUDGE_PIXELS = 40
 # A fall from a high spawn, or a sink to the sea bed, takes this long.
 REST_FRAMES = 15 * FPS
@@ -49,6 +49,7 @@ class Leap:
 class Player(Hands):
     def __init__(self, tab: Tab) -> None:
         super().__init__(tab)
+        self.met_painted_menu = False
         self._reckoned = Turn()
 
     @cached_property
@@ -104,11 +105,12 @@ class Player(Hands):
                 self.tab.move_to(*CENTRE)
             with self.holding(drag) if drag else nullcontext():
                 self.tab.move_by(x, y)
-                self.tab.step(30 if drag else 1)
+                if drag or stroke < strokes - 1:
+                    self.tab.step(30 if drag else 1)
         if drag:
             self.tab.move_to(*CENTRE)
         for _ in range(15):
-            first, *_, last = self.tab.step(4)
+            *_, first, _, _, last = self.tab.step(5)
             if not first or not last or abs(first.forward - last.forward).max() < 2e-4:
                 break
 

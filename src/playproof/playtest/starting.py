@@ -102,10 +102,11 @@ def enter_world(
             return Entry(playing, tuple(made), tab.screen())
         if not uses_lock and _plays_unlocked(player, screen):
             return Entry(True, tuple(made), screen)
-        place, move = _next_move(tab, screen, tried, uses_lock, resuming)
+        place, move = _next_move(tab, screen, tried, uses_lock, resuming, not resuming or player.met_painted_menu)
         if move:
             tried.add((place, move))
             made.append(move.name)
+            player.met_painted_menu |= "drawn" in move.name
             move.make(player)
             if at_lock and tab.locked:
                 at_lock()
@@ -122,7 +123,12 @@ def enter_world(
 
 
 def _next_move(
-    tab: Tab, screen: Screen, tried: set[tuple[frozenset[object], Move]], uses_lock: bool, resuming: bool
+    tab: Tab,
+    screen: Screen,
+    tried: set[tuple[frozenset[object], Move]],
+    uses_lock: bool,
+    resuming: bool,
+    look_for_painted: bool,
 ) -> tuple[frozenset[object], Move | None]:
     """The best move not yet made on this screen, and what tells this screen from others."""
     offered = moves_on(screen, resuming=resuming)
@@ -135,11 +141,15 @@ def _next_move(
         for item in screen.items
         if item.kind is Kind.CONTROL and abs(item.x - x) < item.width / 2 < 300 and abs(item.y - y) < item.height / 2
     ]
-    game = [click_at(x, y, f"clicking the game{again}") for again in ("", " again") if not under_pointer]
+    # The second click is off the middle, where a crosshair may take the first.
+    game = [click_at(x, y, "clicking the game"), click_at(x + 30, y + 30, "clicking the game again")] * (
+        not under_pointer
+    )
     others = [move for move in offered if UNKNOWN - 1 < move.promise < LIKELY][:5]
     menu_is_elements = screen.curtain >= CURTAIN or screen.stage is None
     keys = [press(key) for key in (("escape",) if resuming else ()) + ("enter", "space", *(("ctrl",) * uses_lock))]
-    painted = [] if menu_is_elements else painted_buttons(tab.picture())
+    offered_by_name = any(move.promise >= LIKELY for _, move in tried)
+    painted = [] if menu_is_elements or offered_by_name or not look_for_painted else painted_buttons(tab.picture())
     if len(painted) > 1:
         place |= frozenset(painted)
         game, painted = [*painted, *game], []

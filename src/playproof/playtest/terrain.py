@@ -44,9 +44,11 @@ def floors_below(player: Player) -> list[float] | None:
 
     None if the game does not let them be seen.
     """
+    if not player.camera:
+        return None
     player.face(pitch=-80)
-    relief = player.tab.relief() if player.camera else None
-    if not relief or not player.camera or player.facing.up > -55:
+    relief = player.tab.relief()
+    if not relief or player.facing.up > -55:
         return None
     north, east, up = points(player.camera, relief).T
     # A player stands on any block within the body's width. Far below, pixels are wider than that.

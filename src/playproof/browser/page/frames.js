@@ -3,7 +3,7 @@
   const REAL_MS_PER_CALL = 1500; // The play-tester hears from us this often, and so can tell slow from stuck.
   const WARM_FRAMES = 2; // What is drawn once, such as icons and baked textures, must really be drawn.
   const EXTRA_FRAMES = 5; // A game may draw only every few frames.
-  const LIGHT = 200, MOST_LIGHT_DRAWS = 300; // Some games draw each block alone; a few hundred show the camera.
+  const LIGHT = 200, MOST_LIGHT_DRAWS = 150; // Some games draw each block alone; a few hundred show the camera.
   const history = new WeakMap();
   let frame = null;
   let frameNumber = 0;
@@ -37,9 +37,16 @@
     return !skippable(state.target ?? state, state.canvas);
   };
 
-  probe.onDraw = (state, { vertices, solid, matrices }, draw) => {
+  probe.onDraw = (state, vertices, solid, matricesOf, draw) => {
     const skip = skippable(state.target ?? state, state.canvas);
-    const inWorld = frame && state.depthTest && matrices.some((matrix) => matrix.perspective);
+    const crowded = skip && vertices <= LIGHT && frame.open.get(state.target ?? state)?.light >= MOST_LIGHT_DRAWS;
+    if (crowded && !frame.depth && !frame.geometry) return void (passOf(state).vertices += vertices);
+    let matrices = matricesOf(state);
+    const tested = frame && state.depthTest;
+    const silent = tested && solid && state.program && !state.capturesItself && probe.shaders.areSilent(matrices);
+    const answered = silent && probe.shaders.ask(state.gl, state.program, state.depthWrite && vertices > LIGHT);
+    const inWorld = tested && (answered || matrices.some((matrix) => matrix.perspective));
+    matrices = answered || matrices;
     if (inWorld && solid && vertices) {
       const pass = passOf(state);
       // A sky writes no depth, and should not outvote a small world.
@@ -80,6 +87,7 @@
     if (wanted.depth && mainPass) probe.depth.clear(mainPass.state.gl);
     const { worked, spun } = await probe.tick();
     frame = null;
+    probe.shaders.answer();
     const pass = chooseMainPass(current.passes);
     current.sounded &&= pass?.index === mainPass.index;
     mainPass = pass ?? mainPass;

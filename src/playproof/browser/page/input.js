@@ -46,6 +46,12 @@
   probe.wrap(Element.prototype, "requestFullscreen", () => () => Promise.resolve());
   globalThis.open = () => null;
 
+  // Saves a round trip, where the input changes nothing that the play-tester needs to know first.
+  probe.afterInput = async (types, patienceMs, name, args) => {
+    await probe.received(types, patienceMs);
+    return probe[name](...args);
+  };
+
   // Waits for one of `types` since the last call, and then for the page to have dealt with it.
   probe.received = async (types, patienceMs) => {
     const came = () => types.some((type) => seen[type]);

@@ -8,13 +8,15 @@
   const isAffine = (m) => m[3] === 0 && m[7] === 0 && m[11] === 0 && m[15] === 1;
 
   // In a perspective matrix, whatever it has been multiplied by, the row for depth is parallel to the row for w.
-  const isPerspective = (m) => {
+  const isPerspective = (m, slack = 1e-6) => {
     const z = row(m, 2), w = row(m, 3), off = cross(z, w);
-    return dot(w, w) > 1e-12 && dot(off, off) <= 1e-6 * dot(w, w) * dot(z, z) && dot(row(m, 0), cross(row(m, 1), w)) !== 0;
+    return dot(w, w) > 1e-12 && dot(off, off) <= slack * dot(w, w) * dot(z, z) && dot(row(m, 0), cross(row(m, 1), w)) !== 0;
   };
 
   probe.matrices = {
     dot,
+    cross,
+    isPerspective,
 
     // Gives the matrix in column order, with its kind, or null if it can be no part of a camera.
     classify(m) {

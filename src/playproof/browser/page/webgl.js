@@ -64,6 +64,7 @@
     getUniformLocation: (_, [, name], location) => location && locations.set(location, name),
     linkProgram: (_, [program]) => programs.delete(program),
     uniformBlockBinding: (_, [program]) => programOf(program).members = null,
+    transformFeedbackVaryings: (state) => state.capturesItself = true,
     useProgram: (state, [program]) => state.program = program,
     uniformMatrix4fv(state, [location, , values, from = 0]) {
       if (!location || !state.program) return;
@@ -122,10 +123,17 @@
       probe.wrap(owner, name, (original) =>
         function (...args) {
           const state = stateOf(this), draw = () => original.apply(this, args);
-          if (state) probe.onDraw(state, { vertices: count(args), solid: args[0] >= TRIANGLES, matrices: matricesOf(state) }, draw);
+          if (state) probe.onDraw(state, count(args), args[0] >= TRIANGLES, matricesOf, draw);
           else draw();
         });
     }
+    probe.wrap(owner, "attachShader", (original) =>
+      function (program, shader) {
+        original.call(this, program, shader);
+        // Early, so that a game which captures something itself has the last word.
+        if (stateOf(this) && !programs.has(program)) probe.shaders.prepare(stateOf(this).gl, program);
+        programOf(program);
+      });
     probe.wrap(owner, "clear", (original) =>
       function (mask) {
         const state = stateOf(this);
