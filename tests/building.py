@@ -24,7 +24,7 @@ from tests.model_server import Call, ModelServer, Say
 
 DONE = "I have finished."
 GOOD_PAGE = (Path(__file__).parent / "build/pages/rover.html").read_text()
-BROKEN_PAGE = GOOD_PAGE.replace("requestAnimationFrame(frame); // start", "startTheGame();")
+BROKEN_PAGE = GOOD_PAGE.replace("= begin;", "= startTheGame;")
 
 
 def call(tool, /, **arguments):

@@ -31,7 +31,7 @@ def score(built):
 def test_a_model_that_playtests_and_mends_its_game_ends_higher_than_it_began(tmp_path):
     def model(request):
         if "startTheGame" in request.last_text:
-            return call("edit", path="index.html", old="startTheGame();", new="frame();")
+            return call("edit", path="index.html", old="startTheGame", new="begin")
         return [BROKEN, PLAYTEST][request.number] if request.number < 2 else DONE
 
     built = run_build(tmp_path, model, "all")
@@ -95,7 +95,7 @@ def test_a_blind_agent_sees_only_basic_on_another_seed(tmp_path):
 
 
 def test_playtest_plays_the_models_own_scenario_and_names_a_wrong_step(tmp_path):
-    scenarios = ["hold d 0.5s\nexpect picture changed", 'expect text "You win"', "start\nhodl w 1s"]
+    scenarios = ["start\nhold d 0.5s\nexpect picture changed", 'expect text "You win"', "start\nhodl w 1s"]
     built = run_build(tmp_path, [GOOD, *(call("playtest", scenario=text) for text in scenarios)], "playtest")
     assert [text.split(":")[0] for text in built.results[1:]] == [
         "Scenario pass",
