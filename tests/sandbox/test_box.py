@@ -46,7 +46,7 @@ def test_commands_see_no_keys_no_other_files_and_not_playproof(tmp_path, monkeyp
         for path in (tmp_path / "secret", playproof.__file__, "/etc/shadow"):
             assert run(sandbox, f"test -e {path}")[0] == 1
         assert run(sandbox, "touch /usr/x || touch /x || touch /dev/x")[0] == 1
-        assert run(sandbox, "echo hello > made && pwd") == (0, "/workspace\n")
+        assert run(sandbox, "echo hello > made && pwd && whoami") == (0, "/workspace\nagent\n")
     assert (tmp_path / "work/made").read_text() == "hello\n"
 
 

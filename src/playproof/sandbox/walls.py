@@ -69,10 +69,10 @@ def bubblewrap(walls: Walls, workspace: Folder, scratch: Path, hidden: Iterable[
 def _readable(walls: Walls, hidden: list[Path]) -> Iterator[str]:
     etc = [Path("/etc", name) for name in ETC + (ETC_FOR_NETWORK if walls.network else ())]
     folders = [*map(Path, PROGRAMS), *walls.mounts]
+    for own in Path(__file__).with_name("etc").iterdir():
+        yield from ("--ro-bind", str(own), f"/etc/{own.name}")
     for path in [*folders, *etc]:
         yield from ("--ro-bind-try", str(path), str(path))
-    if not walls.network:
-        yield from ("--ro-bind", str(Path(__file__).with_name("hosts")), "/etc/hosts")
     for path in hidden:
         if path.exists() and any(map(path.is_relative_to, folders)):
             yield from _covered(path, path)
