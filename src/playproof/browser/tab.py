@@ -64,7 +64,7 @@ class Tab:
         self.locked = self.lock_wanted = self._deaf = False
         self.frame = self.activity = 0
         self._on_its_way: str | None = None
-        self.pointer = (WIDTH - 2, HEIGHT - 2)
+        self.pointer = CENTRE
         self.tape: list[Callable[[], object]] = []
         """Everything done since the page was opened, to do again."""
 

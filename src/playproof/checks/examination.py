@@ -64,7 +64,7 @@ def _sit_down(tab: Tab, suite: Suite | None) -> Sitting:
 
 def _reason(sitting: Sitting) -> str:
     if sitting.suite is Suite.VOXEL:
-        return f"its code draws in 3D and speaks of {', '.join(sitting.genre.voxel_signs)}"
+        return f"its code draws in 3D and has {', '.join(sitting.genre.voxel_signs)}"
     return "its code shows no sign of a first-person block game"
 
 
@@ -91,17 +91,26 @@ def _outcome(sitting: Sitting, check: Check) -> Outcome:
     try:
         if cause := next(filter(sitting.failed, check.needs), None):
             raise BlockedError(cause)
-        if check.needs and sitting.captures_mouse and not tab.locked:  # A death or an inventory has let it go.
-            enter_world(sitting.player, uses_lock=True, resuming=True)
+        if check.needs and sitting.suite is Suite.VOXEL and not sitting.failed("resume"):
+            _recover(sitting)
         finding = check.run(sitting)
         status = STATUS[finding.holds]
     except BlockedError as blocked:
         finding, status = Finding(False, f"It needs `{blocked}`, which did not pass."), Status.BLOCKED
     sitting.findings[check.id] = finding
-    sitting.captures_mouse = (
-        sitting.suite is Suite.VOXEL and not sitting.failed("resume") and (sitting.captures_mouse or tab.locked)
-    )
+    sitting.captures_mouse |= tab.locked
     return Outcome(check.id, status, finding)
+
+
+def _recover(sitting: Sitting) -> None:
+    """What went wrong in one trial, such as a death or a fall off the edge of the world, must not fail the next."""
+    player, tab = sitting.player, sitting.player.tab
+    if sitting.captures_mouse and not tab.locked:
+        enter_world(player, uses_lock=True, resuming=True)
+    if "ground" in sitting.findings and sitting.at_rest and player.camera and not player.rest(5 * FPS):
+        tab.open()
+        page.get_into_play(sitting)
+        player.rest()
 
 
 def _play_scenario(tab: Tab, suite: Suite, scenario: Scenario) -> Finding:

@@ -9,6 +9,7 @@ from playproof.playtest.gauge import BEARINGS, Offset, Turn, wrapped
 from playproof.playtest.player import JUMP_RISE, Player
 from playproof.playtest.starting import enter_world
 from playproof.playtest.terrain import (
+    EDGE_MARGIN,
     EYE_HEIGHTS,
     HEADINGS,
     USUAL_EYE_HEIGHT,
@@ -45,6 +46,8 @@ def ground(sitting: Sitting) -> Finding:
     walked = _walk_on_ground(sitting)
     resting, later = player.rest(), floors_below(player)
     shots = (before, player.snap("After walking"))
+    if player.camera and not player.tab.pose:
+        return Finding(False, "After a few steps, the world is no longer in view at all.", shots)
     if not resting:
         return Finding(False, f"After walking {walked:.1f} blocks over solid ground, the player keeps falling.", shots)
     # At a ledge the block that holds the player up can be all but out of sight.
@@ -96,7 +99,7 @@ def _walk_on_ground(sitting: Sitting) -> float:
         way = max(onward, key=lambda way: way.safe + way.level)
         came = way.heading
         player.face(came)
-        walked += stroll(player, way.safe - 1.5)
+        walked += stroll(player, max(1.0, way.safe - EDGE_MARGIN))
     return walked
 
 
@@ -165,6 +168,8 @@ def walk(sitting: Sitting) -> Finding:
                 raise BlockedError("look")
             detail = "W, S, A and D moved forward, back, left and right at each of two headings"
             return Finding(True, f"{detail}, by {player.gauge.source}.", tuple(shots))
+    if not any(good.values()) and player.trust_the_picture():
+        return walk(sitting)
     bad = {key: wrong[key] for key in KEYS if len(good[key]) < needed and key in wrong}
     if not any(path for _, path in bad.values()):
         return Finding(None, UNREADABLE, tuple(shots))

@@ -43,8 +43,8 @@ def renders(sitting: Sitting) -> Finding:
 
 def _in_view(player: Player, *, voxel: bool) -> Finding:
     tab = player.tab
-    relief = tab.relief()
     shot = player.snap("In play")
+    relief = tab.relief()
     if relief is None:
         return _drawn_flat(player, shot, voxel=voxel)
     first_person = voxel or tab.locked

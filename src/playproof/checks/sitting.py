@@ -3,13 +3,11 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from playproof.browser.view import Relief
 from playproof.checks.results import Suite
 from playproof.playtest.controls import try_controls
 from playproof.playtest.findings import Finding
 from playproof.playtest.genre import Genre
 from playproof.playtest.player import Leap, Player
-from playproof.playtest.terrain import survey
 
 
 @dataclass

@@ -68,6 +68,8 @@ class CameraGauge:
     def come_to_rest(self, most_frames: int) -> bool:
         for _ in range(0, most_frames, REST_FRAMES):
             eyes = [pose.eye for pose in self._tab.step(REST_FRAMES) if pose]
+            if not eyes:
+                return False
             if len(eyes) == REST_FRAMES and np.ptp(eyes, axis=0).max() < REST_RANGE * self.block:
                 return True
         return False

@@ -1,7 +1,7 @@
 """Tells whether input changes a game, by playing the same frames with it and without it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from playproof.browser.keys import Button
@@ -35,13 +35,15 @@ def routines(hands: Hands, screen: Screen) -> list[Routine]:
     def keys(*names: str) -> tuple[Gesture, ...]:
         return tuple(partial(hands.press, name, frames=14) for name in names)
 
+    mouse = _mouse_routine(hands, screen)
     return [
         Routine("the arrow keys and WASD", partial(hands.press, "right"), keys("up", "w", "left", "a"), brief=True),
+        replace(mouse, rest=(*mouse.rest[:2], *keys("w")), name="the mouse and W", brief=True),
         Routine(
             "the arrow keys and WASD", partial(hands.press, "right"), keys("up", "w", "left", "a", "down", "s", "d")
         ),
         Routine("Space", partial(hands.press, "space"), keys("space", "up", "space")),
-        _mouse_routine(hands, screen),
+        mouse,
         Routine("other keys", partial(hands.press, "enter"), keys("right", "d", "up", "z", "x", "e", "1", "enter")),
     ]
 

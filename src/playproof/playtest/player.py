@@ -16,6 +16,8 @@ from playproof.playtest.image_gauge import ImageGauge
 # Games that guard against spikes clamp or drop a larger movement of the mouse.
 MOST_PIXELS = 140
 NUDGE_PIXELS = 40
+# A dragged view may follow the pointer only while the button is down.
+MOST_DRAG_PIXELS, DRAG_FRAMES = 340, 20
 # A fall from a high spawn, or a sink to the sea bed, takes this long.
 REST_FRAMES = 15 * FPS
 JUMP_FRAMES = 3 * FPS
@@ -56,7 +58,7 @@ class Player(Hands):
     def gauge(self) -> Gauge[Any]:
         """The camera, unless there is none, or the picture shows a movement that it does not."""
         camera, image = CameraGauge(self.tab), ImageGauge(self.tab)
-        if self.tab.pose and (self.walks(camera) or not self.walks(image)):
+        if self.tab.pose and (self.responds(camera) or not self.responds(image)):
             return camera
         return image
 
@@ -64,9 +66,23 @@ class Player(Hands):
     def camera(self) -> CameraGauge | None:
         return self.gauge if isinstance(self.gauge, CameraGauge) else None
 
+    def responds(self, gauge: Gauge[Any]) -> bool:
+        """The mouse first, since it leaves the player where they were."""
+        return (self.tab.locked and self._turns(gauge)) or self.walks(gauge)
+
+    def _turns(self, gauge: Gauge[Any]) -> bool:
+        turns = []
+        for dx in (2, NUDGE_PIXELS, -NUDGE_PIXELS):
+            start = gauge.mark()
+            self.move_mouse(dx, 0, None)
+            turns.append((gauge.turned(start) or Turn()).right)
+        return turns[1] * turns[2] < -0.04
+
     def walks(self, gauge: Gauge[Any]) -> bool:
         """Whether keys move a view that does not move along the ground by itself."""
         drift = gauge.follow(gauge.mark(), 6)
+        if drift and drift[-1].up < -0.05 and gauge.come_to_rest(3 * FPS):  # Some games cannot be steered in a fall.
+            drift = []
         usual = 3 * drift[-1].distance if drift else 0.0
         for there, back in ("ws", "da"):
             paths = [self._walk(gauge, key, 6) for key in (there, back)]
@@ -98,7 +114,7 @@ class Player(Hands):
 
     def move_mouse(self, dx: float, dy: float, drag: Button | None) -> None:
         """Moves in strokes as a hand does, and waits for a view that lags behind."""
-        strokes = int(max(abs(dx), abs(dy)) // MOST_PIXELS) + 1
+        strokes = int(max(abs(dx), abs(dy)) // (MOST_DRAG_PIXELS if drag else MOST_PIXELS)) + 1
         for stroke in range(strokes):
             x, y = (round(total * (stroke + 1) / strokes) - round(total * stroke / strokes) for total in (dx, dy))
             if drag:
@@ -106,7 +122,7 @@ class Player(Hands):
             with self.holding(drag) if drag else nullcontext():
                 self.tab.move_by(x, y)
                 if drag or stroke < strokes - 1:
-                    self.tab.step(30 if drag else 1)
+                    self.tab.step(DRAG_FRAMES if drag else 1)
         if drag:
             self.tab.move_to(*CENTRE)
         for _ in range(15):
@@ -128,17 +144,31 @@ class Player(Hands):
             up = pitch - now.up if pitch is not None and mouse.upward else 0.0
             if max(abs(right), abs(up)) < 2:
                 return
-            self.move_mouse(right and right / mouse.across, up and -up / mouse.upward, mouse.drag)
-            self._reckoned = Turn(wrapped(now.right + right), now.up + up)
+            if not self._turn_by(right and right / mouse.across, up and -up / mouse.upward):
+                return
 
     def look(self, right: float, up: float) -> Turn | None:
         """Moves the mouse that way, by as much as should turn the view so many degrees, and gives what it did."""
         mouse, usual = self.mouse, 0.12
         start = self.gauge.mark()
-        dx, dy = right / (abs(mouse.across) or usual), -up / (abs(mouse.upward) or usual)
-        self.move_mouse(dx, dy, mouse.drag)
-        self._reckoned = Turn(self._reckoned.right + dx * mouse.across, self._reckoned.up - dy * mouse.upward)
+        self._turn_by(right / (abs(mouse.across) or usual), -up / (abs(mouse.upward) or usual))
         return self.gauge.turned(start)
+
+    def _turn_by(self, dx: float, dy: float) -> bool:
+        """False if the edge of the window stopped a free pointer."""
+        mouse, now, (x, y) = self.mouse, self.facing, self.tab.pointer
+        self.move_mouse(dx, dy, mouse.drag)
+        moved = (dx, dy) if self.tab.locked or mouse.drag else (self.tab.pointer[0] - x, self.tab.pointer[1] - y)
+        self._reckoned = Turn(wrapped(now.right + moved[0] * mouse.across), now.up - moved[1] * mouse.upward)
+        return abs(moved[0] - dx) + abs(moved[1] - dy) < 2
+
+    def trust_the_picture(self) -> bool:
+        """Gives up a camera that stands still while the picture shows a walk. True if it did."""
+        image = ImageGauge(self.tab)
+        if not self.camera or self.walks(self.camera) or not self.walks(image):
+            return False
+        self._reckoned, self.gauge = self.facing, image
+        return True
 
     def rest(self, most_frames: int = REST_FRAMES) -> bool:
         return self.gauge.come_to_rest(most_frames)

@@ -102,7 +102,7 @@ def enter_world(
             return Entry(playing, tuple(made), tab.screen())
         if not uses_lock and _plays_unlocked(player, screen):
             return Entry(True, tuple(made), screen)
-        place, move = _next_move(tab, screen, tried, uses_lock, resuming, not resuming or player.met_painted_menu)
+        place, move = _next_move(player, screen, tried, uses_lock, resuming)
         if move:
             tried.add((place, move))
             made.append(move.name)
@@ -123,44 +123,44 @@ def enter_world(
 
 
 def _next_move(
-    tab: Tab,
-    screen: Screen,
-    tried: set[tuple[frozenset[object], Move]],
-    uses_lock: bool,
-    resuming: bool,
-    look_for_painted: bool,
+    player: Player, screen: Screen, tried: set[tuple[frozenset[object], Move]], uses_lock: bool, resuming: bool
 ) -> tuple[frozenset[object], Move | None]:
     """The best move not yet made on this screen, and what tells this screen from others."""
     offered = moves_on(screen, resuming=resuming)
     place: frozenset[object] = frozenset(re.sub(r"\d", "", move.name) for move in offered)
     if likely := next((move for move in offered if move.promise >= LIKELY and (place, move) not in tried), None):
         return place, likely
-    x, y = screen.middle
-    under_pointer = [
-        item
-        for item in screen.items
-        if item.kind is Kind.CONTROL and abs(item.x - x) < item.width / 2 < 300 and abs(item.y - y) < item.height / 2
-    ]
-    # The second click is off the middle, where a crosshair may take the first.
-    game = [click_at(x, y, "clicking the game"), click_at(x + 30, y + 30, "clicking the game again")] * (
-        not under_pointer
-    )
+    game = _clicks_on_the_game(screen)
     others = [move for move in offered if UNKNOWN - 1 < move.promise < LIKELY][:5]
-    menu_is_elements = screen.curtain >= CURTAIN or screen.stage is None
-    keys = [press(key) for key in (("escape",) if resuming else ()) + ("enter", "space", *(("ctrl",) * uses_lock))]
-    offered_by_name = any(move.promise >= LIKELY for _, move in tried)
-    painted = [] if menu_is_elements or offered_by_name or not look_for_painted else painted_buttons(tab.picture())
-    if len(painted) > 1:
-        place |= frozenset(painted)
-        game, painted = [*painted, *game], []
-    ordered = [*others, *game, *keys] if menu_is_elements else [*game, *painted, *keys, *others]
+    keys = [press(key) for key in ("escape",) * resuming + ("enter", "space") + ("ctrl",) * uses_lock]
+    if screen.curtain >= CURTAIN or screen.stage is None:
+        ordered = [*others, *game, *keys]
+    else:
+        met_named_menu = any(move.promise >= LIKELY for _, move in tried)
+        may_be_painted = (player.met_painted_menu or not (resuming or met_named_menu)) and not _walks(player)
+        painted = painted_buttons(player.tab.picture()) if may_be_painted else []
+        place |= frozenset(painted if len(painted) > 1 else ())
+        ordered = [*painted, *game, *keys, *others] if len(painted) > 1 else [*game, *painted, *keys, *others]
     ordered += [move for move in offered if move.promise <= UNKNOWN - 1]
     return place, next((move for move in ordered if (place, move) not in tried), None)
 
 
+def _clicks_on_the_game(screen: Screen) -> list[Move]:
+    """None if a button is in the way. The second is off the middle, where a crosshair may take the first."""
+    x, y = screen.middle
+    buttons = (item for item in screen.items if item.kind is Kind.CONTROL and item.text and item.width < 600)
+    if any(abs(item.x - x) < item.width / 2 and abs(item.y - y) < item.height / 2 for item in buttons):
+        return []
+    return [click_at(x, y, "clicking the game"), click_at(x + 30, y + 30, "clicking the game again")]
+
+
+def _walks(player: Player) -> bool:
+    return player.tab.pose is not None and player.walks(CameraGauge(player.tab))
+
+
 def _responds(player: Player) -> bool:
     tab = player.tab
-    return player.walks(CameraGauge(tab) if tab.pose else ImageGauge(tab))
+    return player.responds(CameraGauge(tab) if tab.pose else ImageGauge(tab))
 
 
 def _plays_unlocked(player: Player, screen: Screen) -> bool:

@@ -13,7 +13,9 @@ from playproof.playtest.player import Player
 USUAL_EYE_HEIGHT = 1.62
 EYE_HEIGHTS = (0.4, 3.2)
 HALF_BODY = 0.45
-FARTHEST_WALK = 5.0
+FARTHEST_WALK = 7.0
+# Small worlds have edges, and the trials that follow a walk move about.
+EDGE_MARGIN = 3.5
 SAFE_DROP = 3.2
 
 # Off the world's axes, where a wrong sign in a game's trigonometry shows.
@@ -116,7 +118,7 @@ def find_open_ground(player: Player, attempt: int = 0) -> float:
     if not found:
         player.face(HEADINGS[attempt % len(HEADINGS)], 0)
         return stroll(player, 1.5)
-    safe = [way for way in found if way.safe >= 3] or found
+    safe = [way for way in found if way.safe > EDGE_MARGIN] or found
     way = safe[attempt * 5 % len(safe)]
     player.face(way.heading)
-    return stroll(player, max(way.level / 2, way.safe - 1.5 if attempt or way.level < 2 else 0.0))
+    return stroll(player, max(way.level / 3, way.safe - EDGE_MARGIN if attempt or way.level < 2 else 0.0))

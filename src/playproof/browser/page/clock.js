@@ -14,7 +14,7 @@
   // Each reading moves the clock a little, or a loop that waits for time to pass would never end. The first readings of
   // a frame move it most, so that a loop with a budget of a few milliseconds does a fair amount of work.
   const read = () => {
-    const tick = ++reads < 200 ? 0.05 : 0.002;
+    const tick = ++reads < 200 ? 0.05 : 0.005;
     spun += tick;
     return now += tick;
   };
@@ -70,7 +70,8 @@
   probe.tick = async () => {
     frameTime = Math.max(frameTime + FRAME_MS, now);
     worked = reads = spun = 0;
-    for (let entry; (entry = earliest(frameTime));) {
+    // A game that paces itself by watching the clock has used up the frame.
+    for (let entry; spun < 0.9 * FRAME_MS && (entry = earliest(frameTime));) {
       const [id, timer] = entry;
       now = Math.max(now, timer.due);
       if (timer.every === null) timers.delete(id);

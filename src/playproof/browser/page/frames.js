@@ -1,7 +1,7 @@
 // Steps the game. Software drawing costs far more than a game's own work, so a frame is drawn only when it is to be seen.
 {
   const REAL_MS_PER_CALL = 1500; // The play-tester hears from us this often, and so can tell slow from stuck.
-  const WARM_FRAMES = 2; // What is drawn once, such as icons and baked textures, must really be drawn.
+  const WARM_FRAMES = 1; // What is drawn once, such as icons and baked textures, must really be drawn.
   const EXTRA_FRAMES = 5; // A game may draw only every few frames.
   const LIGHT = 200, MOST_LIGHT_DRAWS = 150; // Some games draw each block alone; a few hundred show the camera.
   const history = new WeakMap();

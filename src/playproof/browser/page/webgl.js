@@ -147,8 +147,9 @@
     watch(kind.prototype, (context) => states.get(context));
     probe.wrap(kind.prototype, "getExtension", (original) =>
       function (name) {
-        // Shaders that compile in the background are ready on a different frame each time.
-        const extension = name === "KHR_parallel_shader_compile" ? null : original.call(this, name);
+        // Shaders that compile in the background are ready on a different frame each time, and anisotropic filtering
+        // is most of the cost of a picture. Any game has to do without these on some machines.
+        const extension = /parallel_shader_compile|anisotropic/.test(name) ? null : original.call(this, name);
         if (extension && !states.has(extension)) {
           states.set(extension, states.get(this));
           watch(extension, (each) => states.get(each));
@@ -156,6 +157,9 @@
         return extension;
       });
   }
+
+  // three.js takes any pixel ratio, and at a half a picture costs a quarter. Other code may not expect one below 1.
+  Object.defineProperty(globalThis, "devicePixelRatio", { get: () => globalThis.__THREE__ ? 0.5 : 1, set() {}, configurable: true });
 
   for (const kind of [HTMLCanvasElement, OffscreenCanvas]) {
     probe.wrap(kind.prototype, "getContext", (original) =>

@@ -1,0 +1,21 @@
+"""The camera is read from a page that draws one floor in each of the ways that engines do."""
+
+import pytest
+
+from playproof.browser.game import locate_game
+from playproof.browser.session import Stage, open_tab
+from playproof.playtest.camera_gauge import CameraGauge
+from tests.checking import PAGES
+
+
+def test_the_camera_and_the_depth_are_read_whatever_the_uniforms_are(tmp_path):
+    with open_tab(Stage(locate_game(str(PAGES / "floor.html")), 0, "synthetic", tmp_path)) as tab:
+        for style in ("apart", "modelview", "combined", "block", "apart&left-handed", "combined&z-up"):
+            tab.open(style)
+            tab.step(5)
+            gauge = CameraGauge(tab)
+            start = gauge.mark()
+            moved = gauge.follow(start, 20)[-1]
+            assert (moved.forward, moved.right, moved.up) == pytest.approx((1, 0.4, 0), abs=0.01), style
+            assert gauge.facing(tab.pose).up == pytest.approx(-30, abs=0.1), style
+            assert tab.relief().aimed == pytest.approx(4, abs=0.02), style

@@ -1,0 +1,54 @@
+"""Runs real checks and the real command for tests."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+from playproof.checks.results import CHECK_IDS, CheckRequest, Status
+from playproof.checks.runner import LIMITS, run_check
+from playproof.config.settings import load_settings
+from playproof.runs.writer import start_run
+
+PAGES = Path(__file__).parent / "checks/pages"
+COMMAND = [sys.executable, "-m", "playproof"]
+
+
+def check(folder, game, *, only=None, limits=LIMITS, **asked):
+    """Gives the result and the run's folder. `only` names the checks to play."""
+    if only is not None:
+        asked["skip"] = sorted({name for names in CHECK_IDS.values() for name in names} - set(only))
+    request = CheckRequest(game=str(game), **asked)
+    with start_run(folder / "runs", "check", "test", request) as run:
+        return run_check(run, request, load_settings(cache=folder / "cache"), limits), run.path
+
+
+def with_status(result, status):
+    return {verdict.id for verdict in result.checks if verdict.status is status}
+
+
+def failed(result):
+    return with_status(result, Status.FAIL)
+
+
+def detail(result, name):
+    return next(verdict.detail for verdict in result.checks if verdict.id == name)
+
+
+def write_page(folder, html, **files):
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, text in {"index_html": html, **files}.items():
+        (folder / name.replace("_", ".")).write_text(text, encoding="utf-8")
+    return folder
+
+
+def variant(folder, page, *swaps):
+    """Writes one of the small pages, with each (old, new) swapped in."""
+    html = (PAGES / f"{page}.html").read_text(encoding="utf-8")
+    for old, new in swaps:
+        assert old in html
+        html = html.replace(old, new)
+    return write_page(folder / "game", html)
+
+
+def playproof(folder, *arguments, **options):
+    return subprocess.run([*COMMAND, *map(str, arguments)], cwd=folder, capture_output=True, text=True, **options)

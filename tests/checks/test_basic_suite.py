@@ -1,0 +1,34 @@
+from tests.checking import check, detail, failed, variant, write_page
+
+
+def test_a_2d_game_with_a_german_menu_on_its_canvas_passes(tmp_path):
+    result, _ = check(tmp_path, variant(tmp_path, "catcher"))
+    assert (result.suite, result.score) == ("basic", 100)
+    assert "Spiel starten" in detail(result, "starts")
+
+
+def test_falling_fruit_and_a_scrolling_page_do_not_hide_dead_controls(tmp_path):
+    result, _ = check(tmp_path, variant(tmp_path, "catcher", ("held.add(event.code)", "0")))
+    assert failed(result) == {"controls"}
+
+
+def test_a_late_error_that_is_only_logged_and_a_busy_wait_are_both_caught(tmp_path):
+    late = "if (performance.now() > 9000) try { missing(); } catch (error) { console.error(error); }"
+    spin = "for (const began = performance.now(); performance.now() - began < 80;);"
+    game = variant(tmp_path, "catcher", ("  basket +=", f"{late}\n{spin}\n  basket +="))
+    result, _ = check(tmp_path, game, only=["no_errors", "smooth"])
+    assert failed(result) == {"no_errors", "smooth"}
+    assert "missing is not defined" in detail(result, "no_errors")
+
+
+def test_a_loading_screen_that_never_ends_does_not_start(tmp_path):
+    spinner = "<style>@keyframes s { to { rotate: 1turn } }</style><h1 style='animation: s 1s infinite'>Loading…</h1>"
+    result, _ = check(tmp_path, write_page(tmp_path / "game", spinner))
+    assert failed(result) == {"starts"}
+    assert "still loading" in detail(result, "starts")
+
+
+def test_a_syntax_error_fails_loads_and_is_reported_as_an_error(tmp_path):
+    result, _ = check(tmp_path, variant(tmp_path, "catcher", ("let playing", "let let playing")))
+    assert failed(result) == {"loads", "no_errors"}
+    assert result.score == 0

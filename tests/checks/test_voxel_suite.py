@@ -1,0 +1,81 @@
+"""Faults that leave each other alone share a game, to keep this short. `benchmarks/faults.py` plants each alone."""
+
+import pytest
+
+from playproof.checks.reference import write_game
+from playproof.checks.results import Status
+from tests.checking import check, detail, failed, variant, with_status
+
+
+def test_each_broken_feature_fails_its_own_check_and_no_other(tmp_path):
+    faults = ["throws_in_play", "no_hud", "inverted_look", "swapped_strafe", "no_jump", "no_break", "dead_hotbar"]
+    result, run = check(tmp_path, write_game(tmp_path / "game", [*faults, "look_spike"]))
+    assert result.suite == "voxel"
+    assert failed(result) == {"no_errors", "hud", "look", "walk", "jump", "break", "hotbar"}
+    assert result.score == result.score_max == 50
+    assert "A moved the player right" in detail(result, "walk")
+    assert "mouse up turned the view 25° down" in detail(result, "look")
+    assert [advisory.id for advisory in result.advisories] == ["look_spike"]
+    assert all((run / picture.path).is_file() for verdict in result.checks for picture in verdict.pictures)
+    assert all(verdict.pictures for verdict in result.checks)
+
+
+def test_synthetic_input_catches_faults_that_show_only_after_turning(tmp_path):
+    game = write_game(tmp_path / "game", ["walk_ignores_heading", "mirrored_aim", "no_resume"])
+    result, _ = check(tmp_path, game, input="synthetic", only=["starts", "look", "walk", "jump", "break", "resume"])
+    assert result.input == result.era.facts["input"] == "synthetic"
+    assert failed(result) == {"walk", "break", "resume"}
+    assert with_status(result, Status.PASS) == {"starts", "look", "jump"}
+
+
+def test_an_edit_that_is_undone_does_not_count(tmp_path):
+    result, _ = check(tmp_path, write_game(tmp_path / "game", ["edits_do_not_last"]), only=["break"])
+    assert failed(result) == {"break"}
+    assert "did not last" in detail(result, "break")
+
+
+def test_an_invisible_world_does_not_pass_on_its_sky_and_hud(tmp_path):
+    result, _ = check(tmp_path, write_game(tmp_path / "game", ["invisible_world"]))
+    assert failed(result) == {"renders"}
+    assert with_status(result, Status.BLOCKED) == {"ground", "look", "walk", "jump", "break", "place", "resume"}
+
+
+def test_a_respawn_loop_is_neither_standing_nor_a_jump(tmp_path):
+    game = write_game(tmp_path / "game", ["falls_through_floor"])
+    result, _ = check(tmp_path, game, only=["ground", "jump"])
+    assert "ground" in failed(result)
+    assert result.score_max == 0
+
+
+@pytest.mark.parametrize(("fault", "cause", "score"), [("dead_start", "starts", 7.1), ("missing_script", "loads", 0)])
+def test_a_dead_page_scores_near_nothing_on_the_suite_of_its_kind(tmp_path, fault, cause, score):
+    result, _ = check(tmp_path, write_game(tmp_path / "game", [fault]))
+    assert (result.suite, failed(result), result.score) == ("voxel", {cause}, score)
+
+
+def test_the_fingerprint_repeats_and_changes_with_one_buried_block_or_the_seed(tmp_path):
+    def fingerprint(faults=(), **asked):
+        return check(tmp_path, write_game(tmp_path / "game", faults), only=["renders"], **asked)[0].fingerprint
+
+    usual = fingerprint()
+    assert usual
+    assert fingerprint(input="synthetic") == usual
+    assert len({usual, fingerprint(["buried_block"]), fingerprint(seed=1)}) == 3
+
+
+def test_a_game_with_no_camera_is_measured_from_its_picture(tmp_path):
+    game = variant(tmp_path, "marcher", ('held.has("KeyD") - held.has("KeyA")', 'held.has("KeyA") - held.has("KeyD")'))
+    result, _ = check(tmp_path, game, suite="voxel", only=["renders", "look", "walk", "jump"])
+    assert (failed(result), with_status(result, Status.PASS)) == ({"walk"}, {"renders", "look", "jump"})
+    assert "image motion" in detail(result, "look")
+    assert "A moved the player right" in detail(result, "walk")
+    assert "W moved" not in detail(result, "walk")
+    assert result.fingerprint is None
+
+
+def test_the_scenario_of_a_failure_fails_until_the_game_is_mended(tmp_path):
+    game = write_game(tmp_path / "game", ["swapped_strafe"])
+    result, run = check(tmp_path, game, only=["walk"])
+    again = [str(run / result.checks[0].scenario)]
+    assert check(tmp_path, game, only=[], scenarios=again)[0].scenarios[0].status is Status.FAIL
+    assert check(tmp_path, write_game(game), only=[], scenarios=again)[0].scenarios[0].status is Status.PASS
