@@ -4,6 +4,7 @@ python -m benchmarks.agent_turns [CONTEXT_TOKENS]
 
 The real `playproof build` runs with its default rules, but for `spot-check`: the time of a play is the play-tester's.
 A turn is timed at the server, from one request to the next, so it includes the tool's work and the snapshot.
+The CPU time is that of Playproof's process alone, and depends less on what else the machine is doing.
 """
 
 import json
@@ -22,9 +23,10 @@ from playproof.runs.folder import Run
 from tests.building import call, shell, write
 from tests.model_server import ModelServer
 
-TURNS = 1050
+TURNS = 1051
 FILES = 12
 WINDOW = 100
+SAMPLE_EVERY = 50
 
 
 def reply(number: int):
@@ -39,12 +41,14 @@ def reply(number: int):
 
 
 def measure(folder: Path, context: int) -> dict[str, float]:
-    arrivals, megabytes = [], []
+    arrivals, megabytes, cpu = [], [], []
 
     def model(request):
         arrivals.append(time.perf_counter())
-        if request.number % 50 == 49:
-            megabytes.append(psutil.Process(process.pid).memory_info().rss / 2**20)
+        if request.number % SAMPLE_EVERY == 0:
+            harness = psutil.Process(process.pid)
+            megabytes.append(harness.memory_info().rss / 2**20)
+            cpu.append(1000 * sum(harness.cpu_times()[:2]))
         return reply(request.number)
 
     with ModelServer(model, context=context, keep=False) as server:
@@ -61,6 +65,8 @@ def measure(folder: Path, context: int) -> dict[str, float]:
         "mean_ms_first_100_turns": statistics.mean(turns[:WINDOW]),
         "mean_ms_around_turn_1000": statistics.mean(turns[-WINDOW:]),
         "mean_ms_all_turns": statistics.mean(turns),
+        "cpu_ms_first_100_turns": (cpu[WINDOW // SAMPLE_EVERY] - cpu[0]) / WINDOW,
+        "cpu_ms_around_turn_1000": (cpu[-1] - cpu[-1 - WINDOW // SAMPLE_EVERY]) / WINDOW,
         "most_resident_mb": max(megabytes),
         "median_rule_decision_ms": statistics.median(decisions),
     }
