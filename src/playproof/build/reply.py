@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from markdown_it import MarkdownIt
 
@@ -23,7 +23,7 @@ MARKDOWN = MarkdownIt("commonmark", {"html": False}).disable(["code", "inline"])
 
 @dataclass(frozen=True)
 class Unpacked:
-    files: dict[str, str] = field(default_factory=dict)
+    files: dict[str, str]
     cut_off: bool = False
     """The reply ends inside a fence or a script."""
 

@@ -31,7 +31,6 @@ PATIENCE_SECONDS = 5
 @dataclass
 class Job:
     number: int
-    command: str
     ended: threading.Event = field(default_factory=threading.Event)
     status: int | None = None
     lost: str | None = None
@@ -73,7 +72,7 @@ class Sandbox:
             self.close()
             self._open()
         self._numbered += 1
-        job = self.jobs[self._numbered] = Job(self._numbered, command)
+        job = self.jobs[self._numbered] = Job(self._numbered)
         # From a file, a command is not in any process's arguments, where its own `pkill -f` would find it.
         self.scratch.write(f"jobs/{job.number}.sh", command.encode(errors="replace") + b"\n")
         self._send(f"start {job.number}")
