@@ -49,6 +49,12 @@ def test_the_lock_needs_a_gesture_gives_exact_motion_and_ends_on_escape(tmp_path
         assert not tab.locked
 
 
+def test_keys_reach_a_page_that_has_not_been_clicked(tmp_path):
+    with opened(tmp_path, "onkeydown = (event) => show(event.code);") as tab:
+        tab.hold("d", True)
+        assert shown(tab) == "KeyD"
+
+
 def test_timers_dates_randomness_storage_and_workers_repeat_exactly(tmp_path):
     script = """
         const seen = { ticks: 0, frames: 0, visits: localStorage.visits = Number(localStorage.visits ?? 0) + 1 };

@@ -81,10 +81,15 @@ def test_each_expectation_holds_with_its_input_and_fails_without(tmp_path):
 def test_a_picture_that_changes_by_itself_does_not_count(tmp_path):
     verdicts = play(
         tmp_path,
-        variant(tmp_path, "catcher"),
-        moves='click "starten"; hold right 0.5s; expect picture changed 0 360 640 40; expect text "at right"',
+        variant(
+            tmp_path,
+            "catcher",
+            ("basket = 300", "basket = Number(localStorage.basket ?? 300)"),
+            ("  if ((fruit", "  localStorage.basket = basket;\n  if ((fruit"),
+        ),
+        moves='click "starten"; hold right 0.5s; expect picture changed 0 360 640 40; reload; start; expect text "at right"',
         idle="click 320 300; hold q 0.5s; expect picture changed",
-        stays='seed 7; start; expect no text "Basket"',
+        stays='seed 7; start; expect no text "at home"',
     )
     assert {name: verdict.status for name, verdict in verdicts.items()} == {
         "moves": "pass",

@@ -23,7 +23,7 @@ SCRIPTS = (
     "webgl",
     "frames",
 )
-READERS = ("canvas_text", "screen")
+READERS = ("canvas2d", "screen")
 NAVIGATED = ("context was destroyed", "target navigated", "Cannot find", "Promise was collected", "Not attached")
 
 

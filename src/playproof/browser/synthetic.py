@@ -14,7 +14,7 @@ class SyntheticDevice:
         self._probe = probe
 
     def focus(self) -> None:
-        self._page.bring_to_front()
+        """A headless page always has it."""
 
     def key(self, name: str, down: bool) -> None:
         (self._page.keyboard.down if down else self._page.keyboard.up)(KEYS[name].code)

@@ -91,7 +91,16 @@ class Tab:
             raise HarnessError(f"Cannot reach {self.url} ({cause}). Start its server, or check the address.") from None
         self._await_downloads()
         self._device.focus()
+        self._page.bring_to_front()  # Or the first keys go to the browser's own address bar.
         return response.status if response else 200
+
+    def reload(self) -> None:
+        """Loads the page again as a player would, with its storage as it is."""
+        self.tape.append(self.reload)
+        self._catch_up()
+        self._page.reload(wait_until="commit", timeout=0)
+        self.pose, self.locked = None, False
+        self._await_downloads()
 
     def source(self) -> str:
         """The game's own page and scripts, as far as they have loaded."""

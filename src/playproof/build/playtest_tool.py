@@ -11,11 +11,11 @@ from playproof.playtest.scenario.steps import VOCABULARY
 
 
 class PlaySuite(BaseModel):
-    """Plays the game as a person would, and reports each check with its evidence."""
+    """Plays the game as a person would, and reports which checks pass, with the evidence of each failure."""
 
 
 class Playtest(PlaySuite):
-    """Plays the game as a person would, and reports each check with its evidence. Given a scenario, it plays that
+    """Plays the game as a person would, and reports which checks pass, with the evidence of each failure. Given a scenario, it plays that
     instead."""
 
     scenario: str | None = Field(None, description="The text of a scenario, for what the checks do not cover.")

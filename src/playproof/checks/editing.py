@@ -76,7 +76,7 @@ def _made(attempt: Attempt, wanted: Edit, button: Button, usual: Button) -> bool
 
 
 def break_(sitting: Sitting) -> Finding:
-    player, attempts = sitting.player, []
+    player, attempts = sitting.player, list[Attempt]()
     player.rest()
     for number in range(2 * len(HEADINGS)):
         # A game whose blocks are drawn half a block off hits the aimed one only from some sides, so it gets more tries.
@@ -98,7 +98,7 @@ def break_(sitting: Sitting) -> Finding:
 
 def place(sitting: Sitting) -> Finding:
     """The slot in hand may hold a tool or nothing, so it tries others, and then gathers a block and tries again."""
-    player, attempts = sitting.player, []
+    player, attempts = sitting.player, list[Attempt]()
     player.rest()
     plan = [(Button.RIGHT, None), (Button.RIGHT, "2"), (Button.LEFT, "1"), (Button.RIGHT, "5")]
     gathered = [(Button.RIGHT, slot) for slot in "112349"] if not sitting.failed("break") else [(Button.RIGHT, "3")]

@@ -3,7 +3,7 @@
 from statistics import fmean, median
 
 from playproof.browser.keys import Button
-from playproof.browser.tab import FPS
+from playproof.browser.tab import FPS, Tab
 from playproof.checks.results import Suite
 from playproof.checks.sitting import BlockedError, Sitting
 from playproof.playtest.findings import Finding
@@ -63,7 +63,7 @@ def get_into_play(sitting: Sitting) -> Entry:
 def _without_a_start_button(sitting: Sitting, entry: Entry) -> Entry:
     """Either there is no menu, and the controls work already, or its way in is an icon, a picture or a key."""
     player, tab = sitting.player, sitting.player.tab
-    if is_loading(entry.screen):
+    if is_loading(entry.screen) or (sitting.failed("loads") and not _is_animated(tab)):
         return entry
     unnamed = [move for move in moves_on(entry.screen) if UNKNOWN - 1 < move.promise < LIKELY]
     curtained = entry.screen.curtain > 0.3 and bool(unnamed)
@@ -88,6 +88,11 @@ def _without_a_start_button(sitting: Sitting, entry: Entry) -> Entry:
             vars(sitting).pop("controls", None)  # They were tried on the menu.
             return Entry(not menu_in_the_way(onward.screen), (*entry.moves, move.name, *onward.moves), onward.screen)
     return Entry(False, tuple(made), entry.screen)
+
+
+def _is_animated(tab: Tab) -> bool:
+    tab.step(FPS)
+    return any(work.computing or work.waiting for work in tab.work[-FPS:])
 
 
 def no_errors(sitting: Sitting) -> Finding:

@@ -116,6 +116,8 @@ def hud(sitting: Sitting) -> Finding:
     if screen_is_still := changed(views[0], views[-1]).mean() < 0.1:
         lasting &= ~edges(player.tab.stage_picture(), 14) if not sitting.failed("renders") else lasting
     shots = (shot, Shot("Facing another way", views[1]))
+    if player.tab.pose:  # Slots would have shown without the world. What else stays put is a hand.
+        lasting[: HEIGHT // 3] = lasting[-HEIGHT // 3 :] = False
     if parts := _hud_parts(lasting):
         return Finding(True, f"The HUD shows {parts}.", shots)
     if screen_is_still and not player.tab.pose and not sitting.failed("renders"):
@@ -132,18 +134,19 @@ def _hud_parts(outline: Mask) -> str:
 
 
 def _slots_in_a_row(outline: Mask) -> int:
-    """The longest run of upright strokes at even spacing, which are the sides of slots."""
-    strokes = cv2.morphologyEx(np.ascontiguousarray(outline, np.uint8), cv2.MORPH_OPEN, np.ones((22, 1), np.uint8))
-    best = 0
-    for row in strokes[::6]:
-        sides = np.flatnonzero(np.diff(row.astype(int), prepend=0) > 0)
-        present = set(sides)
-        for first in sides[:30]:
-            for pitch in (int(side - first) for side in sides if 28 <= side - first <= 130):
-                run = 1
-                while {first + (run + 1) * pitch + slack for slack in range(-2, 3)} & present:
-                    run += 1
-                best = max(best, run)
+    """The longest run of upright strokes at even spacing and nearly as tall, which are the sides of square slots."""
+    best, pixels = 0, np.ascontiguousarray(outline, np.uint8)
+    for height in (20, 36):
+        strokes = cv2.morphologyEx(pixels, cv2.MORPH_OPEN, np.ones((height, 1), np.uint8))
+        for row in strokes[::6]:
+            sides = np.flatnonzero(np.diff(row.astype(int), prepend=0) > 0)
+            present = set(sides)
+            for first in sides[:30]:
+                for pitch in (int(side - first) for side in sides if 28 <= side - first <= 2.6 * height):
+                    run = 1
+                    while {first + (run + 1) * pitch + slack for slack in range(-2, 3)} & present:
+                        run += 1
+                    best = max(best, run)
     return best
 
 

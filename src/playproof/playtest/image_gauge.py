@@ -1,6 +1,7 @@
 """Reads turning and movement from the way the picture moves, for games with no WebGL camera."""
 
 import math
+from collections.abc import Callable
 from dataclasses import astuple, dataclass
 
 import cv2
@@ -80,7 +81,7 @@ def flow_between(before: Pixels, after: Pixels) -> Flow | None:
     return Flow((start[moving] - np.array(SIZE) / 2) * to_tangents, (end - start)[moving] * to_tangents)
 
 
-def _movement(flow: Flow) -> Offset | None:
+def _movement(flow: Flow, pitch: float) -> Offset | None:
     """The movement of the eye that best explains the flow: points stream away from where it is heading."""
     if flow.still:
         return Offset()
@@ -91,14 +92,17 @@ def _movement(flow: Flow) -> Offset | None:
     if agreement[best] < AGREEMENT:
         return None
     right, up, forward = DIRECTIONS[best] * float(np.quantile(speeds / lengths[best], 0.7)) * USUAL_DEPTH
-    return Offset(forward, right, up)
+    sin, cos = math.sin(math.radians(pitch)), math.cos(math.radians(pitch))
+    return Offset(forward * cos - up * sin, right, forward * sin + up * cos)
 
 
 class ImageGauge:
     source = "image motion"
     tolerance = 40.0
 
-    def __init__(self, tab: Tab) -> None:
+    def __init__(self, tab: Tab, pitch: Callable[[], float] = lambda: 0.0) -> None:
+        """`pitch` gives the view's angle above level, which a picture does not show."""
+        self._pitch = pitch
         self._tab = tab
         self._last: tuple[int, int, Pixels] | None = None
         """The latest picture, and the frame and the length of the tape at which it was taken."""
@@ -129,7 +133,7 @@ class ImageGauge:
             if whole and whole.still:  # Back where it began, whatever the errors on the way add up to.
                 so_far = Offset()
                 path.append(so_far)
-            elif flow and (moved := _movement(flow)):
+            elif flow and (moved := _movement(flow, self._pitch())):
                 so_far = Offset(*np.add(astuple(so_far), astuple(moved)))
                 path.append(so_far)
             last = now

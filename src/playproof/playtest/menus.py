@@ -118,7 +118,7 @@ def _key_asked(text: str) -> str | None:
 
 
 def painted_buttons(picture: bytes) -> list[Move]:
-    """Clicks on the shapes of buttons, for a menu that is only pixels. Top to bottom, then left to right."""
+    """Clicks on the shapes of buttons, for a menu that is only pixels. Those in the middle first, from the top."""
     outline = edges(picture, 40).astype(np.uint8)
     lines = cv2.morphologyEx(outline, cv2.MORPH_OPEN, np.ones((1, 70), np.uint8))
     _, _, boxes, _ = cv2.connectedComponentsWithStats(lines)
@@ -131,5 +131,5 @@ def painted_buttons(picture: bytes) -> list[Move]:
             has_label = outline[top + 6 : bottom - 6, left + 10 : left + width - 10].mean() > 0.02
             if has_label and all(abs(middle[0] - x) > 30 or abs(middle[1] - y) > 15 for x, y in found):
                 found.append(middle)
-    places = sorted(((round(x, -1), round(y, -1)) for x, y in found), key=lambda place: place[::-1])
+    places = sorted(((round(x, -1), round(y, -1)) for x, y in found), key=lambda at: (at[0] != CENTRE[0], *at[::-1]))
     return [click_at(x, y, f"clicking the button drawn at {x}, {y}") for x, y in places[:8]]

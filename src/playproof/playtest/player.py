@@ -51,13 +51,16 @@ class Leap:
 class Player(Hands):
     def __init__(self, tab: Tab) -> None:
         super().__init__(tab)
+        self.has_played = False
+        """Whether to choose "Continue" over "New game"."""
         self.met_painted_menu = False
         self._reckoned = Turn()
+        self._image = ImageGauge(tab, lambda: self._reckoned.up)
 
     @cached_property
     def gauge(self) -> Gauge[Any]:
         """The camera, unless there is none, or the picture shows a movement that it does not."""
-        camera, image = CameraGauge(self.tab), ImageGauge(self.tab)
+        camera, image = CameraGauge(self.tab), self._image
         if self.tab.pose and (self.responds(camera) or not self.responds(image)):
             return camera
         return image
@@ -164,10 +167,9 @@ class Player(Hands):
 
     def trust_the_picture(self) -> bool:
         """Gives up a camera that stands still while the picture shows a walk. True if it did."""
-        image = ImageGauge(self.tab)
-        if not self.camera or self.walks(self.camera) or not self.walks(image):
+        if not self.camera or self.walks(self.camera) or not self.walks(self._image):
             return False
-        self._reckoned, self.gauge = self.facing, image
+        self._reckoned, self.gauge = self.facing, self._image
         return True
 
     def rest(self, most_frames: int = REST_FRAMES) -> bool:

@@ -58,10 +58,11 @@ def menu_in_the_way(screen: Screen) -> bool:
     offers = [move.target for move in moves_on(screen) if move.promise >= LIKELY and move.target]
     x, y = screen.middle
     central = any(abs(item.x - x) < WIDTH / 6 and abs(item.y - y) < HEIGHT / 3 for item in offers)
-    return central or (bool(offers) and screen.curtain >= CURTAIN)
+    alone = screen.stage is None and len(screen.texts) <= 2
+    return central or (bool(offers) and alone) or (bool(offers) and screen.curtain >= CURTAIN)
 
 
-def follow_menus(player: Player, *, resuming: bool = False) -> Entry:
+def follow_menus(player: Player) -> Entry:
     """Takes each move whose words say that it leads into play. It is playing if that put the menu away."""
     tab, tries = player.tab, Counter[Move]()
     screen = await_screen(tab)
@@ -70,7 +71,7 @@ def follow_menus(player: Player, *, resuming: bool = False) -> Entry:
         screen = await_screen(tab)
     dismissed = False
     while not tab.locked and tries.total() < MOST_MOVES:
-        offers = [move for move in moves_on(screen, resuming=resuming) if move.promise >= LIKELY]
+        offers = [move for move in moves_on(screen, resuming=player.has_played) if move.promise >= LIKELY]
         in_the_way = menu_in_the_way(screen)
         move = min(offers, key=lambda offer: tries[offer], default=None)
         if move is None or tries[move] >= (2 if in_the_way and not dismissed else 1) or (dismissed and not in_the_way):
@@ -126,7 +127,7 @@ def _next_move(
     player: Player, screen: Screen, tried: set[tuple[frozenset[object], Move]], uses_lock: bool, resuming: bool
 ) -> tuple[frozenset[object], Move | None]:
     """The best move not yet made on this screen, and what tells this screen from others."""
-    offered = moves_on(screen, resuming=resuming)
+    offered = moves_on(screen, resuming=resuming or player.has_played)
     place: frozenset[object] = frozenset(re.sub(r"\d", "", move.name) for move in offered)
     if likely := next((move for move in offered if move.promise >= LIKELY and (place, move) not in tried), None):
         return place, likely

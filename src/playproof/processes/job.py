@@ -20,7 +20,7 @@ from playproof.processes.tree import Tree
 A = TypeVar("A")
 Send = Callable[[object], None]
 
-POLL_SECONDS = 0.25
+POLL_SECONDS = 1.0
 
 
 @dataclass(frozen=True)

@@ -14,8 +14,10 @@
 
   // Whether drawing to this target can be left out of the frame in hand.
   const skippable = (key, canvas) => {
-    if (!frame || canvas?.isConnected === false) return false;
+    const apart = canvas?.isConnected === false; // It is copied to the screen, or it makes icons.
+    if (!frame || (apart && canvas.width < 400)) return false;
     const past = history.get(key) ?? { frames: 0, last: -1 };
+    if (apart && past.last < frameNumber - 1) past.frames = -3;
     if (past.last !== frameNumber) history.set(key, Object.assign(past, { frames: past.frames + 1, last: frameNumber }));
     frame.drew = true;
     const skip = !frame.show && past.frames > WARM_FRAMES && !drawsOnDemand;

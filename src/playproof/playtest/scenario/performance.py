@@ -11,7 +11,7 @@ from playproof.playtest.player import Player
 from playproof.playtest.scenario.expectations import TURNS, Witness
 from playproof.playtest.scenario.parser import frames_in
 from playproof.playtest.scenario.steps import Form, Scenario, Step
-from playproof.playtest.starting import Entry
+from playproof.playtest.starting import Entry, await_screen
 from playproof.playtest.terrain import find_open_ground
 
 # Steps that measure against the world need the player to have landed in it.
@@ -33,7 +33,7 @@ def perform(
             continue
         if step.form.is_expectation:
             finding = check(step.values["CHECK"]) if step.form is Form.CHECK else witness.testify(step)
-            said.append(finding.detail)
+            said.append(f"Line {step.line} holds: {finding.detail}")
         else:
             problem = _act(step, player, witness, start)
             finding = Finding(problem is None, problem or "")
@@ -54,6 +54,10 @@ def _act(step: Step, player: Player, witness: Witness, start: Callable[[], Entry
         case Form.START:
             entry = start()
             return None if entry.playing else f"The game did not get into play after {entry.story or 'waiting'}."
+        case Form.RELOAD:
+            tab.reload()
+            player.has_played = True
+            await_screen(tab)
         case Form.FIND_OPEN_GROUND:
             find_open_ground(player)
         case Form.AIM:

@@ -1,4 +1,4 @@
-// Remembers the text that a game writes on 2D canvases, and where, until it is painted over.
+// Watches 2D canvases: remembers the text that a game writes, and where, until it is painted over.
 {
   const MOST_TEXTS = 200;
   const written = new Map();
@@ -29,6 +29,18 @@
         return original.apply(this, args);
       });
   }
+
+  // In software a filter is run over the whole canvas for each image. A clip keeps it to the image, and changes nothing.
+  probe.wrap(context, "drawImage", (original) =>
+    function (...args) {
+      if (args.length < 5 || /none|blur|shadow|url/.test(this.filter)) return original.apply(this, args);
+      const bounds = new Path2D(), [x, y, width, height] = args.slice(-4);
+      bounds.rect(x - 1, y - 1, width + 2, height + 2);
+      this.save();
+      this.clip(bounds);
+      original.apply(this, args);
+      this.restore();
+    });
 
   // Each text with its middle in the window's coordinates.
   probe.canvasTexts = () =>
