@@ -1,4 +1,4 @@
-"""Checks one game ten times, five under load, and counts the outcomes. Run: python -m benchmarks.repeatability [GAME]"""
+"""Checks one game ten times, five of them under load. Run: python -m benchmarks.repeatability [GAME]"""
 
 import os
 import subprocess

@@ -34,7 +34,8 @@ def test_the_lock_needs_a_gesture_gives_exact_motion_and_ends_on_escape(tmp_path
         setTimeout(() => document.body.requestPointerLock().catch(() => {}), 20);
         onclick = () => document.body.requestPointerLock();
         onmousemove = (event) => {
-          if (document.pointerLockElement) show([moved[0] += event.movementX, moved[1] += event.movementY, event.isTrusted]);
+          if (!document.pointerLockElement) return;
+          show([moved[0] += event.movementX, moved[1] += event.movementY, event.isTrusted]);
         };"""
     with opened(tmp_path, script, input=input) as tab:
         tab.step(10)
@@ -63,7 +64,8 @@ def test_timers_dates_randomness_storage_and_workers_repeat_exactly(tmp_path):
         new Worker("work.js").onmessage = ({ data }) => seen.worker = [seen.frames, data];
         requestAnimationFrame(function frame() {
           seen.frames++;
-          show({ ...seen, ms: new Date() - began, dice: [Math.random(), ...crypto.getRandomValues(new Uint8Array(2))] });
+          const dice = [Math.random(), ...crypto.getRandomValues(new Uint8Array(2))];
+          show({ ...seen, ms: new Date() - began, dice });
           requestAnimationFrame(frame);
         });"""
     slow_worker = "let sum = 0; for (let i = 0; i < 1e8; i++) sum += i; postMessage(Math.random());"

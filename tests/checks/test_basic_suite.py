@@ -22,7 +22,8 @@ def test_a_late_error_that_is_only_logged_and_a_busy_wait_are_both_caught(tmp_pa
 
 
 def test_a_loading_screen_that_never_ends_does_not_start(tmp_path):
-    spinner = "<style>@keyframes s { to { rotate: 1turn } }</style><h1 style='animation: s 1s infinite; width: 5em; margin: 5em'>Loading…</h1>"
+    spinner = """<style>@keyframes s { to { rotate: 1turn } }</style>
+        <h1 style="animation: s 1s infinite; width: 5em; margin: 5em">Loading…</h1>"""
     result, _ = check(tmp_path, write_page(tmp_path / "game", spinner))
     assert failed(result) == {"starts"}
     assert "still loading" in detail(result, "starts")

@@ -14,7 +14,7 @@ def test_each_broken_feature_fails_its_own_check_and_no_other(tmp_path):
     assert failed(result) == {"no_errors", "hud", "look", "walk", "jump", "break", "hotbar"}
     assert result.score == result.score_max == 50
     assert "A moved the player right" in detail(result, "walk")
-    assert "mouse up turned the view 25° down" in detail(result, "look")
+    assert "mouse up turned the view 15° down" in detail(result, "look")
     assert [advisory.id for advisory in result.advisories] == ["look_spike"]
     assert all((run / picture.path).is_file() for verdict in result.checks for picture in verdict.pictures)
     assert all(verdict.pictures for verdict in result.checks)

@@ -17,7 +17,7 @@ def machine(tmp_path, monkeypatch, *programs, distribution="debian"):
 
 
 def test_where_it_may_not_install_it_prints_one_command_for_all_that_is_missing(tmp_path, monkeypatch, capsys):
-    machine(tmp_path, monkeypatch, "apt-get", "git", "Xvfb")
+    machine(tmp_path, monkeypatch, "apt-get", "Xvfb")
     assert not system.install_missing()
     (line,) = capsys.readouterr().err.splitlines()
     assert line.startswith("Missing: Chromium, bubblewrap, CJK fonts, emoji fonts. Run: sudo sh -c 'apt-get update")

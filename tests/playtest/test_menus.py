@@ -31,7 +31,8 @@ def test_a_pause_menu_is_left_by_resuming_and_never_by_wiping_the_world():
 
 def test_a_menu_of_bare_pixels_two_screens_deep_is_got_through(tmp_path):
     game = write_game(tmp_path / "game")
-    front = """<canvas id="front" width="1280" height="720" style="position: fixed; inset: 0; z-index: 99"></canvas><script>
+    front = """<canvas id="front" width="1280" height="720" style="position: fixed; inset: 0; z-index: 99"></canvas>
+        <script>
         const screens = [[[440, 260], [440, 340]], [[140, 600], [740, 600]]], paint = front.getContext("2d");
         let at = 0;
         const draw = () => {

@@ -87,7 +87,8 @@ def test_a_picture_that_changes_by_itself_does_not_count(tmp_path):
             ("basket = 300", "basket = Number(localStorage.basket ?? 300)"),
             ("  if ((fruit", "  localStorage.basket = basket;\n  if ((fruit"),
         ),
-        moves='click "starten"; hold right 0.5s; expect picture changed 0 360 640 40; reload; start; expect text "at right"',
+        moves='click "starten"; hold right 0.5s; expect picture changed 0 360 640 40; '
+        'reload; start; expect text "at right"',
         idle="click 320 300; hold q 0.5s; expect picture changed",
         stays='seed 7; start; expect no text "at home"',
     )

@@ -15,8 +15,8 @@ class PlaySuite(BaseModel):
 
 
 class Playtest(PlaySuite):
-    """Plays the game as a person would, and reports which checks pass, with the evidence of each failure. Given a scenario, it plays that
-    instead."""
+    """Plays the game as a person would, and reports which checks pass, with the evidence of each failure. Given a
+    scenario, it plays that instead."""
 
     scenario: str | None = Field(None, description="The text of a scenario, for what the checks do not cover.")
 

@@ -106,12 +106,14 @@ def _walk_on_ground(sitting: Sitting) -> float:
 def look(sitting: Sitting) -> Finding:
     """At two headings, because a camera with its rotations in the wrong order is right only at the first."""
     player = sitting.player
-    angle = 25.0 if player.camera else 6.0
-    player.face(pitch=0)
+    angle = 15.0 if player.camera else 6.0
+    player.face(pitch=TRIAL_PITCH)
+    player.find_the_world()
     shots = [player.snap("Before")]
     for turned in (False, True):
         if turned:
-            player.face(player.facing.right + 115, 0)
+            player.face(player.facing.right + 115, TRIAL_PITCH)
+            player.find_the_world()
         start, turns = player.gauge.mark(), {}
         for way, (right, up) in LOOKS.items():
             turn = turns[way] = player.look(right * angle, up * angle)
@@ -154,6 +156,8 @@ def walk(sitting: Sitting) -> Finding:
         if attempt in (2, 4):
             find_open_ground(player, attempt // 2 - 1)
         player.face(heading, TRIAL_PITCH)
+        player.find_the_world()
+        heading = round(player.facing.right)
         for key in (key for pair in ("ws", "ad") if any(len(good[k]) < needed for k in pair) for key in pair):
             player.rest(60)
             path = player.walk(key, STEP_FRAMES if attempt < 2 else 2 * STEP_FRAMES)

@@ -103,9 +103,9 @@ def hud(sitting: Sitting) -> Finding:
     """A HUD is what is left when the world is taken away, or what stays put while the view turns."""
     player = sitting.player
     shot = player.snap("In play")
-    if player.tab.pose:
+    if has_camera := player.tab.pose is not None:
         bare = player.tab.picture(without_world=True)
-        if parts := _hud_parts(edges(bare, 14)):
+        if parts := _hud_parts(outline := edges(bare, 14), outline):
             return Finding(True, f"The HUD shows {parts}.", (shot, Shot("The same view without the world", bare)))
     views = [shot.jpeg]
     for heading, pitch in zip(HEADINGS[:3], (-40, 40, -15), strict=True):
@@ -116,19 +116,20 @@ def hud(sitting: Sitting) -> Finding:
     if screen_is_still := changed(views[0], views[-1]).mean() < 0.1:
         lasting &= ~edges(player.tab.stage_picture(), 14) if not sitting.failed("renders") else lasting
     shots = (shot, Shot("Facing another way", views[1]))
-    if player.tab.pose:  # Slots would have shown without the world. What else stays put is a hand.
-        lasting[: HEIGHT // 3] = lasting[-HEIGHT // 3 :] = False
-    if parts := _hud_parts(lasting):
+    # A crosshair may take its colour from the world, but the sides of slots keep theirs. With a camera, slots would
+    # have shown without the world, and what else stays put is a hand.
+    steady = ~reduce(np.logical_or, (changed(views[0], view, by=40) for view in views[1:]))
+    if parts := _hud_parts(lasting, lasting & grown(steady, 1) & (not has_camera)):
         return Finding(True, f"The HUD shows {parts}.", shots)
-    if screen_is_still and not player.tab.pose and not sitting.failed("renders"):
+    if screen_is_still and not has_camera and not sitting.failed("renders"):
         return Finding(None, "The view does not turn, so a HUD on the canvas cannot be told from the world.", shots)
     return Finding(False, "There is no mark in the middle of the view, and no row of slots.", shots)
 
 
-def _hud_parts(outline: Mask) -> str:
+def _hud_parts(outline: Mask, slot_outline: Mask) -> str:
     inner = around_centre(outline, CROSSHAIR_RADIUS).sum()
     ring = around_centre(outline, 2 * CROSSHAIR_RADIUS).sum() - inner
-    slots = max(_slots_in_a_row(outline), _slots_in_a_row(outline.T))
+    slots = max(_slots_in_a_row(slot_outline), _slots_in_a_row(slot_outline.T))
     parts = ["a crosshair"] * bool(inner >= 12 and ring < inner) + ["a hotbar"] * (slots >= FEWEST_SLOTS)
     return " and ".join(parts)
 

@@ -25,5 +25,5 @@ def demo(input: options.Input = None, runs: options.Runs = None, as_json: option
         show(checked, [f"{each.id}: {each.detail}" for each in checked.result.checks if each.status is Status.FAIL])
     if not went_as_it_should(*checks):
         raise HarnessError(
-            "The demo's verdicts are not the known ones, so this browser cannot be trusted to score. Run `playproof doctor`."
+            "The demo's verdicts are not the known ones, so this browser cannot be trusted. Run `playproof doctor`."
         )

@@ -31,7 +31,6 @@ class Settings(Strict):
     runs: UserPath = Path("runs")
     cache: UserPath = Field(default_factory=lambda: user_cache_path("playproof"))
     chromium: UserPath | None = None
-    debug: bool = False
     seed: int = Field(default=0, ge=0, lt=2**31)
     input: Literal["os", "synthetic"] | None = None
     label: str | None = None
@@ -68,6 +67,7 @@ def load_settings(**flags: object) -> Settings:
 
 def _environment() -> dict[str, str]:
     given = {name.removeprefix(PREFIX).lower(): value for name, value in os.environ.items() if name.startswith(PREFIX)}
+    given.pop("debug", None)  # The command line reads this itself, to show a traceback.
     for name in given.keys() - Settings.model_fields.keys():
         raise UsageError(
             f"The environment variable {PREFIX}{name.upper()} names no setting. {suggest(name, Settings.model_fields)}"

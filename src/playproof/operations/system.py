@@ -65,7 +65,6 @@ LINUX_PARTS = (
         _packages("xvfb", "xorg-x11-server-Xvfb", "xorg-server-xvfb", "xorg-x11-server-Xvfb"),
     ),
     Part("bubblewrap", lambda: shutil.which("bwrap"), _packages(*["bubblewrap"] * 4)),
-    Part("git", lambda: shutil.which("git"), _packages(*["git"] * 4)),
     *FONTS,
 )
 INSTALL = {

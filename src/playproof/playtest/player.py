@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from playproof.browser.display import HEIGHT, WIDTH
 from playproof.browser.keys import Button
 from playproof.browser.screen import CENTRE
 from playproof.browser.tab import FPS, Tab
@@ -16,6 +17,7 @@ from playproof.playtest.image_gauge import ImageGauge
 # Games that guard against spikes clamp or drop a larger movement of the mouse.
 MOST_PIXELS = 140
 NUDGE_PIXELS = 40
+EDGE_PIXELS = 150
 # A dragged view may follow the pointer only while the button is down.
 MOST_DRAG_PIXELS, DRAG_FRAMES = 340, 20
 # A fall from a high spawn, or a sink to the sea bed, takes this long.
@@ -147,8 +149,12 @@ class Player(Hands):
             up = pitch - now.up if pitch is not None and mouse.upward else 0.0
             if max(abs(right), abs(up)) < 2:
                 return
-            if not self._turn_by(right and right / mouse.across, up and -up / mouse.upward):
-                return
+            dx, dy = right and right / mouse.across, up and -up / mouse.upward
+            if not self.tab.locked and not mouse.drag:  # A free pointer stays in the window, with room to spare.
+                x, y = self.tab.pointer
+                dx = min(max(x + dx, EDGE_PIXELS), WIDTH - EDGE_PIXELS) - x
+                dy = min(max(y + dy, EDGE_PIXELS / 3), HEIGHT - EDGE_PIXELS / 3) - y
+            self._turn_by(dx, dy)
 
     def look(self, right: float, up: float) -> Turn | None:
         """Moves the mouse that way, by as much as should turn the view so many degrees, and gives what it did."""
@@ -157,13 +163,11 @@ class Player(Hands):
         self._turn_by(right / (abs(mouse.across) or usual), -up / (abs(mouse.upward) or usual))
         return self.gauge.turned(start)
 
-    def _turn_by(self, dx: float, dy: float) -> bool:
-        """False if the edge of the window stopped a free pointer."""
+    def _turn_by(self, dx: float, dy: float) -> None:
         mouse, now, (x, y) = self.mouse, self.facing, self.tab.pointer
         self.move_mouse(dx, dy, mouse.drag)
         moved = (dx, dy) if self.tab.locked or mouse.drag else (self.tab.pointer[0] - x, self.tab.pointer[1] - y)
         self._reckoned = Turn(wrapped(now.right + moved[0] * mouse.across), now.up - moved[1] * mouse.upward)
-        return abs(moved[0] - dx) + abs(moved[1] - dy) < 2
 
     def trust_the_picture(self) -> bool:
         """Gives up a camera that stands still while the picture shows a walk. True if it did."""
@@ -172,7 +176,14 @@ class Player(Hands):
         self._reckoned, self.gauge = self.facing, self._image
         return True
 
+    def find_the_world(self) -> None:
+        """A camera can be read only while something is drawn, and at the edge of a small world that may be nothing."""
+        for _ in range(4):
+            if self.camera and not self.tab.pose:
+                self.face(self.facing.right + 90, -30)
+
     def rest(self, most_frames: int = REST_FRAMES) -> bool:
+        self.find_the_world()
         return self.gauge.come_to_rest(most_frames)
 
     def walk(self, key: str, frames: int) -> list[Offset]:

@@ -8,7 +8,7 @@
   let spun = 0;
   let lastId = 0;
   let nesting = 0;
-  let frameCallbacks = new Map();
+  const frameCallbacks = new Map();
   const timers = new Map();
 
   // Each reading moves the clock a little, or a loop that waits for time to pass would never end. The first readings of

@@ -32,6 +32,7 @@
   const matricesOf = (state) => {
     if (!state.program) return [];
     const program = programOf(state.program);
+    if (program.spoilt) return []; // Nothing is drawn through a NaN, and what is left would pass for a camera.
     const found = [...program.uniforms.values()];
     for (const { name, binding, offset } of program.members ??= blockMembers(state.gl, state.program)) {
       const [buffer, start] = state.blocks[binding] ?? [];
@@ -71,6 +72,7 @@
       const name = locations.get(location), m = new Array(16);
       for (let i = 0; i < 16; i++) m[i] = values[from + i];
       const matrix = classify(m);
+      programOf(state.program).spoilt = Number.isNaN(m[12] + m[0]);
       if (matrix) programOf(state.program).uniforms.set(name, { m: matrix.m, perspective: matrix.perspective, name });
       else programOf(state.program).uniforms.delete(name);
     },

@@ -55,7 +55,8 @@ REGIONS = {
 
 VOCABULARY = """\
 One step a line, on a fresh page of 1280x720 whose clock moves only as the steps run.
-Steps: start (gets through the menus) | reload (keeps storage; start again after it) | find open ground | aim at a block | face 90 | look right|left|up|down 30 \
+Steps: start (gets through the menus) | reload (keeps storage; start again after it) | \
+find open ground | aim at a block | face 90 | look right|left|up|down 30 \
 (degrees) | click "Play" | click 640 360 | click left|right | press e | press shift+w | hold w 0.5s | \
 hold mouse-left 2s | wheel up|down | wait 1s | screenshot "caption"
 Expectations, each about the last action: expect moved forward|back|left|right|up|down [blocks] | \
