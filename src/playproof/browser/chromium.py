@@ -25,7 +25,6 @@ FLAGS = (
     "--enable-unsafe-swiftshader",
     "--enable-unsafe-webgpu",
     "--use-webgpu-adapter=swiftshader",
-    "--disable-gpu-compositing",
     "--disable-gpu-rasterization",
     "--disable-accelerated-2d-canvas",
     "--disable-gpu-watchdog",
@@ -46,6 +45,12 @@ FLAGS = (
     "BackForwardCache,"
     "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI,SpareRendererForSitePerProcess",
 )
+
+# A WebGPU canvas is shown only by the Vulkan compositor, which in software is much the slower.
+COMPOSITORS = {
+    False: ("--disable-gpu-compositing",),
+    True: ("--enable-features=Vulkan,CDPScreenshotNewSurface", "--use-vulkan=swiftshader"),
+}
 
 # The browser runs a stranger's code, so it gets no keys.
 KEPT_VARIABLES = ("PATH", "TMPDIR", "LD_LIBRARY_PATH", "FONTCONFIG_FILE", "SYSTEMROOT", "CHROME_DEVEL_SANDBOX")
@@ -71,7 +76,14 @@ def find_chromium(playwright: Playwright, chosen: Path | None) -> str:
 
 
 def launch(
-    playwright: Playwright, program: str, home: Path, display: Display | None, proxy_port: int, allowed: Iterable[str]
+    playwright: Playwright,
+    program: str,
+    home: Path,
+    display: Display | None,
+    proxy_port: int,
+    allowed: Iterable[str],
+    *,
+    webgpu: bool,
 ) -> BrowserContext:
     """Headed on `display`, or headless without one. Only `allowed` (each HOST or HOST:PORT) is reached directly."""
     hosts = list(allowed)
@@ -90,7 +102,7 @@ def launch(
             home / "profile",
             executable_path=program,
             headless=display is None,
-            args=[*FLAGS, *wall, *(window if display else [])],
+            args=[*FLAGS, *COMPOSITORS[webgpu], *wall, *(window if display else [])],
             env=dict(environment),
             chromium_sandbox=not (hasattr(os, "geteuid") and os.geteuid() == 0),
             no_viewport=display is not None,

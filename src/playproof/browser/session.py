@@ -33,6 +33,7 @@ class Stage:
     cache: Path
     chromium: Path | None = None
     allow_hosts: tuple[str, ...] = ()
+    webgpu: bool = False
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,9 @@ def open_tab(
         port = stack.enter_context(serve_folder(game.folder, worker_prelude=worker_prelude(stage.seed).encode()))
         display = stack.enter_context(private_display()) if stage.input == "os" else None
         playwright = stack.enter_context(sync_playwright())
-        context = launch(playwright, find_chromium(playwright, stage.chromium), home, display, port, allowed)
+        context = launch(
+            playwright, find_chromium(playwright, stage.chromium), home, display, port, allowed, webgpu=stage.webgpu
+        )
         page = context.pages[0]
         context.add_init_script(page_script(stage.seed, emulate_lock=display is None))
         context.on("page", lambda popup: popup.close())
@@ -73,7 +76,7 @@ def open_tab(
         else:
             device = SyntheticDevice(page, probe)
         traffic = Traffic(context, page, LibraryCache(stage.cache / "libraries"), {GAME_HOST, *allowed})
-        yield Tab(page, probe, device, traffic, url)
+        yield Tab(page, probe, device, traffic, url, shows_webgpu=stage.webgpu)
 
 
 def _host_and_port(url: str) -> str:

@@ -2,7 +2,7 @@
 
 import base64
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Protocol
@@ -23,6 +23,10 @@ INPUT_PATIENCE_MS = 2000
 DOWNLOAD_PATIENCE_SECONDS = 15
 # Chromium refuses the lock for 1.25 s of real time after Esc has ended one.
 RELOCK_SECONDS = 1.35
+
+
+class NeedsWebGpuError(Exception):
+    """The game draws with WebGPU, and this browser was not started for that."""
 
 
 class Device(Protocol):
@@ -46,7 +50,10 @@ class Work:
 class Tab:
     """Nothing in the game moves except during `step`, `picture`, `relief` and `geometry`."""
 
-    def __init__(self, page: Page, probe: Probe, device: Device, traffic: Traffic, url: str) -> None:
+    def __init__(
+        self, page: Page, probe: Probe, device: Device, traffic: Traffic, url: str, *, shows_webgpu: bool
+    ) -> None:
+        self._shows_webgpu = shows_webgpu
         self.url = url
         self.traffic = traffic
         self.context_menus = 0
@@ -63,7 +70,7 @@ class Tab:
         self.pose: Pose | None = None
         self.locked = self.lock_wanted = self._deaf = False
         self.frame = self.activity = 0
-        self._on_its_way: str | None = None
+        self._on_its_way: tuple[str, tuple[int, int] | None] | None = None
         self.pointer = CENTRE
         self.tape: list[Callable[[], object]] = []
         """Everything done since the page was opened, to do again."""
@@ -213,7 +220,7 @@ class Tab:
             self.tape.append(lambda: self.move_by(dx, dy))
             self._catch_up()
             self._device.move_by(dx, dy)
-            self._await_input("pointermove")
+            self._await_input("pointermove", (dx, dy))
 
     def scroll(self, top: float) -> float:
         """Scrolls the page towards `top`, and gives where it got to."""
@@ -240,18 +247,15 @@ class Tab:
         else:
             self._call("received", ["keyup"], 100)  # The browser may keep this one too.
 
-    def _await_input(self, event: str) -> None:
+    def _await_input(self, event: str, motion: tuple[int, int] | None = None) -> None:
         """Under the lock, the wait rides with the next call."""
-        self._on_its_way = event
+        self._on_its_way = (event, motion)
         if not self.locked:
             self._catch_up()
 
     def _catch_up(self) -> None:
-        event, self._on_its_way = self._on_its_way, None
-        # Some input never reaches the page, such as a click on a frame within it. One wait teaches us that.
-        if event and (reply := self._call("received", [event], 100 if self._deaf else INPUT_PATIENCE_MS)):
-            self._deaf = not reply["got"]
-            self._set_locked(reply["locked"])
+        if self._on_its_way:
+            self._call("scrolled")
 
     def _set_locked(self, locked: bool) -> None:
         if self.locked and not locked:
@@ -265,6 +269,8 @@ class Tab:
         return reply
 
     def _absorb(self, reply: dict[str, Any]) -> list[Pose | None]:
+        if reply["webgpu"] and not self._shows_webgpu:
+            raise NeedsWebGpuError
         poses = [Pose.from_numbers(numbers) if numbers else None for numbers, _, _ in reply["frames"]]
         self.pose = poses[-1]
         self.frame += len(poses)
@@ -279,14 +285,30 @@ class Tab:
         """None if the page left during the call, or has left for somewhere that is not the game."""
         if self.traffic.in_flight:
             self._await_downloads()
-        event, self._on_its_way = self._on_its_way, None
+        awaited, self._on_its_way = self._on_its_way, None
         try:
-            if event:
-                return self._probe.call("afterInput", [event], INPUT_PATIENCE_MS, function, arguments)
-            return self._probe.call(function, *arguments)
+            return (
+                self._call_after(*awaited, function, arguments) if awaited else self._probe.call(function, *arguments)
+            )
         except PageLeftError:
             self._await_downloads()
             return None
+
+    def _call_after(self, event: str, motion: Sequence[int] | None, function: str, arguments: Sequence[object]) -> Any:
+        """Motion can cross Chromium's own recentring of the pointer, so the page checks it, and we send what it is owed."""
+        for last in (False, False, False, True):
+            # Some input never reaches the page, such as a click on a frame within it. One wait teaches us that.
+            patience = 100 if self._deaf else INPUT_PATIENCE_MS
+            reply = self._probe.call("afterInput", [event], patience, None if last else motion, function, arguments)
+            if not reply or not reply["owed"]:
+                break
+            motion = reply["owed"]
+            self._device.move_by(*reply["owed"])
+        if not reply:
+            return None
+        self._deaf = not reply["got"]
+        self._set_locked(reply["locked"])
+        return reply.get("value")
 
     def _await_downloads(self) -> None:
         """Waits for the page and its scripts. One that waits on a timer at its top level never fires `load`."""

@@ -10,7 +10,7 @@ from playproof.playtest.edits import Aim, Edit, aim_at_block, compare, take_aim
 from playproof.playtest.findings import Finding, Shot
 from playproof.playtest.hands import TAP_FRAMES
 from playproof.playtest.player import Player
-from playproof.playtest.terrain import HEADINGS, find_open_ground, stroll
+from playproof.playtest.terrain import HEADINGS, descend, find_open_ground, stroll
 
 # In Minecraft a bare hand takes 0.75 s for dirt, 3 s for wood and 7.5 s for stone.
 HOLDS = (12, 18, 30, 30, 45, 60, 120, 180)
@@ -75,9 +75,14 @@ def _made(attempt: Attempt, wanted: Edit, button: Button, usual: Button) -> bool
     return not attempt.undone and (attempt.edit is wanted or (attempt.edit is Edit.CHANGED and button is usual))
 
 
+def _get_in_reach(sitting: Sitting) -> None:
+    if sitting.player.rest() and sitting.failed("ground"):
+        descend(sitting.player)
+
+
 def break_(sitting: Sitting) -> Finding:
     player, attempts = sitting.player, list[Attempt]()
-    player.rest()
+    _get_in_reach(sitting)
     for number in range(2 * len(HEADINGS)):
         # A game whose blocks are drawn half a block off hits the aimed one only from some sides, so it gets more tries.
         reacted = any(each.edit is Edit.ELSEWHERE for each in attempts)
@@ -99,7 +104,7 @@ def break_(sitting: Sitting) -> Finding:
 def place(sitting: Sitting) -> Finding:
     """The slot in hand may hold a tool or nothing, so it tries others, and then gathers a block and tries again."""
     player, attempts = sitting.player, list[Attempt]()
-    player.rest()
+    _get_in_reach(sitting)
     plan = [(Button.RIGHT, None), (Button.RIGHT, "2"), (Button.LEFT, "1"), (Button.RIGHT, "5")]
     gathered = [(Button.RIGHT, slot) for slot in "112349"] if not sitting.failed("break") else [(Button.RIGHT, "3")]
     for number, (button, slot) in enumerate(plan + gathered):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from playproof.browser.session import Stage, open_tab
-from playproof.browser.tab import FPS, Tab
+from playproof.browser.tab import FPS, NeedsWebGpuError, Tab
 from playproof.checks import page
 from playproof.checks.advisories import read_log
 from playproof.checks.fingerprint import fingerprint
@@ -32,6 +32,14 @@ class Examination:
 
 
 def examine(job: Examination, send: Send) -> None:
+    try:
+        _examine(job, send)
+    except NeedsWebGpuError:
+        send(Playing(None))
+        _examine(replace(job, stage=replace(job.stage, webgpu=True)), send)
+
+
+def _examine(job: Examination, send: Send) -> None:
     request = job.request
     with open_tab(job.stage, alive=lambda: send(Alive()), crashed=send) as tab:
         send(Playing("loads"))

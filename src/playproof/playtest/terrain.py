@@ -7,6 +7,7 @@ import numpy as np
 
 from playproof.browser.view import Relief, Vector
 from playproof.playtest.camera_gauge import CameraGauge
+from playproof.playtest.gauge import Offset
 from playproof.playtest.player import Player
 
 # All in blocks.
@@ -109,6 +110,30 @@ def stroll(player: Player, blocks: float) -> float:
                 player.tab.step(20)  # Two presses close together can start flight.
     player.rest()
     return covered
+
+
+def descend(player: Player) -> None:
+    """Brings a player who flies down to within reach of the ground, by whichever key does that."""
+    for key in ("shift", "w", "c", "q"):
+        for _ in range(8):
+            player.face(pitch=-85)
+            relief = player.tab.relief()
+            if (
+                not relief
+                or not player.camera
+                or not 3 < (height := float(relief.depth.min()) / player.camera.block) < 500
+            ):
+                return
+            start, path = player.gauge.mark(), list[Offset]()
+            with player.holding(key):
+                for steps in range(1, 60):
+                    path = player.gauge.follow(start, 2 if height < 10 else 10)
+                    sunk = -path[-1].up if path else 0.0
+                    if sunk > 0.7 * (height - 2) or (steps == 6 and sunk < 0.05):
+                        break
+            player.rest()
+            if sunk < 0.05:
+                break
 
 
 def find_open_ground(player: Player, attempt: int = 0) -> float:

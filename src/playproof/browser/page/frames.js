@@ -110,6 +110,7 @@
       lockWanted: Boolean(probe.lockWanted),
       activity: probe.activity,
       contextMenus: probe.contextMenus,
+      webgpu: Boolean(probe.webgpu),
       contextLost: Boolean(probe.contextLost),
     };
   };

@@ -4,6 +4,14 @@
   let arrived = () => {};
   probe.contextMenus = 0;
 
+  // When Chromium recentres a locked pointer it sometimes reports a movement of nothing, and sometimes does not.
+  for (const type of ["pointermove", "mousemove"]) {
+    addEventListener(type, (event) => {
+      const empty = !event.movementX && !event.movementY && event.button < (type === "pointermove" ? 0 : 1);
+      if (document.pointerLockElement && empty) event.stopImmediatePropagation();
+    }, true);
+  }
+
   // Pointer events, because a game that cancels one never gets the mouse event that follows it.
   for (const type of ["keydown", "keyup", "pointermove", "pointerdown", "pointerup", "wheel", "pointerlockchange"]) {
     addEventListener(type, () => {
@@ -46,19 +54,29 @@
   probe.wrap(Element.prototype, "requestFullscreen", () => () => Promise.resolve());
   globalThis.open = () => null;
 
+  const moved = [0, 0];
+  addEventListener("pointermove", (event) => {
+    if (!document.pointerLockElement) return;
+    moved[0] += event.movementX;
+    moved[1] += event.movementY;
+  }, { capture: true, passive: true });
+
   // Saves a round trip, where the input changes nothing that the play-tester needs to know first.
-  probe.afterInput = async (types, patienceMs, name, args) => {
-    await probe.received(types, patienceMs);
-    return probe[name](...args);
+  probe.afterInput = async (types, patienceMs, motion, name, args) => {
+    const input = await probe.received(types, patienceMs, motion);
+    return input.owed ? input : { ...input, value: await probe[name](...args) };
   };
 
-  // Waits for one of `types` since the last call, and then for the page to have dealt with it.
-  probe.received = async (types, patienceMs) => {
+  // Waits for one of `types` since the last call, and then for the page to have dealt with it. `owed` is the part of
+  // `motion` that did not arrive.
+  probe.received = async (types, patienceMs, motion) => {
     const came = () => types.some((type) => seen[type]);
     const got = came() || await probe.within(new Promise((resolve) => arrived = () => came() && resolve()), patienceMs);
     await probe.turn();
     await probe.settle();
     for (const type in seen) seen[type] = false;
-    return { got, locked: Boolean(document.pointerLockElement) };
+    const locked = Boolean(document.pointerLockElement), owed = motion?.map((sent, i) => sent - moved[i]);
+    moved.fill(0);
+    return { got, locked, owed: locked && owed?.some(Boolean) ? owed : null };
   };
 }

@@ -166,6 +166,7 @@
   for (const kind of [HTMLCanvasElement, OffscreenCanvas]) {
     probe.wrap(kind.prototype, "getContext", (original) =>
       function (type, options) {
+        probe.webgpu ||= type === "webgpu";
         if (!/webgl/.test(type)) return original.call(this, type, options);
         // Software drawing is the only kind there is, and antialiasing would double its cost.
         const context = original.call(this, type, { ...options, antialias: false, failIfMajorPerformanceCaveat: false });
