@@ -56,6 +56,9 @@ def floors_below(player: Player) -> list[float] | None:
     north, east, up = points(player.camera, relief).T
     # A player stands on any block within the body's width. Far below, pixels are wider than that.
     depths = -up[(np.hypot(north, east) < np.maximum(0.6, -0.1 * up)) & (up < 0)]
+    # What is as high as the eye is beside the player, or is water. It may hide the floor.
+    if 2 * (depths < EYE_HEIGHTS[0]).sum() > len(depths):
+        return None
     levels, counts = np.unique(np.round(np.log(depths) * 100), return_counts=True)
     # The side of a block spreads its points over many levels. Its top puts them on one.
     return [float(np.exp(level / 100)) for level in levels[counts >= max(12, 0.08 * len(depths))]]

@@ -51,7 +51,7 @@ FAULTS: Mapping[str, Fault] = {
     "no_place": Fault("place", "The right button does nothing."),
     "dead_hotbar": Fault("hotbar", "Number keys and the wheel leave the selection where it is."),
     "no_resume": Fault("resume", "After Esc, the Resume button does nothing."),
-    "slow_frames": Fault("smooth", "The whole island is meshed again, several times over, in every frame of play."),
+    "slow_frames": Fault("smooth", "The whole island is meshed again, several times over, in each frame of a walk."),
     "look_spike": Fault("look_spike", "A huge first mouse delta after the lock is taken as real movement."),
     "walks_through_walls": Fault("walls", "Blocks hold the player up, but do not stop a walk."),
     "context_menu": Fault("context_menu", "The browser's context menu is not prevented."),

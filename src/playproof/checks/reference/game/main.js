@@ -38,7 +38,8 @@ function frame(now) {
   requestAnimationFrame(frame);
   const elapsed = Math.min(LONGEST_FRAME, (now - (lastFrame ?? now)) / 1000);
   lastFrame = now;
-  if (controls.locked) game.advance(elapsed, controls.takeIntent());
+  const intent = controls.locked ? controls.takeIntent() : null;
+  if (intent) game.advance(elapsed, intent);
   hud.show(controls.locked, game.slot);
   renderer.draw(
     menu.started
@@ -46,7 +47,7 @@ function frame(now) {
       : { camera: titleCamera(now / 1000), seconds: 0 },
   );
 
-  if (faults.slow_frames && controls.locked) {
+  if (faults.slow_frames && (intent?.forward || intent?.right)) {
     for (let i = 0; i < WASTED_MESHES; i++) meshChunk(game.world, i % (CHUNKS * CHUNKS));
   }
   if (faults.throws_in_play && game.seconds > 0.5 && !hasThrown) {
