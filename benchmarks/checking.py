@@ -40,7 +40,7 @@ def timed_check(game: Path, runs: Path, *flags: str) -> Timed:
             with suppress(psutil.Error):
                 peak = max(peak, sum(each.memory_full_info().pss for each in [process, *process.children(True)]))
             with suppress(psutil.TimeoutExpired, subprocess.TimeoutExpired):
-                process.wait(2)
+                process.wait(4)
         seconds = time.monotonic() - began
         out.seek(0)
         err.seek(0)

@@ -6,19 +6,25 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.checking import timed_check
 from playproof.checks.reference import FAULTS, write_game
+from playproof.checks.results import CHECK_IDS, Suite
+
+CHECKS = CHECK_IDS[Suite.VOXEL]
 
 
 def main() -> int:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("faults", nargs="*", metavar="FAULT", default=list(FAULTS))
     parser.add_argument("--input", choices=("os", "synthetic"), default="os")
+    parser.add_argument("--quick", action="store_true", help="play only the check that each fault should trip")
     parser.add_argument("--runs", type=Path, default=Path("runs/faults"))
     options = parser.parse_args()
 
     def check(*faults: str):
         with TemporaryDirectory() as folder:
             game = write_game(Path(folder, faults[0] if faults else "sound"), faults)
-            return timed_check(game, options.runs, "--suite", "voxel", "--input", options.input)
+            alone = options.quick and faults and FAULTS[faults[0]].trips in CHECKS
+            skips = [f"--skip={name}" for name in CHECKS if alone and name != FAULTS[faults[0]].trips]
+            return timed_check(game, options.runs, "--suite", "voxel", "--input", options.input, *skips)
 
     sound = check()
     wrong = sound.result["score"] != 100 or bool(sound.advisories)

@@ -19,6 +19,7 @@ SCRIPTS = (
     "shaders",
     "camera",
     "depth",
+    "bounds",
     "geometry",
     "webgl",
     "frames",

@@ -153,9 +153,9 @@ class Tab:
         self._call("showStageAlone", False)
         return picture
 
-    def relief(self) -> Relief | None:
-        """The distances in the next frame, if a WebGL camera draws it."""
-        found = self._observe(depth=True).get("depth")
+    def relief(self, within: float | None = None) -> Relief | None:
+        """The distances in the next frame, if a WebGL camera draws it. What is not `within` may be left out."""
+        found = self._observe(depth=True, within=within).get("depth")
         if not found or not self.pose:
             return None
         distances = np.frombuffer(base64.b64decode(found["distances"]), np.float32)
@@ -262,7 +262,7 @@ class Tab:
             self.pointer = (CENTRE[0] + 1, -1)  # The browser puts it back where it likes.
         self.locked = locked
 
-    def _observe(self, **wanted: bool) -> dict[str, Any]:
+    def _observe(self, **wanted: float | None) -> dict[str, Any]:
         reply: dict[str, Any] = self._call("observe", wanted) or {}
         frames = len(self._absorb(reply)) if reply else 0
         self.tape.append(lambda: self.step(frames))

@@ -1,5 +1,6 @@
 """Plays a game through its suite and scenarios. This runs in the browser's own process, and sends what it finds."""
 
+import time
 from dataclasses import dataclass, replace
 
 from playproof.browser.session import Stage, open_tab
@@ -136,6 +137,7 @@ def _collect_own_suite(sitting: Sitting, query: str, send: Send) -> None:
     tab.open(query)
     while (found := tab.own_suite()) is None and tab.frame < OWN_SUITE_FRAMES:
         tab.step(FPS // 2)
+        time.sleep(0.5)  # At life's pace, since a suite may race a frame that keeps the real clock.
     values = found or {}
     passed, failed, total = (n if isinstance(n := values.get(key), int) else None for key in ("pass", "fail", "total"))
     world_hash = str(values["world_hash"])[:64] if values.get("world_hash") is not None else None

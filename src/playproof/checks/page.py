@@ -11,6 +11,7 @@ from playproof.playtest.menus import LIKELY, UNKNOWN, click_at, is_loading, move
 from playproof.playtest.pictures import changed, edges
 from playproof.playtest.starting import Entry, await_screen, enter_world, follow_menus, menu_in_the_way
 
+LEAST_PLAY_FRAMES = 15 * FPS
 SLOWEST_FPS = 15
 # The calibration loop takes this long on one core of a current server. Times are scaled to such a core.
 CALIBRATION_MS = 20.0
@@ -98,7 +99,7 @@ def _is_animated(tab: Tab) -> bool:
 def no_errors(sitting: Sitting) -> Finding:
     tab = sitting.player.tab
     log, started = tab.traffic.log, not sitting.failed("starts")
-    if started and sitting.suite is Suite.BASIC:
+    if started and (sitting.suite is Suite.BASIC or tab.frame < LEAST_PLAY_FRAMES):
         _play_about(sitting)
     shots = (sitting.player.snap("The end of play") if log.thrown or log.caught else sitting.player.last_seen(),)
     if log.thrown:

@@ -91,10 +91,10 @@ def _drawn_flat(player: Player, shot: Shot, *, voxel: bool) -> Finding:
     hidden = screen.stage is not None and (changed(stage, shot.jpeg, by=3) & (area > 0)).sum() > 0.95 * whole
     if hidden and (detail & edges(shot.jpeg, 3)).sum() < 0.3 * detail.sum():
         return Finding(False, "Something covers the game's canvas.", (shot,))
-    # In a first-person view detail is spread about. A hand and a crosshair fill only a few squares of it.
+    # In a first-person view the ground spreads detail across the lower half. A hand fills only a few squares of it.
     squares = cv2.resize(detail.astype(np.float32), (16, 9), interpolation=cv2.INTER_AREA) > 0.004
     first_person = voxel or player.tab.locked
-    if detail.sum() < 60 or (first_person and squares.mean() < 0.14):
+    if detail.sum() < 60 or (first_person and squares[5:].mean() < 0.2):
         return Finding(False, "The game's picture is blank, or bare sky.", (shot,))
     return Finding(True, f"There is detail in {squares.mean():.0%} of the picture, apart from any text.", (shot,))
 

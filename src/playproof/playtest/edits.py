@@ -40,14 +40,14 @@ class Aim:
 
 
 def take_aim(player: Player) -> Aim:
-    relief = player.tab.relief() if player.camera else None
+    relief = player.nearby()
     return Aim(relief, None if relief else player.tab.stage_picture())
 
 
 def aim_at_block(player: Player, heading: float | None = None) -> bool:
     """Turns to a plain face of a block within reach. False if the depths show that there is none this way."""
     player.face(heading, USUAL_PITCH)
-    relief = player.tab.relief() if player.camera else None
+    relief = player.nearby()
     if not relief or not player.camera:
         return True
     block = player.camera.block

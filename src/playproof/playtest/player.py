@@ -9,6 +9,7 @@ from playproof.browser.display import HEIGHT, WIDTH
 from playproof.browser.keys import Button
 from playproof.browser.screen import CENTRE
 from playproof.browser.tab import FPS, Tab
+from playproof.browser.view import Relief
 from playproof.playtest.camera_gauge import CameraGauge
 from playproof.playtest.gauge import Gauge, Offset, Turn, wrapped
 from playproof.playtest.hands import Hands
@@ -18,6 +19,8 @@ from playproof.playtest.image_gauge import ImageGauge
 MOST_PIXELS = 140
 NUDGE_PIXELS = 40
 EDGE_PIXELS = 150
+# Blocks. It covers the corners of the view out to the farthest distance that an edit is compared at.
+NEARBY = 14.0
 # A dragged view may follow the pointer only while the button is down.
 MOST_DRAG_PIXELS, DRAG_FRAMES = 340, 20
 # A fall from a high spawn, or a sink to the sea bed, takes this long.
@@ -175,6 +178,10 @@ class Player(Hands):
             return False
         self._reckoned, self.gauge = self.facing, self._image
         return True
+
+    def nearby(self) -> Relief | None:
+        """The distances of what is within a few steps, if there is a camera."""
+        return self.tab.relief(NEARBY * self.camera.block) if self.camera else None
 
     def find_the_world(self) -> None:
         """A camera can be read only while something is drawn, and at the edge of a small world that may be nothing."""

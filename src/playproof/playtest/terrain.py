@@ -69,7 +69,7 @@ def survey(player: Player) -> list[Relief]:
     reliefs = []
     for heading in HEADINGS if player.mouse.across else HEADINGS[:1]:
         player.face(heading, SURVEY_PITCH)
-        reliefs.append(player.tab.relief())
+        reliefs.append(player.nearby())
     return [relief for relief in reliefs if relief]
 
 

@@ -39,7 +39,7 @@
     return !skippable(state.target ?? state, state.canvas);
   };
 
-  probe.onDraw = (state, vertices, solid, matricesOf, draw) => {
+  probe.onDraw = (state, vertices, solid, { matricesOf, positionsOf }, draw) => {
     const skip = skippable(state.target ?? state, state.canvas);
     const crowded = skip && vertices <= LIGHT && frame.open.get(state.target ?? state)?.light >= MOST_LIGHT_DRAWS;
     if (crowded && !frame.depth && !frame.geometry) return void (passOf(state).vertices += vertices);
@@ -59,7 +59,8 @@
         pass.draws.push({ matrices, weight, object: state.attributes.find(Boolean) ?? state.program, buffers });
       }
       if (frame.depth && state.depthWrite && pass.index === mainPass?.index && state === mainPass.state) {
-        probe.depth.draw(state.gl, state.target, draw);
+        const far = frame.within && probe.bounds.isBeyond(frame.within, positionsOf(state), matrices);
+        if (!far) probe.depth.draw(state.gl, state.target, draw);
         frame.sounded = true;
       }
     }
@@ -103,6 +104,7 @@
   const poseNow = () => camera && [...camera.eye, ...camera.right, ...camera.up, ...camera.forward, camera.halfWidth, camera.halfHeight];
 
   const report = (frames) => {
+    if (probe.fault) throw probe.fault;
     probe.advanceAnimations();
     return {
       frames,
@@ -124,7 +126,8 @@
     return report(frames);
   };
 
-  // Steps to a frame that gives what is wanted: `show` (perhaps `withoutWorld`), `depth` or `geometry`.
+  // Steps to a frame that gives what is wanted: `show` (perhaps `withoutWorld`), `depth` (perhaps only `within` a distance) or
+  // `geometry`.
   probe.observe = async (wanted) => {
     const frames = [];
     let last;
