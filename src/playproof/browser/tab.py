@@ -295,7 +295,7 @@ class Tab:
             return None
 
     def _call_after(self, event: str, motion: Sequence[int] | None, function: str, arguments: Sequence[object]) -> Any:
-        """Motion can cross Chromium's own recentring of the pointer, so the page checks it, and we send what it is owed."""
+        """Motion can cross Chromium's own recentring of the pointer, so what did not arrive is sent again."""
         for last in (False, False, False, True):
             # Some input never reaches the page, such as a click on a frame within it. One wait teaches us that.
             patience = 100 if self._deaf else INPUT_PATIENCE_MS

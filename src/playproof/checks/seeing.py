@@ -113,9 +113,9 @@ def hud(sitting: Sitting) -> Finding:
         views.append(player.snap("").jpeg)
     player.face(pitch=0)
     lasting = reduce(np.logical_and, (edges(view, 14) for view in views))
-    if screen_is_still := changed(views[0], views[-1]).mean() < 0.1:
-        if player.tab.screen().stage and not sitting.failed("renders"):
-            lasting &= ~edges(player.tab.stage_picture(), 14)
+    screen_is_still = changed(views[0], views[-1]).mean() < 0.1
+    if screen_is_still and player.tab.screen().stage and not sitting.failed("renders"):
+        lasting &= ~edges(player.tab.stage_picture(), 14)
     shots = (shot, Shot("Facing another way", views[1]))
     # A crosshair may take its colour from the world, but the sides of slots keep theirs. With a camera, slots would
     # have shown without the world, and what else stays put is a hand.

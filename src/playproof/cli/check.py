@@ -88,5 +88,5 @@ def show(checked: "Checked", shortfalls: list[str]) -> None:
     if checked.result.suite_reason and checked.result.checks:
         say(f"  suite: chosen because {checked.result.suite_reason}")
     if shortfalls:
-        say(f"  short: {', '.join(shortfalls)}")
+        say(f"  not met: {', '.join(shortfalls)}")
     say(f"  report: {checked.report}")
