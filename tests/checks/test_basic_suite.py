@@ -1,8 +1,12 @@
 from tests.checking import check, detail, failed, variant, write_page
 
 
-def test_a_2d_game_with_a_german_menu_on_its_canvas_passes(tmp_path):
-    result, _ = check(tmp_path, variant(tmp_path, "catcher"))
+def test_a_2d_game_with_a_german_menu_on_its_canvas_passes_and_only_its_own_files_are_kept(tmp_path):
+    folder = variant(tmp_path, "catcher", ("<script>", '<script src="needed.js"></script><script>'))
+    for name in ("needed.js", "tax return.pdf"):
+        (folder / name).touch()
+    result, run = check(tmp_path, folder / "index.html")
+    assert sorted(file.name for file in (run / "game").iterdir()) == ["index.html", "needed.js"]
     assert (result.suite, result.score) == ("basic", 100)
     assert "Spiel starten" in detail(result, "starts")
 

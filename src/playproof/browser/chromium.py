@@ -83,7 +83,7 @@ def launch(
     proxy_port: int,
     allowed: Iterable[str],
     *,
-    webgpu: bool,
+    webgpu: bool = False,
 ) -> BrowserContext:
     """Headed on `display`, or headless without one. Only `allowed` (each HOST or HOST:PORT) is reached directly."""
     hosts = list(allowed)

@@ -4,7 +4,7 @@ import os
 import re
 import shutil
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -31,6 +31,10 @@ class Game:
     """The root of the site, or None for a game that is served elsewhere."""
     entry: str
     """The page within the folder, or the URL."""
+    among_others: bool = False
+    """The page was named alone, so its folder may hold anything, as Downloads does."""
+    keep_in: Path | None = None
+    """Where to copy each file as the game asks for it."""
 
 
 def locate_game(given: str) -> Game:
@@ -43,7 +47,7 @@ def locate_game(given: str) -> Game:
     if path.is_dir():
         page = _page_of(path)
     elif path.suffix.lower() in PAGE_SUFFIXES:
-        page = path
+        page = path.resolve()
     else:
         raise NoGameError(f"{path} is not an HTML page. Give the game's page, or the folder that holds it.")
     if _is_unbuilt(page):
@@ -51,13 +55,15 @@ def locate_game(given: str) -> Game:
             f"{page} belongs to a project that must be built first. "
             "Run `npm install && npm run build` there and check it again, or check its dev server's URL."
         )
-    return Game(page.parent.resolve(), page.name)
+    return Game(page.parent.resolve(), page.name, among_others=not path.is_dir())
 
 
 def copy_game(game: Game, target: Path) -> Game:
-    """Copies all that a static server would serve, so that a run keeps the game that it measured."""
+    """Arranges for a run to keep the game that it measures: a whole folder, or a page and what it asks for."""
     if game.folder is None:
         return game
+    if game.among_others:
+        return replace(game, keep_in=target)
     files, size = [], 0
     for file in _site_files(game.folder, with_packages=b"node_modules" in (game.folder / game.entry).read_bytes()):
         files.append(file)

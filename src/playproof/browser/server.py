@@ -23,10 +23,11 @@ TYPES = mimetypes.MimeTypes()
 class _Server(ThreadingHTTPServer):
     request_queue_size = 128
 
-    def __init__(self, folder: Path | None, port: int, worker_prelude: bytes) -> None:
+    def __init__(self, folder: Path | None, port: int, worker_prelude: bytes, keep_in: Path | None) -> None:
         super().__init__(("127.0.0.1", port), _Handler)
         self.folder = folder.resolve() if folder else None
         self.worker_prelude = worker_prelude
+        self.keep_in = keep_in
         self.hosts = {GAME_HOST, f"127.0.0.1:{self.server_port}", f"localhost:{self.server_port}"}
 
     def find(self, path: str) -> Path | None:
@@ -63,6 +64,10 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _send(self, file: Path) -> None:
         body = file.read_bytes()
+        if self.server.keep_in and self.server.folder:
+            copy = self.server.keep_in / file.relative_to(self.server.folder)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            copy.write_bytes(body)
         if self.headers["Sec-Fetch-Dest"] == "worker":
             body = self.server.worker_prelude + body
         kind = TYPES.guess_type(file.name)[0] or "application/octet-stream"
@@ -83,9 +88,14 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 @contextmanager
-def serve_folder(folder: Path | None, port: int = 0, worker_prelude: bytes = b"") -> Iterator[int]:
-    """Serves until the block ends, and gives the port. `worker_prelude` goes before each web worker's script."""
-    with _Server(folder, port, worker_prelude) as server:
+def serve_folder(
+    folder: Path | None, port: int = 0, worker_prelude: bytes = b"", keep_in: Path | None = None
+) -> Iterator[int]:
+    """Serves until the block ends, and gives the port.
+
+    `worker_prelude` goes before each web worker's script. Each file that is served is also copied into `keep_in`.
+    """
+    with _Server(folder, port, worker_prelude, keep_in) as server:
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
         try:
             yield server.server_port

@@ -54,7 +54,7 @@ def open_tab(
     allowed = [*stage.allow_hosts, *([] if game.folder else [_host_and_port(url)])]
     with ExitStack() as stack:
         home = Path(stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True)))
-        port = stack.enter_context(serve_folder(game.folder, worker_prelude=worker_prelude(stage.seed).encode()))
+        port = stack.enter_context(serve_folder(game.folder, 0, worker_prelude(stage.seed).encode(), game.keep_in))
         display = stack.enter_context(private_display()) if stage.input == "os" else None
         playwright = stack.enter_context(sync_playwright())
         context = launch(

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from playproof.checks.advisories import try_look_spike
 from playproof.checks.sitting import BlockedError, Sitting
-from playproof.playtest.findings import Finding
+from playproof.playtest.findings import Finding, Shot
 from playproof.playtest.gauge import BEARINGS, Offset, Turn, wrapped
 from playproof.playtest.player import JUMP_RISE, Player
 from playproof.playtest.starting import enter_world
@@ -157,6 +157,8 @@ def walk(sitting: Sitting) -> Finding:
             find_open_ground(player, attempt // 2 - 1)
         player.face(heading, TRIAL_PITCH)
         player.find_the_world()
+        if attempt and player.camera and not player.tab.pose and not any(good.values()):
+            return Finding(False, "After the first step, the world is no longer in view at all.", tuple(shots))
         heading = round(player.facing.right)
         for key in (key for pair in ("ws", "ad") if any(len(good[k]) < needed for k in pair) for key in pair):
             player.rest(60)
@@ -206,31 +208,37 @@ def jump(sitting: Sitting) -> Finding:
     player = sitting.player
     player.face(pitch=TRIAL_PITCH)
     player.rest()
-    before, highest = player.snap("Before"), None
+    highest = None
     for attempt in range(ATTEMPTS if player.camera else 2):
         if attempt:
             find_open_ground(player, attempt - 1)
             player.face(pitch=TRIAL_PITCH)
         leap = player.jump(10 if attempt < 2 else 40)
         if leap and leap.is_jump:
-            player.tab.step(30)
-            player.rest()
-            with player.holding("space"):
-                player.tab.step(12)
-                shots = (before, player.snap("In the air"))
-            player.rest()
+            shots = _pictures_of_jump(player)
             size = f"{leap.rise:.1f} blocks" if player.camera else "the view"
             return Finding(True, f"Space rose {size}, and the player came back down, by {player.gauge.source}.", shots)
         highest = max(filter(None, (highest, leap)), key=lambda each: each.rise, default=None)
         if leap and leap.rise >= JUMP_RISE and not leap.landed and attempt:
             break
-    shots, steps = (before, player.snap("After Space")), ("find open ground", "hold space 0.2s", "expect jumped")
+    shots, steps = _pictures_of_jump(player), ("find open ground", "hold space 0.2s", "expect jumped")
     if highest is None:
         return Finding(None, UNREADABLE, shots)
     if highest.rise < JUMP_RISE:
         return Finding(False, f"Space rose {highest.rise:.2f} blocks at most, wherever it was tried.", shots, steps)
     how = "and the player did not come back down" if not highest.landed else "in a single frame"
     return Finding(False, f"Space rose {highest.rise:.1f} blocks, {how}.", shots, steps)
+
+
+def _pictures_of_jump(player: Player) -> tuple[Shot, ...]:
+    player.tab.step(30)  # Two presses close together can start flight.
+    player.rest()
+    before = player.snap("Before")
+    with player.holding("space"):
+        player.tab.step(12)
+        after = player.snap("0.2 s after Space")
+    player.rest()
+    return before, after
 
 
 def resume(sitting: Sitting) -> Finding:

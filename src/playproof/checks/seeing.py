@@ -112,7 +112,7 @@ def hud(sitting: Sitting) -> Finding:
         player.face(heading, pitch)
         views.append(player.snap("").jpeg)
     player.face(pitch=0)
-    lasting = reduce(np.logical_and, (edges(view, 14) for view in views))
+    lasting = reduce(np.logical_and, (edges(view, 20) for view in views))
     screen_is_still = changed(views[0], views[-1]).mean() < 0.1
     if screen_is_still and player.tab.screen().stage and not sitting.failed("renders"):
         lasting &= ~edges(player.tab.stage_picture(), 14)
@@ -120,11 +120,18 @@ def hud(sitting: Sitting) -> Finding:
     # A crosshair may take its colour from the world, but the sides of slots keep theirs. With a camera, slots would
     # have shown without the world, and what else stays put is a hand.
     steady = ~reduce(np.logical_or, (changed(views[0], view, by=40) for view in views[1:]))
-    if parts := _hud_parts(lasting, lasting & grown(steady, 1) & (not has_camera)):
+    if parts := _hud_parts(_if_symmetric(lasting), lasting & grown(steady, 1) & (not has_camera)):
         return Finding(True, f"The HUD shows {parts}.", shots)
     if screen_is_still and not has_camera and not sitting.failed("renders"):
         return Finding(None, "The view does not turn, so a HUD on the canvas cannot be told from the world.", shots)
     return Finding(False, "There is no mark in the middle of the view, and no row of slots.", shots)
+
+
+def _if_symmetric(outline: Mask) -> Mask:
+    """Edges of a busy texture can coincide in every view by chance, but not evenly about the middle."""
+    middle = around_centre(outline, CROSSHAIR_RADIUS)
+    mirrored = middle & grown(middle[::-1, ::-1], 2)
+    return outline & (mirrored.sum() >= 0.85 * middle.sum())
 
 
 def _hud_parts(outline: Mask, slot_outline: Mask) -> str:

@@ -58,7 +58,11 @@ def says(meaning: str, text: str) -> bool:
 
 
 def is_loading(screen: Screen) -> bool:
-    return any(says("loading", item.text[:LONGEST_LABEL]) for item in screen.items if item.kind is not Kind.CONTROL)
+    """A counter such as "Chunks loading: 0" belongs to play."""
+    texts = (item.text for item in screen.items if item.kind is not Kind.CONTROL)
+    return any(
+        says("loading", text[:LONGEST_LABEL]) and (":" not in text or re.search(r"\.\.|…|%", text)) for text in texts
+    )
 
 
 def press(key: str, promise: float = UNKNOWN) -> Move:
