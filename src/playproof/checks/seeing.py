@@ -23,6 +23,8 @@ LEAST_DETAIL = 0.002
 WORLD_DISTANCES = (1.1, 250.0)
 CROSSHAIR_RADIUS = 24
 FEWEST_SLOTS = 3
+# The share of the view that a block in hand can fill. A wheel that changes more is zooming the camera.
+LARGEST_SELECTION = 0.15
 
 
 def renders(sitting: Sitting) -> Finding:
@@ -178,6 +180,6 @@ def hotbar(sitting: Sitting) -> Finding:
             unsteady = grown(changed(a, a_again) | changed(b, b_again), 1)
             follows = changed(a, b, by=24) & changed(a_again, b_again, by=24) & changed(b, a_again, by=24) & ~unsteady
             shots = (Shot("One choice", a), Shot("The other", b))
-            if follows.sum() >= max(25, 0.05 * unsteady.sum()) and follows.mean() < 0.3:
+            if follows.sum() >= max(25, 0.05 * unsteady.sum()) and follows.mean() < LARGEST_SELECTION:
                 return Finding(True, f"{name} switch {follows.sum():,} pixels of the screen back and forth.", shots)
     return Finding(False, "Neither the number keys nor the wheel changed anything on the screen.", shots)
