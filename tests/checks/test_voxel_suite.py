@@ -9,13 +9,13 @@ from tests.checking import check, detail, failed, variant, with_status
 
 def test_each_broken_feature_fails_its_own_check_and_no_other(tmp_path):
     faults = ["throws_in_play", "no_hud", "inverted_look", "swapped_strafe", "no_jump", "no_break", "dead_hotbar"]
-    result, run = check(tmp_path, write_game(tmp_path / "game", [*faults, "look_spike"]))
+    result, run = check(tmp_path, write_game(tmp_path / "game", [*faults, "look_spike", "context_menu"]))
     assert result.suite == "voxel"
     assert failed(result) == {"no_errors", "hud", "look", "walk", "jump", "break", "hotbar"}
     assert result.score == result.score_max == 50
     assert "A moved the player right" in detail(result, "walk")
     assert "mouse up turned the view 15° down" in detail(result, "look")
-    assert [advisory.id for advisory in result.advisories] == ["look_spike"]
+    assert [advisory.id for advisory in result.advisories] == ["look_spike", "context_menu"]
     assert all((run / picture.path).is_file() for verdict in result.checks for picture in verdict.pictures)
     assert all(verdict.pictures for verdict in result.checks)
 

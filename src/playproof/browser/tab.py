@@ -144,10 +144,9 @@ class Tab:
             except PageLeftError:
                 self._await_downloads()
 
-    def stage_picture(self, *, redraw: bool = True) -> bytes:
+    def stage_picture(self) -> bytes:
         """A picture of the game's canvas without the elements over it."""
-        if redraw:
-            self._observe(show=True)
+        self._observe(show=True)
         self._call("showStageAlone", True)
         picture = self.picture(redraw=False)
         self._call("showStageAlone", False)
@@ -230,6 +229,11 @@ class Tab:
 
     def scrolled(self) -> float:
         return float(self._call("scrolled") or 0)
+
+    def offer_context_menu(self) -> None:
+        """Under the lock Chromium sends no `contextmenu`, though other browsers may. This sends one, to be counted."""
+        self._call("offerContextMenu")
+        self.step(1)
 
     def release_focus(self) -> None:
         self.tape.append(self.release_focus)

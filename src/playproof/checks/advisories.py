@@ -1,5 +1,6 @@
 """Things that a player would mind, which are reported and not scored."""
 
+from playproof.checks.results import Suite
 from playproof.checks.sitting import Sitting
 from playproof.playtest.edits import Aim, take_aim
 
@@ -45,9 +46,11 @@ def try_walking_into_block(sitting: Sitting, before: Aim) -> None:
 def read_log(sitting: Sitting) -> None:
     tab = sitting.player.tab
     log = tab.traffic.log
+    if tab.locked and sitting.suite is Suite.VOXEL:
+        tab.offer_context_menu()
     if tab.context_menus and sitting.genre.three_dimensional:
         sitting.advisories["context_menu"] = (
-            "The right button opens the browser's menu: `contextmenu` is not prevented."
+            "The right button can open the browser's menu: `contextmenu` is not prevented."
         )
     for name, tally, words in (
         ("console_errors", log.console, "The game logged errors"),

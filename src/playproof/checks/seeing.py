@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from playproof.browser.display import HEIGHT, WIDTH
-from playproof.browser.screen import Kind
+from playproof.browser.screen import Kind, Screen
 from playproof.checks.results import Suite
 from playproof.checks.sitting import Sitting
 from playproof.playtest.findings import Finding, Shot
@@ -77,18 +77,14 @@ def _drawn_flat(player: Player, shot: Shot, *, voxel: bool) -> Finding:
     screen = player.tab.screen()
     if is_loading(screen) and screen.curtain > 0.6:
         return Finding(False, "A loading screen covers the game.", (shot,))
-    stage = player.tab.stage_picture(redraw=False)
+    stage = player.tab.stage_picture()
     area = np.ones((HEIGHT, WIDTH), np.uint8)
     if screen.stage:
         left, top, width, height = map(round, screen.stage)
         area[:] = 0
         cv2.rectangle(area, (left + 8, top + 8, width - 16, height - 16), (1,), cv2.FILLED)
     whole = area.sum()
-    for item in screen.items:
-        if item.kind is Kind.PAINTED and len(item.text) > 3:
-            cv2.rectangle(
-                area, (round(item.x - item.width / 2) - 4, round(item.y) - 24, round(item.width) + 8, 48), (0,), -1
-            )
+    area[~_clear_of(screen, Kind.PAINTED)] = 0
     detail = edges(stage, 8) & (area > 0)
     hidden = screen.stage is not None and (changed(stage, shot.jpeg, by=3) & (area > 0)).sum() > 0.95 * whole
     if hidden and (detail & edges(shot.jpeg, 3)).sum() < 0.3 * detail.sum():
@@ -101,13 +97,23 @@ def _drawn_flat(player: Player, shot: Shot, *, voxel: bool) -> Finding:
     return Finding(True, f"There is detail in {squares.mean():.0%} of the picture, apart from any text.", (shot,))
 
 
+def _clear_of(screen: Screen, kind: Kind) -> Mask:
+    """Where there are no words of this kind. Lines of text have edges too, and are evenly spaced."""
+    clear = np.ones((HEIGHT, WIDTH), np.uint8)
+    for item in (item for item in screen.items if item.kind is kind and len(item.text) > 3 and item.width > 70):
+        height = 48 if kind is Kind.PAINTED else round(item.height)
+        box = (round(item.x - item.width / 2) - 4, round(item.y) - height // 2, round(item.width) + 8, height)
+        cv2.rectangle(clear, box, (0,), cv2.FILLED)
+    return clear > 0
+
+
 def hud(sitting: Sitting) -> Finding:
     """A HUD is what is left when the world is taken away, or what stays put while the view turns."""
     player = sitting.player
     shot = player.snap("In play")
     if has_camera := player.tab.pose is not None:
         bare = player.tab.picture(without_world=True)
-        if parts := _hud_parts(outline := edges(bare, 14), outline):
+        if parts := _hud_parts(outline := edges(bare, 14), outline & _clear_of(player.tab.screen(), Kind.TEXT)):
             return Finding(True, f"The HUD shows {parts}.", (shot, Shot("The same view without the world", bare)))
     views = [shot.jpeg]
     for heading, pitch in zip(HEADINGS[:3], (-40, 40, -15), strict=True):
@@ -122,7 +128,10 @@ def hud(sitting: Sitting) -> Finding:
     # A crosshair may take its colour from the world, but the sides of slots keep theirs. With a camera, slots would
     # have shown without the world, and what else stays put is a hand.
     steady = ~reduce(np.logical_or, (changed(views[0], view, by=40) for view in views[1:]))
-    if parts := _hud_parts(_if_symmetric(lasting), lasting & grown(steady, 1) & (not has_camera)):
+    if parts := _hud_parts(
+        _if_symmetric(lasting),
+        lasting & grown(steady, 1) & (not has_camera) & _clear_of(player.tab.screen(), Kind.TEXT),
+    ):
         return Finding(True, f"The HUD shows {parts}.", shots)
     if screen_is_still and not has_camera and not sitting.failed("renders"):
         return Finding(None, "The view does not turn, so a HUD on the canvas cannot be told from the world.", shots)

@@ -31,6 +31,9 @@
     for (const target of event.composedPath()) target.addEventListener("contextmenu", decide, { once: true });
   }, true);
 
+  probe.offerContextMenu = () =>
+    void document.pointerLockElement?.dispatchEvent(new MouseEvent("contextmenu", { button: 2, bubbles: true, cancelable: true }));
+
   const lockAnswer = () =>
     probe.within(
       new Promise((resolve) => {
