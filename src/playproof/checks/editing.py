@@ -76,7 +76,7 @@ def _made(attempt: Attempt, wanted: Edit, button: Button, usual: Button) -> bool
 
 
 def _get_in_reach(sitting: Sitting) -> None:
-    if sitting.player.rest() and sitting.failed("ground"):
+    if sitting.player.rest() and sitting.failed("ground") and not _aim(sitting.player, 0, 0):
         descend(sitting.player)
 
 

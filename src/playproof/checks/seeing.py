@@ -22,7 +22,8 @@ LEAST_DETAIL = 0.002
 # Blocks. Nearer is a hand, or the inside of a block; farther is a sky.
 WORLD_DISTANCES = (1.1, 250.0)
 CROSSHAIR_RADIUS = 24
-FEWEST_SLOTS = 3
+# A stack of status bars can pass for three.
+FEWEST_SLOTS = 4
 # The share of the view that a block in hand can fill. A wheel that changes more is zooming the camera.
 LARGEST_SELECTION = 0.15
 
