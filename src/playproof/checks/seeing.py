@@ -143,7 +143,7 @@ def _if_symmetric(outline: Mask) -> Mask:
     """Edges of a busy texture can coincide in every view by chance, but not evenly about the middle."""
     middle = around_centre(outline, CROSSHAIR_RADIUS)
     mirrored = middle & grown(middle[::-1, ::-1], 2)
-    return outline & (mirrored.sum() >= 0.85 * middle.sum())
+    return outline if mirrored.sum() >= 0.85 * middle.sum() else np.zeros_like(outline)
 
 
 def _hud_parts(outline: Mask, slot_outline: Mask) -> str:
