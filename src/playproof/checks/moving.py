@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from playproof.checks.advisories import try_look_spike
 from playproof.checks.sitting import BlockedError, Sitting
 from playproof.playtest.findings import Finding, Shot
-from playproof.playtest.gauge import BEARINGS, Offset, Turn, wrapped
+from playproof.playtest.gauge import BEARINGS, TURNS, Offset, Turn, wrapped
 from playproof.playtest.player import JUMP_RISE, Player
 from playproof.playtest.starting import enter_world
 from playproof.playtest.terrain import (
@@ -24,7 +24,6 @@ KEYS = {"w": "forward", "s": "back", "a": "left", "d": "right"}
 # Blocks. Less than the slack round a player in a shaft one block wide.
 LEAST_STEP = 0.08
 STEP_FRAMES = 12
-LOOKS = {"right": (1, 0), "left": (-1, 0), "up": (0, 1), "down": (0, -1)}
 ATTEMPTS = 4
 # A little down, so that near ground, which shows movement best, fills the view.
 TRIAL_PITCH = -15
@@ -115,7 +114,7 @@ def look(sitting: Sitting) -> Finding:
             player.face(player.facing.right + 115, TRIAL_PITCH)
             player.find_the_world()
         start, turns = player.gauge.mark(), {}
-        for way, (right, up) in LOOKS.items():
+        for way, (right, up) in TURNS.items():
             turn = turns[way] = player.look(right * angle, up * angle)
             if wrong := _wrong_turn(player, way, turn):
                 steps = ("look right 115",) * turned + (f"look {way} 20", f"expect turned {way}")
@@ -136,7 +135,7 @@ def look(sitting: Sitting) -> Finding:
 def _wrong_turn(player: Player, way: str, turn: Turn | None) -> str | None:
     if turn is None:
         return UNREADABLE
-    right, up = LOOKS[way]
+    right, up = TURNS[way]
     along = turn.right * right + turn.up * up
     stuck = f" It points {player.facing.up:.0f}° from level." if abs(player.facing.up) > 60 else ""
     if along < 1.5 or along < 0.9 * turn.size:

@@ -44,6 +44,8 @@ class Offset:
 
 
 BEARINGS = {"forward": 0.0, "right": 90.0, "back": 180.0, "left": -90.0}
+# Each way of turning, as so much right and so much up.
+TURNS = {"right": (1, 0), "left": (-1, 0), "up": (0, 1), "down": (0, -1)}
 
 
 def wrapped(degrees: float) -> float:

@@ -4,12 +4,11 @@ from playproof.browser.display import HEIGHT, WIDTH
 from playproof.playtest.controls import FEWEST_PIXELS
 from playproof.playtest.edits import Edit, compare, take_aim
 from playproof.playtest.findings import Finding, Shot
-from playproof.playtest.gauge import BEARINGS, Offset, wrapped
+from playproof.playtest.gauge import BEARINGS, TURNS, Offset, wrapped
 from playproof.playtest.pictures import changed
 from playproof.playtest.player import JUMP_FRAMES, Player, read_leap
 from playproof.playtest.scenario.steps import REGIONS, Form, Step
 
-TURNS = {"right": (1, 0), "left": (-1, 0), "up": (0, 1), "down": (0, -1)}
 EDITS = {"removed": (Edit.REMOVED,), "placed": (Edit.PLACED,), "changed": (Edit.REMOVED, Edit.PLACED)}
 LEAST_BLOCKS = 0.15
 LEAST_DEGREES = 2.0

@@ -7,8 +7,9 @@ from playproof.browser.keys import Button
 from playproof.browser.screen import Kind
 from playproof.playtest.edits import aim_at_block
 from playproof.playtest.findings import Finding, Shot
+from playproof.playtest.gauge import TURNS
 from playproof.playtest.player import Player
-from playproof.playtest.scenario.expectations import TURNS, Witness
+from playproof.playtest.scenario.expectations import Witness
 from playproof.playtest.scenario.parser import frames_in
 from playproof.playtest.scenario.steps import Form, Scenario, Step
 from playproof.playtest.starting import Entry, await_screen
