@@ -1,0 +1,1 @@
+"""Visual grade, rubric, AI play-tester and panel."""

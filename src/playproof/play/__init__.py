@@ -1,0 +1,1 @@
+"""The shooter: engine, level, walker, observation, missions and players."""

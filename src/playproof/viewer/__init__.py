@@ -1,0 +1,1 @@
+"""The local site: leaderboard, runs, builds to play, and a marathon's review."""
