@@ -40,10 +40,11 @@ def worker_prelude(seed: int) -> str:
     return f"(() => {{ const seed = {seed};\n{_read('random')}\n{_read('in_worker')}}})();\n"
 
 
-def page_script(seed: int, *, emulate_lock: bool) -> str:
+def page_script(seed: int, *, emulate_lock: bool, fine: bool = False) -> str:
     """Each file is a block that shares only `probe`. Frames inside the page keep the real clock."""
     names = ("random", *(("lock",) if emulate_lock else ()), *SCRIPTS, *READERS)
-    constants = f"const seed = {seed}, workerPrelude = {json.dumps(worker_prelude(seed))}, probe = {{}};"
+    given = {"seed": seed, "fine": fine, "workerPrelude": worker_prelude(seed), "probe": {}}
+    constants = f"const {{ {', '.join(given)} }} = {json.dumps(given)};"
     publish = "Object.defineProperty(globalThis, '__playproof', { value: probe });"
     return "\n".join(["if (globalThis === top) { (() => {", constants, *map(_read, names), publish, "})(); }"])
 

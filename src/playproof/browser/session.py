@@ -34,6 +34,8 @@ class Stage:
     chromium: Path | None = None
     allow_hosts: tuple[str, ...] = ()
     webgpu: bool = False
+    fine: bool = False
+    """Draws as the game asks, with antialiasing and every pixel, for pictures that are to be judged."""
 
 
 @dataclass(frozen=True)
@@ -61,7 +63,7 @@ def open_tab(
             playwright, find_chromium(playwright, stage.chromium), home, display, port, allowed, webgpu=stage.webgpu
         )
         page = context.pages[0]
-        context.add_init_script(page_script(stage.seed, emulate_lock=display is None))
+        context.add_init_script(page_script(stage.seed, emulate_lock=display is None, fine=stage.fine))
         context.on("page", lambda popup: popup.close())
         page.on("dialog", lambda dialog: dialog.accept(dialog.default_value or "player"))
         session = context.new_cdp_session(page)

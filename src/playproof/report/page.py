@@ -5,6 +5,7 @@ import hashlib
 import json
 import shlex
 from functools import cache
+from importlib import import_module
 from importlib.resources import files
 from pathlib import Path
 
@@ -18,29 +19,41 @@ from playproof.runs.records import RunStatus, score_text
 from playproof.runs.writer import write_whole
 
 REPORT = "report.html"
+# The module and template of each kind of run that has a page of its own. The modules are slow to import.
+OWN_PAGES = {"play": "episode", "judge": "judgement", "marathon": "marathon"}
 
 
 def write_report(run: Run) -> Path:
     """Writes the page of a run of any kind, finished or not, and those of the runs inside it."""
     for child in run.children():
         write_report(child)
-    ending, check = run.ending(), deciding_check(run)
-    style = (files(__package__) / "templates/report.css").read_text("utf-8")
-    template = _templates().get_template("page.html.jinja")
+    ending, name = run.ending(), OWN_PAGES.get(run.header.kind, "page")
+    sheets = [files(__package__) / f"templates/{sheet}.css" for sheet in ("report", name)]
+    style = "".join(sheet.read_text("utf-8") for sheet in sheets if sheet.is_file())
+    template = _templates().get_template(f"{name}.html.jinja")
     page = template.render(
         run=run,
         ending=ending,
         score=next(reversed(run.scores()), None) if ending.status is RunStatus.FINISHED else None,
         seconds=last.seconds if (last := run.last_entry()) else 0.0,
-        check=CheckView.read(check) if check else None,
-        build=BuildView.read(run) if run.header.kind == "build" else None,
-        game=kept_game(run),
         pictures=Pictures(),
         style=style,
         style_hash=base64.b64encode(hashlib.sha256(style.encode()).digest()).decode(),
+        **_views(run),
     )
     write_whole(run.path / REPORT, page.encode(errors="replace"))
     return run.path / REPORT
+
+
+def _views(run: Run) -> dict[str, object]:
+    if name := OWN_PAGES.get(run.header.kind):
+        return {"view": import_module(f"playproof.report.{name}s").read(run)}
+    check = deciding_check(run)
+    return {
+        "check": CheckView.read(check) if check else None,
+        "build": BuildView.read(run) if run.header.kind == "build" else None,
+        "game": kept_game(run),
+    }
 
 
 @cache

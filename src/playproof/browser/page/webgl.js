@@ -173,7 +173,8 @@
       function (name) {
         // Shaders that compile in the background are ready on a different frame each time, and anisotropic filtering
         // is most of the cost of a picture. Any game has to do without these on some machines.
-        const extension = /parallel_shader_compile|anisotropic/.test(name) ? null : original.call(this, name);
+        const withheld = fine ? /parallel_shader_compile/ : /parallel_shader_compile|anisotropic/;
+        const extension = withheld.test(name) ? null : original.call(this, name);
         if (extension && !states.has(extension)) {
           states.set(extension, states.get(this));
           watch(extension, (each) => states.get(each));
@@ -183,7 +184,7 @@
   }
 
   // three.js takes any pixel ratio, and at a half a picture costs a quarter. Other code may not expect one below 1.
-  Object.defineProperty(globalThis, "devicePixelRatio", { get: () => globalThis.__THREE__ ? 0.5 : 1, set() {}, configurable: true });
+  Object.defineProperty(globalThis, "devicePixelRatio", { get: () => globalThis.__THREE__ && !fine ? 0.5 : 1, set() {}, configurable: true });
 
   for (const kind of [HTMLCanvasElement, OffscreenCanvas]) {
     probe.wrap(kind.prototype, "getContext", (original) =>
@@ -191,7 +192,7 @@
         probe.webgpu ||= type === "webgpu";
         if (!/webgl/.test(type)) return original.call(this, type, options);
         // Software drawing is the only kind there is, and antialiasing would double its cost.
-        const context = original.call(this, type, { ...options, antialias: false, failIfMajorPerformanceCaveat: false });
+        const context = original.call(this, type, { ...options, ...(fine || { antialias: false }), failIfMajorPerformanceCaveat: false });
         if (!context || states.has(context)) return context;
         const methods = unwatched.get(context.constructor).map(([name, { value }]) => [name, value.bind?.(context) ?? value]);
         const attributes = [];
