@@ -1,0 +1,142 @@
+"""What a player can do, and how each action is written as a line of text."""
+
+import re
+from enum import StrEnum
+from typing import Annotated, Literal, Self
+
+from pydantic import Field
+
+from playproof.runs.records import Record
+
+# Longer than any door or lift takes, and short enough that one reply cannot waste minutes of play.
+LONGEST_WAIT_SECONDS = 30.0
+# The engine's coordinates are 16-bit.
+Coordinate = Annotated[float, Field(ge=-32768, le=32768, allow_inf_nan=False)]
+
+
+class Sort(StrEnum):
+    """What an id names. The value is the id's first letter."""
+
+    THING = "t"
+    WAY = "w"
+    PANEL = "p"
+
+
+class Ref(Record):
+    """The id of a thing, a way out or a panel, such as `t12`."""
+
+    sort: Sort
+    number: int
+
+    def __str__(self) -> str:
+        return f"{self.sort}{self.number}"
+
+    @classmethod
+    def read(cls, word: str) -> Self | None:
+        found = re.fullmatch(r"([twp])([0-9]{1,9})", word.lower())
+        return cls(sort=Sort(found[1]), number=int(found[2])) if found else None
+
+
+def thing(number: int) -> Ref:
+    return Ref(sort=Sort.THING, number=number)
+
+
+def way(number: int) -> Ref:
+    return Ref(sort=Sort.WAY, number=number)
+
+
+def panel(number: int) -> Ref:
+    return Ref(sort=Sort.PANEL, number=number)
+
+
+class Walk(Record):
+    """Walk to a point."""
+
+    do: Literal["walk"] = "walk"
+    x: Coordinate
+    y: Coordinate
+    z: Coordinate | None = None
+
+    def __str__(self) -> str:
+        return " ".join(["walk", *(f"{value:g}" for value in (self.x, self.y, self.z) if value is not None)])
+
+
+class Approach(Record):
+    """Walk to a thing (which picks it up), a panel or a doorway."""
+
+    do: Literal["approach"] = "approach"
+    target: Ref
+
+    def __str__(self) -> str:
+        return f"walk {self.target}"
+
+
+class Go(Record):
+    """Go through a way out, opening its door or riding its lift, and stop just inside."""
+
+    do: Literal["go"] = "go"
+    target: Ref
+
+    def __str__(self) -> str:
+        return f"go {self.target}"
+
+
+class Use(Record):
+    """Walk up to a panel, a door or a thing and press it once. With no target, press whatever is straight ahead."""
+
+    do: Literal["use"] = "use"
+    target: Ref | None = None
+
+    def __str__(self) -> str:
+        return f"use {self.target}" if self.target else "use"
+
+
+class Attack(Record):
+    """Fire at a thing until it is down, or at a panel."""
+
+    do: Literal["attack"] = "attack"
+    target: Ref
+
+    def __str__(self) -> str:
+        return f"attack {self.target}"
+
+
+class Draw(Record):
+    """Take a carried item or weapon in hand, by the name that the player is told."""
+
+    do: Literal["draw"] = "draw"
+    item: str
+
+    def __str__(self) -> str:
+        return f"draw {self.item}"
+
+
+class Apply(Record):
+    """Walk up to something and use the item in hand on it."""
+
+    do: Literal["apply"] = "apply"
+    target: Ref
+
+    def __str__(self) -> str:
+        return f"apply {self.target}"
+
+
+class Wait(Record):
+    do: Literal["wait"] = "wait"
+    seconds: float = Field(default=1.0, gt=0, le=LONGEST_WAIT_SECONDS)
+
+    def __str__(self) -> str:
+        return f"wait {self.seconds:g}"
+
+
+class Malformed(Record):
+    """What a player said in place of an action. It costs a decision, and `problem` is told back."""
+
+    do: Literal["malformed"] = "malformed"
+    problem: str
+
+    def __str__(self) -> str:
+        return "(no action)"
+
+
+Action = Annotated[Walk | Approach | Go | Use | Attack | Draw | Apply | Wait | Malformed, Field(discriminator="do")]
