@@ -1,0 +1,53 @@
+"""What a compiled mission says about itself that lines and sectors cannot. It travels in the WAD, as JSON."""
+
+from pydantic import BaseModel, ConfigDict
+
+LUMP = "LEGEND"
+
+
+class Entry(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class Body(Entry):
+    """One of the mission's own classes of thing."""
+
+    number: int
+    """Its type in the map's THINGS."""
+    name: str
+    """Its class in the engine."""
+    radius: int
+    height: int
+    solid: bool
+    shootable: bool = False
+    hostile: bool = False
+    friendly: bool = False
+    drops: str | None = None
+    """The class of the key or item that it leaves when killed, or hands over when used."""
+
+
+class Seal(Entry):
+    """A door with no special on any line. The engine opens it for good when something else has happened."""
+
+    sector: int
+    padlock: str | None = None
+    """The class of the padlock to shoot."""
+    until: str | None = None
+    """Otherwise, what it waits for, to follow "opens when"."""
+
+
+class Alias(Entry):
+    """A line special of the mission's own, which acts as a stock one but keeps its door open longer."""
+
+    like: int
+    wait_tics: int
+
+
+class Legend(Entry):
+    areas: tuple[tuple[int, ...], ...] = ()
+    """The sectors of each area, doors left out."""
+    scenery: tuple[int, ...] = ()
+    """Sectors to look at, on which nobody can stand: pillars, crates, sills, and water beyond a parapet."""
+    bodies: tuple[Body, ...] = ()
+    seals: tuple[Seal, ...] = ()
+    specials: dict[int, Alias] = {}
