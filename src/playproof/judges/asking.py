@@ -1,0 +1,107 @@
+"""Asks a model one question and gets a checked answer. An answer that the run already holds is never paid for again."""
+
+import hashlib
+import json
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from playproof.errors import HarnessError
+from playproof.judges.wording import PROMPTS
+from playproof.models.chat import AssistantMessage, Image, Message, Reply, Request, Sampling, Stop, UserMessage
+from playproof.models.client import Client
+from playproof.models.recording import ModelReplied, RecordedModel
+from playproof.runs.writer import RunWriter
+
+A = TypeVar("A", bound=BaseModel)
+
+TRIES = 3
+
+
+class BlindError(HarnessError):
+    """The model was asked about pictures, and its server takes none."""
+
+
+@dataclass(frozen=True)
+class Judge:
+    """A model that answers questions, each recorded in the run."""
+
+    client: Client
+    run: RunWriter
+    sampling: Sampling = field(default_factory=Sampling)
+
+    @property
+    def name(self) -> str:
+        return self.client.served_model
+
+    def ask(
+        self,
+        channel: str,
+        shape: type[A],
+        *,
+        system: str,
+        text: str,
+        images: Sequence[str] = (),
+        objection: Callable[[A], str | None] = lambda _: None,
+    ) -> A:
+        """`system` says what JSON to answer with. `images` are paths in the run. `objection` may refuse an answer.
+
+        The question is logged on `CHANNEL#DIGEST`, so only the very same question adopts an earlier answer.
+        """
+        digest = hashlib.sha256(json.dumps([self.client.endpoint.model, system, text, *images]).encode()).hexdigest()
+        logged = f"{channel}#{digest[:8]}"
+        for event in self.run.run.events(ModelReplied):
+            if event.channel == logged and not isinstance(answer := _read(event.reply, shape, objection), str):
+                self._require_sight(images, event.reply)
+                return answer
+        self._require_sight(images)
+        model = RecordedModel(self.client, self.run, logged)
+        messages: tuple[Message, ...] = (UserMessage(text=text, images=tuple(Image(path=path) for path in images)),)
+        for _ in range(TRIES):
+            request = Request(system=system, messages=messages, sampling=self.sampling)
+            reply = model.complete(request, progress=lambda doing: self.run.doing(f"{channel}: {doing}"))
+            self._require_sight(images, reply)
+            if not isinstance(answer := _read(reply, shape, objection), str):
+                return answer
+            said = reply.message if reply.message.text.strip() else AssistantMessage(text="(no answer)")
+            messages += (said, UserMessage(text=PROMPTS.render("again", problem=answer)))
+        raise HarnessError(
+            f"{self.name} gave no usable answer for {channel} in {TRIES} tries. The last: {answer} "
+            "Nothing was scored. Resume the run to ask again, or use a more capable model."
+        )
+
+    def _require_sight(self, images: Sequence[str], reply: Reply | None = None) -> None:
+        """A server may refuse pictures only once it is sent some, and the client then asks again without them."""
+        dropped = reply is not None and any("takes no images" in note for note in reply.notes)
+        if images and (dropped or not self.client.sees):
+            raise BlindError(f"{self.name} cannot see pictures, so it cannot judge play. Choose a model that can.")
+
+
+def _read(reply: Reply, shape: type[A], objection: Callable[[A], str | None]) -> A | str:
+    """The answer, or why there is none."""
+    if reply.stop is Stop.LENGTH:
+        return "The reply was cut off. Answer more briefly."
+    if reply.prompt_cut:
+        return "The server read only part of the question. Its context is too small."
+    # The last object is the answer: an earlier one may be a draft, or a quotation of the game.
+    *_, found = None, *_objects(reply.message.text)
+    if found is None:
+        return "The reply holds no JSON object."
+    try:
+        answer = shape.model_validate(found)
+    except ValidationError as error:
+        return "; ".join(f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors()[:8]) + "."
+    return objection(answer) or answer
+
+
+def _objects(text: str) -> Iterator[object]:
+    decoder, end = json.JSONDecoder(strict=False), 0
+    while (start := text.find("{", end)) >= 0:
+        try:
+            found, end = decoder.raw_decode(text, start)
+        except ValueError as error:
+            end = max(start + 1, getattr(error, "pos", 0))
+        else:
+            yield found

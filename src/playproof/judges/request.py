@@ -1,0 +1,57 @@
+"""The settings of a judge run, which are all that is needed to resume it."""
+
+from typing import Literal
+
+from playproof.checks.results import Suite
+from playproof.judges.rubric import Rubric
+from playproof.models.chat import Sampling
+from playproof.runs.records import Conditions, Record
+
+KIND = "judge"
+SEATS = 5
+VIEW_SEEDS = 3
+TESTER_TURNS = 12
+
+
+class ModelChoice(Record):
+    model: str
+    base_url: str | None = None
+
+
+class Origin(Record):
+    """The run whose game is judged. No judge is told of it."""
+
+    run: str
+    """Its id."""
+    kind: str
+    era: Conditions | None = None
+    entrant: Conditions | None = None
+    seed: int = 0
+
+
+class JudgeRequest(Record):
+    game: str
+    """A folder, an HTML file or a URL. The run keeps a copy, and plays that."""
+    against: str | None = None
+    """Another game. The two are then compared, and neither is scored."""
+    judge: ModelChoice | None
+    """Grades the looks, and play-tests. None in a run that holds only a person's grade."""
+    panel: tuple[ModelChoice, ...] = ()
+    """The models take the seats in turn. With none, `judge` takes them all."""
+    seats: int = SEATS
+    rubric: Rubric | None = None
+    """None gives no rubric score."""
+    suite: Suite
+    input: Literal["os", "synthetic"]
+    seed: int = 0
+    seeds: int = VIEW_SEEDS
+    """How many worlds, from `seed` on, are graded for their looks. 0 gives no visual grade."""
+    turns: int = TESTER_TURNS
+    """The play-tester's limit."""
+    known: dict[str, str] = {}
+    """Scenarios by feature. Those that still hold are evidence, and the play-tester spends no turn on them."""
+    strict: bool = False
+    """Whether evidence of what takes input must also fail without its key input."""
+    sampling: Sampling = Sampling()
+    label: str | None = None
+    origin: Origin | None = None
