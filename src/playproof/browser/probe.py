@@ -24,7 +24,7 @@ SCRIPTS = (
     "webgl",
     "frames",
 )
-READERS = ("canvas2d", "screen")
+READERS = ("canvas2d", "screen", "sound")
 NAVIGATED = ("context was destroyed", "target navigated", "Cannot find", "Promise was collected", "Not attached")
 
 
