@@ -25,7 +25,7 @@ def runs(runs: options.Runs = None, as_json: options.Json = False) -> None:
         headings = ("status", "score", "entrant", "era")
         table = Table(Column("run", no_wrap=True), *(Column(name, overflow="fold") for name in headings), box=None)
         for row in rows:
-            score = "" if row.score is None else score_text(row.score, row.score_max)
+            score = "" if row.score is None else f"{score_text(row.score, row.score_max)} {row.note or ''}"
             table.add_row(*map(plain, (row.id, row.status, score, row.entrant or "", row.era or "")))
         console = Console()
         Console(width=console.width if console.is_terminal else 1000).print(table)

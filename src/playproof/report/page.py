@@ -27,22 +27,26 @@ def write_report(run: Run) -> Path:
     """Writes the page of a run of any kind, finished or not, and those of the runs inside it."""
     for child in run.children():
         write_report(child)
-    ending, name = run.ending(), OWN_PAGES.get(run.header.kind, "page")
+    name, values = page_of(run)
     sheets = [files(__package__) / f"templates/{sheet}.css" for sheet in ("report", name)]
     style = "".join(sheet.read_text("utf-8") for sheet in sheets if sheet.is_file())
-    template = _templates().get_template(f"{name}.html.jinja")
-    page = template.render(
-        run=run,
-        ending=ending,
-        score=next(reversed(run.scores()), None) if ending.status is RunStatus.FINISHED else None,
-        seconds=last.seconds if (last := run.last_entry()) else 0.0,
-        pictures=Pictures(),
-        style=style,
-        style_hash=base64.b64encode(hashlib.sha256(style.encode()).digest()).decode(),
-        **_views(run),
-    )
+    style_hash = base64.b64encode(hashlib.sha256(style.encode()).digest()).decode()
+    template = templates().get_template(f"{name}.html.jinja")
+    page = template.render(values, pictures=Pictures(), style=style, style_hash=style_hash)
     write_whole(run.path / REPORT, page.encode(errors="replace"))
     return run.path / REPORT
+
+
+def page_of(run: Run) -> tuple[str, dict[str, object]]:
+    """The name of a run's template and style sheet, and what the template shows."""
+    ending = run.ending()
+    return OWN_PAGES.get(run.header.kind, "page"), {
+        "run": run,
+        "ending": ending,
+        "score": next(reversed(run.scores()), None) if ending.status is RunStatus.FINISHED else None,
+        "seconds": last.seconds if (last := run.last_entry()) else 0.0,
+        **_views(run),
+    }
 
 
 def _views(run: Run) -> dict[str, object]:
@@ -57,20 +61,20 @@ def _views(run: Run) -> dict[str, object]:
 
 
 @cache
-def _templates() -> Environment:
-    templates = Environment(
+def templates() -> Environment:
+    environment = Environment(
         loader=PackageLoader(__package__),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters.update(duration=_duration, text=_text, shell=lambda path: shlex.quote(str(path)))
-    templates.globals.update(score_text=score_text, REPORT=REPORT)
-    return templates
+    environment.filters.update(duration=duration, text=_text, shell=lambda path: shlex.quote(str(path)))
+    environment.globals.update(score_text=score_text, REPORT=REPORT)
+    return environment
 
 
-def _duration(seconds: float) -> str:
+def duration(seconds: float) -> str:
     if round(seconds, 1) < 10:
         return f"{seconds:.1f} s"
     minutes, rest = divmod(round(seconds), 60)

@@ -1,7 +1,9 @@
 """Reads a run folder, finished or not."""
 
 import json
-from collections.abc import Iterator
+import mmap
+import re
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self, TypeVar
@@ -17,6 +19,9 @@ EVENTS = "events.jsonl"
 SCORES = "scores.jsonl"
 LOCK = "writer.lock"
 
+# How the writer begins a line. A reader can pass over the events that it does not want without parsing them.
+TYPE_OF_LINE = re.compile(rb'\{"n":\d+,"at":"[^"]+","seconds":[^,]+,"type":"([^"]+)"')
+
 E = TypeVar("E", bound=Event)
 
 
@@ -24,6 +29,15 @@ def whole_lines(path: Path) -> Iterator[bytes]:
     """The lines of a log, without a last one that a kill or a full disk cut short."""
     with path.open("rb") as log:
         yield from (line for line in log if line.endswith(b"\n"))
+
+
+def last_whole_line(path: Path) -> bytes | None:
+    with path.open("rb") as log:
+        if not log.seek(0, 2):
+            return None
+        with mmap.mmap(log.fileno(), 0, access=mmap.ACCESS_READ) as content:
+            end = content.rfind(b"\n")
+            return content[content.rfind(b"\n", 0, end) + 1 : end] if end >= 0 else None
 
 
 @dataclass(frozen=True)
@@ -47,8 +61,11 @@ class Run:
     def id(self) -> str:
         return self.path.name
 
-    def entries(self) -> Iterator[Entry]:
+    def entries(self, types: Container[str] | None = None) -> Iterator[Entry]:
+        """All of them, or at least those of these types."""
         for number, line in enumerate(whole_lines(self.path / EVENTS), 1):
+            if types is not None and (begun := TYPE_OF_LINE.match(line)) and begun[1].decode("latin-1") not in types:
+                continue
             try:
                 yield Entry.model_validate_json(line)
             except ValidationError:
@@ -57,7 +74,7 @@ class Run:
     def timeline(self, *kinds: type[E]) -> Iterator[tuple[Entry, E]]:
         """The events of these kinds, in order, each with its number and time."""
         by_type = {kind.TYPE: kind for kind in kinds}
-        for entry in self.entries():
+        for entry in self.entries(by_type):
             if kind := by_type.get(entry.type):
                 yield entry, kind.model_validate(entry.data)
 
@@ -74,10 +91,11 @@ class Run:
         return [Run.open(self.path / child.path) for child in self.events(ChildStarted)]
 
     def last_entry(self) -> Entry | None:
-        last = None
-        for last in self.entries():  # noqa: B007
-            pass
-        return last
+        line = last_whole_line(self.path / EVENTS)
+        try:
+            return None if line is None else Entry.model_validate_json(line)
+        except ValidationError:
+            raise UsageError(f"The last line of {self.path / EVENTS} is damaged. Restore it from a copy.") from None
 
     def ending(self) -> RunEnded:
         """How the run stands. One whose writer was killed has logged no ending, and counts as interrupted."""

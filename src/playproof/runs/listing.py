@@ -19,6 +19,7 @@ class Row(Record):
     status: RunStatus
     score: float | None
     score_max: float | None
+    note: str | None
     era: str | None
     entrant: str | None
 
@@ -52,6 +53,7 @@ def _row(run: Run) -> Row:
         status=run.ending().status,
         score=score.value if score else None,
         score_max=score.value_max if score else None,
+        note=score.note if score else None,
         era=f"{score.era.name} {score.era.id}" if score else None,
         entrant=score.entrant.name if score else None,
     )

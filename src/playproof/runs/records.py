@@ -83,8 +83,17 @@ class Conditions(Record):
         return hashlib.sha256(json.dumps(self.facts, sort_keys=True).encode()).hexdigest()[:8]
 
 
+class Spent(Record):
+    """What it took to make the thing that was scored."""
+
+    cost: float | None
+    """US dollars: 0 for a local model or none, and None where the price is not known."""
+    seconds: float
+    tokens: int = 0
+
+
 class Score(Record):
-    """One line of `scores.jsonl`."""
+    """One line of `scores.jsonl`. It holds all that a leaderboard shows, so that no table has to read a log."""
 
     metric: str = "behaviour"
     value: float
@@ -97,7 +106,20 @@ class Score(Record):
     seed: int
     evidence: str | None = None
     """The child run that measured it, relative to this run's folder."""
+    case: str | None = None
+    """The mission or map, where an era has several. Runs are paired on their case and seed."""
+    parts: dict[str, float] = Field(default_factory=dict)
+    """How much of each check, or other part, was earned: from 0 to 1."""
+    spent: Spent | None = None
+    about: str | None = None
+    """For a grade of another run's build, that run's id."""
+    note: str | None = None
+    """A word that goes wherever the score does, such as "waypoint"."""
     at: datetime = Field(default_factory=lambda: datetime.now().astimezone())
+
+    @property
+    def text(self) -> str:
+        return " ".join(filter(None, [score_text(self.value, self.value_max), self.note]))
 
 
 def score_text(value: float, value_max: float | None) -> str:

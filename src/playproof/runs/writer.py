@@ -3,6 +3,7 @@
 import hashlib
 import re
 import secrets
+import shutil
 import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
@@ -80,11 +81,22 @@ class RunWriter:
 
     def child(self, kind: str, subject: str, settings: BaseModel) -> AbstractContextManager["RunWriter"]:
         """Starts a whole run inside this one."""
-        names = (f"children/{number:03d}-{kind}" for number in count(1))
-        name = next(name for name in names if not (self.path / name).exists())
+        name = self._next_child(kind)
         run = _create(self.path / name, kind, subject, settings)
         self.log(ChildStarted(kind=kind, path=name))
         return reopen_run(run, self._watcher, self._depth + 1)
+
+    def adopt(self, run: Run) -> str:
+        """Moves a finished run inside this one, and returns its path there."""
+        name = self._next_child(run.header.kind)
+        (self.path / name).parent.mkdir(exist_ok=True)
+        shutil.move(run.path, self.path / name)
+        self.log(ChildStarted(kind=run.header.kind, path=name))
+        return name
+
+    def _next_child(self, kind: str) -> str:
+        names = (f"children/{number:03d}-{kind}" for number in count(1))
+        return next(name for name in names if not (self.path / name).exists())
 
     def _append(self, name: str, record: BaseModel) -> None:
         with (self.path / name).open("ab") as log:

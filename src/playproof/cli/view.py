@@ -1,0 +1,51 @@
+"""`playproof view`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from playproof.cli import options
+
+
+def view(
+    run: Annotated[str | None, Argument(metavar="[RUN]", help="Open this run's page first.")] = None,
+    port: Annotated[int, Option("--port", min=0, max=65535, help="0 takes any free port.")] = 0,
+    open_browser: Annotated[bool, Option("--open/--no-open", help="Open the site in your browser.")] = True,
+    runs: options.Runs = None,
+    as_json: options.Json = False,
+) -> None:
+    """Browse the leaderboard, play the builds and follow runs. The site is served on this machine until Ctrl-C."""
+    from urllib.parse import quote
+
+    from playproof.config.settings import load_settings
+    from playproof.runs.listing import find_run
+
+    folder, path = load_settings(runs=runs).runs.resolve(), "/"
+    if run:
+        found = find_run(run, folder).path
+        folder = folder if found.is_relative_to(folder) else found.parent
+        path = f"/runs/{quote(found.relative_to(folder).as_posix())}/report.html"
+    show_site(folder, path, port=port, open_browser=open_browser, as_json=as_json)
+
+
+def show_site(runs: Path, path: str, *, port: int, open_browser: bool, as_json: bool) -> None:
+    import sys
+    import time
+    import webbrowser
+    from contextlib import suppress
+
+    from playproof.cli.output import print_json, say
+    from playproof.config.settings import load_settings
+    from playproof.viewer.serving import serving
+
+    with serving(runs, load_settings().cache, port) as address, suppress(KeyboardInterrupt):
+        if as_json:
+            print_json({"url": address + path})
+        else:
+            say(f"Serving {address}{path} until Ctrl-C.")
+        sys.stdout.flush()
+        if open_browser:
+            webbrowser.open(address + path)
+        while True:
+            time.sleep(60)

@@ -1,0 +1,49 @@
+"""The viewer as a web application: its own pages behind their guard, and the games apart from them."""
+
+from http import HTTPStatus
+from pathlib import Path
+
+from starlette.applications import Starlette
+from starlette.datastructures import Headers
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from playproof.browser.libraries import LibraryCache
+from playproof.errors import PlayproofError, UsageError
+from playproof.viewer import games, review
+from playproof.viewer.assets import asset
+from playproof.viewer.guards import Guard
+from playproof.viewer.web import page
+
+
+def create_app(runs: Path, cache: Path) -> ASGIApp:
+    site = Starlette(
+        routes=[Route("/static/{name}", _static), *review.routes(runs)],
+        exception_handlers={HTTPException: _problem, PlayproofError: _problem},
+    )
+    site.state.runs = runs
+    site.state.games = played = games.Games(LibraryCache(cache / "libraries"))
+    guarded = Guard(site)
+
+    async def by_host(scope: Scope, receive: Receive, send: Send) -> None:
+        is_game = games.HOST.fullmatch(Headers(scope=scope).get("host", ""))
+        await (played if is_game else guarded)(scope, receive, send)
+
+    return by_host
+
+
+def _static(request: Request) -> Response:
+    name = request.path_params["name"]
+    if not (file := asset(name)):
+        raise HTTPException(HTTPStatus.NOT_FOUND)
+    return Response(file.read_bytes(), media_type="text/css" if name.endswith(".css") else "text/javascript")
+
+
+def _problem(request: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        return page(request, "problem.html.jinja", error.status_code, message=error.detail)
+    status = HTTPStatus.BAD_REQUEST if isinstance(error, UsageError) else HTTPStatus.INTERNAL_SERVER_ERROR
+    return page(request, "problem.html.jinja", status, message=str(error))
