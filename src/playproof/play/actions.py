@@ -1,4 +1,4 @@
-"""What a player can do, and how each action is written as a line of text."""
+"""What a player can do. An action prints as the command that asks for it."""
 
 import re
 from enum import StrEnum
@@ -112,13 +112,14 @@ class Draw(Record):
 
 
 class Apply(Record):
-    """Walk up to something and use the item in hand on it."""
+    """Walk up to something and use the item in hand on it, having drawn `item` if one is named."""
 
     do: Literal["apply"] = "apply"
     target: Ref
+    item: str | None = None
 
     def __str__(self) -> str:
-        return f"apply {self.target}"
+        return f"apply {self.item} to {self.target}" if self.item else f"apply {self.target}"
 
 
 class Wait(Record):

@@ -1,0 +1,104 @@
+"""What an episode leaves in its run."""
+
+from enum import StrEnum
+
+from playproof.play.actions import Action
+from playproof.play.assignment import Objective
+from playproof.runs.records import Event, Record
+
+
+class Ending(StrEnum):
+    COMPLETED = "completed"
+    DIED = "died"
+    FAILED = "failed"
+    OUT_OF_DECISIONS = "out_of_decisions"
+    GAVE_UP = "gave_up"
+
+
+class Mark(Record):
+    """Something to draw on the map."""
+
+    kind: str
+    """One of `door`, `locked`, `lift`, `teleporter`, `panel` and `exit`."""
+    x: int
+    y: int
+    label: str
+
+
+class Plan(Record):
+    """The level from above, in map units, with y to the north."""
+
+    walls: tuple[tuple[int, int, int, int], ...]
+    steps: tuple[tuple[int, int, int, int], ...]
+    """Lines at which the floor changes height."""
+    marks: tuple[Mark, ...]
+
+
+class State(Record):
+    """Where play stands between two decisions. A replay must reach the same one."""
+
+    tic: int
+    x: float
+    y: float
+    z: float
+    angle: float
+    """Degrees anticlockwise from east."""
+    health: int
+    area: str
+    digest: str
+    """A hash of the player, and of every thing and floor."""
+
+
+class Step(Record):
+    """One action, and what came of it."""
+
+    number: int
+    """From 1."""
+    action: Action
+    outcome: str
+    """Such as `arrived`, `locked` or `malformed`."""
+    told: str
+    """The outcome, as the player was told it."""
+    path: tuple[tuple[tuple[int, int], ...], ...]
+    """Where the player went. It has several stretches only if there was a teleport."""
+    state: State
+    settled: tuple[Objective, ...] = ()
+    """The objectives that this action completed or failed."""
+
+
+class Began(Event):
+    TYPE = "play.began"
+
+    level: str
+    budget: int
+    plan: Plan
+    state: State
+    objectives: tuple[Objective, ...]
+
+
+class Decided(Event):
+    TYPE = "play.decided"
+
+    text: str
+    """What the player was shown."""
+    view: str | None
+    """A JPEG of the view at that moment, relative to the run."""
+    said: str = ""
+    notes: str | None = None
+    step: Step
+
+    def summary(self) -> str:
+        return f"{self.step.number:>4}  {self.step.action}: {self.step.told}"
+
+
+class Ended(Event):
+    TYPE = "play.ended"
+
+    ending: Ending
+    detail: str
+    """Why, as a sentence."""
+    score: float
+    decisions: int
+    game_seconds: float
+    objectives: tuple[Objective, ...]
+    view: str | None = None

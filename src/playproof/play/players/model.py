@@ -1,0 +1,161 @@
+"""A language model as the player, by tool calls or plain text, with a bounded history and its own notes."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from pydantic import JsonValue
+
+from playproof.config.templates import Prompts
+from playproof.models.chat import (
+    AssistantMessage,
+    ContextOverflowError,
+    Image,
+    Message,
+    Model,
+    Progress,
+    Reply,
+    Request,
+    Sampling,
+    Stop,
+    ToolCall,
+    ToolMessage,
+    ToolSpec,
+    UserMessage,
+)
+from playproof.play.actions import Action, Malformed
+from playproof.play.commands import Command, forms, offered, read_action
+from playproof.play.observation.features import Feature, Profile
+from playproof.play.player import Decision, Turn
+
+PROMPTS = Prompts("playproof.play")
+CHANNEL = "player"
+# The history grows to this many decisions and is then halved, so that most requests extend a cached prefix.
+LONGEST_HISTORY = 12
+LONGEST_NOTES = 1000
+NUMERIC_ARGUMENTS = ("x", "y", "z", "seconds")
+NOTES_HELP = "Replaces your notes. Leave it out to keep them."
+
+
+@dataclass(frozen=True)
+class Exchange:
+    turn: Turn
+    reply: AssistantMessage
+
+
+class ModelPlayer:
+    def __init__(
+        self,
+        model: Model,
+        profile: Profile,
+        sampling: Sampling,
+        *,
+        tools: bool,
+        earlier: Iterable[Reply] = (),
+        progress: Progress | None = None,
+    ) -> None:
+        """The `earlier` replies of a resumed run are used before the model is asked anything."""
+        commands = offered(profile)
+        self._model = model
+        self._profile = profile
+        self._earlier = iter(earlier)
+        self._progress = progress
+        self._blank = Request(
+            system=PROMPTS.render(
+                "system", tools=tools, commands=commands.values(), stable_ids=Feature.STABLE_IDS in profile
+            ),
+            messages=(),
+            tools=tuple(_tool(verb, command) for verb, command in commands.items()) if tools else (),
+            sampling=sampling,
+        )
+        self._history: list[Exchange] = []
+        self._notes = ""
+        self._notes_at_cut = ""
+
+    def decide(self, turn: Turn) -> Decision:
+        if len(self._history) >= LONGEST_HISTORY:
+            self._forget()
+        reply = next(self._earlier, None) or self._ask(turn)
+        self._history.append(Exchange(turn, reply.message))
+        if reply.prompt_cut:
+            self._forget()
+        notes = _notes(reply.message)
+        self._notes = self._notes if notes is None else notes
+        return Decision(self._action(reply), said=reply.message.text, notes=notes)
+
+    def _ask(self, turn: Turn) -> Reply:
+        while True:
+            request = self._blank.model_copy(update={"messages": tuple(self._messages(turn))})
+            try:
+                return self._model.complete(request, progress=self._progress)
+            except ContextOverflowError:
+                if not self._history:
+                    raise
+                self._forget()
+
+    def _forget(self) -> None:
+        del self._history[: (len(self._history) + 1) // 2]
+        self._notes_at_cut = self._notes
+
+    def _messages(self, turn: Turn) -> Iterator[Message]:
+        """Each observation is the result of the call before it. The first carries the notes."""
+        heading = f"Your notes: {self._notes_at_cut}\n\n" if self._notes_at_cut else ""
+        calls: tuple[ToolCall, ...] = ()
+        for exchange in self._history:
+            yield from _showing(exchange.turn, calls, heading)
+            yield exchange.reply
+            heading, calls = "", exchange.reply.calls
+        yield from _showing(turn, calls, heading)
+
+    def _action(self, reply: Reply) -> Action:
+        if reply.message.calls:
+            call = reply.message.calls[0]
+            return Malformed(problem=call.problem) if call.problem else read_action(_as_line(call), self._profile)
+        if marked := _marked("action", reply.message.text):
+            return read_action(marked, self._profile)
+        if reply.stop is Stop.LENGTH:
+            return Malformed(problem="Your reply was cut off before it gave an action. Think less.")
+        for line in reversed(reply.message.text.splitlines()):
+            if not isinstance(action := read_action(line, self._profile), Malformed):
+                return action
+        how = "Make one tool call" if self._blank.tools else "End it with a line 'ACTION: command'"
+        return Malformed(problem=f"Your reply held no action. {how}: {forms(self._profile)}.")
+
+
+def _showing(turn: Turn, calls: tuple[ToolCall, ...], heading: str) -> Iterator[Message]:
+    images = (Image(path=turn.picture),) if turn.picture else ()
+    if not calls:
+        yield UserMessage(text=heading + turn.text, images=images)
+        return
+    yield ToolMessage(call_id=calls[0].id, text=turn.text, images=images)
+    for extra in calls[1:]:
+        yield ToolMessage(call_id=extra.id, text="Not done: a decision is one action.", failed=True)
+
+
+def _tool(verb: str, command: Command) -> ToolSpec:
+    properties: dict[str, JsonValue] = {
+        name: {"type": "number" if name in NUMERIC_ARGUMENTS else "string", "description": description}
+        for name, description in (command.arguments | {"notes": NOTES_HELP}).items()
+    }
+    parameters: dict[str, JsonValue] = {"type": "object", "properties": properties, "required": [*command.required]}
+    return ToolSpec(name=verb, description=command.help, parameters=parameters)
+
+
+def _as_line(call: ToolCall) -> str:
+    """A call as a written command. Arguments under names of the model's own are taken in the order given."""
+    given = {name: value for name, value in call.arguments.items() if name != "notes" and value not in (None, "")}
+    if "target" in given:  # Some models fill in every argument, so an id outranks a point.
+        given = {name: value for name, value in given.items() if name not in NUMERIC_ARGUMENTS}
+    known = [given.pop(name) for name in ("item", "target", *NUMERIC_ARGUMENTS) if name in given]
+    return " ".join([call.name, *map(str, known or given.values())])
+
+
+def _notes(message: AssistantMessage) -> str | None:
+    notes = (message.calls[0].arguments.get("notes") if message.calls else None) or _marked("notes", message.text)
+    return str(notes)[:LONGEST_NOTES] if notes else None
+
+
+def _marked(label: str, text: str) -> str | None:
+    """What follows the last `LABEL:` that begins a line, in or out of Markdown."""
+    found: list[str] = re.findall(rf"^[\s>*_`#-]*{label}[*_`]*:[\s*_`]*(.+)", text, re.IGNORECASE | re.MULTILINE)
+    return found[-1].strip() if found else None

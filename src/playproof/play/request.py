@@ -1,0 +1,48 @@
+"""The settings of an episode, which are all that is needed to resume or replay it."""
+
+from enum import StrEnum
+from pathlib import Path
+
+from pydantic import Field
+
+from playproof.config.datafiles import Strict
+from playproof.models.chat import Sampling
+from playproof.play.assignment import Difficulty
+from playproof.play.observation.features import DEFAULT_PROFILE
+
+KIND = "play"
+MOST_DECISIONS = 100_000
+
+
+class PlayerName(StrEnum):
+    MODEL = "model"
+    REFERENCE = "reference"
+    EXPLORER = "explorer"
+    RUSH = "rush"
+    RANDOM = "random"
+    HUMAN = "human"
+
+
+class Setup(Strict):
+    """The game, whoever plays it."""
+
+    level: str
+    """A map, a mission, or the path of a mission file."""
+    wad: Path | None = None
+    seed: int = Field(default=0, ge=0, lt=2**31)
+    difficulty: Difficulty = Difficulty.NORMAL
+    monsters: bool = True
+    observation: str = DEFAULT_PROFILE
+    decisions: int | None = Field(default=None, gt=0, le=MOST_DECISIONS)
+    """None leaves the budget to the level and the profile."""
+
+
+class PlayRequest(Setup):
+    player: str
+    """A PlayerName, or the name of whatever drives the episode from outside."""
+    model: str | None = None
+    base_url: str | None = None
+    sampling: Sampling = Sampling()
+    tools: bool = True
+    """Whether a model acts by tool calls, or writes its commands."""
+    label: str | None = None
