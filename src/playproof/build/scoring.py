@@ -8,11 +8,12 @@ from playproof.agent.events import CHANNEL, Source, Told
 from playproof.agent.rules import Rule
 from playproof.build.events import Snapshot
 from playproof.build.request import BuildRequest
+from playproof.build.statistics import build_statistics
 from playproof.build.verifier import Played
-from playproof.checks.results import check_era
+from playproof.checks.results import CHECK_IDS, Status, check_era
 from playproof.models.recording import ModelReplied
 from playproof.runs.folder import Run
-from playproof.runs.records import Conditions, Score
+from playproof.runs.records import Conditions, Score, Spent
 
 # Raise this whenever a change to the prompts, tools or loop can change what a model builds: it makes a new entrant.
 AGENT_VERSION = 1
@@ -21,6 +22,8 @@ AGENT_VERSION = 1
 def build_score(run: Run, request: BuildRequest, played: Played, start: Snapshot) -> Score:
     """A build that left nothing to play scores 0."""
     result = played.result
+    passed = {verdict.id for verdict in (result.checks if result else ()) if verdict.status is Status.PASS}
+    used = build_statistics(run)
     return Score(
         value=result.score if result else 0,
         value_max=result.score_max if result else 0,
@@ -28,6 +31,8 @@ def build_score(run: Run, request: BuildRequest, played: Played, start: Snapshot
         entrant=_entrant(request, run),
         seed=request.seed,
         evidence=played.check,
+        parts={check: float(check in passed) for check in CHECK_IDS[request.task.suite]},
+        spent=Spent(cost=used.cost, seconds=used.seconds, tokens=used.input_tokens + used.output_tokens),
     )
 
 

@@ -97,7 +97,10 @@ class Scoresheet:
         if scored:
             name = request.label or self._run.run.header.subject
             entrant = Conditions(name=name, facts={"label": name})
-            self._run.score(Score(value=score, value_max=score_max, era=era, entrant=entrant, seed=request.seed))
+            parts = {check: float(self._statuses[check] is Status.PASS) for check in scored}
+            self._run.score(
+                Score(value=score, value_max=score_max, era=era, entrant=entrant, seed=request.seed, parts=parts)
+            )
         result = CheckResult.read(self._run.run)
         assert result
         return result

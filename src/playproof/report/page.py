@@ -70,7 +70,8 @@ def templates() -> Environment:
         lstrip_blocks=True,
     )
     environment.filters.update(duration=duration, text=_text, shell=lambda path: shlex.quote(str(path)))
-    environment.globals.update(score_text=score_text, REPORT=REPORT)
+    # Only the site can offer a game to play, and it gives its own `play_link`.
+    environment.globals.update(score_text=score_text, REPORT=REPORT, play_link=lambda folder, entry: None)
     return environment
 
 

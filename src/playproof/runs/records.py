@@ -9,6 +9,8 @@ from typing import ClassVar
 from pydantic import BaseModel, ConfigDict, Field, JsonValue
 
 FORMAT = 1
+# The `standing` in the era of a score that was taken on the way, and is not final.
+WAYPOINT = "waypoint"
 
 
 class Record(BaseModel):
@@ -99,6 +101,7 @@ class Score(Record):
     value: float
     value_max: float
     """The value if everything that the instrument could not tell had passed."""
+    out_of: float = 100
     era: Conditions
     """The measuring instrument and its conditions. Scores of different eras are never averaged."""
     entrant: Conditions
@@ -113,9 +116,14 @@ class Score(Record):
     spent: Spent | None = None
     about: str | None = None
     """For a grade of another run's build, that run's id."""
-    note: str | None = None
-    """A word that goes wherever the score does, such as "waypoint"."""
+    floor: float | None = None
+    """For work that began with a one-shot, what that scored on the same instrument."""
     at: datetime = Field(default_factory=lambda: datetime.now().astimezone())
+
+    @property
+    def note(self) -> str | None:
+        """A word that goes wherever the score does."""
+        return WAYPOINT if self.era.facts.get("standing") == WAYPOINT else None
 
     @property
     def text(self) -> str:
