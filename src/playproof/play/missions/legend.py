@@ -3,6 +3,10 @@
 from pydantic import BaseModel, ConfigDict
 
 LUMP = "LEGEND"
+# Begins each line that the engine prints for the referee. A player is never shown these.
+SIGNAL = "@"
+# From the player's centre to the edge of a fixture.
+APPLY_REACH = 80
 
 
 class Entry(BaseModel):
@@ -23,7 +27,13 @@ class Body(Entry):
     hostile: bool = False
     friendly: bool = False
     drops: str | None = None
-    """The class of the key or item that it leaves when killed, or hands over when used."""
+    """The class of the key or item that it leaves when killed. A friend hands it over when used."""
+    usable: bool = False
+    """Whether it answers to the use button."""
+    takes: str | None = None
+    """The class of the item that works on it, through the console's `use`, from within `APPLY_REACH`."""
+    portable: bool = False
+    """An item, which is picked up by walking over it."""
 
 
 class Seal(Entry):
