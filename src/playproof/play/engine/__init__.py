@@ -1,0 +1,1 @@
+"""ViZDoom as a process that we steer tic by tic."""
