@@ -4,16 +4,20 @@ import re
 import tomllib
 from functools import cache
 from importlib.resources import files
+from typing import Literal
 
 from pydantic import ValidationError
 
 from playproof.config.datafiles import Strict
+from playproof.config.templates import Prompts
 from playproof.play.actions import Action, Apply, Approach, Attack, Draw, Go, Malformed, Ref, Use, Wait, Walk
 from playproof.play.observation.features import Feature, Profile
 
+PROMPTS = Prompts("playproof.play")
 # Enough of a bad command for its writer to recognise it.
 QUOTED_CHARACTERS = 60
-NUMBER = re.compile(r"[+-]?[0-9]+(\.[0-9]*)?")
+LONGEST_LINE = 400
+NUMBER = re.compile(r"[+-]?[0-9]+(\.[0-9]*)?(e[+-]?[0-9]+)?")
 FILLERS = {"to", "on", "at", "through", "the", "for", "s", "second", "seconds"}
 
 
@@ -39,10 +43,17 @@ def forms(profile: Profile) -> str:
     return ", ".join(form for command in offered(profile).values() for form in command.forms)
 
 
+def guide(profile: Profile, answer: Literal["tools", "text"] | None = None) -> str:
+    """How to play. For a model of ours, `answer` adds how it must reply."""
+    commands = offered(profile).values()
+    return PROMPTS.render("system", answer=answer, commands=commands, stable_ids=Feature.STABLE_IDS in profile)
+
+
 def read_action(line: str, profile: Profile) -> Action:
     """Forgives case, brackets, quotes and small words. What it cannot read comes back as `Malformed`, with help."""
+    line = line[:LONGEST_LINE].encode(errors="replace").decode()
     verb, *words = re.sub(r"\b\w+\s*=|[(),:;\"`*<>\[\]]|\.\s*$", " ", line.lower()).split() or [""]
-    quoted = " ".join(line.split())[:QUOTED_CHARACTERS].encode(errors="replace").decode()
+    quoted = " ".join(line.split())[:QUOTED_CHARACTERS]
     commands = offered(profile)
     if verb not in commands:
         return Malformed(problem=f"'{quoted}' is not a command. The commands are: {forms(profile)}.")

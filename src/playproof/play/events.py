@@ -6,6 +6,8 @@ from playproof.play.actions import Action
 from playproof.play.assignment import Objective
 from playproof.runs.records import Event, Record
 
+TICS_PER_SECOND = 35
+
 
 class Ending(StrEnum):
     COMPLETED = "completed"
@@ -47,6 +49,10 @@ class State(Record):
     area: str
     digest: str
     """A hash of the player, and of every thing and floor."""
+
+    @property
+    def seconds(self) -> float:
+        return self.tic / TICS_PER_SECOND
 
 
 class Step(Record):

@@ -2,13 +2,16 @@
 
 from enum import StrEnum
 from pathlib import Path
+from typing import Self
 
 from pydantic import Field
 
 from playproof.config.datafiles import Strict
+from playproof.errors import UsageError
 from playproof.models.chat import Sampling
 from playproof.play.assignment import Difficulty
 from playproof.play.observation.features import DEFAULT_PROFILE
+from playproof.runs.folder import Run
 
 KIND = "play"
 MOST_DECISIONS = 100_000
@@ -46,3 +49,9 @@ class PlayRequest(Setup):
     tools: bool = True
     """Whether a model acts by tool calls, or writes its commands."""
     label: str | None = None
+
+    @classmethod
+    def read(cls, run: Run) -> Self:
+        if run.header.kind != KIND:
+            raise UsageError(f"{run.id} is a {run.header.kind}, not an episode. `playproof runs` lists the runs.")
+        return cls.model_validate(run.header.settings, extra="ignore")

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from pydantic import JsonValue
 
-from playproof.config.templates import Prompts
 from playproof.models.chat import (
     AssistantMessage,
     ContextOverflowError,
@@ -24,11 +23,10 @@ from playproof.models.chat import (
     UserMessage,
 )
 from playproof.play.actions import Action, Malformed
-from playproof.play.commands import Command, forms, offered, read_action
-from playproof.play.observation.features import Feature, Profile
+from playproof.play.commands import Command, forms, guide, offered, read_action
+from playproof.play.observation.features import Profile
 from playproof.play.player import Decision, Turn
 
-PROMPTS = Prompts("playproof.play")
 CHANNEL = "player"
 # The history grows to this many decisions and is then halved, so that most requests extend a cached prefix.
 LONGEST_HISTORY = 12
@@ -61,9 +59,7 @@ class ModelPlayer:
         self._earlier = iter(earlier)
         self._progress = progress
         self._blank = Request(
-            system=PROMPTS.render(
-                "system", tools=tools, commands=commands.values(), stable_ids=Feature.STABLE_IDS in profile
-            ),
+            system=guide(profile, "tools" if tools else "text"),
             messages=(),
             tools=tuple(_tool(verb, command) for verb, command in commands.items()) if tools else (),
             sampling=sampling,
