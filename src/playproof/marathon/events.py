@@ -1,0 +1,246 @@
+"""What a marathon logs. Each phase of a round logs one event as it ends, and a phase that has one is never run again."""
+
+from enum import StrEnum
+
+from playproof.build.events import Snapshot
+from playproof.checks.results import Picture, Status
+from playproof.judges.evidence import Evidence
+from playproof.judges.results import Seat
+from playproof.judges.rubric import Rubric
+from playproof.marathon.notes import Letter
+from playproof.marathon.spending import Spend
+from playproof.marathon.stopping import Stop, StopRules
+from playproof.runs.records import Event, Record
+
+
+class Framed(Event):
+    """The rubric, which is frozen from here on."""
+
+    TYPE = "marathon.framed"
+
+    rubric: Rubric
+
+    def summary(self) -> str:
+        return f"rubric {self.rubric.name}, with {len(self.rubric.features)} features"
+
+
+class Phase(Event):
+    round: int
+    repair: bool = False
+    """It belongs to the round's one chance at repair."""
+
+
+class Lane(Record):
+    title: str
+    brief: str
+    features: tuple[str, ...] = ()
+    """Those that it claims to add or deepen."""
+    findings: tuple[int, ...] = ()
+
+
+class Planned(Phase):
+    TYPE = "marathon.planned"
+
+    campaign: str
+    lanes: tuple[Lane, ...]
+    forecast: float
+
+    @property
+    def claims(self) -> list[str]:
+        return list(dict.fromkeys(feature for lane in self.lanes for feature in lane.features))
+
+    def summary(self) -> str:
+        return f"round {self.round}: {'; '.join(lane.title for lane in self.lanes)} (forecast {self.forecast:+g})"
+
+
+class Version(Record):
+    """A build, as a commit and as a folder that is never changed again."""
+
+    snapshot: Snapshot
+    game: str
+    """The folder, relative to the run."""
+    entry: str | None
+    """None where there is no page to open."""
+
+
+class Built(Phase):
+    TYPE = "marathon.built"
+
+    version: Version
+    builds: tuple[str, ...] = ()
+    """The child runs that made it."""
+    said: str = ""
+    """The builder's last words in each."""
+    changes_input: bool = False
+
+
+class Protection(Record):
+    """A scenario of the ratchet. One that is proved again keeps its id, and every earlier version is kept."""
+
+    id: str
+    version: int = 1
+    feature: str | None
+    """None for that of a person's finding."""
+    text: str
+    round: int
+
+
+class Regression(Record):
+    id: str
+    """A check's, or a scenario's."""
+    detail: str
+    scenario: str | None = None
+    """Its text, if a scenario shows it."""
+
+
+class Inspected(Phase):
+    """The checks and the ratchet were played."""
+
+    TYPE = "marathon.inspected"
+
+    check: str | None = None
+    """The run that played the suite. None where there was no page."""
+    checks: dict[str, Status] = {}
+    boots: bool = False
+    """It passes the rubric's gate."""
+    fingerprint: str | None = None
+    drift: bool = False
+    played: int = 0
+    failing: tuple[str, ...] = ()
+    """The ids of the scenarios that do not hold, newly or not."""
+    reproved: tuple[Protection, ...] = ()
+    regressions: tuple[Regression, ...] = ()
+
+    def summary(self) -> str:
+        passed = sum(status is Status.PASS for status in self.checks.values())
+        held = self.played - len(self.failing)
+        lines = [f"{passed} of {len(self.checks)} checks pass, and {held} of {self.played} scenarios hold"]
+        lines += ["warning: WORLD DRIFT. The same seed no longer makes the same world."] * self.drift
+        lines += [f"warning: {each.id} no longer held, and was proved again" for each in self.reproved]
+        return "\n".join(lines + [f"fail: regression in {each.id}. {each.detail}" for each in self.regressions])
+
+
+class Refusal(Record):
+    feature: str
+    reason: str
+    since: int
+    """The round whose build is the previous one for this feature, until it earns something."""
+
+
+class Credited(Phase):
+    """What play has shown that is new."""
+
+    protections: tuple[Protection, ...] = ()
+    shown_by: dict[str, str] = {}
+    """The scenario that shows each feature, looks and sound included."""
+    refused: tuple[Refusal, ...] = ()
+
+    def summary(self) -> str | None:
+        lines = [f"pass: {each.id} joins the ratchet" for each in self.protections]
+        return "\n".join(lines + [f"warning: no credit for {r.feature}. {r.reason}" for r in self.refused]) or None
+
+
+class Proved(Credited):
+    """The play-tester has tried the round's claims."""
+
+    TYPE = "marathon.proved"
+
+    evidence: tuple[Evidence, ...] = ()
+
+
+class Priced(Phase):
+    TYPE = "marathon.priced"
+
+    marks: dict[str, int] = {}
+    reasons: dict[str, str] = {}
+    note: str = ""
+
+
+class Break(Record):
+    """A fault that the adversary found, and that play showed."""
+
+    feature: str | None
+    claim: str
+    scenario: str
+    detail: str
+    frames: tuple[Picture, ...] = ()
+
+
+class Challenged(Phase):
+    TYPE = "marathon.challenged"
+
+    tried: int = 0
+    breaks: tuple[Break, ...] = ()
+
+    def summary(self) -> str:
+        return "\n".join([f"the adversary tried {self.tried}", *(f"fail: {each.claim}" for each in self.breaks)])
+
+
+class Occasion(StrEnum):
+    """Why the full panel sits."""
+
+    FIRST = "first"
+    SCHEDULED = "scheduled"
+    DISAGREEMENT = "disagreement"
+    FINAL = "final"
+
+
+class PanelSat(Credited):
+    TYPE = "marathon.panel"
+
+    occasion: Occasion
+    judgement: str | None = None
+    """The child run. None where there was no page to judge."""
+    marks: dict[str, int] = {}
+    seats: tuple[Seat, ...] = ()
+    """Like the marks, with nothing that the ratchet refused."""
+
+
+class Finished(PanelSat):
+    """The fresh panel that gives the final score."""
+
+    TYPE = "marathon.finished"
+
+
+class Outcome(StrEnum):
+    KEPT = "kept"
+    REPAIRED = "repaired"
+    ROLLED_BACK = "rolled_back"
+
+
+class Closed(Phase):
+    TYPE = "marathon.closed"
+
+    outcome: Outcome
+    marks: dict[str, int]
+    """The judges' marks for the build that stands after this round."""
+    score: float
+    spent: Spend
+    """By the whole marathon so far."""
+
+    def summary(self) -> str:
+        return f"round {self.round} {self.outcome.replace('_', ' ')}: {self.score:g} waypoint"
+
+
+class Heard(Event):
+    """A letter was taken from the inbox."""
+
+    TYPE = "marathon.heard"
+
+    id: str
+    letter: Letter
+
+
+class Resumed(Event):
+    TYPE = "marathon.resumed"
+
+    stop: StopRules
+    """They hold from here on."""
+    attended: bool
+
+
+class Stopped(Event, Stop):
+    TYPE = "marathon.stopped"
+
+    def summary(self) -> str:
+        return f"stopped by the rule '{self.rule}': {self.detail}"

@@ -1,0 +1,302 @@
+"""The ledger: every round, and how the marathon stands. It is worked out from the log and the inbox alone."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal, Self, TypeVar
+
+from pydantic import ValidationError
+
+from playproof.errors import UsageError
+from playproof.judges.rubric import Rubric
+from playproof.marathon.events import (
+    Built,
+    Challenged,
+    Closed,
+    Credited,
+    Finished,
+    Framed,
+    Heard,
+    Inspected,
+    Outcome,
+    PanelSat,
+    Phase,
+    Planned,
+    Priced,
+    Protection,
+    Proved,
+    Refusal,
+    Resumed,
+    Stopped,
+    Version,
+)
+from playproof.marathon.notes import Letter, Word
+from playproof.marathon.request import KIND, MarathonRequest
+from playproof.marathon.spending import Spend
+from playproof.marathon.stopping import gains, plateau_counts
+from playproof.runs import inbox
+from playproof.runs.folder import Run
+from playproof.runs.records import Event
+
+P = TypeVar("P", bound=Phase)
+
+PHASES: tuple[type[Phase], ...] = (Planned, Built, Inspected, Proved, Priced, Challenged, PanelSat, Closed)
+
+
+@dataclass(frozen=True)
+class Row:
+    """A round that has ended."""
+
+    number: int
+    phases: tuple[Phase, ...] = field(repr=False)
+    score: float
+    """A waypoint, after people have had their word."""
+    judged: float
+    """The judges' own score."""
+    gain: float | None
+    plateau: int
+    spent: Spend
+
+    def last(self, kind: type[P]) -> P | None:
+        return next((phase for phase in reversed(self.phases) if isinstance(phase, kind)), None)
+
+    def every(self, kind: type[P]) -> list[P]:
+        return [phase for phase in self.phases if isinstance(phase, kind)]
+
+    @property
+    def outcome(self) -> Outcome:
+        return self.every(Closed)[-1].outcome
+
+    @property
+    def is_kept(self) -> bool:
+        return self.outcome is not Outcome.ROLLED_BACK
+
+    @property
+    def marks(self) -> dict[str, int]:
+        return self.every(Closed)[-1].marks
+
+    @property
+    def version(self) -> Version:
+        """What the round built, even if that was rolled back."""
+        return self.every(Built)[-1].version
+
+    @property
+    def game(self) -> str:
+        return self.version.game
+
+    @property
+    def entry(self) -> str | None:
+        return self.version.entry
+
+    @property
+    def inspection(self) -> Inspected:
+        return self.every(Inspected)[-1]
+
+    @property
+    def plan(self) -> Planned | None:
+        return self.last(Planned)
+
+    @property
+    def forecast(self) -> float | None:
+        return self.plan.forecast if self.plan else None
+
+    @property
+    def panel(self) -> PanelSat | None:
+        return self.last(PanelSat)
+
+    @property
+    def priced(self) -> Priced | None:
+        return self.last(Priced)
+
+    @property
+    def challenged(self) -> Challenged | None:
+        return self.last(Challenged)
+
+    @property
+    def changes_input(self) -> bool:
+        return self.is_kept and self.every(Built)[-1].changes_input
+
+    @property
+    def protections(self) -> list[Protection]:
+        """Those that joined the ratchet, and the new versions of those that were proved again."""
+        added = [each for credit in self.every(Credited) for each in credit.protections]
+        return [*self.inspection.reproved, *added] if self.is_kept else []
+
+    @property
+    def refused(self) -> list[Refusal]:
+        shown = {feature for credit in self.every(Credited) for feature in credit.shown_by}
+        last = {each.feature: each for credit in self.every(Credited) for each in credit.refused}
+        return [each for each in last.values() if each.feature not in shown]
+
+
+@dataclass(frozen=True)
+class Ledger:
+    run: Run
+    request: MarathonRequest
+    """With the stop rules that it was last given."""
+    events: tuple[Event, ...] = field(repr=False)
+    unheard: tuple[Heard, ...] = ()
+    """Letters that wait in the inbox."""
+
+    @classmethod
+    def read(cls, run: Run, *, with_inbox: bool = True) -> Self:
+        """A person's word shows at once. Only the marathon itself leaves it until it is between rounds."""
+        if run.header.kind != KIND:
+            raise UsageError(f"{run.id} is a {run.header.kind}, not a marathon. `playproof runs` lists the runs.")
+        kinds: tuple[type[Event], ...] = (*PHASES, Framed, Finished, Heard, Resumed, Stopped)
+        events = tuple(run.events(*kinds))
+        request = MarathonRequest.model_validate(run.header.settings)
+        for resumed in (event for event in events if isinstance(event, Resumed)):
+            method = request.method.model_copy(update={"attended": resumed.attended})
+            request = request.model_copy(update={"stop": resumed.stop, "method": method})
+        heard = {event.id for event in events if isinstance(event, Heard)}
+        return cls(run, request, events, tuple(_unheard(run, heard)) if with_inbox else ())
+
+    @property
+    def rubric(self) -> Rubric:
+        """It is there from before round 0."""
+        return next(event.rubric for event in self.events if isinstance(event, Framed))
+
+    @cached_property
+    def letters(self) -> list[Letter]:
+        return [event.letter for event in (*self.events, *self.unheard) if isinstance(event, Heard)]
+
+    @cached_property
+    def word(self) -> Word:
+        return Word(tuple(letter.note for letter in self.letters if letter.note))
+
+    @cached_property
+    def phases(self) -> dict[int, list[Phase]]:
+        by_round = defaultdict(list)
+        for event in self.events:
+            if isinstance(event, Phase) and not isinstance(event, Finished):
+                by_round[event.round].append(event)
+        return dict(by_round)
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        closed = [event for event in self.events if isinstance(event, Closed)]
+        scores = [self._word_at(each.round).score(self.rubric, each.marks) for each in closed]
+        counts, gained = plateau_counts(scores, self.request.stop.min_gain), [None, *gains(scores)]
+        return [
+            Row(
+                number=number,
+                phases=tuple(self.phases[number]),
+                score=scores[number],
+                judged=self.rubric.score(each.marks),
+                gain=gained[number],
+                plateau=counts[number],
+                spent=each.spent - closed[number - 1].spent if number else each.spent,
+            )
+            for number, each in enumerate(closed)
+        ]
+
+    @property
+    def under_way(self) -> list[Phase]:
+        """The phases so far of a round that has not ended."""
+        return self.phases.get(len(self.rows), [])
+
+    @property
+    def kept(self) -> Row | None:
+        """The round whose build stands."""
+        return next((row for row in reversed(self.rows) if row.is_kept), None)
+
+    @property
+    def final(self) -> Finished | None:
+        return next((event for event in self.events if isinstance(event, Finished)), None)
+
+    @property
+    def stopped(self) -> Stopped | None:
+        """The rule that fired, if no round has begun since."""
+        latest = (each for each in reversed(self.events) if isinstance(each, (Stopped, Resumed, Planned)))
+        return last if isinstance(last := next(latest, None), Stopped) else None
+
+    @property
+    def standing(self) -> Literal["waypoint", "final"]:
+        return "final" if self.final else "waypoint"
+
+    @property
+    def marks(self) -> dict[str, int]:
+        """The judges', before people have had their word."""
+        return self.final.marks if self.final else self.rows[-1].marks if self.rows else {}
+
+    @property
+    def score(self) -> float | None:
+        return self.word.score(self.rubric, self.marks) if self.rows else None
+
+    @property
+    def ceiling(self) -> float | None:
+        return self.score
+
+    @property
+    def floor(self) -> float | None:
+        return self.rows[0].score if self.rows else None
+
+    @property
+    def from_one_shot(self) -> bool:
+        return self.request.game is None
+
+    @property
+    def campaign(self) -> str:
+        return next((event.campaign for event in reversed(self.events) if isinstance(event, Planned)), "")
+
+    @property
+    def last_panel(self) -> Row | None:
+        return next((row for row in reversed(self.rows) if row.panel), None)
+
+    @property
+    def protections(self) -> list[Protection]:
+        """Every version of every scenario that has been in the ratchet."""
+        proved = [each for row in self.rows for each in row.protections]
+        recorded = [
+            Protection(id=finding.scenario_id, feature=None, text=finding.scenario, round=finding.round)
+            for finding in self.word.findings
+            if finding.scenario
+        ]
+        return [*proved, *(self.final.protections if self.final else ()), *recorded]
+
+    @property
+    def ratchet(self) -> list[Protection]:
+        """The latest version of each scenario that is in it now."""
+        latest = {each.id: each for each in self.protections}
+        return [each for each in latest.values() if each.id not in self.word.retired]
+
+    @property
+    def shown_by(self) -> dict[str, str]:
+        """The latest scenario for each feature."""
+        credits = [credit for row in self.rows if row.is_kept for credit in row.every(Credited)]
+        looks = {name: text for credit in credits for name, text in credit.shown_by.items()}
+        looks = {name: text for name, text in looks.items() if not self.rubric.features[name].shown.needs_input}
+        return looks | {each.feature: each.text for each in self.ratchet if each.feature}
+
+    @property
+    def unprotected(self) -> list[str]:
+        """Features that have points, and that neither a scenario nor a check would miss."""
+        if not self.marks:
+            return []
+        guarded = {each.feature for each in self.ratchet}
+        guarded |= {name for name, each in self.rubric.features.items() if each.check and each.shown.needs_input}
+        return [name for name, mark in self.marks.items() if mark and name not in guarded]
+
+    @property
+    def unearned(self) -> dict[str, Refusal]:
+        """Features that were refused credit, and have earned none since."""
+        found: dict[str, Refusal] = {}
+        for row in self.rows:
+            found |= {each.feature: each for each in row.refused}
+            for feature in (name for credit in row.every(Credited) for name in credit.shown_by):
+                found.pop(feature, None)
+        return found
+
+    def _word_at(self, number: int) -> Word:
+        return Word(tuple(letter.note for letter in self.letters if letter.note and letter.after <= number))
+
+
+def _unheard(run: Run, heard: set[str]) -> Iterator[Heard]:
+    for letter in inbox.unread(run, heard):
+        try:
+            yield Heard(id=letter.id, letter=Letter.model_validate_json(letter.text))
+        except ValidationError:
+            file = run.path / inbox.INBOX / f"{letter.id}.txt"
+            raise UsageError(f"{file} is not a note. Remove it, and use `playproof marathon note`.") from None

@@ -1,0 +1,63 @@
+"""What a marathon is asked, and the settings that it keeps, which are all that is needed to resume it."""
+
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import Field
+
+from playproof.build.request import BuildRequest
+from playproof.config.datafiles import Strict
+from playproof.config.settings import Commas, UserPath
+from playproof.judges.request import SEATS, TESTER_TURNS, ModelChoice
+from playproof.judges.rubric import Rubric
+from playproof.marathon.stopping import StopRules
+
+KIND = "marathon"
+MOST_LANES = 8
+
+
+class Method(Strict):
+    lanes: int = Field(default=3, ge=1, le=MOST_LANES)
+    """The most that a plan may have."""
+    panel_every: int = Field(default=3, ge=1)
+    seats: int = Field(default=SEATS, ge=1, le=SEATS)
+    tester_turns: int = Field(default=TESTER_TURNS, ge=1)
+    """The play-tester's limit, each time that it is called."""
+    review_every: int = Field(default=3, ge=1)
+    attended: bool = False
+    """Stops whenever a review is owed."""
+
+
+class MarathonOrder(Method, StopRules):
+    """Named as the flags are. What loosens the sandbox is only ever asked for outright."""
+
+    prompt: str | None = None
+    task: str | None = None
+    start_from: str | None = None
+    rubric: str | None = None
+    requirements: UserPath | None = None
+    judge: str | None = None
+    judge_url: str | None = None
+    panel: Annotated[tuple[str, ...], Commas] = ()
+    lane_minutes: float | None = Field(default=None, gt=0)
+    allow_network: bool = False
+    unconfined: bool = False
+    mounts: tuple[Path, ...] = ()
+
+
+class MarathonRequest(Strict):
+    build: BuildRequest
+    """The task, the builder, and the limits of each lane. The builder also plans."""
+    game: Path | None = None
+    """The user's game, which is copied. With none, round 0 is a one-shot."""
+    rubric: Rubric | None = None
+    """None has one drafted from the requirements."""
+    judge: ModelChoice
+    panel: tuple[ModelChoice, ...] = ()
+    method: Method = Method()
+    stop: StopRules = StopRules()
+
+    @property
+    def seeds(self) -> tuple[int, int]:
+        """The world that is played, and the other one on which a new scenario must pass."""
+        return self.build.seed, (self.build.seed + 1) % 2**31
