@@ -19,10 +19,10 @@ SCRIPTS = (
     "shaders",
     "camera",
     "depth",
-    "bounds",
     "geometry",
     "webgl",
     "frames",
+    "three",
 )
 READERS = ("canvas2d", "screen", "sound")
 NAVIGATED = ("context was destroyed", "target navigated", "Cannot find", "Promise was collected", "Not attached")

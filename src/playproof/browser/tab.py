@@ -175,6 +175,10 @@ class Tab:
         """The milliseconds that a fixed loop takes in this page just now."""
         return float(self._call("calibrate") or 0)
 
+    def pay_in_full(self, on: bool) -> None:
+        """While on, an engine is not spared the draws of frames that nobody sees, so `work` is all that it does."""
+        self._call("payInFull", on)
+
     def own_suite(self) -> dict[str, object] | None:
         found: dict[str, object] | None = self._call("ownSuite")
         return found

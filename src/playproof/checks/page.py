@@ -132,11 +132,13 @@ def _play_about(sitting: Sitting) -> None:
 def smooth(sitting: Sitting) -> Finding:
     player, tab = sitting.player, sitting.player.tab
     loop_ms, stretches = [tab.calibrate()], []
+    tab.pay_in_full(True)
     for keys in (("w", "right"), ("s", "left")) * 3:
         tab.move_by(10 if "w" in keys else -10, 0)
         player.press(*(keys if sitting.suite is Suite.BASIC else keys[:1]), frames=15)
         stretches.append(tab.work[-15:])
         loop_ms.append(tab.calibrate())
+    tab.pay_in_full(False)
     speed = CALIBRATION_MS / (median(loop_ms) or CALIBRATION_MS)
     frame_ms = median(fmean(max(work.computing * speed, work.waiting) for work in frames) for frames in stretches)
     detail = (

@@ -39,8 +39,11 @@
     return !skippable(state.target ?? state, state.canvas);
   };
 
-  probe.onDraw = (state, vertices, solid, { matricesOf, positionsOf }, draw) => {
+  probe.frame = () => frame;
+
+  probe.onDraw = (state, vertices, solid, matricesOf, draw) => {
     const skip = skippable(state.target ?? state, state.canvas);
+    if (frame) frame.unseen = skip;
     const crowded = skip && vertices <= LIGHT && frame.open.get(state.target ?? state)?.light >= MOST_LIGHT_DRAWS;
     if (crowded && !frame.depth && !frame.geometry) return void (passOf(state).vertices += vertices);
     let matrices = matricesOf(state);
@@ -59,12 +62,11 @@
         pass.draws.push({ matrices, weight, object: state.attributes.find(Boolean) ?? state.program, buffers });
       }
       if (frame.depth && state.depthWrite && pass.index === mainPass?.index && state === mainPass.state) {
-        const far = frame.within && probe.bounds.isBeyond(frame.within, positionsOf(state), matrices);
-        if (!far) probe.depth.draw(state.gl, state.target, draw);
+        if (!frame.outOfSight) probe.depth.draw(state.gl, state.target, draw);
         frame.sounded = true;
       }
     }
-    if (!skip && !(inWorld && frame.withoutWorld)) draw();
+    if (!skip && !(inWorld && frame.withoutWorld) && !(frame?.show && frame.outOfSight)) draw();
   };
 
   for (const name of ["draw", "drawIndexed", "drawIndirect", "drawIndexedIndirect"]) {
@@ -143,6 +145,8 @@
       geometry: seen && wanted.geometry ? last.pass.draws.filter((draw) => draw.buffers).map((draw) => probe.geometry.describe(draw, camera)) : [],
     };
   };
+
+  probe.payInFull = (on) => void (probe.atFullCost = on);
 
   // The real time, in milliseconds, of a fixed piece of work.
   probe.calibrate = () => {

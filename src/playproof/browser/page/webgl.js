@@ -59,15 +59,7 @@
     if (array && !state.arrays.has(array)) state.arrays.set(array, []);
     state.attributes = array ? state.arrays.get(array) : state.plainAttributes;
   };
-  const point = (state, [index, size, , , stride, offset]) => {
-    state.attributes[index] = state.bound[ARRAY_BUFFER];
-    (state.attributes.plain ??= [])[index] = size === 3 && (stride === 0 || stride === 12) && offset === 0;
-  };
-
-  const positionsOf = ({ gl, program, attributes }) => {
-    const index = programOf(program).position ??= gl.getAttribLocation(program, "position");
-    return attributes.plain?.[index] ? attributes[index] : null;
-  };
+  const point = (state, [index]) => state.attributes[index] = state.bound[ARRAY_BUFFER];
 
   const WATCHED = {
     getUniformLocation: (_, [, name], location) => location && locations.set(location, name),
@@ -89,11 +81,9 @@
     bindBufferRange: bindBlock,
     bufferData(state, [target, data, , from, length]) {
       const bytes = bytesOf(data, from, length);
-      if (target === ARRAY_BUFFER && state.bound[target]) probe.bounds.upload(state.bound[target], data, !from && !length);
       upload(state, target, 0, bytes, bytes?.length ?? Number(data));
     },
     bufferSubData(state, [target, offset, data, from, length]) {
-      if (target === ARRAY_BUFFER && state.bound[target]) probe.bounds.upload(state.bound[target], data, false);
       upload(state, target, offset, bytesOf(data, from, length));
     },
     bindVertexArray: bindArray,
@@ -143,11 +133,10 @@
         });
     }
     for (const [name, count] of Object.entries(DRAWS)) {
-      const reader = { matricesOf, positionsOf: /^draw(Arrays|Elements)$/.test(name) ? positionsOf : () => null };
       probe.wrap(owner, name, (original) =>
         function (...args) {
           const state = stateOf(this), draw = () => original.apply(this, args);
-          if (state) guarded(probe.onDraw, state, count(args), args[0] >= TRIANGLES, reader, draw);
+          if (state) guarded(probe.onDraw, state, count(args), args[0] >= TRIANGLES, matricesOf, draw);
           else draw();
         });
     }
