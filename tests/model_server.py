@@ -9,6 +9,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import count
 
 MODEL = "scripted"
+DONE = {"status": "completed"}
 
 
 @dataclass(frozen=True)
@@ -133,7 +134,7 @@ class ModelServer:
         self._http.server_close()
 
     def answer(self, path, headers, raw):
-        if path not in _FORMATS and not path.endswith("/systemone"):
+        if path.partition("?")[0] not in _FORMATS and not path.endswith("/systemone"):
             self.lookups.append(request := Received(len(self.lookups), path, headers, raw))
             page = self._pages.get(path.partition("?")[0], Raw.json(404, {"error": {"message": "File Not Found"}}))
             page = page.pop(0) if isinstance(page, list) else page
@@ -173,7 +174,13 @@ class _Handler(BaseHTTPRequestHandler):
         written = reply.text + reply.reasoning + "".join(call.json for call in reply.calls)
         tokens_in = len(raw) // 4 if reply.input_tokens is None else reply.input_tokens
         tokens_out = len(written) // 4 + 1 if reply.output_tokens is None else reply.output_tokens
-        content, ending = map(_sse, _FORMATS[self.path](reply, request.number, tokens_in, tokens_out))
+        path = self.path.partition("?")[0]
+        if path in _WHOLE and b'"stream":true' not in raw and not request.body.get("stream"):
+            whole = json.dumps(_WHOLE[path](reply, request.number, tokens_in, tokens_out)).encode()
+            self._begin(200, {"content-type": "application/json"}, len(whole))
+            self.wfile.write(whole)
+            return
+        content, ending = map(_sse, _FORMATS[path](reply, request.number, tokens_in, tokens_out))
         self._begin(200, {"content-type": "text/event-stream"}, len(content) + len(ending))
         self.wfile.write(content)
         server.closing.wait(reply.stall)
@@ -254,21 +261,24 @@ def _responses(say, number, tokens_in, tokens_out):
     for index, call in enumerate(say.calls):
         item = {"type": "function_call", "call_id": f"call_{number}_{index}", "name": call.name, "arguments": call.json}
         items.append((item, "function_call_arguments", call.json))
-    events = [{"type": "response.created", "response": {"model": MODEL}}]
+    begun = {"id": f"resp_{number}", "object": "response", "created_at": 0, "model": MODEL}
+    events = [{"type": "response.created", "response": begun}]
     for index, (item, kind, text) in enumerate(items):
+        place = {"output_index": index, "item_id": item.setdefault("id", f"item_{number}_{index}")}
         empty = {name: type(value)() for name, value in item.items() if name in ("summary", "content", "arguments")}
         events.append({"type": "response.output_item.added", "output_index": index, "item": item | empty})
-        events += [{"type": f"response.{kind}.delta", "output_index": index, "delta": part} for part in _halves(text)]
-        events.append({"type": "response.output_item.done", "output_index": index, "item": item})
+        events += [{"type": f"response.{kind}.delta", **place, "delta": part} for part in _halves(text)]
+        events.append({"type": "response.output_item.done", "output_index": index, "item": item | DONE})
     status = "incomplete" if say.cut_off else "completed"
     response = {
-        "model": MODEL,
+        **begun,
         "status": status,
         "incomplete_details": {"reason": "max_output_tokens"} if say.cut_off else None,
         "output": [item for item, _, _ in items],
         "usage": {
             "input_tokens": tokens_in,
             "output_tokens": tokens_out,
+            "total_tokens": tokens_in + tokens_out,
             "input_tokens_details": {"cached_tokens": say.cached_tokens},
         },
     }
@@ -289,7 +299,8 @@ def _messages(say, number, tokens_in, tokens_out):
         deltas = [{"type": "input_json_delta", "partial_json": part} for part in _halves(call.json)]
         blocks.append(({"type": "tool_use", "id": f"call_{number}_{index}", "name": call.name, "input": {}}, deltas))
     usage = {"input_tokens": tokens_in - say.cached_tokens, "cache_read_input_tokens": say.cached_tokens}
-    events = [{"type": "message_start", "message": {"model": MODEL, "content": [], "usage": usage}}]
+    begun = {"id": f"msg_{number}", "type": "message", "role": "assistant", "model": MODEL}
+    events = [{"type": "message_start", "message": {**begun, "content": [], "usage": usage}}]
     for index, (block, deltas) in enumerate(blocks):
         events.append({"type": "content_block_start", "index": index, "content_block": block})
         events += [{"type": "content_block_delta", "index": index, "delta": delta} for delta in deltas]
@@ -299,4 +310,27 @@ def _messages(say, number, tokens_in, tokens_out):
     return events, [ending, {"type": "message_stop"}]
 
 
+def _whole_chat_completion(say, number, tokens_in, tokens_out):
+    _, (finish, last, _) = _chat_completions(say, number, tokens_in, tokens_out)
+    calls = [
+        {"id": f"call_{number}_{index}", "type": "function", "function": {"name": call.name, "arguments": call.json}}
+        for index, call in enumerate(say.calls)
+    ]
+    message = {"role": "assistant", "content": say.text, "tool_calls": calls or None}
+    choice = {"index": 0, "message": message, "finish_reason": finish["choices"][0]["finish_reason"]}
+    return last | {"id": f"chat_{number}", "object": "chat.completion", "created": 0, "choices": [choice]}
+
+
+def _whole_message(say, number, tokens_in, tokens_out):
+    (start, *_), (ending, _) = _messages(say, number, tokens_in, tokens_out)
+    blocks = [{"type": "text", "text": say.text}] if say.text else []
+    blocks += [
+        {"type": "tool_use", "id": f"call_{number}_{index}", "name": call.name, "input": call.arguments}
+        for index, call in enumerate(say.calls)
+    ]
+    message = start["message"]
+    return message | ending["delta"] | {"content": blocks, "usage": message["usage"] | ending["usage"]}
+
+
+_WHOLE = {"/v1/chat/completions": _whole_chat_completion, "/v1/messages": _whole_message}
 _FORMATS = {"/v1/chat/completions": _chat_completions, "/v1/responses": _responses, "/v1/messages": _messages}

@@ -62,6 +62,8 @@ class Source(StrEnum):
     ROUND = "round"
     RECOVERY = "recovery"
     RESUME = "resume"
+    PROGRAM = "program"
+    """What another agent program said to its model."""
 
 
 class Told(Event):
@@ -121,6 +123,8 @@ class Reason(StrEnum):
     TURN_LIMIT = "turn_limit"
     COST_LIMIT = "cost_limit"
     STUCK = "stuck"
+    CRASHED = "crashed"
+    """Another agent program exited with an error."""
 
 
 class Stopped(Event):

@@ -16,6 +16,7 @@ from playproof.build.events import HandedOver, Outcome, Resumed
 from playproof.build.gate import GameWork
 from playproof.build.library_tool import library_tool
 from playproof.build.playtest_tool import playtest_tool
+from playproof.build.request import BuildRequest
 from playproof.build.site import Site
 from playproof.build.wording import PROMPTS
 from playproof.decisions.log import Decisions
@@ -34,15 +35,7 @@ def build_with_agent(site: Site, decisions: Decisions) -> tuple[Outcome, int]:
     _reopen(site, memory)
     work = GameWork(site)
     with Sandbox(site.snapshots.workspace, run.path / SCRATCH, request.walls, hidden=[run.path.parent]) as sandbox:
-        setting = PROMPTS.render(
-            "setting",
-            rules=request.rules,
-            workspace=sandbox.workspace_path,
-            scratch=sandbox.scratch_path,
-            existing=request.workdir is not None,
-            network=request.walls.network or not request.walls.confined,
-            programs=[name for name in WORTH_NAMING if sandbox.has(name)],
-        )
+        setting = describe_setting(request, sandbox, existing=request.workdir is not None)
         tools = _tools(site, sandbox, memory, work)
         job = Assignment(request.task.prompt, setting, tools, work, request.rules, request.limits)
         context = request.context or client.context_tokens
@@ -50,6 +43,18 @@ def build_with_agent(site: Site, decisions: Decisions) -> tuple[Outcome, int]:
         reason = Agent(memory, mind, job).run()
     shutil.rmtree(run.path / SCRATCH, ignore_errors=True)
     return Outcome(reason.value), memory.turns
+
+
+def describe_setting(request: BuildRequest, sandbox: Sandbox, *, existing: bool) -> str:
+    return PROMPTS.render(
+        "setting",
+        rules=request.rules,
+        workspace=sandbox.workspace_path,
+        scratch=sandbox.scratch_path,
+        existing=existing,
+        network=request.walls.network or not request.walls.confined,
+        programs=[name for name in WORTH_NAMING if sandbox.has(name)],
+    )
 
 
 def _tools(site: Site, sandbox: Sandbox, memory: Memory, work: GameWork) -> Toolbox:

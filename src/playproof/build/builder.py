@@ -24,7 +24,7 @@ def build(run: RunWriter, settings: Settings, client: Client, decider: Decider) 
     site = Site(run, request, settings, client, snapshots, Verifier(run, request, settings, snapshots))
     start = snapshots.taken[0] if snapshots.taken else snapshots.take(0, "Start")
 
-    outcome, turns = (one_shot(site), 1) if request.one_shot else build_with_agent(site, Decisions(decider, run))
+    outcome, turns = _make(site, decider)
 
     last = snapshots.take(turns)
     chosen = _hand_over(site, last)
@@ -39,6 +39,17 @@ def build(run: RunWriter, settings: Settings, client: Client, decider: Decider) 
     score = build_score(run.run, request, played, start)
     if not any((score.era, score.evidence) == (old.era, old.evidence) for old in run.run.scores()[-1:]):
         run.score(score)
+
+
+def _make(site: Site, decider: Decider) -> tuple[Outcome, int]:
+    if site.request.one_shot:
+        return one_shot(site), 1
+    if site.request.agent:
+        # The proxy's web server is slow to import.
+        from playproof.build.others.other_build import build_with_other
+
+        return build_with_other(site, site.request.agent)
+    return build_with_agent(site, Decisions(decider, site.run))
 
 
 def _hand_over(site: Site, last: Snapshot) -> Snapshot:

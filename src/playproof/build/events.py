@@ -78,6 +78,7 @@ class Outcome(StrEnum):
     TURN_LIMIT = "turn_limit"
     COST_LIMIT = "cost_limit"
     STUCK = "stuck"
+    CRASHED = "crashed"
     CUT_OFF = "cut_off"
     NO_PAGE = "no_page"
 

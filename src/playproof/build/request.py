@@ -6,6 +6,7 @@ from typing import Literal
 from playproof.agent.limits import Limits
 from playproof.agent.rules import Rule
 from playproof.build.events import Resumed
+from playproof.build.others.adapter import OtherAgent
 from playproof.build.task import Task
 from playproof.models.chat import Sampling
 from playproof.runs.folder import Run
@@ -27,6 +28,8 @@ class BuildRequest(Record):
     input: Literal["os", "synthetic"]
     limits: Limits
     one_shot: bool = False
+    agent: OtherAgent | None = None
+    """None is Playproof's own."""
     blind: bool = False
     workdir: Path | None = None
     rules: tuple[Rule, ...] = ()

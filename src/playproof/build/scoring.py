@@ -62,7 +62,11 @@ def _entrant(request: BuildRequest, run: Run) -> Conditions:
         "sampling": request.sampling.model_dump(mode="json", exclude={"seed"}, exclude_none=True),
     }
     marks = [request.label, agent]
-    if not request.one_shot:
+    if other := request.agent:
+        facts |= {"agent": other.name, "agent_version": other.version, "adapter": other.adapter.id}
+        facts |= {"context": request.context}
+        marks = [request.label, " ".join(filter(None, [other.name, other.version]))]
+    elif not request.one_shot:
         facts |= {"rules": [*request.rules], "decider": request.decider, "context": request.context}
         marks += [_rules_name(request.rules), None if request.decider == "rules" else f"decider {request.decider}"]
     return Conditions(name=f"{model} ({', '.join(filter(None, marks))})", facts=facts)

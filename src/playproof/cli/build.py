@@ -24,6 +24,7 @@ ENDINGS = {
     "turn_limit": "The build ran out of turns. `playproof resume {id} --max-turns N` goes on.",
     "cost_limit": "The build reached its limit of cost. `playproof resume {id} --max-cost N` goes on.",
     "stuck": "The agent was stuck. `playproof tell {id} ADVICE`, then `playproof resume {id}`, goes on.",
+    "crashed": "The agent's program failed, and what it had written was scored. agent.log, in the run, says why.",
     "cut_off": "The reply was cut off, so it scores 0. A larger --max-tokens or context may let it finish.",
     "no_page": "The reply held no page, so it scores 0.",
 }
@@ -34,6 +35,10 @@ def build(
     model: options.ModelName = None,
     task: Annotated[str | None, Option("--task", metavar="NAME|DIR", help="minecraft, or a task's folder.")] = None,
     one_shot: Annotated[bool, Option("--one-shot", help="One request and no tools.")] = False,
+    agent: Annotated[
+        str | None,
+        Option(metavar="NAME|FILE", help="claude-code, codex, opencode, mini-swe-agent, or an adapter's file."),
+    ] = None,
     workdir: Annotated[Path | None, Option("--workdir", metavar="DIR", help="Improve this project in place.")] = None,
     minutes: Minutes = None,
     max_turns: MaxTurns = None,
@@ -67,7 +72,7 @@ def build(
     with progress() as watcher:
         from playproof.operations.build import Order, start_build
 
-        order = Order(prompt, task, one_shot, blind, workdir, allow_network, unconfined, tuple(mount or ()))
+        order = Order(prompt, task, one_shot, blind, workdir, allow_network, unconfined, tuple(mount or ()), agent)
         result = start_build(order, settings, watcher)
     show_build(result, as_json=as_json)
 

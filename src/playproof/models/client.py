@@ -55,7 +55,7 @@ class Client:
         self.priced = self._free or listed is not None or endpoint.provider.name == "openrouter"
         self.context_tokens = served.context_tokens or (listed.model.context_window if listed else None)
         self._transport = transport
-        self._timeout = timeout
+        self.timeout = timeout
         self._tools_proven = endpoint.official or bool(served.tools)
         self._has_answered = False
         self._conversation = Conversation(Encoder(Path()))
@@ -85,7 +85,7 @@ class Client:
         progress = progress or (lambda text: None)
         began = time.monotonic()
         deadline = math.inf if seconds is None else began + seconds
-        backoff = Backoff(self._timeout)
+        backoff = Backoff(self.timeout)
         notes = (
             [PROMPTED_TOOLS_NOTE] if request.tools and self.dialect.prompted_tools and not self._has_answered else []
         )
@@ -114,7 +114,7 @@ class Client:
         read = FORMATS[self.dialect.wire].read
         began = told = time.monotonic()
         progress("waiting for the model")
-        with closing(self._transport.stream(body.content, self._timeout, deadline)) as events:
+        with closing(self._transport.stream(body.content, self.timeout, deadline)) as events:
             for event in events:
                 try:
                     read(event, draft)
@@ -175,8 +175,8 @@ class Client:
             notes.append(f"The server takes no images, so the model did not see {body.dropped_images} of them.")
         return Reply(
             message=message,
-            stop=_stop(message, draft),
-            usage=self._usage(body, draft),
+            stop=stop_of(message, draft),
+            usage=self.usage(draft, body.characters + body.tool_characters),
             served_model=draft.model or self.served_model,
             seconds=seconds,
             first_token_seconds=draft.first_token_seconds,
@@ -184,8 +184,8 @@ class Client:
             notes=tuple(notes),
         )
 
-    def _usage(self, body: Body, draft: Draft) -> Usage:
-        input_tokens = draft.input_tokens or tokens_in(body.characters + body.tool_characters)
+    def usage(self, draft: Draft, characters_sent: int) -> Usage:
+        input_tokens = draft.input_tokens or tokens_in(characters_sent)
         # Anthropic counts the first few tokens at the start, and the rest only at the end.
         counted = draft.output_tokens if draft.ended else 0
         output_tokens = counted or tokens_in(draft.characters)
@@ -214,7 +214,7 @@ def _was_cut(body: Body, draft: Draft) -> bool:
     return could_be and 0 < draft.input_tokens * MOST_CHARACTERS_PER_TOKEN < body.characters
 
 
-def _stop(message: AssistantMessage, draft: Draft) -> Stop:
+def stop_of(message: AssistantMessage, draft: Draft) -> Stop:
     if not draft.ended:
         return Stop.DEADLINE
     if draft.cut_off:

@@ -2,7 +2,7 @@
 
 from playproof.models.chat import Progress
 from playproof.models.client import Client
-from playproof.models.http import open_http
+from playproof.models.http import key_headers, open_http
 from playproof.models.providers import Endpoint, Wire, locate
 from playproof.models.server import Preflight
 from playproof.models.transport import Transport
@@ -17,19 +17,13 @@ def open_model(
     """`spec` is provider/name. `timeout` is how many seconds the server may stay silent, or busy."""
     endpoint = locate(spec, base_url)
     timeout = timeout or DEFAULT_TIMEOUT_SECONDS
-    http = open_http(endpoint.url, _headers(endpoint), keep_sdk_headers=_owns_sdk(endpoint))
+    http = open_http(endpoint.url, key_headers(endpoint), keep_sdk_headers=_owns_sdk(endpoint))
     try:
         served = Preflight(endpoint, http, timeout, progress or (lambda text: None)).describe()
         return Client(endpoint, served, Transport(endpoint, http), timeout)
     except BaseException:
         http.close()
         raise
-
-
-def _headers(endpoint: Endpoint) -> dict[str, str]:
-    if endpoint.provider.wire is Wire.MESSAGES:
-        return {"anthropic-version": "2023-06-01"} | ({"x-api-key": endpoint.key} if endpoint.key else {})
-    return {"authorization": f"Bearer {endpoint.key}"} if endpoint.key else {}
 
 
 def _owns_sdk(endpoint: Endpoint) -> bool:

@@ -1,8 +1,11 @@
 """The HTTP client for one server, which carries that server's key and no other."""
 
+from typing import Any
 from urllib.parse import urlsplit
 
 import httpx2
+
+from playproof.models.providers import Endpoint, Wire
 
 CONNECT_SECONDS = 10.0
 
@@ -16,6 +19,12 @@ def patience(seconds: float) -> httpx2.Timeout:
     return httpx2.Timeout(seconds, connect=min(seconds, CONNECT_SECONDS))
 
 
+def key_headers(endpoint: Endpoint) -> dict[str, str]:
+    if endpoint.provider.wire is Wire.MESSAGES:
+        return {"anthropic-version": "2023-06-01"} | ({"x-api-key": endpoint.key} if endpoint.key else {})
+    return {"authorization": f"Bearer {endpoint.key}"} if endpoint.key else {}
+
+
 def open_http(url: str, headers: dict[str, str], *, keep_sdk_headers: bool = False) -> httpx2.Client:
     def sign(request: httpx2.Request) -> None:
         for name in list(request.headers):
@@ -23,10 +32,16 @@ def open_http(url: str, headers: dict[str, str], *, keep_sdk_headers: bool = Fal
                 del request.headers[name]
         request.headers.update(headers)
 
+    return httpx2.Client(event_hooks={"request": [sign]}, **_options(url))
+
+
+def open_async_http(url: str, seconds: float) -> httpx2.AsyncClient:
+    return httpx2.AsyncClient(timeout=patience(seconds), **_options(url))
+
+
+def _options(url: str) -> dict[str, Any]:
     # A proxy in the environment cannot reach this machine's loopback, and a redirect could take the key elsewhere.
     local = urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1")
     # llama-server offers to keep a connection alive after a stream, and then hangs up on the next request.
     single_use = httpx2.Limits(max_keepalive_connections=0)
-    return httpx2.Client(
-        event_hooks={"request": [sign]}, follow_redirects=False, trust_env=not local, limits=single_use
-    )
+    return {"follow_redirects": False, "trust_env": not local, "limits": single_use}

@@ -22,7 +22,7 @@ INLINE_REASONING = re.compile(r"\s*(?P<opened><think>)?(?P<reasoning>.*?)(?:(?P<
 
 def finish_message(draft: Draft, request: Request, used_ids: Collection[str]) -> tuple[AssistantMessage, str | None]:
     """The message, and where its calls were found if the server did not mark them as calls."""
-    text, reasoning, field = _valid(draft.text), _valid(draft.reasoning), draft.reasoning_field
+    text, reasoning, field = storable(draft.text), storable(draft.reasoning), draft.reasoning_field
     if not reasoning and (inline := _inline_reasoning(text)):
         text, reasoning, field = text[inline.end() :], inline["reasoning"].strip(), "content"
     drafts, found_in = [call for call in draft.calls if call.name], None
@@ -71,13 +71,13 @@ def _parse(arguments: str) -> dict[str, Any]:
     value = json.loads(arguments.strip() or "{}", strict=False, parse_constant=_refuse)
     if not isinstance(value, dict):
         raise ValueError("they are not an object")
-    return dict(json.loads(_valid(json.dumps(value, ensure_ascii=False))))
+    return dict(json.loads(storable(json.dumps(value, ensure_ascii=False))))
 
 
 def _refuse(constant: str) -> NoReturn:
     raise ValueError(f"{constant} is not JSON")
 
 
-def _valid(text: str) -> str:
+def storable(text: str) -> str:
     """JSON can carry half of a surrogate pair, which cannot be stored or sent."""
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

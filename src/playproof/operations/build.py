@@ -10,6 +10,8 @@ from playproof.agent.limits import Limits
 from playproof.agent.rules import choose_rules
 from playproof.build.builder import build
 from playproof.build.events import Began, Halted, Resumed
+from playproof.build.others.adapter import choose_agent
+from playproof.build.others.installation import try_agent
 from playproof.build.request import KIND, BuildRequest
 from playproof.build.result import BuildResult
 from playproof.build.task import choose_task
@@ -39,10 +41,12 @@ class Order:
     allow_network: bool = False
     unconfined: bool = False
     mounts: tuple[Path, ...] = ()
+    agent: str | None = None
+    """A shipped adapter's name, or an adapter's path. None is Playproof's own agent."""
 
 
 def start_build(order: Order, settings: Settings, watcher: Watcher | None = None) -> BuildResult:
-    return carry_out(_request(order, settings), settings, watcher)
+    return carry_out(build_request(order, settings), settings, watcher)
 
 
 def carry_out(
@@ -59,6 +63,9 @@ def carry_out(
         decider = stack.enter_context(closing(open_decider(request.decider, request.decider_url)))
         if not request.one_shot:
             try_sandbox(request.walls)
+        if request.agent:
+            request.agent.wire_for(client.endpoint)
+            request = request.model_copy(update={"agent": try_agent(request.agent, request.walls)})
         require_browser(settings.model_copy(update={"input": request.input}))
         subject = request.task.name or one_line(request.task.prompt.partition("\n")[0], 60)
         writing = reopen_run(run, watcher) if run else start_run(settings.runs, KIND, subject, request, watcher)
@@ -78,13 +85,18 @@ def carry_out(
     return BuildResult.read(writer.run, report)
 
 
-def _request(order: Order, settings: Settings) -> BuildRequest:
+def build_request(order: Order, settings: Settings) -> BuildRequest:
+    """Finds every mistake that can be found without a server."""
     task = choose_task(order.prompt, order.task)
     rules = choose_rules(settings.rules, settings.without)
     if not settings.model:
         raise UsageError("Say which model builds: --model PROVIDER/NAME, such as llamacpp/qwen or openai/gpt-5.")
     if order.one_shot and order.workdir:
         raise UsageError("A one-shot cannot read a project. Leave out --one-shot or --workdir.")
+    agent = choose_agent(order.agent)
+    if agent and order.one_shot:
+        raise UsageError("A one-shot has no agent. Leave out --one-shot or --agent.")
+    ours = not (order.one_shot or agent)
     return BuildRequest(
         task=task,
         model=settings.model,
@@ -98,11 +110,12 @@ def _request(order: Order, settings: Settings) -> BuildRequest:
         input=input_mode(settings.input),
         limits=Limits(minutes=settings.minutes or task.minutes, turns=settings.max_turns, cost=settings.max_cost),
         one_shot=order.one_shot,
+        agent=agent,
         blind=order.blind,
         workdir=order.workdir.expanduser().resolve() if order.workdir else None,
-        rules=() if order.one_shot else rules,
-        decider="rules" if order.one_shot else settings.decider,
-        decider_url=None if order.one_shot else settings.decider_url,
+        rules=rules if ours else (),
+        decider=settings.decider if ours else "rules",
+        decider_url=settings.decider_url if ours else None,
         walls=Walls(
             confined=not order.unconfined,
             network=order.allow_network,

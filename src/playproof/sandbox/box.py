@@ -45,7 +45,10 @@ class Job:
 class Sandbox:
     """Starts with the first job, and again after anything that brings it down. Files outlast that; processes do not."""
 
-    def __init__(self, workspace: Folder, scratch: Path, walls: Walls, hidden: Iterable[Path] = ()) -> None:
+    def __init__(
+        self, workspace: Folder, scratch: Path, walls: Walls, hidden: Iterable[Path] = (), lent: Iterable[Path] = ()
+    ) -> None:
+        """`lent` are further paths to read, which unlike the walls' mounts are not put on the PATH."""
         self.workspace = workspace
         self.scratch = Folder(scratch)
         self.walls = walls
@@ -53,6 +56,7 @@ class Sandbox:
         self.scratch_path = SCRATCH if walls.confined else scratch
         self.jobs: dict[int, Job] = {}
         self._hidden = tuple(hidden)
+        self._lent = tuple(lent)
         self._process: subprocess.Popen[bytes] | None = None
         self._listener: threading.Thread | None = None
         self._cause: str | None = None
@@ -110,7 +114,7 @@ class Sandbox:
         self.scratch.write("jobs/jobs.sh", Path(__file__).with_name("jobs.sh").read_bytes())
         self.scratch.write("home/.keep", b"")
         confined, jobs = self.walls.confined, self.scratch_path / "jobs"
-        walls = bubblewrap(self.walls, self.workspace, self.scratch.root, self._hidden) if confined else []
+        walls = bubblewrap(self.walls, self.workspace, self.scratch.root, self._hidden, self._lent) if confined else []
         threads = str(self.walls.processes * THREADS_PER_PROCESS) if confined else ""
         process = subprocess.Popen(
             [*walls, "bash", str(jobs / "jobs.sh"), str(jobs), threads, str(LARGEST_FILE_KB)],

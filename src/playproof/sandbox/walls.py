@@ -49,7 +49,9 @@ def environment(walls: Walls, scratch: Path) -> dict[str, str]:
     }
 
 
-def bubblewrap(walls: Walls, workspace: Folder, scratch: Path, hidden: Iterable[Path]) -> list[str]:
+def bubblewrap(
+    walls: Walls, workspace: Folder, scratch: Path, hidden: Iterable[Path], lent: Iterable[Path]
+) -> list[str]:
     """The words that go before a command to confine it."""
     program = shutil.which("bwrap")
     if not program:
@@ -61,14 +63,14 @@ def bubblewrap(walls: Walls, workspace: Folder, scratch: Path, hidden: Iterable[
     words += ["--share-net"] if walls.network else []
     words += ["--proc", "/proc", "--dev", "/dev", "--size", str(walls.memory_mb << 18), "--tmpfs", "/dev/shm"]
     words += ["--bind", str(scratch), str(SCRATCH), "--bind", str(workspace.root), str(WORKSPACE)]
-    words += _readable(walls, [*hidden, Path(__file__).resolve().parents[1]])
+    words += _readable(walls, [*hidden, Path(__file__).resolve().parents[1]], lent)
     words += _closed(workspace)
     return [*words, "--remount-ro", "/dev", "--remount-ro", "/", "--chdir", str(WORKSPACE), "--"]
 
 
-def _readable(walls: Walls, hidden: list[Path]) -> Iterator[str]:
+def _readable(walls: Walls, hidden: list[Path], lent: Iterable[Path]) -> Iterator[str]:
     etc = [Path("/etc", name) for name in ETC + (ETC_FOR_NETWORK if walls.network else ())]
-    folders = [*map(Path, PROGRAMS), *walls.mounts]
+    folders = [*map(Path, PROGRAMS), *walls.mounts, *lent]
     for own in Path(__file__).with_name("etc").iterdir():
         yield from ("--ro-bind", str(own), f"/etc/{own.name}")
     for path in [*folders, *etc]:

@@ -99,5 +99,7 @@ def readable(text: str) -> str:
 
 def target(call: ToolCall) -> str:
     """What a call is about, such as its command or its path."""
-    named: Iterable[JsonValue] = (call.arguments.get(key) for key in ("command", "path", "file_path", "name", "job"))
+    named: Iterable[JsonValue] = (
+        call.arguments.get(key) for key in ("command", "cmd", "path", "file_path", "name", "job")
+    )
     return str(next(filter(None, named), ""))[:500]

@@ -1,5 +1,6 @@
 """OpenAI's Responses format, used without any state on the server."""
 
+import json
 from collections.abc import Sequence
 
 from playproof.models.chat import AssistantMessage, Request, ToolMessage, UserMessage
@@ -89,6 +90,9 @@ def _read_whole(response: Json, draft: Draft) -> None:
             draft.text += "".join(words)
         elif item["type"] == "function_call":
             draft.begin_call(None, item.get("call_id"), item.get("name")).arguments = item.get("arguments") or ""
+        elif item["type"] == "custom_tool_call":  # Only other agents offer such tools, whose input is free text.
+            call = draft.begin_call(None, item.get("call_id"), item.get("name"))
+            call.arguments = json.dumps({"input": item.get("input")})
         elif item["type"] == "reasoning":
             draft.reasoning += "\n\n".join(words)
             if item.get("encrypted_content") or item.get("content"):

@@ -1,0 +1,161 @@
+"""Hands another agent program a game to build, in the sandbox and under the limits that ours would have."""
+
+import queue
+import shlex
+import shutil
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from playproof.agent.events import Reason, Stopped
+from playproof.build.agent_build import SCRATCH, describe_setting
+from playproof.build.events import Outcome, Resumed
+from playproof.build.others.adapter import OtherAgent, Values
+from playproof.build.others.events import Exited, Launched, ProxyRefused
+from playproof.build.others.installation import Installation, find_installation, last_words, launch_script, python_parts
+from playproof.build.others.proxy import Asked, Proxy, Refused
+from playproof.build.others.terms import Terms
+from playproof.build.others.transcript import Transcript
+from playproof.build.site import Site
+from playproof.build.wording import PROMPTS
+from playproof.errors import HarnessError, PlayproofError
+from playproof.models.chat import Reply
+from playproof.runs.records import Event
+from playproof.sandbox.box import Job, Sandbox
+
+LOG = "agent.log"
+POLL_SECONDS = 0.1
+RELAY_SECONDS = 60
+# The relay runs on our own Python, since the system may have none.
+PYTHON = Path(sys.executable).resolve()
+
+
+def build_with_other(site: Site, agent: OtherAgent) -> tuple[Outcome, int]:
+    """Returns how the program ended, and at which turn. One that was interrupted starts again on the files it left."""
+    kinds: tuple[type[Event], ...] = (Stopped, Resumed)
+    last = next(reversed(site.run.run.events(*kinds)), None)
+    transcript = Transcript(site.run)
+    if not isinstance(last, Stopped):
+        last = Stopped(reason=Visit(site, agent, transcript).carry_out())
+        site.run.log(last)
+    shutil.rmtree(site.run.path / SCRATCH, ignore_errors=True)
+    return Outcome(last.reason.value), transcript.turns
+
+
+class Visit:
+    """One run of the program, from its launch to its end."""
+
+    def __init__(self, site: Site, agent: OtherAgent, transcript: Transcript) -> None:
+        request = site.request
+        self._site = site
+        self._agent = agent
+        self._transcript = transcript
+        terms = Terms(site.client.endpoint.model, request.sampling, request.walls.network or not request.walls.confined)
+        self._proxy = Proxy(site.client, terms, request.limits, transcript.spent, lambda: site.run.seconds)
+
+    def carry_out(self) -> Reason:
+        run, request = self._site.run, self._site.request
+        found = find_installation(self._agent, request.walls)
+        with tempfile.TemporaryDirectory(prefix="playproof-") as door:
+            shutil.copy(Path(__file__).with_name("relay.py"), door)
+            lent = (*found.mounts, Path(door), *python_parts(PYTHON.parent.parent))
+            sandbox = Sandbox(
+                self._site.snapshots.workspace, run.path / SCRATCH, request.walls, [run.path.parent], lent
+            )
+            with self._proxy.serving(Path(door, "model")), sandbox:
+                relay = Relay(sandbox, Path(door))
+                job = self._launch(sandbox, found, relay.port)
+                try:
+                    reason = self._watch(job, relay)
+                finally:
+                    self._keep_output(sandbox, job)
+        self._log_reports(0)
+        return self._ending(reason, job, last_words(sandbox, job.log))
+
+    def _launch(self, sandbox: Sandbox, found: Installation, port: int) -> Job:
+        site, agent = self._site, self._agent
+        prompt = PROMPTS.render(
+            "other-agent",
+            task=site.request.task.prompt,
+            setting=describe_setting(site.request, sandbox, existing=bool(site.snapshots.files)),
+            again=self._transcript.turns > 0,
+        )
+        values = Values(
+            prompt=prompt,
+            model=site.client.endpoint.model,
+            wire=agent.wire_for(site.client.endpoint),
+            url=f"http://127.0.0.1:{port}",
+            key=self._proxy.key,
+            context=site.request.context or site.client.context_tokens,
+            workspace=str(sandbox.workspace_path),
+            home=str(sandbox.scratch_path / "home"),
+        )
+        site.run.log(Launched(agent=agent.name, version=agent.version))
+        return sandbox.start(launch_script(agent, sandbox, found, values, version=False))
+
+    def _watch(self, job: Job, relay: "Relay") -> Reason | None:
+        """Until the program exits, which gives None, or reaches a limit."""
+        run, limits = self._site.run, self._site.request.limits
+        while not job.ended.is_set():
+            run.doing(f"{self._agent.name}: turn {self._transcript.turns + 1}, minute {run.seconds / 60:.0f}")
+            if reason := self._log_reports(POLL_SECONDS):
+                return reason
+            if not limits.seconds_left(self._transcript.spent):
+                return Reason.TIME_LIMIT
+            relay.keep_up()
+        return None
+
+    def _log_reports(self, wait: float) -> Reason | None:
+        with suppress(queue.Empty):
+            while True:
+                match report := self._proxy.reports.get(timeout=wait):
+                    case Asked():
+                        self._transcript.asked(report.wire, report.body)
+                        self._site.snapshots.take(self._transcript.turns)
+                    case Reply():
+                        self._transcript.replied(report)
+                    case Refused():
+                        self._site.run.log(ProxyRefused(status=report.status, detail=report.detail))
+                    case PlayproofError():
+                        raise report
+                    case Reason():
+                        return report
+                wait = 0
+        return None
+
+    def _ending(self, limit: Reason | None, job: Job, said: str) -> Reason:
+        """A program that never got a reply, or whose server failed it at the last, has not been measured."""
+        if not limit:
+            self._site.run.log(Exited(status=job.status, last_words=job.lost or said))
+        if self._proxy.trouble and not (limit and self._transcript.turns):
+            raise self._proxy.trouble
+        if not self._transcript.turns and not (limit and self._transcript.requests):
+            refusal = next(reversed(self._site.run.run.events(ProxyRefused)), None)
+            cause = f"The server said: {refusal.detail}" if refusal else f"It said: {job.lost or said}"
+            raise HarnessError(f"{self._agent.name} ended without one reply from the model. {cause}")
+        return limit or (Reason.FINISHED if job.status == 0 else Reason.CRASHED)
+
+    def _keep_output(self, sandbox: Sandbox, job: Job) -> None:
+        with suppress(OSError), sandbox.scratch.open(job.log) as log, (self._site.run.path / LOG).open("ab") as kept:
+            shutil.copyfileobj(log, kept)
+
+
+class Relay:
+    """Agents want a port, and the sandbox has no network. A job inside it joins one to the proxy's socket."""
+
+    def __init__(self, sandbox: Sandbox, door: Path) -> None:
+        self._sandbox = sandbox
+        self._command = shlex.join([str(PYTHON), "-I", "-S", str(door / "relay.py"), str(door / "model")])
+        self._job = sandbox.start(f"exec {self._command} 0")
+        deadline = time.monotonic() + RELAY_SECONDS
+        while not (said := last_words(sandbox, self._job.log)).isdigit():
+            if self._job.ended.wait(0.02) or time.monotonic() > deadline:
+                raise HarnessError(f"The way from the sandbox to the model will not open. It said: {said}")
+        self.port = int(said)
+
+    def keep_up(self) -> None:
+        """An agent that kills its own Python servers by name kills this too."""
+        if self._job.ended.is_set() and not self._job.lost:
+            self._job = self._sandbox.start(f"exec {self._command} {self.port}")

@@ -1,0 +1,74 @@
+"""Reads a reply that is on its way to someone else, in order to log and price it."""
+
+import json
+import time
+from contextlib import suppress
+
+from playproof.models.chat import Reply, Request
+from playproof.models.client import Client, stop_of
+from playproof.models.encoding import FORMATS
+from playproof.models.failures import OVERFLOW, RequestError
+from playproof.models.providers import Wire
+from playproof.models.replies import finish_message
+from playproof.models.wire.format import Draft, Json
+
+
+class Overheard:
+    """Made as the request is sent. What it cannot read, it passes over."""
+
+    def __init__(self, client: Client, wire: Wire, body: Json) -> None:
+        self._client = client
+        self._wire = wire
+        self._body = body
+        self._draft = Draft()
+        self._began = time.monotonic()
+        self._unread = bytearray()
+        self._streamed = False
+        self._error: str | None = None
+
+    def take(self, piece: bytes) -> None:
+        self._unread += piece
+        self._streamed = self._streamed or self._unread.lstrip()[:1] not in (b"{", b"")
+        if self._streamed and b"\n" in piece:
+            *lines, self._unread = self._unread.split(b"\n")
+            for line in lines:
+                if line.startswith(b"data:"):
+                    self._read(line.removeprefix(b"data:"))
+            if self._draft.first_token_seconds is None and self._draft.characters:
+                self._draft.first_token_seconds = time.monotonic() - self._began
+
+    def broke_off(self) -> str | None:
+        """Why the server's answer, all of which has come, is no whole reply. A full context is not its failure."""
+        self._finish()
+        if self._draft.ended or OVERFLOW.search(self._error or ""):
+            return None
+        return self._error or "the stream ended before the reply did"
+
+    def reply(self) -> Reply:
+        self._finish()
+        draft = self._draft
+        message, _ = finish_message(draft, Request(messages=()), ())
+        return Reply(
+            message=message,
+            stop=stop_of(message, draft),
+            usage=self._client.usage(draft, 0 if draft.input_tokens else len(json.dumps(self._body))),
+            served_model=draft.model or self._client.served_model,
+            seconds=time.monotonic() - self._began,
+            first_token_seconds=draft.first_token_seconds,
+        )
+
+    def _finish(self) -> None:
+        self._read(self._unread.removeprefix(b"data:"))
+        self._unread.clear()
+        # Some servers give no finish reason. In this format the usage comes last, and serves as well.
+        self._draft.ended |= bool(self._draft.output_tokens and self._wire is Wire.CHAT_COMPLETIONS)
+
+    def _read(self, data: bytearray) -> None:
+        try:
+            with suppress(ValueError, LookupError, TypeError, AttributeError):
+                event = json.loads(data)
+                if event.get("error"):
+                    raise RequestError(event)
+                FORMATS[self._wire].read(event, self._draft)
+        except RequestError as error:
+            self._error = error.text
