@@ -5,10 +5,8 @@ from playproof.cli import options
 
 def runs(runs: options.Runs = None, as_json: options.Json = False) -> None:
     """List the stored runs, oldest first."""
-    from rich.console import Console
-    from rich.table import Column, Table
-
-    from playproof.cli.output import plain, print_json, say
+    from playproof.cli.output import print_json, say
+    from playproof.cli.tables import print_table
     from playproof.config.settings import load_settings
     from playproof.runs.listing import list_runs
     from playproof.runs.records import score_text
@@ -20,12 +18,10 @@ def runs(runs: options.Runs = None, as_json: options.Json = False) -> None:
     if as_json:
         print_json(rows)
     elif not rows:
-        say(f"No runs in {folder}. `playproof demo` makes two.")
+        say(f"No runs in {folder}. `playproof demo` makes some.")
     else:
-        headings = ("status", "score", "entrant", "era")
-        table = Table(Column("run", no_wrap=True), *(Column(name, overflow="fold") for name in headings), box=None)
+        lines = []
         for row in rows:
             score = "" if row.score is None else f"{score_text(row.score, row.score_max)} {row.note or ''}"
-            table.add_row(*map(plain, (row.id, row.status, score, row.entrant or "", row.era or "")))
-        console = Console()
-        Console(width=console.width if console.is_terminal else 1000).print(table)
+            lines.append((row.id, row.status, score, row.entrant or "", row.era or ""))
+        print_table(("run", "status", "score", "entrant", "era"), lines)

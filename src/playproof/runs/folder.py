@@ -4,6 +4,7 @@ import json
 import mmap
 import re
 from collections.abc import Container, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self, TypeVar
@@ -18,6 +19,7 @@ HEADER = "run.json"
 EVENTS = "events.jsonl"
 SCORES = "scores.jsonl"
 LOCK = "writer.lock"
+MOST_HEADER_BYTES = 64 * 1024**2
 
 # How the writer begins a line. A reader can pass over the events that it does not want without parsing them.
 TYPE_OF_LINE = re.compile(rb'\{"n":\d+,"at":"[^"]+","seconds":[^,]+,"type":"([^"]+)"')
@@ -28,16 +30,61 @@ E = TypeVar("E", bound=Event)
 def whole_lines(path: Path) -> Iterator[bytes]:
     """The lines of a log, without a last one that a kill or a full disk cut short."""
     with path.open("rb") as log:
-        yield from (line for line in log if line.endswith(b"\n"))
+        yield from (line for line in log if line.strip() and (line.endswith(b"\n") or is_whole(line)))
+
+
+def is_whole(tail: bytes) -> bool:
+    """Whether what follows a log's last newline is a record, as when an editor has dropped the newline after it."""
+    try:
+        return isinstance(json.loads(tail), dict)
+    except ValueError:
+        return False
+
+
+def tail_of(path: Path) -> tuple[int, bytes]:
+    """What follows the last newline, and where that begins."""
+    with _mapped(path) as content:
+        start = content.rfind(b"\n") + 1
+        return start, content[start:]
 
 
 def last_whole_line(path: Path) -> bytes | None:
+    with _mapped(path) as content:
+        end = len(content)
+        while end > 0:
+            start = content.rfind(b"\n", 0, end) + 1
+            if (line := content[start:end]).strip() and (end < len(content) or is_whole(line)):
+                return line
+            end = start - 1
+    return None
+
+
+@contextmanager
+def _mapped(path: Path) -> Iterator[mmap.mmap | bytes]:
     with path.open("rb") as log:
         if not log.seek(0, 2):
-            return None
+            yield b""
+            return
         with mmap.mmap(log.fileno(), 0, access=mmap.ACCESS_READ) as content:
-            end = content.rfind(b"\n")
-            return content[content.rfind(b"\n", 0, end) + 1 : end] if end >= 0 else None
+            yield content
+
+
+def read_header(path: Path) -> Header:
+    try:
+        with (path / HEADER).open("rb") as file:
+            text = file.read(MOST_HEADER_BYTES + 1)
+        if len(text) > MOST_HEADER_BYTES:
+            raise UsageError(
+                f"{path / HEADER} is over the limit of {MOST_HEADER_BYTES >> 20} MB. Restore it from a copy."
+            )
+        stored = json.loads(text)
+        if stored["format"] > FORMAT:
+            raise UsageError(f"{path} is a run of format {stored['format']}. Upgrade Playproof to open it.")
+        return Header.model_validate(stored)
+    except (FileNotFoundError, NotADirectoryError):
+        raise UsageError(f"{path} is not a run: it has no {HEADER}. `playproof runs` lists them.") from None
+    except (ValueError, KeyError, TypeError, RecursionError):
+        raise UsageError(f"{path / HEADER} is damaged. Restore it from a copy.") from None
 
 
 @dataclass(frozen=True)
@@ -47,15 +94,8 @@ class Run:
 
     @classmethod
     def open(cls, path: Path) -> Self:
-        try:
-            stored = json.loads((path / HEADER).read_bytes())
-            if stored["format"] > FORMAT:
-                raise UsageError(f"{path} is a run of format {stored['format']}. Upgrade Playproof to open it.")
-            return cls(path.resolve(), Header.model_validate(stored))
-        except (FileNotFoundError, NotADirectoryError):
-            raise UsageError(f"{path} is not a run: it has no {HEADER}. `playproof runs` lists them.") from None
-        except (ValueError, KeyError, TypeError):
-            raise UsageError(f"{path / HEADER} is damaged. Restore it from a copy.") from None
+        header = read_header(path)
+        return cls(path.resolve(), header)
 
     @property
     def id(self) -> str:
@@ -63,45 +103,57 @@ class Run:
 
     def entries(self, types: Container[str] | None = None) -> Iterator[Entry]:
         """All of them, or at least those of these types."""
-        for number, line in enumerate(whole_lines(self.path / EVENTS), 1):
+        for number, line in enumerate(self._lines(EVENTS), 1):
             if types is not None and (begun := TYPE_OF_LINE.match(line)) and begun[1].decode("latin-1") not in types:
                 continue
             try:
                 yield Entry.model_validate_json(line)
             except ValidationError:
-                raise UsageError(f"{self.path / EVENTS}, line {number}, is damaged. Restore it from a copy.") from None
+                raise self._damaged(EVENTS, f", line {number},") from None
 
     def timeline(self, *kinds: type[E]) -> Iterator[tuple[Entry, E]]:
         """The events of these kinds, in order, each with its number and time."""
         by_type = {kind.TYPE: kind for kind in kinds}
         for entry in self.entries(by_type):
             if kind := by_type.get(entry.type):
-                yield entry, kind.model_validate(entry.data)
+                try:
+                    yield entry, kind.model_validate(entry.data)
+                except ValidationError:
+                    raise self._damaged(EVENTS, f", event {entry.n},") from None
 
     def events(self, *kinds: type[E]) -> list[E]:
         return [event for _, event in self.timeline(*kinds)]
 
     def scores(self) -> list[Score]:
         try:
-            return [Score.model_validate_json(line) for line in whole_lines(self.path / SCORES)]
+            return [Score.model_validate_json(line) for line in self._lines(SCORES)]
         except ValidationError:
-            raise UsageError(f"{self.path / SCORES} is damaged. Restore it from a copy.") from None
+            raise self._damaged(SCORES) from None
 
     def children(self) -> list["Run"]:
-        return [Run.open(self.path / child.path) for child in self.events(ChildStarted)]
+        return [self.child(child.path) for child in self.events(ChildStarted)]
+
+    def child(self, path: str) -> "Run":
+        """A run may come from someone else, so a path that it names is never followed out of it."""
+        if self.path not in (self.path / path).resolve().parents:
+            raise UsageError(f"{self.path} is damaged: it names '{path}' as a run inside it. Restore it from a copy.")
+        return Run.open(self.path / path)
 
     def last_entry(self) -> Entry | None:
-        line = last_whole_line(self.path / EVENTS)
         try:
+            line = last_whole_line(self.path / EVENTS)
             return None if line is None else Entry.model_validate_json(line)
-        except ValidationError:
-            raise UsageError(f"The last line of {self.path / EVENTS} is damaged. Restore it from a copy.") from None
+        except (ValidationError, FileNotFoundError):
+            raise self._damaged(EVENTS) from None
 
     def ending(self) -> RunEnded:
         """How the run stands. One whose writer was killed has logged no ending, and counts as interrupted."""
         last = self.last_entry()
         if last and last.type == RunEnded.TYPE:
-            return RunEnded.model_validate(last.data)
+            try:
+                return RunEnded.model_validate(last.data)
+            except ValidationError:
+                raise self._damaged(EVENTS) from None
         return RunEnded(status=RunStatus.RUNNING if self.has_writer() else RunStatus.INTERRUPTED)
 
     def has_writer(self) -> bool:
@@ -112,3 +164,12 @@ class Run:
             return True
         except OSError:  # A read-only copy has no writer.
             return False
+
+    def _lines(self, log: str) -> Iterator[bytes]:
+        try:
+            yield from whole_lines(self.path / log)
+        except FileNotFoundError:
+            raise UsageError(f"{self.path / log} is missing. Restore it from a copy.") from None
+
+    def _damaged(self, log: str, where: str = "") -> UsageError:
+        return UsageError(f"{self.path / log}{where} is damaged. Restore it from a copy.")

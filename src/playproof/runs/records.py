@@ -6,7 +6,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import ClassVar
 
-from pydantic import BaseModel, ConfigDict, Field, JsonValue
+from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, FiniteFloat, JsonValue
 
 FORMAT = 1
 # The `standing` in the era of a score that was taken on the way, and is not final.
@@ -24,7 +24,7 @@ class Header(Record):
 
     format: int
     kind: str
-    created: datetime
+    created: AwareDatetime
     playproof: str
     subject: str
     """What the run is about, in a few words, for lists and page titles."""
@@ -88,9 +88,9 @@ class Conditions(Record):
 class Spent(Record):
     """What it took to make the thing that was scored."""
 
-    cost: float | None
+    cost: FiniteFloat | None
     """US dollars: 0 for a local model or none, and None where the price is not known."""
-    seconds: float
+    seconds: FiniteFloat
     tokens: int = 0
 
 
@@ -98,10 +98,10 @@ class Score(Record):
     """One line of `scores.jsonl`. It holds all that a leaderboard shows, so that no table has to read a log."""
 
     metric: str = "behaviour"
-    value: float
-    value_max: float
+    value: FiniteFloat
+    value_max: FiniteFloat
     """The value if everything that the instrument could not tell had passed."""
-    out_of: float = 100
+    out_of: FiniteFloat = Field(default=100, gt=0)
     era: Conditions
     """The measuring instrument and its conditions. Scores of different eras are never averaged."""
     entrant: Conditions
@@ -111,14 +111,14 @@ class Score(Record):
     """The child run that measured it, relative to this run's folder."""
     case: str | None = None
     """The mission or map, where an era has several. Runs are paired on their case and seed."""
-    parts: dict[str, float] = Field(default_factory=dict)
+    parts: dict[str, FiniteFloat] = Field(default_factory=dict)
     """How much of each check, or other part, was earned: from 0 to 1."""
     spent: Spent | None = None
     about: str | None = None
     """For a grade of another run's build, that run's id."""
-    floor: float | None = None
+    floor: FiniteFloat | None = None
     """For work that began with a one-shot, what that scored on the same instrument."""
-    at: datetime = Field(default_factory=lambda: datetime.now().astimezone())
+    at: AwareDatetime = Field(default_factory=lambda: datetime.now().astimezone())
 
     @property
     def note(self) -> str | None:

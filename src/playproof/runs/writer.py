@@ -1,12 +1,14 @@
 """The one writer of a run folder."""
 
 import hashlib
+import os
 import re
 import secrets
 import shutil
+import threading
 import time
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from datetime import datetime
 from importlib.metadata import version
 from itertools import count
@@ -16,8 +18,8 @@ from typing import Protocol
 from filelock import FileLock, Timeout
 from pydantic import BaseModel
 
-from playproof.errors import UsageError
-from playproof.runs.folder import EVENTS, HEADER, LOCK, SCORES, Run, whole_lines
+from playproof.errors import HarnessError, UsageError
+from playproof.runs.folder import EVENTS, HEADER, LOCK, SCORES, Run, is_whole, tail_of
 from playproof.runs.records import FORMAT, ChildStarted, Entry, Event, Header, RunEnded, RunStatus, Score
 
 # A reader holds the lock for an instant to see whether a writer is alive.
@@ -42,6 +44,7 @@ class RunWriter:
         self.path = run.path
         self._watcher = watcher
         self._depth = depth
+        self._logging = threading.Lock()
         last = run.last_entry()
         self._logged = last.n if last else 0
         self._began = time.monotonic() - (last.seconds if last else 0.0)
@@ -52,15 +55,11 @@ class RunWriter:
         return time.monotonic() - self._began
 
     def log(self, event: Event) -> None:
-        entry = Entry(
-            n=self._logged + 1,
-            at=datetime.now().astimezone(),
-            seconds=round(self.seconds, 3),
-            type=event.TYPE,
-            data=event.model_dump(mode="json"),
-        )
-        self._append(EVENTS, entry)
-        self._logged += 1
+        data = event.model_dump(mode="json")
+        with self._logging:
+            at, seconds = datetime.now().astimezone(), round(self.seconds, 3)
+            append(self.path / EVENTS, Entry(n=self._logged + 1, at=at, seconds=seconds, type=event.TYPE, data=data))
+            self._logged += 1
         if self._watcher:
             self._watcher.event(event, self._depth)
 
@@ -69,7 +68,7 @@ class RunWriter:
             self._watcher.doing(text)
 
     def score(self, score: Score) -> None:
-        self._append(SCORES, score)
+        append(self.path / SCORES, score, durable=True)
 
     def keep(self, content: bytes, suffix: str) -> str:
         """Stores an artifact under its hash, and returns its path within the run."""
@@ -98,16 +97,50 @@ class RunWriter:
         names = (f"children/{number:03d}-{kind}" for number in count(1))
         return next(name for name in names if not (self.path / name).exists())
 
-    def _append(self, name: str, record: BaseModel) -> None:
-        with (self.path / name).open("ab") as log:
-            log.write(record.model_dump_json().encode() + b"\n")
+
+def append(path: Path, record: BaseModel, *, durable: bool = False) -> None:
+    """Adds a whole line to a log, or nothing: half a line would spoil the next one too."""
+    line = record.model_dump_json().encode() + b"\n"
+    with _writing(path), path.open("ab", buffering=0) as log:
+        size = log.tell()
+        try:
+            while line:
+                line = line[log.write(line) :]
+        except BaseException:
+            log.truncate(size)
+            raise
+        if durable:
+            os.fsync(log.fileno())
+
+
+def mend(path: Path) -> None:
+    """Makes a log end at the end of a line, so that it can be added to."""
+    start, tail = tail_of(path)
+    if tail:
+        with _writing(path), path.open("ab", buffering=0) as log:
+            if is_whole(tail):
+                log.write(b"\n")
+            else:
+                log.truncate(start)
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise HarnessError(f"Cannot write {path}: {error.strerror}. What was recorded before is kept.") from error
 
 
 def write_whole(path: Path, content: bytes) -> None:
     """Writes a file so that a reader never finds half of it."""
-    partial = path.with_name(f"{path.name}.partial")
-    partial.write_bytes(content)
-    partial.replace(path)
+    partial = path.with_name(f"{path.name}.{secrets.token_hex(4)}.partial")
+    with _writing(path):
+        try:
+            partial.write_bytes(content)
+            partial.replace(path)
+        finally:
+            partial.unlink(missing_ok=True)
 
 
 def start_run(
@@ -132,17 +165,17 @@ def reopen_run(run: Run, watcher: Watcher | None = None, depth: int = 0) -> Iter
     except Timeout:
         raise UsageError(f"Another process is writing {run.path}. Wait for it, or stop it.") from None
     try:
-        for log in (run.path / EVENTS, run.path / SCORES):
-            with log.open("r+b") as file:
-                file.truncate(sum(map(len, whole_lines(log))))
         writer = RunWriter(run, watcher, depth)
+        mend(run.path / EVENTS)
+        mend(run.path / SCORES)
         try:
             yield writer
         except KeyboardInterrupt:
             writer.log(RunEnded(status=RunStatus.INTERRUPTED))
             raise
         except Exception as error:
-            writer.log(RunEnded(status=RunStatus.FAULT, detail=str(error)))
+            with suppress(HarnessError):  # On a full disk, the first error is the one to report.
+                writer.log(RunEnded(status=RunStatus.FAULT, detail=str(error)))
             raise
         writer.log(RunEnded(status=RunStatus.FINISHED))
     finally:
