@@ -2,22 +2,28 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
 from playproof.errors import HarnessError
+from playproof.judges.request import ModelChoice
 from playproof.judges.wording import PROMPTS
 from playproof.models.chat import AssistantMessage, Image, Message, Reply, Request, Sampling, Stop, UserMessage
 from playproof.models.client import Client
+from playproof.models.connect import open_model
 from playproof.models.recording import ModelReplied, RecordedModel
 from playproof.runs.writer import RunWriter
 
 A = TypeVar("A", bound=BaseModel)
 
 TRIES = 3
+MOST_PICTURES = 26
+# Of the context, for each picture: a model takes up to half as many to read one, and words need room too.
+TOKENS_PER_PICTURE = 3500
 
 
 class BlindError(HarnessError):
@@ -31,10 +37,18 @@ class Judge:
     client: Client
     run: RunWriter
     sampling: Sampling = field(default_factory=Sampling)
+    sitting: str = ""
+    """A question that was answered at another sitting is asked afresh."""
 
     @property
     def name(self) -> str:
         return self.client.served_model
+
+    @property
+    def most_pictures(self) -> int:
+        """In one question."""
+        context = self.client.context_tokens
+        return min(MOST_PICTURES, max(4, context // TOKENS_PER_PICTURE)) if context else MOST_PICTURES
 
     def ask(
         self,
@@ -50,19 +64,22 @@ class Judge:
 
         The question is logged on `CHANNEL#DIGEST`, so only the very same question adopts an earlier answer.
         """
-        digest = hashlib.sha256(json.dumps([self.client.endpoint.model, system, text, *images]).encode()).hexdigest()
-        logged = f"{channel}#{digest[:8]}"
+        question = json.dumps([self.client.endpoint.model, self.sitting, system, text, *images])
+        logged = f"{channel}#{hashlib.sha256(question.encode()).hexdigest()[:8]}"
         for event in self.run.run.events(ModelReplied):
             if event.channel == logged and not isinstance(answer := _read(event.reply, shape, objection), str):
-                self._require_sight(images, event.reply)
+                if images:
+                    self.require_sight(event.reply)
                 return answer
-        self._require_sight(images)
+        if images:
+            self.require_sight()
         model = RecordedModel(self.client, self.run, logged)
         messages: tuple[Message, ...] = (UserMessage(text=text, images=tuple(Image(path=path) for path in images)),)
         for _ in range(TRIES):
             request = Request(system=system, messages=messages, sampling=self.sampling)
             reply = model.complete(request, progress=lambda doing: self.run.doing(f"{channel}: {doing}"))
-            self._require_sight(images, reply)
+            if images:
+                self.require_sight(reply)
             if not isinstance(answer := _read(reply, shape, objection), str):
                 return answer
             said = reply.message if reply.message.text.strip() else AssistantMessage(text="(no answer)")
@@ -72,11 +89,26 @@ class Judge:
             "Nothing was scored. Resume the run to ask again, or use a more capable model."
         )
 
-    def _require_sight(self, images: Sequence[str], reply: Reply | None = None) -> None:
+    def require_sight(self, reply: Reply | None = None) -> None:
         """A server may refuse pictures only once it is sent some, and the client then asks again without them."""
         dropped = reply is not None and any("takes no images" in note for note in reply.notes)
-        if images and (dropped or not self.client.sees):
+        if dropped or not self.client.sees:
             raise BlindError(f"{self.name} cannot see pictures, so it cannot judge play. Choose a model that can.")
+
+
+@contextmanager
+def open_judges(
+    choices: Iterable[ModelChoice], run: RunWriter, sampling: Sampling, timeout: float | None
+) -> Iterator[list[Judge]]:
+    """One for each choice, in order. Each must be able to see."""
+    with ExitStack() as stack:
+        judges: dict[ModelChoice, Judge] = {}
+        for choice in (wanted := list(choices)):
+            if choice not in judges:
+                client = stack.enter_context(open_model(choice.model, choice.base_url, timeout, run.doing))
+                judges[choice] = Judge(client, run, sampling)
+                judges[choice].require_sight()
+        yield [judges[choice] for choice in wanted]
 
 
 def _read(reply: Reply, shape: type[A], objection: Callable[[A], str | None]) -> A | str:

@@ -4,28 +4,60 @@ from playproof.checks.results import Picture
 from playproof.runs.records import Event, Record
 
 
-class Trial(Event):
-    """A scenario was played on a fresh page. Its pictures are paths in the run."""
+class Play(Record):
+    """A scenario, and how it is to be played."""
 
-    TYPE = "judge.trial"
-
-    game: str
-    """The key of the bench that played it."""
-    seed: int
     scenario: str
     """Its text."""
+    seed: int | None
+    """None takes the scenario's own."""
+    contrast: bool = False
+    """It is also played without its key input."""
     fine: bool = False
     """Drawn at full quality."""
+    seen: bool = True
+    """Whether frames are wanted. They take longer to draw than most scenarios take to play."""
+    saved: tuple[Picture, ...] = ()
+    """The saved pictures that it names, by their captions."""
+
+
+class Trial(Record):
+    """A scenario, as it went on a fresh page. Its pictures are paths in the run."""
+
+    seed: int
+    scenario: str
     holds: bool | None
     """None where the play-tester could not tell."""
     detail: str
+    failed_at: int | None = None
+    """The line that did not hold."""
     frames: tuple[Picture, ...] = ()
     """Those that it asked for, and last the screen as it ended."""
-    screen: tuple[str, ...] = ()
+    screen: str = ""
     """What could be read and clicked at the end, each with its place."""
     threw: str = ""
     sounds: int = 0
     """How many sounds the game began."""
+
+
+class Proof(Record):
+    """A scenario, played with its key input and, where that was asked for, without."""
+
+    trial: Trial
+    without: Trial | None = None
+    refusal: str | None = None
+    """Why it proves nothing. None if it passes, and fails without its key input."""
+    only_text: bool = False
+    """All that the key input was seen to change is words."""
+
+
+class Played(Event):
+    TYPE = "judge.played"
+
+    game: str
+    """The key of the bench that played it."""
+    play: Play
+    proof: Proof
 
 
 class Evidence(Record):
@@ -37,15 +69,6 @@ class Evidence(Record):
     """The check of the suite that it comes from, if the play-tester did not play it."""
     without: Trial | None = None
     """The same scenario without its key input, where that was played."""
-
-
-class Proof(Record):
-    """A scenario, played with its key input and without."""
-
-    trial: Trial
-    without: Trial | None = None
-    refusal: str | None = None
-    """Why it proves nothing. None if it passes, and fails without its key input."""
 
 
 class Confirmation(Record):

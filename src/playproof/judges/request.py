@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from playproof.browser.session import InputMode
 from playproof.checks.results import Suite
 from playproof.judges.rubric import Rubric
 from playproof.models.chat import Sampling
@@ -10,7 +11,7 @@ from playproof.runs.records import Conditions, Record
 KIND = "judge"
 SEATS = 5
 VIEW_SEEDS = 3
-TESTER_TURNS = 12
+TESTER_TURNS = 8
 
 
 class ModelChoice(Record):
@@ -30,8 +31,8 @@ class Origin(Record):
 
 
 class JudgeRequest(Record):
-    game: str
-    """A folder, an HTML file or a URL. The run keeps a copy, and plays that."""
+    game: str | None
+    """A folder, an HTML file or a URL. The run keeps a copy, and plays that. None for a build that left no game."""
     against: str | None = None
     """Another game. The two are then compared, and neither is scored."""
     judge: ModelChoice | None
@@ -39,19 +40,18 @@ class JudgeRequest(Record):
     panel: tuple[ModelChoice, ...] = ()
     """The models take the seats in turn. With none, `judge` takes them all."""
     seats: int = SEATS
-    rubric: Rubric | None = None
-    """None gives no rubric score."""
-    suite: Suite
-    input: Literal["os", "synthetic"]
+    rubric: Rubric | Literal["auto"] | None = None
+    """None gives no rubric score. "auto" drafts one from `prompt`, or else takes Minecraft's for a block game."""
+    prompt: str | None = None
+    """What the game was asked to be."""
+    suite: Suite | None = None
+    """None leaves it to the rubric, or else to the play-tester."""
+    input: InputMode
     seed: int = 0
     seeds: int = VIEW_SEEDS
     """How many worlds, from `seed` on, are graded for their looks. 0 gives no visual grade."""
     turns: int = TESTER_TURNS
-    """The play-tester's limit."""
-    known: dict[str, str] = {}
-    """Scenarios by feature. Those that still hold are evidence, and the play-tester spends no turn on them."""
-    strict: bool = False
-    """Whether evidence of what takes input must also fail without its key input."""
+    """The play-tester's limit of requests."""
     sampling: Sampling = Sampling()
     label: str | None = None
     origin: Origin | None = None

@@ -5,12 +5,37 @@ from typing import Literal, Self
 
 from playproof.checks.results import Picture
 from playproof.judges.evidence import Evidence
+from playproof.judges.rubric import Rubric
 from playproof.models.recording import ModelReplied
 from playproof.runs.folder import Run
 from playproof.runs.records import Event, Record
 
 # Raise this whenever a change to the prompts or the rules of credit can change a grade: it starts a new era.
 JUDGE_VERSION = 1
+
+
+class Began(Event):
+    TYPE = "judge.began"
+
+    id: str
+
+    def summary(self) -> str:
+        return f"run {self.id}"
+
+
+class GameKept(Event):
+    """A game was copied into the folder of the run that its side names."""
+
+    TYPE = "judge.kept"
+
+    side: str
+    entry: str
+
+
+class RubricChosen(Event):
+    TYPE = "judge.rubric_chosen"
+
+    rubric: Rubric
 
 
 class View(Picture):
@@ -68,6 +93,9 @@ class Comparison(Event):
     winner: Side
     bouts: tuple[Bout, ...]
 
+    def wins(self, side: Side) -> int:
+        return sum(bout.winner is side for bout in self.bouts)
+
 
 class Seat(Record):
     name: str
@@ -116,7 +144,9 @@ class HumanGrade(Event):
     note: str = ""
 
 
-class Spent(Record):
+class Used(Record):
+    """By the judges."""
+
     requests: int
     input_tokens: int
     output_tokens: int
@@ -139,18 +169,21 @@ class Judgement(Record):
 
     visual: VisualGrade | None
     rubric: RubricScore | None
+    scale: Rubric | None
+    """The rubric of that score."""
     comparison: Comparison | None
     human: tuple[HumanGrade, ...]
-    spent: Spent
+    used: Used
 
     @classmethod
     def read(cls, run: Run) -> Self:
         return cls(
             visual=next(reversed(run.events(VisualGrade)), None),
             rubric=next(reversed(run.events(RubricScore)), None),
+            scale=next((chosen.rubric for chosen in run.events(RubricChosen)), None),
             comparison=next(reversed(run.events(Comparison)), None),
             human=tuple(run.events(HumanGrade)),
-            spent=Spent.read(run),
+            used=Used.read(run),
         )
 
     def by_person(self, of: str) -> HumanGrade | None:

@@ -85,6 +85,13 @@ class RunWriter:
         self.log(ChildStarted(kind=kind, path=name))
         return reopen_run(run, self._watcher, self._depth + 1)
 
+    def take_up(self, kind: str, subject: str, settings: BaseModel) -> AbstractContextManager["RunWriter"]:
+        """Goes on with the run inside this one that has this subject, or starts it."""
+        for run in self.run.children():
+            if (run.header.kind, run.header.subject) == (kind, subject):
+                return reopen_run(run, self._watcher, self._depth + 1)
+        return self.child(kind, subject, settings)
+
     def adopt(self, run: Run) -> str:
         """Moves a finished run inside this one, and returns its path there."""
         name = self._next_child(run.header.kind)

@@ -1,0 +1,137 @@
+"""Plays scenarios on one version of a game, and logs each, so that none is ever played twice."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+from playproof.checks.playback.batch import Pool
+from playproof.checks.playback.proof import unfit, weigh
+from playproof.checks.playback.takes import Playback, Take, Venue, read_text_scenario
+from playproof.checks.results import CheckRequest, CheckResult, Picture
+from playproof.checks.runner import run_check
+from playproof.checks.suites import CHECKS
+from playproof.errors import UsageError
+from playproof.judges.evidence import Play, Played, Proof, Trial
+from playproof.playtest.scenario.steps import Scenario
+from playproof.runs.writer import RunWriter
+
+NOT_CONTRASTED = "It was not played without its key input."
+
+
+@dataclass(frozen=True)
+class Checked:
+    path: str
+    """Of the child run."""
+    result: CheckResult
+
+
+class Bench:
+    """`key` names the version within the run. Browsers stay warm until `rest`, or the end of a `with` block."""
+
+    def __init__(self, run: RunWriter, venue: Venue, key: str) -> None:
+        self.run, self.venue, self.key = run, venue, key
+        self._pool: Pool | None = None
+        self._proofs = {each.play: each.proof for each in run.run.events(Played) if each.game == key}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.rest()
+
+    def rest(self) -> None:
+        if self._pool:
+            self._pool.__exit__()
+        self._pool = None
+
+    def trials(self, plays: Sequence[Play]) -> list[Trial]:
+        return [proof.trial for proof in self.play(plays)]
+
+    def play(self, plays: Sequence[Play]) -> list[Proof]:
+        """A scenario that cannot be read has failed, and its trial says why."""
+        for fine in (False, True):
+            if new := [play for play in dict.fromkeys(plays) if play.fine is fine and play not in self._proofs]:
+                self._play(new, replace(self.venue, fine=fine))
+        return [self._proofs[play] for play in plays]
+
+    def check(self, seed: int, *, only_start: bool = False) -> Checked:
+        """Plays the suite, in a child run."""
+        game, subject = self.venue.game, f"{self.key}, seed {seed}"
+        for child in self.run.run.children():
+            if child.header.subject == subject and (result := CheckResult.read(child)):
+                return Checked(child.path.relative_to(self.run.path).as_posix(), result)
+        request = CheckRequest(
+            game=str(game.folder / game.entry if game.among_others else game.folder) if game.folder else game.entry,
+            suite=self.venue.suite,
+            seed=seed,
+            input=self.venue.input,
+            skip=tuple(name for name in CHECKS if only_start and name not in ("loads", "starts")),
+        )
+        self.rest()
+        with self.run.child("check", subject, request) as writer:
+            result = run_check(writer, request, self.venue.settings)
+        return Checked(writer.path.relative_to(self.run.path).as_posix(), result)
+
+    def read(self, play: Play) -> Scenario:
+        pictures = {each.caption: (self.run.path / each.path).read_bytes() for each in play.saved}
+        return read_text_scenario(play.scenario, pictures=pictures)
+
+    def _play(self, plays: Sequence[Play], venue: Venue) -> None:
+        scenarios: dict[Play, Scenario] = {}
+        for play in plays:
+            try:
+                scenarios[play] = self.read(play)
+            except UsageError as error:
+                trial = Trial(seed=play.seed or 0, scenario=play.scenario, holds=False, detail=str(error))
+                self._log(play, Proof(trial=trial, refusal=trial.detail))
+        takes = [
+            (play, Take(scenario, play.seed, without_key_input=without, picture=play.seen))
+            for play, scenario in scenarios.items()
+            for without in (False, True)[: 1 + _is_contrasted(play, scenario)]
+        ]
+        done: dict[Play, dict[bool, Playback]] = {play: {} for play in scenarios}
+
+        def played(index: int, playback: Playback) -> None:
+            play, take = takes[index]
+            done[play][take.without_key_input] = playback
+            self.run.doing(f"played {sum(map(len, done.values()))} of {len(takes)} scenarios")
+            if len(done[play]) > _is_contrasted(play, take.scenario):
+                self._log(play, self._proof(play, take.scenario, done[play][False], done[play].get(True)))
+
+        if takes:
+            if not self._pool or self._pool.venue != venue:
+                self.rest()
+                self._pool = Pool(venue)
+            self._pool.play([take for _, take in takes], played)
+
+    def _proof(self, play: Play, scenario: Scenario, playback: Playback, without: Playback | None) -> Proof:
+        trial = self._trial(play, playback)
+        if without is None:
+            refusal = (unfit(scenario) or NOT_CONTRASTED) if trial.holds else trial.detail
+            return Proof(trial=trial, refusal=refusal)
+        proving = weigh(scenario, [playback], without)
+        return Proof(
+            trial=trial, without=self._trial(play, without), refusal=proving.refusal, only_text=proving.only_text
+        )
+
+    def _trial(self, play: Play, playback: Playback) -> Trial:
+        shots = playback.shots if play.seen else ()
+        return Trial(
+            seed=playback.seed,
+            scenario=play.scenario,
+            holds=playback.holds,
+            detail=playback.detail,
+            failed_at=playback.failure.step.line if playback.failure else None,
+            frames=tuple(Picture(caption=shot.caption, path=self.run.keep(shot.jpeg, ".jpg")) for shot in shots),
+            screen=playback.sight.describe() if play.seen else "",
+            threw=playback.sight.threw,
+            sounds=playback.sight.sounds,
+        )
+
+    def _log(self, play: Play, proof: Proof) -> None:
+        self._proofs[play] = proof
+        self.run.log(Played(game=self.key, play=play, proof=proof))
+
+
+def _is_contrasted(play: Play, scenario: Scenario) -> bool:
+    return play.contrast and bool(scenario.key_input)

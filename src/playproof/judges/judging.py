@@ -1,0 +1,110 @@
+"""A judge run, from its copy of the game to its scores. Run again on the same run, it repeats nothing."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TypeVar
+
+from playproof.browser.game import Game, copy_game, locate_game
+from playproof.checks.playback.takes import Venue
+from playproof.checks.results import Suite
+from playproof.config.settings import Settings
+from playproof.judges.asking import Judge, open_judges
+from playproof.judges.bench import Bench
+from playproof.judges.marking import mark_game
+from playproof.judges.request import JudgeRequest
+from playproof.judges.requirements import Frozen, draft_requirements, rubric_from
+from playproof.judges.results import GameKept, RubricChosen, RubricScore, Side, VisualGrade
+from playproof.judges.rubric import Rubric, choose_rubric
+from playproof.judges.scoring import record_scores
+from playproof.judges.tour import take_tours
+from playproof.judges.visual import compare_looks, grade_looks
+from playproof.runs.records import Event
+from playproof.runs.writer import RunWriter
+
+E = TypeVar("E", bound=Event)
+
+BLOCK_GAMES = "minecraft"
+
+
+def run_judge(run: RunWriter, request: JudgeRequest, settings: Settings) -> None:
+    assert request.judge
+    with open_judges([request.judge, *request.panel], run, request.sampling, settings.timeout) as (judge, *panel):
+        if request.against:
+            _compare(run, request, settings, judge)
+        else:
+            suite = _grade(run, request, settings, judge, panel or [judge])
+            record_scores(run, request, suite, judge, panel or [judge])
+
+
+def _grade(run: RunWriter, request: JudgeRequest, settings: Settings, judge: Judge, panel: Sequence[Judge]) -> Suite:
+    rubric = _chosen_rubric(run, request, judge)
+    suite = rubric.suite if rubric else request.suite
+    if request.game is None:
+        if request.seeds:
+            _log_once(run, VisualGrade(grade=0, low=0, high=0, deviation=None, worlds=()))
+        if rubric:
+            _log_once(run, RubricScore(score=0, marks={}, gate="The build left no game to play."))
+        return suite or Suite.BASIC
+
+    with Bench(run, Venue(_keep(run, Side.GAME, request.game), settings, suite, request.input), Side.GAME) as bench:
+        checked = bench.check(request.seed, only_start=request.rubric is None)
+        bench.venue = replace(bench.venue, suite=checked.result.suite)
+        if request.rubric == "auto" and not rubric and checked.result.suite is Suite.VOXEL:
+            rubric = _log_once(run, RubricChosen(rubric=choose_rubric(BLOCK_GAMES))).rubric
+        # The panel needs views of the game, even where they are not graded.
+        tours = take_tours(bench, _seeds(request))
+        if request.seeds:
+            _log_once(run, grade_looks(judge, tours, voxel=checked.result.suite is Suite.VOXEL))
+        if rubric:
+            _log_once(run, mark_game(bench, request, rubric, checked, tours, judge, panel))
+    return checked.result.suite
+
+
+def _compare(run: RunWriter, request: JudgeRequest, settings: Settings, judge: Judge) -> None:
+    assert request.game and request.against
+    benches = [
+        Bench(run, Venue(_keep(run, side, game), settings, request.suite, request.input), side)
+        for side, game in ((Side.GAME, request.game), (Side.AGAINST, request.against))
+    ]
+    # Both take the same walk: that of a block game, if either is one.
+    suites = {request.suite or bench.check(request.seed, only_start=True).result.suite for bench in benches}
+    tours = []
+    for bench in benches:
+        with bench:
+            bench.venue = replace(bench.venue, suite=Suite.VOXEL if Suite.VOXEL in suites else Suite.BASIC)
+            tours.append(take_tours(bench, _seeds(request)))
+    _log_once(run, compare_looks(judge, *tours))
+
+
+def _chosen_rubric(run: RunWriter, request: JudgeRequest, judge: Judge) -> Rubric | None:
+    """None where there is to be none, or only the game itself can tell which."""
+    if chosen := run.run.events(RubricChosen):
+        return chosen[0].rubric
+    if isinstance(request.rubric, Rubric):
+        return _log_once(run, RubricChosen(rubric=request.rubric)).rubric
+    if request.rubric is None or not request.prompt:
+        return None
+    frozen = _log_once(run, Frozen(requirements=draft_requirements(judge, request.prompt)))
+    return _log_once(run, RubricChosen(rubric=rubric_from(frozen.requirements))).rubric
+
+
+def _keep(run: RunWriter, side: Side, given: str) -> Game:
+    """A folder is copied once. A lone page is copied as it is played, so it is played where it is while it is there."""
+    kept = next((each for each in run.run.events(GameKept) if each.side == side), None)
+    if kept and "://" not in given and not Path(given).is_file():
+        return Game(run.path / side, kept.entry)
+    game = copy_game(locate_game(given), run.path / side)
+    if not kept:
+        run.log(GameKept(side=side, entry=game.entry))
+    return game
+
+
+def _seeds(request: JudgeRequest) -> list[int]:
+    return [(request.seed + n) % 2**31 for n in range(request.seeds or 1)]
+
+
+def _log_once(run: RunWriter, event: E) -> E:
+    if event not in run.run.events(type(event)):
+        run.log(event)
+    return event
