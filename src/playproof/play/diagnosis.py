@@ -17,7 +17,7 @@ TELLING_REPEATS = 3
 # An area that took this share of a long episode is where the player was stuck.
 TELLING_SHARE = 0.4
 LONG_EPISODE = 20
-SUCCESSES = frozenset({"arrived", "done"})
+SUCCESSES = frozenset({"arrived", "pressed", "destroyed", "drawn", "applied", "waited", "exited"})
 
 
 @dataclass(frozen=True)

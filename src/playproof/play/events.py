@@ -4,9 +4,8 @@ from enum import StrEnum
 
 from playproof.play.actions import Action
 from playproof.play.assignment import Objective
+from playproof.play.level.scene import TICS_PER_SECOND
 from playproof.runs.records import Event, Record
-
-TICS_PER_SECOND = 35
 
 
 class Ending(StrEnum):
@@ -21,7 +20,7 @@ class Mark(Record):
     """Something to draw on the map."""
 
     kind: str
-    """One of `door`, `locked`, `lift`, `teleporter`, `panel` and `exit`."""
+    """One of `door`, `locked`, `lift`, `teleporter` and `exit`."""
     x: int
     y: int
     label: str

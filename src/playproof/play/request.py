@@ -10,6 +10,7 @@ from playproof.config.datafiles import Strict
 from playproof.errors import UsageError
 from playproof.models.chat import Sampling
 from playproof.play.assignment import Difficulty
+from playproof.play.missions.library import Source
 from playproof.play.observation.features import DEFAULT_PROFILE
 from playproof.runs.folder import Run
 
@@ -38,6 +39,8 @@ class Setup(Strict):
     observation: str = DEFAULT_PROFILE
     decisions: int | None = Field(default=None, gt=0, le=MOST_DECISIONS)
     """None leaves the budget to the level and the profile."""
+    mission: Source | None = None
+    """The mission's file as it was when play began."""
 
 
 class PlayRequest(Setup):

@@ -20,7 +20,7 @@ class Feature(StrEnum):
     STALLS = "stalls"
     GO = "go"
     VISITED = "visited"
-    LEADS = "leads"
+    UNEXPLORED = "unexplored"
     STABLE_IDS = "stable_ids"
     PADLOCKS = "padlocks"
     HEIGHTS = "heights"
@@ -44,7 +44,7 @@ STEPS = {
     "2": (Feature.POSITION, Feature.OBJECTIVE, Feature.THINGS),
     "2b": (Feature.WAYS, Feature.BRIEF),
     "2c": (Feature.PANELS, Feature.VEHICLES, Feature.AUTO_PRESS, Feature.STALLS),
-    "2d": (Feature.GO, Feature.VISITED, Feature.LEADS, Feature.STABLE_IDS),
+    "2d": (Feature.GO, Feature.VISITED, Feature.UNEXPLORED, Feature.STABLE_IDS),
     "2e": (Feature.PADLOCKS, Feature.HEIGHTS, Feature.DOORWAYS),
     "2f": (Feature.INVENTORY, Feature.KEYS, Feature.NO_WINDOWS, Feature.TARGETS, Feature.GROUPS),
     "2g": (Feature.STOREYS,),

@@ -1,0 +1,115 @@
+"""`playproof play` and `playproof levels`."""
+
+from contextlib import nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from playproof.cli import options
+from playproof.cli.build import Timeout
+from playproof.errors import UsageError
+
+if TYPE_CHECKING:
+    from playproof.operations.season import SeasonResult
+    from playproof.play.result import PlayResult
+
+Wad = Annotated[Path | None, Option("--wad", metavar="FILE", help="A WAD of your own, to take maps from.")]
+
+
+def play(
+    level: Annotated[str | None, Argument(help="A mission, a map such as e1m1, or a mission's .toml file.")] = None,
+    model: options.ModelName = None,
+    player: Annotated[str | None, Option(metavar="NAME", help="reference, explorer, rush, random or human.")] = None,
+    observation: Annotated[
+        str, Option(metavar="PROFILE", help="2, or 2b to 2i, with features added or removed: 2i,-ways,+picture.")
+    ] = "2i",
+    difficulty: Annotated[str, Option(metavar="easy|normal|hard", help="Objectives, and enemies.")] = "normal",
+    decisions: Annotated[int | None, Option(help="The budget.", show_default="150 to 300")] = None,
+    no_monsters: Annotated[bool, Option("--no-monsters", help="Play with no enemies.")] = False,
+    wad: Wad = None,
+    season: Annotated[int | None, Option(help="Play every mission of this season, in place of one level.")] = None,
+    seeds: Annotated[int | None, Option(help="How many seeds of the season, from --seed.", show_default="1")] = None,
+    no_tools: Annotated[bool, Option("--no-tools", help="The model writes its commands as plain text.")] = False,
+    base_url: options.BaseUrl = None,
+    timeout: Timeout = None,
+    max_tokens: Annotated[int | None, Option(help="The longest reply.")] = None,
+    temperature: Annotated[float | None, Option(help="For sampling; the server's own unless given.")] = None,
+    top_p: Annotated[float | None, Option(help="For sampling; the server's own unless given.")] = None,
+    seed: options.Seed = None,
+    label: options.Label = None,
+    runs: options.Runs = None,
+    as_json: options.Json = False,
+) -> None:
+    """Have a model, a script or yourself play a level of a shooter through text."""
+    flags = dict(locals())
+    from playproof.cli.output import progress
+    from playproof.config.settings import Settings, load_settings
+
+    if (level is None) == (season is None):
+        raise UsageError("Give either a level or --season. `playproof levels` lists them.")
+    if seeds is not None and season is None:
+        raise UsageError("--seeds goes with --season. For one level, give --seed.")
+    if model and player not in (None, "model"):
+        raise UsageError("Give --model or --player, not both.")
+    settings = load_settings(**{name: flags[name] for name in flags.keys() & Settings.model_fields.keys()})
+    # A live status line would write over what a person is typing.
+    with nullcontext() if player == "human" else progress() as watcher:
+        from playproof.operations.play import Order, start_play
+        from playproof.operations.season import play_season
+
+        order = Order(level or "", player, wad, difficulty, not no_monsters, observation, decisions, not no_tools)
+        if season is not None:
+            played = play_season(season, 1 if seeds is None else seeds, order, settings, watcher)
+        else:
+            result = start_play(order, settings, watcher)
+    if season is not None:
+        show_season(played, as_json=as_json)
+    else:
+        show_play(result, as_json=as_json)
+
+
+def show_play(result: "PlayResult", *, as_json: bool) -> None:
+    from playproof.cli.output import print_json, say
+
+    if as_json:
+        print_json(result)
+        return
+    say(f"{result.level}, seed {result.seed}. {result.detail}")
+    for objective in result.objectives:
+        say(f"{objective.progress:<7} {objective.text}")
+    say(f"score   {result.score:g}")
+    say(f"spent   {result.decisions} of {result.budget} decisions, {result.game_seconds:.0f} s of game time")
+    say(f"report  {result.report}")
+
+
+def show_season(result: "SeasonResult", *, as_json: bool) -> None:
+    from playproof.cli.output import print_json
+    from playproof.cli.tables import print_table
+
+    if as_json:
+        print_json(result)
+        return
+    rows = [
+        (
+            mission.id,
+            *(f"{each.score:g} {each.ending.replace('_', ' ')}" for each in mission.episodes),
+            f"{mission.score:g}",
+        )
+        for mission in result.missions
+    ]
+    total = (f"season {result.season}", *("" for _ in result.seeds), f"{result.score:g}")
+    print_table(("mission", *(f"seed {seed}" for seed in result.seeds), "mean"), [*rows, total])
+
+
+def levels(wad: Wad = None, runs: options.Runs = None, as_json: options.Json = False) -> None:
+    """List the missions and maps that can be played."""
+    from playproof.cli.output import print_json
+    from playproof.cli.tables import print_table
+    from playproof.play.catalogue import list_levels
+
+    found = list_levels(wad.expanduser() if wad else None)
+    if as_json:
+        print_json(found)
+    else:
+        print_table(("level", "season", "title"), [(each.id, str(each.season or ""), each.title) for each in found])

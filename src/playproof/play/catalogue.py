@@ -1,0 +1,39 @@
+"""Finds the level that a user names: a mission, a mission file or a map."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from playproof.errors import UsageError
+from playproof.play.assignment import Assignment
+from playproof.play.level.wads import map_names, stock_maps
+from playproof.play.maps import open_map
+from playproof.play.missions.library import is_mission, shipped, source_of
+from playproof.play.request import Setup
+
+
+@dataclass(frozen=True)
+class Listing:
+    id: str
+    season: int | None
+    title: str
+
+
+def list_levels(wad: Path | None = None) -> list[Listing]:
+    if wad:
+        return [Listing(name, None, wad.name) for name in map_names(wad)]
+    missions = [Listing(source.id, source.season, source.mission().title) for source in shipped()]
+    return missions + [Listing(name, None, f"Freedoom: Phase {2 if 'map' in name else 1}") for name in stock_maps()]
+
+
+def open_level(setup: Setup) -> Assignment:
+    if setup.mission or is_mission(setup.level):
+        from playproof.play.missions.assignment import MissionAssignment
+
+        if setup.wad:
+            raise UsageError(f"{setup.level} is a mission, which makes its own WAD. Leave out --wad.")
+        source = setup.mission or source_of(setup.level)
+        return MissionAssignment(source, setup.seed, setup.difficulty, monsters=setup.monsters)
+    if not setup.wad and setup.level.lower() not in stock_maps():
+        names = ", ".join([*(source.id for source in shipped()), *stock_maps()])
+        raise UsageError(f"There is no level '{setup.level}'. Give a mission's .toml file, or one of: {names}.")
+    return open_map(setup.level, setup.wad, setup.difficulty)

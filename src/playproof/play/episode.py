@@ -1,0 +1,149 @@
+"""One episode: the player reads the observation and acts, the walker carries that out, and the referee reviews it."""
+
+import math
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack
+from itertools import pairwise
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from playproof.play.actions import Action, Malformed
+from playproof.play.assignment import Assignment
+from playproof.play.events import Ending, State, Step
+from playproof.play.level.scene import TICS_PER_SECOND
+from playproof.play.observation.features import Feature, Profile
+from playproof.play.observation.outcomes import tell
+from playproof.play.observation.text import Observation
+from playproof.play.observation.viewpoint import Names, Viewpoint
+from playproof.play.request import PlayerName, Setup
+from playproof.play.walker.game import Game
+
+VIEW_SIZE = (320, 240)
+FLAT_BUDGET = 150
+# Nobody runs this far between two points of a trail, so it was a teleport.
+LONGEST_STRIDE = 128
+PATH_SPACING = 32
+Picture = NDArray[np.uint8]
+
+
+class Episode:
+    def __init__(
+        self,
+        assignment: Assignment,
+        setup: Setup,
+        player: str = "",
+        *,
+        view_size: tuple[int, int] = VIEW_SIZE,
+        on_frame: Callable[[Picture], None] | None = None,
+    ) -> None:
+        self.assignment = assignment
+        self.seed = setup.seed
+        self.profile = Profile.read(setup.observation)
+        self.budget = setup.decisions or (assignment.budget() if Feature.BUDGET in self.profile else FLAT_BUDGET)
+        self.decisions = 0
+        self.ending: Ending | None = None
+        self.detail = ""
+        # That player names things by the game's own ids, whether or not it has seen them.
+        self._knows_map = player == PlayerName.REFERENCE
+        self._last: Step | None = None
+        self._referee = assignment.referee()
+        with ExitStack() as starting:
+            self.game = starting.enter_context(
+                Game(
+                    assignment.venue,
+                    seed=setup.seed,
+                    monsters=setup.monsters,
+                    kinds=assignment.lore.kinds,
+                    auto_press=Feature.AUTO_PRESS in self.profile,
+                    resolution=view_size,
+                    on_frame=on_frame,
+                )
+            )
+            self.names = Names.of(self.game, assignment.lore)
+            self._review()
+            self._engine = starting.pop_all()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._engine.close()
+
+    def observe(self) -> str:
+        heading = f"Decision {self.decisions + 1} of {self.budget}. Game time {self.game_seconds:.0f} s."
+        last = [f"Last: {self._last.action}. {self._last.told}"] if self._last else []
+        return "\n".join([f"Ended. {self.detail}" if self.ending else heading, *last, *self._observation.lines])
+
+    def step(self, action: Action) -> Step:
+        meant = action if self._knows_map else self._observation.translate(action)
+        before = self.standing.objectives
+        self.decisions += 1
+        if isinstance(meant, Malformed):
+            outcome, told, trail = "malformed", meant.problem, []
+        else:
+            done = self.game.perform(meant)
+            self._review()
+            outcome, trail = done.result, self.game.trail
+            told = tell(self._observation.view, action, done, self._observation.ids)
+        self._last = Step(
+            number=self.decisions,
+            action=action,
+            outcome=outcome,
+            told=told,
+            path=_path(trail),
+            state=self.state,
+            settled=tuple(objective for objective in self.standing.objectives if objective not in before),
+        )
+        self._judge()
+        return self._last
+
+    def give_up(self) -> None:
+        self.ending, self.detail = Ending.GAVE_UP, "The player gave up."
+
+    def score(self) -> float:
+        return self.assignment.score(self.standing, self.game_seconds)
+
+    def view(self) -> Picture:
+        return self.game.picture()
+
+    @property
+    def game_seconds(self) -> float:
+        return round(self.game.tic / TICS_PER_SECOND, 2)
+
+    @property
+    def state(self) -> State:
+        me = self._observation.view.scene.me
+        x, y, z, angle = (round(float(value), 2) for value in (*me.at, me.angle))
+        area = self.names.area(me.area)
+        return State(tic=self.game.tic, x=x, y=y, z=z, angle=angle, health=me.health, area=area, digest=self._digest)
+
+    def _review(self) -> None:
+        self.standing = self._referee.review(self.game.happenings())
+        view = Viewpoint(self.game, self.game.scene(), self.standing, self.profile, self.names)
+        self._observation = Observation(view, self.assignment.lore)
+        self._digest = self.game.digest()
+
+    def _judge(self) -> None:
+        if self.standing.completed:
+            self.ending, self.detail = Ending.COMPLETED, "The level was completed."
+        elif self.game.dead:
+            self.ending, self.detail = Ending.DIED, self.standing.failure or "The player died."
+        elif self.standing.failure:
+            self.ending, self.detail = Ending.FAILED, self.standing.failure
+        elif self.decisions >= self.budget:
+            self.ending, self.detail = Ending.OUT_OF_DECISIONS, f"All {self.budget} decisions were spent."
+
+
+def _path(trail: Iterable[tuple[float, float, float]]) -> tuple[tuple[tuple[int, int], ...], ...]:
+    """A trail with fewer points, broken at each teleport."""
+    points = [(round(x), round(y)) for x, y, _ in trail]
+    stretches = [points[:1]]
+    for index, (was, now) in enumerate(pairwise(points), 2):
+        if math.dist(was, now) > LONGEST_STRIDE:
+            stretches[-1].append(was)
+            stretches.append([now])
+        elif math.dist(stretches[-1][-1], now) >= PATH_SPACING or index == len(points):
+            stretches[-1].append(now)
+    return tuple(tuple(stretch) for stretch in stretches if len(set(stretch)) > 1)

@@ -1,0 +1,75 @@
+"""A plain map as an assignment: its one objective is to leave it."""
+
+import hashlib
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from pydantic import JsonValue
+
+from playproof.errors import UsageError
+from playproof.play.assignment import Aim, Difficulty, Happenings, Lore, Objective, Progress, Standing, Venue
+from playproof.play.level.level import read_level
+from playproof.play.level.wads import is_iwad, map_names, stock_iwad
+
+SKILLS = {Difficulty.EASY: 2, Difficulty.NORMAL: 3, Difficulty.HARD: 4}
+BUDGET = 300
+DIRECTIONS = ("east", "north-east", "north", "north-west", "west", "south-west", "south", "south-east")
+LEAVE = Objective(id="exit", text="Find the exit, and leave the level.", aim=Aim.EXIT)
+
+
+def heading(start: tuple[float, ...], end: tuple[float, ...]) -> str:
+    """Roughly how far and in which direction, as a briefing would put it."""
+    east, north = end[0] - start[0], end[1] - start[1]
+    direction = DIRECTIONS[round(math.degrees(math.atan2(north, east)) / 45) % 8]
+    return f"about {max(round(math.hypot(east, north), -2), 100):.0f} to the {direction}"
+
+
+class ExitReferee:
+    def review(self, happenings: Happenings) -> Standing:
+        if not happenings.exited:
+            return Standing(objectives=(LEAVE,))
+        return Standing(objectives=(LEAVE.model_copy(update={"progress": Progress.DONE}),), completed=True)
+
+
+@dataclass(frozen=True)
+class PlainMap:
+    id: str
+    venue: Venue
+    wad: Path | None
+
+    @cached_property
+    def lore(self) -> Lore:
+        level = read_level(self.venue)
+        start = f"You started at ({round(level.start.x)}, {round(level.start.y)})."
+        if not level.exits:
+            return Lore(brief=f"{start} This level has no marked exit: it ends when its strongest enemy is dead.")
+        return Lore(brief=f"{start} The exit is {heading(level.start, level.exits[0])} of there.")
+
+    def referee(self) -> ExitReferee:
+        return ExitReferee()
+
+    def budget(self) -> int:
+        return BUDGET
+
+    def score(self, standing: Standing, game_seconds: float) -> float:
+        return 100.0 * standing.completed
+
+    def facts(self) -> dict[str, JsonValue]:
+        if not self.wad:
+            return {"maps": "Freedoom"}
+        with self.wad.open("rb") as file:
+            return {"maps": self.wad.name, "wad": hashlib.file_digest(file, "sha256").hexdigest()[:16]}
+
+
+def open_map(name: str, wad: Path | None, difficulty: Difficulty) -> PlainMap:
+    """A WAD that is not a whole game is played over Freedoom."""
+    name = name.lower()
+    if wad and name not in (names := map_names(wad)):
+        raise UsageError(f"{wad} has no map '{name}'. Its maps are: {', '.join(names) or 'none'}.")
+    if wad and is_iwad(wad):
+        return PlainMap(name, Venue(wad, None, name, SKILLS[difficulty]), wad)
+    iwad = stock_iwad(name) or stock_iwad("map01")
+    assert iwad
+    return PlainMap(name, Venue(iwad, wad, name, SKILLS[difficulty]), wad)

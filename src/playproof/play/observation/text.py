@@ -1,0 +1,119 @@
+"""The observation: the text that a player reads, and the meaning of the ids and names in it."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from playproof.play.actions import Action, Apply, Approach, Attack, Draw, Go, Malformed, Ref, Sort, Use, thing
+from playproof.play.assignment import Aim, Lore, Objective, Progress
+from playproof.play.level.scene import Point
+from playproof.play.observation.features import Feature
+from playproof.play.observation.things import carried_things, inventory_line, noticed, thing_lines
+from playproof.play.observation.viewpoint import Viewpoint, compass
+from playproof.play.observation.ways import panel_lines, unexplored_lines, way_lines
+
+MOST_IDS_OFFERED = 12
+
+
+class Observation:
+    def __init__(self, view: Viewpoint, lore: Lore) -> None:
+        self.view = view
+        self._lore = lore
+        self._things = noticed(view)
+        stable = Feature.STABLE_IDS in view.profile
+        self.ids = {each.number: each.number if stable else place for place, each in enumerate(self._things, 1)}
+        """The number that the player is told for each thing, by the game's own."""
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return list(self._lines())
+
+    def _lines(self) -> Iterator[str]:
+        view, profile = self.view, self.view.profile
+        if Feature.BRIEF in profile:
+            yield f"Brief: {self._lore.brief}"
+        if Feature.OBJECTIVE in profile:
+            yield from map(self._objective, view.standing.objectives)
+        if Feature.HAZARDS in profile:
+            yield from self._hazards()
+        if Feature.POSITION in profile:
+            yield self._position()
+        if Feature.WAYS in profile:
+            seen = f" Areas seen: {len(view.visited)}." if Feature.VISITED in profile else ""
+            yield f"Area: {view.names.area(view.scene.me.area)}.{seen}"
+        if Feature.INVENTORY in profile:
+            yield inventory_line(view)
+        if Feature.WAYS in profile:
+            yield from _section("Ways out", way_lines(view, self.ids) or ["none"])
+        if Feature.UNEXPLORED in profile:
+            yield from _section("Unexplored, in areas you have left", unexplored_lines(view, self.ids))
+        if Feature.PANELS in profile:
+            yield from _section("Panels", panel_lines(view, self.ids))
+        yield from _section("Things", thing_lines(view, self._things, self.ids))
+
+    def _position(self) -> str:
+        me = self.view.scene.me
+        height = f", height {round(me.at.z)}" if Feature.STOREYS in self.view.profile else ""
+        place = f"({round(me.at.x)}, {round(me.at.y)}){height}"
+        return f"You: at {place}, facing {compass(me.angle)}. Health {me.health}, armour {me.armour}."
+
+    def _objective(self, objective: Objective) -> str:
+        view = self.view
+        line = f"Objective ({objective.progress}): {objective.text}"
+        if objective.aim is Aim.REACH and objective.progress is Progress.OPEN and Feature.PLACES in view.profile:
+            assert objective.place
+            area = view.game.level.area_at(*objective.place)
+            assert area is not None
+            at = Point(*objective.place, view.game.level.areas[area].at.z)
+            line += " " + view.line(f"Enter {view.names.area(area)}", at, [view.storey(at)])
+        return line
+
+    def _hazards(self) -> Iterator[str]:
+        yield from (f"Rule: {rule}" for rule in self._lore.rules)
+        for hazard in self.view.standing.hazards:
+            left = "" if hazard.seconds_left is None else f" About {hazard.seconds_left:.0f} s left."
+            yield f"HAZARD: {hazard.text}{left}"
+        if self.view.scene.me.hurting:
+            yield "HAZARD: The floor here hurts. Move off it."
+
+    def translate(self, action: Action) -> Action:
+        """The same action in the game's own numbers and classes, or why there is none."""
+        changes: dict[str, object] = {}
+        if isinstance(action, Draw | Apply) and action.item:
+            carried = {self.view.name(name).lower(): name for name in carried_things(self.view)}
+            meant = [name for name in carried if name == action.item] or [
+                name for name in carried if set(action.item.split()) <= set(name.split())
+            ]
+            if len(meant) != 1:
+                return Malformed(problem=f"'{action.item}' is not one thing you carry: {', '.join(carried)}.")
+            changes["item"] = carried[meant[0]]
+        if isinstance(action, Approach | Go | Use | Attack | Apply) and action.target:
+            if problem := self._unknown(action.target) or _mismatch(action, action.target):
+                return Malformed(problem=problem)
+            if action.target.sort is Sort.THING:
+                changes["target"] = thing(next(own for own, told in self.ids.items() if told == action.target.number))
+        return action.model_copy(update=changes)
+
+    def _unknown(self, target: Ref) -> str | None:
+        view = self.view
+        known = {
+            Sort.THING: list(self.ids.values()),
+            Sort.WAY: [way.number for way in view.ways if Feature.WAYS in view.profile],
+            Sort.PANEL: [number for number in view.panels if Feature.PANELS in view.profile],
+        }[target.sort]
+        if target.number in known:
+            return None
+        listed = [word for line in self.lines if (word := line.split()[0]) and Ref.read(word)][:MOST_IDS_OFFERED]
+        hint = f"Those listed include {', '.join(listed)}." if listed else "Nothing is listed: walk to a point."
+        return f"{target} is not an id that you know, or it is gone. {hint}"
+
+
+def _mismatch(action: Action, target: Ref) -> str | None:
+    if isinstance(action, Go) and target.sort is not Sort.WAY:
+        return f"{target} is not a way out. Write walk {target} or use {target}."
+    if isinstance(action, Attack | Apply) and target.sort is Sort.WAY:
+        return f"{target} is a way out. Only a thing or a panel can be the target of {action.do}."
+    return None
+
+
+def _section(heading: str, lines: Sequence[str]) -> list[str]:
+    return [f"{heading}:", *(f" {line}" for line in lines)] if lines else []

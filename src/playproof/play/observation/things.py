@@ -1,0 +1,112 @@
+"""Lists the nearest objects and characters, and says what the player carries."""
+
+from collections.abc import Mapping, Sequence
+
+from playproof.play.assignment import Aim, Role
+from playproof.play.level.scene import Thing
+from playproof.play.observation.features import Feature
+from playproof.play.observation.viewpoint import Viewpoint
+
+MOST_LINES = 7
+# What a mission turns on is listed however many other things are nearer, up to this many.
+MOST_NOTABLE = 8
+MOST_IDS_IN_GROUP = 4
+CARRIED = (Role.KEY, Role.ITEM, Role.WEAPON)
+USES = {
+    Role.KEY: "key",
+    Role.ITEM: "item",
+    Role.WEAPON: "weapon",
+    Role.AMMO: "ammunition",
+    Role.HEALTH: "heals",
+    Role.ARMOUR: "armour",
+    Role.POWERUP: "power-up",
+    Role.BARREL: "explodes if shot",
+    Role.VEHICLE: "obstacle",
+}
+ORDERS = {
+    Aim.TAKE: "take it",
+    Aim.DESTROY: "attack it",
+    Aim.USE: "use it",
+    Aim.MEET: "use to talk",
+}
+
+
+def noticed(view: Viewpoint) -> list[Thing]:
+    """All that the profile lets the player name, nearest first."""
+    hidden = {Role.SCENERY} | (set() if Feature.VEHICLES in view.profile else {Role.VEHICLE})
+    things = [thing for thing in view.scene.things if thing.alive and thing.kind.role not in hidden]
+    return sorted(things, key=lambda thing: view.distance(thing.at)) if Feature.THINGS in view.profile else []
+
+
+def thing_lines(view: Viewpoint, things: Sequence[Thing], ids: Mapping[int, int]) -> list[str]:
+    groups: dict[object, list[Thing]] = {}
+    for thing in things:
+        alike = (thing.name, thing.area, thing.reachable, thing.in_sight and thing.kind.role is Role.ENEMY)
+        groups.setdefault(alike if Feature.GROUPS in view.profile else thing.number, []).append(thing)
+    notable = [group for group in groups.values() if _notable(view, group[0])][:MOST_NOTABLE]
+    rest = sorted((group for group in groups.values() if group not in notable), key=lambda group: _far(view, group[0]))
+    listed = notable + rest[: max(MOST_LINES - len(notable), MOST_LINES // 2)]
+    return [_line(view, group, ids) for group in sorted(listed, key=lambda group: view.distance(group[0].at))]
+
+
+def _notable(view: Viewpoint, thing: Thing) -> bool:
+    if thing.kind.role is Role.PADLOCK:
+        return Feature.PADLOCKS in view.profile
+    if thing.kind.role in (Role.KEY, Role.ITEM) or thing.kind.carries:
+        return Feature.KEYS in view.profile
+    return bool(_orders(view, thing))
+
+
+def _far(view: Viewpoint, thing: Thing) -> tuple[bool, bool, float]:
+    """What is shooting comes first, and what cannot be walked to comes last."""
+    threat = thing.kind.role is Role.ENEMY and thing.in_sight
+    return not threat, not (threat or thing.reachable or thing.area == view.scene.me.area), view.distance(thing.at)
+
+
+def _orders(view: Viewpoint, thing: Thing) -> list[str]:
+    if Feature.TARGETS not in view.profile:
+        return []
+    return [
+        f"TARGET: {ORDERS.get(objective.aim) or f'apply {view.name(str(objective.item))} to it'}"
+        for objective in view.open_objectives
+        if thing.name in objective.targets and objective.aim is not Aim.PROTECT
+    ]
+
+
+def _line(view: Viewpoint, group: Sequence[Thing], ids: Mapping[int, int]) -> str:
+    thing, *others = group
+    role, profile = thing.kind.role, view.profile
+    notes = [USES.get(role), *_orders(view, thing)]
+    if role is Role.ENEMY:
+        notes.append("enemy in sight" if thing.in_sight else "enemy, last seen there")
+    if role is Role.FRIEND and Feature.FRIENDS in profile:
+        notes.append("friend, do not shoot")
+    if role is Role.PADLOCK and Feature.PADLOCKS in profile:
+        notes.append("shoot it")
+    if thing.kind.carries and Feature.KEYS in profile:
+        how = "use to be given it" if role is Role.FRIEND else "drops it if killed"
+        notes.append(f"carries {view.name(thing.kind.carries)}, {how}")
+    notes += [view.whereabouts(thing.area), view.storey(thing.at)]
+    if not thing.reachable and role not in (Role.ENEMY, Role.VEHICLE) and Feature.WAYS in profile:
+        notes.append("no route now")
+    if others:
+        named = " ".join(f"t{ids[other.number]}" for other in others[:MOST_IDS_IN_GROUP])
+        notes.append(f"{len(others)} more: {named}")
+    return view.line(f"t{ids[thing.number]} {view.thing_name(thing)}", thing.at, notes)
+
+
+def inventory_line(view: Viewpoint) -> str:
+    me = view.scene.me
+    weapon = view.name(me.weapon) + ("" if me.ammo is None else f" ({me.ammo} rounds)") if me.weapon else None
+    held = " and ".join(filter(None, [weapon, view.name(me.item) if me.item else None])) or "nothing"
+    carried = [
+        view.name(name) + (f" x{count}" if count > 1 else "")
+        for name, count in carried_things(view).items()
+        if name != me.weapon
+    ]
+    return f"Holding: {held}. Carrying: {', '.join(carried) or 'nothing else'}."
+
+
+def carried_things(view: Viewpoint) -> dict[str, int]:
+    carried = sorted(view.scene.me.carried.items())
+    return {name: count for name, count in carried if count and view.game.kind(name).role in CARRIED}

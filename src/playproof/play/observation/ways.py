@@ -1,0 +1,187 @@
+"""Lists the ways out and the panels, with what bars each and what would open it."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from playproof.play.assignment import Aim
+from playproof.play.level.scene import Bar, Lock, Panel, Passage, Way, Work
+from playproof.play.observation.features import Feature
+from playproof.play.observation.viewpoint import Viewpoint, rise
+from playproof.play.walker.pace import RUN_SPEED
+
+MOST_WAYS = 8
+MOST_UNEXPLORED = 4
+MOST_PANELS = 4
+# What a player walks up without noticing.
+STEP = 24
+WORKS = {
+    Work.DOOR: "works a door",
+    Work.LIFT: "calls a lift",
+    Work.FLOOR: "moves a floor",
+    Work.CEILING: "moves a ceiling",
+    Work.STAIRS: "raises stairs",
+    Work.TELEPORT: "teleports",
+}
+Ids = Mapping[int, int]
+
+
+def way_lines(view: Viewpoint, ids: Ids) -> list[str]:
+    ways = _choose(view, (way for way in view.ways if way.area == view.scene.me.area))
+    lines = [_way_line(view, way, ids) for way in ways[:MOST_WAYS]]
+    return lines + [f"and {len(ways) - MOST_WAYS} more"] * (len(ways) > MOST_WAYS)
+
+
+def unexplored_lines(view: Viewpoint, ids: Ids) -> list[str]:
+    """The ways that the player has left behind, to areas not yet entered."""
+    here = {way.to for way in view.scene.ways if not way.lock and way.to is not None}
+    left = (way for way in view.ways if way.area != view.scene.me.area and way.to not in view.visited | here)
+    ways = _choose(view, (way for way in left if not _hopeless(way)))
+    return [_way_line(view, way, ids) for way in ways[:MOST_UNEXPLORED]]
+
+
+def _hopeless(way: Way) -> bool:
+    return bool(way.lock and way.lock.bar in (Bar.HEIGHT, Bar.OBSTACLE) and not way.panels)
+
+
+def _choose(view: Viewpoint, ways: Iterable[Way]) -> list[Way]:
+    """The most promising first, by no more than the text would tell."""
+    profile = view.profile
+
+    def rank(way: Way) -> tuple[bool, bool, bool, bool, float]:
+        return (
+            not (way.passage is Passage.EXIT and Feature.TARGETS in profile),
+            _hopeless(way) and Feature.HEIGHTS in profile,
+            way.to in view.visited and Feature.VISITED in profile,
+            way.lock is not None,
+            view.distance(way.at),
+        )
+
+    chosen: dict[object, Way] = {}
+    for way in sorted(ways, key=rank):
+        if way.passage is not Passage.WINDOW or Feature.NO_WINDOWS not in profile:
+            alike = (way.to, way.lock) if Feature.GROUPS in profile and way.to is not None else way.number
+            chosen.setdefault(alike, way)
+    return list(chosen.values())
+
+
+def _way_line(view: Viewpoint, way: Way, ids: Ids) -> str:
+    profile = view.profile
+    notes = [view.whereabouts(way.area), _destination(view, way)]
+    if Feature.HEIGHTS in profile and abs(way.rise) > STEP:
+        notes.append(rise(way.rise) + ", no climbing back" * (way.passage is Passage.DROP))
+    if way.lock:
+        notes.append(barred(view, way.lock, way, ids))
+    elif way.keys and way.shut and Feature.KEYS in profile:
+        notes.append(f"needs {' and '.join(view.name(group[0]) for group in way.keys)} (held)")
+    elif way.passage is Passage.DOOR:
+        notes.append("shut, not locked" if way.shut else "open")
+    return view.line(f"w{way.number} {_way_name(view, way)}", way.at, notes)
+
+
+def _way_name(view: Viewpoint, way: Way) -> str:
+    told_by = {Passage.DROP: Feature.HEIGHTS, Passage.LEDGE: Feature.HEIGHTS, Passage.EXIT: Feature.TARGETS}
+    if way.passage is Passage.WINDOW or (way.passage in told_by and told_by[way.passage] not in view.profile):
+        return Passage.OPENING
+    return view.names.doors.get(way.number) or way.passage
+
+
+def _destination(view: Viewpoint, way: Way) -> str | None:
+    if way.to is None:
+        return _exit(view)
+    known = way.to in view.visited
+    place = "to somewhere" if way.passage is Passage.TELEPORTER and not known else f"to {view.names.area(way.to)}"
+    if Feature.VISITED in view.profile:
+        place += ", visited" if known else ", NEW"
+    return place + ", whose floor hurts" * (Feature.HAZARDS in view.profile and view.game.level.areas[way.to].hurting)
+
+
+def _exit(view: Viewpoint) -> str | None:
+    if Feature.TARGETS not in view.profile:
+        return None
+    early = any(objective.aim not in (Aim.EXIT, Aim.PROTECT) for objective in view.open_objectives)
+    return "EXIT, but leaving now fails the mission" if early else "EXIT, ends the level"
+
+
+def barred(view: Viewpoint, lock: Lock, way: Way | None, ids: Ids) -> str:
+    """Why a way or a panel will not give. Without the feature that tells why, it is only locked or blocked."""
+    profile = view.profile
+    match lock.bar:
+        case Bar.KEY if Feature.KEYS in profile:
+            keys = " and ".join(_key(view, group, ids) for group in lock.keys)
+            return f"locked{' from this side' * lock.one_sided}, needs {keys}"
+        case Bar.PADLOCK if Feature.PADLOCKS in profile:
+            return "locked by a padlock, shoot it" + (f": t{ids[lock.padlock]}" if lock.padlock in ids else "")
+        case Bar.PANEL if Feature.PANELS in profile:
+            seen = _its_panel(view, way)
+            what = "locked, no handle" if not way or way.passage is Passage.DOOR else "blocked"
+            return f"{what}, " + (f"panel p{seen.number} opens it" if seen else "a panel not yet seen opens it")
+        case Bar.OTHER_SIDE if Feature.KEYS in profile:
+            return "locked from this side, opens from the other"
+        case Bar.ELSEWHERE if Feature.PANELS in profile:
+            return f"locked, opens when {lock.until}" if lock.until else "locked, something elsewhere opens it"
+        case Bar.HEIGHT if Feature.HEIGHTS in profile:
+            return "blocked, too high to climb"
+        case Bar.HEIGHT | Bar.OBSTACLE:
+            return "blocked"
+    return "locked"
+
+
+def _its_panel(view: Viewpoint, way: Way | None) -> Panel | None:
+    seen = [view.panels[number] for number in (way.panels if way else ()) if number in view.panels]
+    return min(seen, key=lambda panel: (panel.spent, not panel.reachable, view.distance(panel.at)), default=None)
+
+
+def _key(view: Viewpoint, group: Sequence[str], ids: Ids) -> str:
+    """Any key of the group will do."""
+    for thing in view.scene.things:
+        if thing.number in ids and thing.name in group:
+            return f"{thing.kind.name} (seen: t{ids[thing.number]})"
+        if thing.number in ids and thing.kind.carries in group:
+            return f"{view.name(str(thing.kind.carries))} (carried by t{ids[thing.number]})"
+    return f"{view.name(group[0])} (not seen)"
+
+
+def panel_lines(view: Viewpoint, ids: Ids) -> list[str]:
+    """Those in this area, and any elsewhere that are still worth a press."""
+    wanted = {number for way in view.scene.ways if way.lock for number in way.panels}
+
+    def rank(panel: Panel) -> tuple[bool, bool, bool, bool, float]:
+        marked = panel.work is Work.EXIT and Feature.TARGETS in view.profile
+        return not marked, not panel.reachable, panel.number not in wanted, panel.presses > 0, view.distance(panel.at)
+
+    panels = [
+        panel
+        for panel in view.scene.panels
+        if not panel.spent and (panel.area == view.scene.me.area or not panel.presses or panel.number in wanted)
+    ]
+    return [_panel_line(view, panel, ids) for panel in sorted(panels, key=rank)[:MOST_PANELS]]
+
+
+def _panel_line(view: Viewpoint, panel: Panel, ids: Ids) -> str:
+    known = sorted({way.number for way in view.ways} & set(panel.ways))[:3]
+    work = f"works {' '.join(f'w{number}' for number in known)}" if known else WORKS.get(panel.work)
+    notes = [
+        _exit(view) if panel.work is Work.EXIT else work,
+        "pressed before" if panel.presses else "not pressed",
+        barred(view, panel.lock, None, ids) if panel.lock else None,
+        f"for {panel.open_seconds:.0f} s" if panel.open_seconds and Feature.DOOR_TIMES in view.profile else None,
+        view.whereabouts(panel.area),
+        view.storey(panel.at),
+        None if panel.reachable else "no route now",
+    ]
+    return view.line(f"p{panel.number} panel", panel.at, notes)
+
+
+def pressing(view: Viewpoint, number: int) -> str:
+    """What a press did: the ways that it works, and how long they stay open against the route."""
+    panel = view.panels.get(number)
+    if not panel or Feature.PANELS not in view.profile:
+        return "Pressed a switch."
+    way = next((way for way in view.ways if way.number in panel.ways and not way.lock), None)
+    if not way:
+        return f"Pressed p{number}{f', which {WORKS[panel.work]}' if panel.work in WORKS else ''}."
+    told = f"Pressed p{number}, which opens w{way.number}."
+    if panel.open_seconds and Feature.DOOR_TIMES in view.profile:
+        route = view.game.route_to_way(way.number)
+        walk = "" if route is None else f", and the route to it takes about {max(route / RUN_SPEED, 1):.0f} s"
+        told += f" It stays open for {panel.open_seconds:.0f} s{walk}."
+    return told

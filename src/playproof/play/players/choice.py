@@ -1,0 +1,49 @@
+"""Seats the player that an episode asks for."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from playproof.errors import UsageError
+from playproof.models.chat import Progress
+from playproof.models.client import Client
+from playproof.models.connect import open_model
+from playproof.models.recording import ModelReplied, RecordedModel
+from playproof.play.episode import Episode
+from playproof.play.events import Decided
+from playproof.play.observation.features import Feature, Profile
+from playproof.play.player import Player
+from playproof.play.players.human import Human
+from playproof.play.players.model import CHANNEL, ModelPlayer
+from playproof.play.players.scripted import scripted
+from playproof.play.request import PlayerName, PlayRequest
+from playproof.runs.writer import RunWriter
+
+
+@dataclass(frozen=True)
+class Seat:
+    request: PlayRequest
+    client: Client | None = None
+
+    def player(self, episode: Episode, writer: RunWriter) -> Player:
+        """In a resumed run, a model or a person first repeats what the log holds, without being asked."""
+        if self.client:
+            earlier = [event.reply for event in writer.run.events(ModelReplied)]
+            model = RecordedModel(self.client, writer, CHANNEL)
+            sampling, tools = self.request.sampling, self.request.tools
+            return ModelPlayer(model, episode.profile, sampling, tools=tools, earlier=earlier, progress=writer.doing)
+        if self.request.player == PlayerName.HUMAN:
+            return Human(episode.profile, [decided.step.action for decided in writer.run.events(Decided)])
+        return scripted(self.request.player, episode)
+
+
+@contextmanager
+def open_seat(request: PlayRequest, timeout: float | None, progress: Progress | None) -> Iterator[Seat]:
+    """A model's server is tried first, so that a wrong address costs no run."""
+    if not request.model:
+        yield Seat(request)
+        return
+    with open_model(request.model, request.base_url, timeout, progress) as client:
+        if Feature.PICTURE in Profile.read(request.observation) and not client.sees:
+            raise UsageError(f"{request.model} cannot see pictures. Leave +picture out of --observation.")
+        yield Seat(request, client)

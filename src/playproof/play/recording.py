@@ -1,0 +1,132 @@
+"""An episode that is written to a run as it is played, and can be taken up again from there."""
+
+from collections.abc import Iterator
+
+import cv2
+
+from playproof.errors import HarnessError
+from playproof.play.commands import read_action
+from playproof.play.episode import Episode
+from playproof.play.events import Began, Decided, Ended, Ending, State, Step
+from playproof.play.observation.features import Feature
+from playproof.play.plan import draw_plan
+from playproof.play.player import Decision, Player, Turn
+from playproof.play.request import PlayRequest
+from playproof.play.scoring import episode_score
+from playproof.runs.folder import Run
+from playproof.runs.writer import RunWriter
+
+JPEG_QUALITY = 80
+
+
+class DivergedError(HarnessError):
+    """The recorded actions did not lead to the recorded state."""
+
+
+def reenact(run: Run, episode: Episode) -> Iterator[Decided]:
+    """Plays a run's actions in a fresh episode. Each decision is yielded just before it is carried out."""
+    for began in run.events(Began):
+        _compare(began.state, episode.state, "At the start")
+    for decided in run.events(Decided):
+        step = decided.step
+        if episode.ending:
+            raise DivergedError(f"The replay ended ({episode.ending}) before decision {step.number}.")
+        yield decided
+        _compare(step.state, episode.step(step.action).state, f"After decision {step.number} ({step.action})")
+    if not episode.ending and any(ended.ending is Ending.GAVE_UP for ended in run.events(Ended)):
+        episode.give_up()
+
+
+def _compare(recorded: State, replayed: State, when: str) -> None:
+    for name in State.model_fields:
+        if (was := getattr(recorded, name)) != (now := getattr(replayed, name)):
+            raise DivergedError(f"{when}, the replay's {name} is {now} and the record's is {was}.")
+
+
+class RecordedEpisode:
+    def __init__(self, writer: RunWriter, request: PlayRequest, episode: Episode) -> None:
+        self.run = writer.run
+        self.episode = episode
+        self._writer = writer
+        self._request = request
+        self._view: str | None = None
+
+    @property
+    def ending(self) -> Ending | None:
+        return self.episode.ending
+
+    def begin(self, player: Player | None = None) -> None:
+        """Catches up with the log. The player goes through its earlier decisions too, and so regains its memory."""
+        episode = self.episode
+        if not self.run.events(Began):
+            began = Began(
+                level=episode.assignment.id,
+                budget=episode.budget,
+                plan=draw_plan(episode),
+                state=episode.state,
+                objectives=episode.standing.objectives,
+            )
+            self._writer.log(began)
+        try:
+            for decided in reenact(self.run, episode):
+                self._writer.doing(f"replaying decision {decided.step.number}")
+                if player:
+                    player.decide(self._turn(decided.text, decided.view))
+        except DivergedError as error:
+            raise HarnessError(f"{self.run.id} cannot be resumed. {error} Play the level afresh.") from None
+        self._conclude()
+
+    def play(self, player: Player) -> None:
+        while not self.ending:
+            self._writer.doing(f"decision {self.episode.decisions + 1} of {self.episode.budget}")
+            if decision := player.decide(self.turn()):
+                self.take(decision)
+            else:
+                self.give_up()
+
+    def turn(self) -> Turn:
+        return self._turn(self.episode.observe(), self.view())
+
+    def act(self, command: str, said: str = "") -> Step:
+        return self.take(Decision(read_action(command, self.episode.profile), said))
+
+    def take(self, decision: Decision) -> Step:
+        text, view = self.episode.observe(), self.view()
+        step = self.episode.step(decision.action)
+        self._view = None
+        self._writer.log(Decided(text=text, view=view, said=decision.said, notes=decision.notes, step=step))
+        self._conclude()
+        return step
+
+    def give_up(self) -> None:
+        self.episode.give_up()
+        self._conclude()
+
+    def view(self) -> str:
+        """A JPEG of what the player faces, relative to the run."""
+        if not self._view:
+            picture = cv2.cvtColor(self.episode.view(), cv2.COLOR_RGB2BGR)
+            _, jpeg = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])
+            self._view = self._writer.keep(jpeg.tobytes(), ".jpg")
+        return self._view
+
+    def _turn(self, text: str, view: str | None) -> Turn:
+        return Turn(self.episode.decisions + 1, text, view if Feature.PICTURE in self.episode.profile else None)
+
+    def _conclude(self) -> None:
+        episode = self.episode
+        if not episode.ending:
+            return
+        if not self.run.events(Ended):
+            ended = Ended(
+                ending=episode.ending,
+                detail=episode.detail,
+                score=episode.score(),
+                decisions=episode.decisions,
+                game_seconds=episode.game_seconds,
+                objectives=episode.standing.objectives,
+                view=self.view(),
+            )
+            self._writer.log(ended)
+        if not self.run.scores():
+            self._writer.score(episode_score(self.run, self._request, episode))
