@@ -12,3 +12,18 @@ Label = Annotated[str | None, Option("--label", help="Your name for the entrant,
 Input = Annotated[str | None, Option("--input", metavar="os|synthetic", help="Force a kind of mouse and keyboard.")]
 ModelName = Annotated[str | None, Option("--model", metavar="PROVIDER/NAME", help="Such as llamacpp/qwen.")]
 BaseUrl = Annotated[str | None, Option("--base-url", metavar="URL", help="Another address for the model's server.")]
+Context = Annotated[int | None, Option("--context", metavar="TOKENS", help="The context, if not all of the server's.")]
+MaxTokens = Annotated[int | None, Option("--max-tokens", help="The longest reply.")]
+Temperature = Annotated[float | None, Option("--temperature", help="For sampling; the server's own unless given.")]
+TopP = Annotated[float | None, Option("--top-p", help="For sampling; the server's own unless given.")]
+
+Rules = Annotated[list[str] | None, Option("--rules", metavar="NAMES", help="all, none, or only these.")]
+Without = Annotated[list[str] | None, Option("--without", metavar="NAME", help="Switch a rule off.")]
+Decider = Annotated[str | None, Option("--decider", help="rules, fixed:LEVEL, PROVIDER/NAME or server:NAME.")]
+DeciderUrl = Annotated[str | None, Option("--decider-url", metavar="URL", help="The address of the decider's server.")]
+AllowNetwork = Annotated[bool, Option("--allow-network", help="Let commands reach the network.")]
+Mounts = Annotated[list[Path] | None, Option("--mount", metavar="DIR", help="Let commands read and run this too.")]
+Unconfined = Annotated[bool, Option("--unconfined", help="Run the model's commands with no sandbox.")]
+
+Port = Annotated[int, Option("--port", min=0, max=65535, help="0 takes any free port.")]
+OpenBrowser = Annotated[bool, Option("--open/--no-open", help="Open the page in your browser.")]

@@ -76,7 +76,7 @@ def check_games(requests: Sequence[CheckRequest], settings: Settings, watcher: W
 
 def check_game(request: CheckRequest, settings: Settings, watcher: Watcher | None) -> Checked:
     """A run that is interrupted, or ends in a fault, gets its report too."""
-    opening = start_run(settings.runs, "check", _subject(request.game), request, watcher)
+    opening = start_run(settings.runs, "check", subject_of(request.game), request, watcher)
     run = None
     try:
         with opening as writer:
@@ -88,7 +88,7 @@ def check_game(request: CheckRequest, settings: Settings, watcher: Watcher | Non
     return Checked(run, request, result, report)
 
 
-def _subject(game: str) -> str:
+def subject_of(game: str) -> str:
     if "://" in game:
         return game
     path = Path(game).resolve()
