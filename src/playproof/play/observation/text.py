@@ -58,7 +58,8 @@ class Observation:
 
     def _objective(self, objective: Objective) -> str:
         view = self.view
-        line = f"Objective ({objective.progress}): {objective.text}"
+        ongoing = objective.aim is Aim.PROTECT and objective.progress is Progress.OPEN
+        line = f"Objective ({'ongoing' if ongoing else objective.progress}): {objective.text}"
         if objective.aim is Aim.REACH and objective.progress is Progress.OPEN and Feature.PLACES in view.profile:
             assert objective.place
             area = view.game.level.area_at(*objective.place)

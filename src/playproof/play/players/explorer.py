@@ -219,7 +219,7 @@ class Explorer:
         return Idea(None, Walk(x=_within(spot[0]), y=_within(spot[1])), "try a new point")
 
     def _may_leave(self) -> bool:
-        return sum(not order.startswith("Keep") for order in self._now.orders) <= 1
+        return len(self._now.orders) <= 1
 
     def _short_of_rounds(self) -> bool:
         return int(find(r"\((\d+) rounds", self._now.text) or 99) < 30

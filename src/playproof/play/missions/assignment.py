@@ -1,0 +1,83 @@
+"""A mission as an assignment, scored against the time that the reference player takes on the same seed."""
+
+import hashlib
+from functools import lru_cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from pydantic import JsonValue
+
+from playproof.errors import HarnessError, UsageError
+from playproof.play.assignment import Difficulty, Progress, Standing, Venue
+from playproof.play.events import Ending
+from playproof.play.level.wads import stock_iwad
+from playproof.play.missions.compiler import MAP, compile_mission
+from playproof.play.missions.layout import NoRoomError
+from playproof.play.missions.library import Source
+from playproof.play.missions.referee import MissionReferee
+from playproof.play.rehearsal import rehearse
+from playproof.play.request import PlayerName, Setup
+
+# Raise this with any change to the shipped missions, the themes, the kinds or the compiler: it starts a new era.
+MISSIONS_VERSION = 1
+OBJECTIVE_POINTS, SPEED_POINTS = 60, 40
+LEAST_BUDGET, MOST_BUDGET = 150, 300
+DECISIONS_PER_ANCHOR_SECOND = 2.5
+REHEARSAL_DECISIONS = 1000
+# The difficulty is in the mission's own guards, so the engine's skill stays at the one that scales nothing.
+SKILL = 3
+
+
+def mission_score(share: float, anchor_seconds: float | None, game_seconds: float) -> float:
+    """There is an anchor only if the mission was completed."""
+    speed = min(anchor_seconds / game_seconds, 1) if anchor_seconds else 0
+    return round(OBJECTIVE_POINTS * share + SPEED_POINTS * speed, 1)
+
+
+class MissionAssignment:
+    def __init__(self, source: Source, seed: int, difficulty: Difficulty, *, monsters: bool = True) -> None:
+        self.id = source.id
+        self._source, self._seed, self._difficulty, self._monsters = source, seed, difficulty, monsters
+        self._mission = source.mission()
+        try:
+            compiled = compile_mission(self._mission, seed, difficulty, monsters=monsters)
+        except NoRoomError as error:
+            raise UsageError(f"{source.origin}, {error}") from None
+        self.lore, self._spots = compiled.lore, compiled.spots
+        # The folder goes when this object does.
+        self._folder = TemporaryDirectory(prefix="playproof-mission-")
+        path, iwad = Path(self._folder.name, "mission.wad"), stock_iwad(MAP)
+        compiled.wad.to_file(str(path))
+        assert iwad
+        self.venue = Venue(iwad, path, MAP, SKILL)
+
+    def referee(self) -> MissionReferee:
+        return MissionReferee(self._mission, self._difficulty, self._spots)
+
+    def anchor_seconds(self) -> float:
+        return _anchor(self._source, self._seed, self._difficulty, self._monsters)
+
+    def budget(self) -> int:
+        return min(max(round(DECISIONS_PER_ANCHOR_SECOND * self.anchor_seconds()), LEAST_BUDGET), MOST_BUDGET)
+
+    def score(self, standing: Standing, game_seconds: float) -> float:
+        share = sum(each.progress is Progress.DONE for each in standing.objectives) / len(standing.objectives)
+        return mission_score(share, self.anchor_seconds() if standing.completed else None, game_seconds)
+
+    def facts(self) -> dict[str, JsonValue]:
+        if self._source.season:
+            return {"season": self._source.season, "missions_version": MISSIONS_VERSION}
+        text = hashlib.sha256("\n".join(self._source.text.splitlines()).encode()).hexdigest()[:16]
+        return {"mission": text, "missions_version": MISSIONS_VERSION}
+
+
+@lru_cache(maxsize=256)
+def _anchor(source: Source, seed: int, difficulty: Difficulty, monsters: bool) -> float:
+    setup = Setup(level=source.id, seed=seed, difficulty=difficulty, monsters=monsters, decisions=REHEARSAL_DECISIONS)
+    played = rehearse(MissionAssignment(source, seed, difficulty, monsters=monsters), setup, PlayerName.REFERENCE)
+    if played.ending is Ending.COMPLETED:
+        return played.game_seconds
+    problem = f"{source.origin} has no anchor time at seed {seed}: the reference player lost. {played.detail}"
+    if source.season:
+        raise HarnessError(f"{problem} Choose another seed.")
+    raise UsageError(f"{problem} Ease the mission, or list its objectives in an order in which they can be done.")

@@ -1,0 +1,103 @@
+"""The engine classes of a mission: what each is called, what can be done to it, and what that counts towards."""
+
+from dataclasses import dataclass
+
+from playproof.play.assignment import Aim, Kind, Role
+from playproof.play.missions.legend import Body
+from playproof.play.missions.mission import KEYS, Mission
+from playproof.play.missions.stock import Model, models
+
+FIRST_NUMBER = 20_000
+SOLID = (Role.ENEMY, Role.FRIEND, Role.VEHICLE, Role.FIXTURE)
+
+
+@dataclass(frozen=True)
+class Actor:
+    """All the things of one name, or one padlock."""
+
+    engine_class: str
+    number: int
+    name: str
+    kind: str
+    aim: Aim | None = None
+    goal: int | None = None
+    """The place in the file of the objective that has that aim for it."""
+    takes: str | None = None
+    drops: str | None = None
+    uses: int = 1
+    """How many targets an item serves."""
+    opens: int | None = None
+    """The tag of a padlock's door."""
+
+    @property
+    def model(self) -> Model:
+        return models()[self.kind]
+
+    @property
+    def sprite(self) -> str:
+        return self.model.sprite or f"M{list(models()).index(self.kind):03d}"
+
+    @property
+    def usable(self) -> bool:
+        return self.aim in (Aim.USE, Aim.MEET) or (self.model.role is Role.FRIEND and bool(self.drops))
+
+    @property
+    def shootable(self) -> bool:
+        return self.aim is Aim.DESTROY or self.model.role in (Role.ENEMY, Role.FRIEND, Role.PADLOCK)
+
+    @property
+    def changes(self) -> bool:
+        """Whether it gives way to a class of its own once it has been worked."""
+        return self.usable or bool(self.takes)
+
+    def bodies(self) -> list[Body]:
+        model = self.model
+        body = Body(
+            number=self.number,
+            name=self.engine_class,
+            radius=model.radius,
+            height=model.height,
+            solid=model.role in SOLID,
+            shootable=self.shootable,
+            hostile=model.role is Role.ENEMY,
+            friendly=model.role is Role.FRIEND,
+            drops=self.drops,
+            usable=self.usable,
+            takes=self.takes,
+            portable=model.role is Role.ITEM,
+        )
+        done = {"number": self.number + 1, "name": f"{body.name}Done", "drops": None, "usable": False, "takes": None}
+        return [body, body.model_copy(update=done)] if self.changes else [body]
+
+    def kinds(self) -> dict[str, Kind]:
+        role = self.model.role
+        done = Kind(self.name if role is Role.FRIEND else f"finished {self.name}", role)
+        return {self.engine_class: Kind(self.name, role, self.drops), f"{self.engine_class}Done": done}
+
+
+def class_of(mission: Mission, name: str) -> str:
+    return KEYS.get(name) or f"Cast{[thing.name for thing in mission.things].index(name)}"
+
+
+def cast_of(mission: Mission) -> dict[str, Actor]:
+    """By name. The engine's own things are left out."""
+    cast = {}
+    for place, thing in enumerate(mission.things):
+        if thing.name in cast or models()[thing.kind].stock:
+            continue
+        goals = enumerate(mission.objectives)
+        number, goal = next(((n, g) for n, g in goals if g.target == thing.name and g.aim != Aim.PROTECT), (None, None))
+        carried = next((each.name for each in mission.things if each.carrier == thing.name), None)
+        served = [each for goal in mission.objectives if goal.item == thing.name for each in mission.named(goal.target)]
+        cast[thing.name] = Actor(
+            engine_class=class_of(mission, thing.name),
+            number=FIRST_NUMBER + 2 * place,
+            name=thing.name,
+            kind=thing.kind,
+            aim=goal.aim if goal else None,
+            goal=number,
+            takes=class_of(mission, goal.item) if goal and goal.item else None,
+            drops=class_of(mission, carried) if carried else None,
+            uses=sum(each.count for each in served) or 1,
+        )
+    return cast

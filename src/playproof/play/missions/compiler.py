@@ -1,0 +1,147 @@
+"""Compiles a mission, at one seed and difficulty, to a WAD and the words that go with it."""
+
+import math
+from contextlib import suppress
+from dataclasses import dataclass
+from random import Random
+
+import omg
+
+from playproof.play.assignment import Aim, Difficulty, Kind, Lore, Place, Role
+from playproof.play.level.scene import TICS_PER_SECOND
+from playproof.play.maps import heading
+from playproof.play.missions.cast import FIRST_NUMBER, SOLID, Actor, cast_of
+from playproof.play.missions.layout import Layout, NoRoomError, Passage, lay_out
+from playproof.play.missions.legend import LUMP, Alias, Legend, Seal
+from playproof.play.missions.mechanics import DIRECTOR, area_tag, decorate, link_tag
+from playproof.play.missions.mission import KEYS, Mission, Thing
+from playproof.play.missions.passages import JAMB, LEAF, Builder, build_passage
+from playproof.play.missions.rooms import Site
+from playproof.play.missions.sketch import Corner, Placed, Sector, Sketch
+from playproof.play.missions.sprites import pictures
+from playproof.play.missions.stock import models
+
+MAP = "map01"
+SKIES = {"overcast": "P-SKY1", "dusk": "T-SKY1", "city": "SKY2", "stars": "SKY4"}
+PLAYER_START = 1
+# The engine's line specials, and the first number that it leaves free.
+EXIT, PANEL_OPENS, PANEL_RAISES, FIRST_OWN_SPECIAL = 11, 103, 63, 600
+PADLOCK_NUMBERS = FIRST_NUMBER + 1000
+# Things are placed at random, so a tight fit may need another go.
+DRAFTS = 8
+
+
+@dataclass(frozen=True)
+class Compiled:
+    wad: omg.WAD
+    lore: Lore
+    spots: dict[str, Corner]
+    """A free point in each area."""
+
+
+def compile_mission(mission: Mission, seed: int, difficulty: Difficulty, *, monsters: bool) -> Compiled:
+    """The layout and every placement depend on the seed alone."""
+    random = Random(seed)
+    layout = lay_out(mission, random)
+    for _ in range(DRAFTS - 1):
+        with suppress(NoRoomError):
+            return _Draft(mission, layout, random, difficulty, monsters).finish()
+    return _Draft(mission, layout, random, difficulty, monsters).finish()
+
+
+class _Draft:
+    def __init__(self, mission: Mission, layout: Layout, random: Random, difficulty: Difficulty, monsters: bool) -> None:
+        self._mission, self._layout, self._random = mission, layout, random
+        self._difficulty, self._monsters = difficulty, monsters
+        self._sketch = Sketch()
+        self._cast = cast_of(mission)
+        self._padlocks: list[Actor] = []
+        self._seals: list[tuple[Sector, Seal]] = []
+        self._aliases: dict[int, Alias] = {}
+        self._doors: list[Place] = []
+        self._sites = {
+            name: Site(self._sketch, mission, layout, name, area_tag(mission, name), random) for name in mission.areas
+        }
+
+    def finish(self) -> Compiled:
+        mission, sites = self._mission, self._sites
+        for passage in self._layout.passages:
+            self._join(passage)
+        way_out = sites[str(mission.objectives[-1].area)].switch(EXIT, 0, is_exit=True)
+        spots = {name: site.spot(16, solid=False) for name, site in sites.items()}
+        start, ahead = spots[mission.start], sites[mission.start].box.centre
+        facing = round(math.degrees(math.atan2(ahead[1] - start[1], ahead[0] - start[0]))) % 360
+        self._sketch.things += [Placed(PLAYER_START, start, facing), Placed(DIRECTOR, start)]
+        for thing in sorted(mission.things, key=lambda thing: -models()[thing.kind].radius):
+            for _ in range(thing.count if thing.areas else 0):
+                self._place(thing)
+        for site in sites.values():
+            site.furnish()
+        actors = [*self._cast.values(), *self._padlocks]
+        kinds = {name: kind for actor in actors for name, kind in actor.kinds().items()}
+        lore = Lore(
+            brief=f"{mission.brief} You started at {start}. The exit is {heading(start, way_out)} of there.",
+            kinds=kinds | {engine_class: Kind(name, Role.KEY) for name, engine_class in KEYS.items()},
+            areas=[Place(name, *spot) for name, spot in spots.items()],
+            doors=self._doors,
+            rules=[mission.gas.rule] if mission.gas else [],
+        )
+        return Compiled(self._wad(actors), lore, spots)
+
+    def _join(self, passage: Passage) -> None:
+        mission, link, tag = self._mission, passage.link, link_tag(self._mission, passage.link)
+        rooms = {name: site.sector for name, site in self._sites.items()}
+        if not (leaf := build_passage(self._sketch, mission, passage, rooms, tag)):
+            return
+        band = Builder(self._sketch, passage).band
+        if link.name:
+            self._doors.append(Place(link.name, *band(JAMB, JAMB + LEAF).centre))
+        if link.padlock:
+            padlock = Actor(f"Padlock{tag}", PADLOCK_NUMBERS + tag, "padlock", "padlock", opens=tag)
+            self._padlocks.append(padlock)
+            self._sketch.things.append(Placed(padlock.number, band(0, JAMB).centre))
+            self._seals.append((leaf, Seal(sector=0, padlock=padlock.engine_class)))
+        if link.until:
+            goal = next(goal for goal in mission.objectives if goal.id == link.until)
+            order = goal.text.rstrip(".").replace(";", ",")
+            self._seals.append((leaf, Seal(sector=0, until=f"you {order[0].lower()}{order[1:]}")))
+        if link.panel and link.seconds:
+            self._aliases[FIRST_OWN_SPECIAL + tag] = Alias(like=PANEL_RAISES, wait_tics=link.seconds * TICS_PER_SECOND)
+        if link.panel:
+            self._sites[link.panel].switch(FIRST_OWN_SPECIAL + tag if link.seconds else PANEL_OPENS, tag)
+
+    def _place(self, thing: Thing) -> None:
+        model, actor = models()[thing.kind], self._cast.get(thing.name)
+        site = self._sites[self._random.choice(thing.areas)]
+        at = site.spot(model.radius, solid=model.role in SOLID and model.role is not Role.ENEMY)
+        angle = site.heading() if model.role is Role.VEHICLE else 45 * self._random.randrange(8)
+        # With no monsters, an enemy that the mission needs stands there and does not fight.
+        if actor and model.role is Role.ENEMY and not (self._monsters or actor.drops or actor.aim is Aim.DESTROY):
+            return
+        self._sketch.things.append(Placed(actor.number if actor else int(model.stock or 0), at, angle))
+
+    def _wad(self, actors: list[Actor]) -> omg.WAD:
+        mission = self._mission
+        editor, sectors = self._sketch.draw()
+        legend = Legend(
+            areas=tuple(tuple(n for n, each in enumerate(sectors) if each.area == name) for name in mission.areas),
+            scenery=tuple(number for number, sector in enumerate(sectors) if sector.scenery),
+            bodies=tuple(body for actor in actors for body in actor.bodies()),
+            seals=tuple(seal.model_copy(update={"sector": sectors.index(leaf)}) for leaf, seal in self._seals),
+            specials=self._aliases,
+        )
+        timed = (f"{n} = USE|REP, Door_Raise (tag, D_SLOW, {alias.wait_tics})" for n, alias in self._aliases.items())
+        texts = {
+            LUMP: legend.model_dump_json(),
+            "DECORATE": decorate(mission, self._layout, actors, self._difficulty, monsters=self._monsters),
+            "SPECIALS": "\n".join(['include "xlat/doom.txt"', *timed, ""]),
+            "MAPINFO": f'map {MAP} "Mission" {{ sky1 = "{SKIES[mission.sky]}" translator = "SPECIALS" next = "{MAP}" }}',
+        }
+        wad = omg.WAD()
+        wad.maps[MAP.upper()] = editor.to_lumps()
+        for name, text in texts.items():
+            wad.data[name] = omg.Lump(text.encode())
+        for actor in (actor for actor in actors if actor.model.parts):
+            for ending, png in pictures(actor.model, "ABC" if actor.model.role is Role.FIXTURE else "A").items():
+                wad.sprites[actor.sprite + ending] = omg.Lump(png)
+        return wad

@@ -1,0 +1,98 @@
+"""Writes the engine's side of a mission: how guards fight, what completes an objective, and what that sets off."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from jinja2 import StrictUndefined, Template
+
+from playproof.play.assignment import Aim, Difficulty
+from playproof.play.level.scene import TICS_PER_SECOND
+from playproof.play.missions.cast import FIRST_NUMBER, Actor, class_of
+from playproof.play.missions.layout import Box, Layout
+from playproof.play.missions.legend import APPLY_REACH, SIGNAL
+from playproof.play.missions.mission import Link, Mission
+from playproof.play.missions.sprites import detail
+from playproof.play.missions.stock import data
+
+DIRECTOR = FIRST_NUMBER - 1
+# The engine deals a floor's damage once in 32 tics.
+GAS_DAMAGE = 4
+GAS_DAMAGE_PER_SECOND = GAS_DAMAGE * TICS_PER_SECOND / 32
+
+
+@dataclass(frozen=True)
+class Fight:
+    health: float
+    damage: int
+    spread: int
+    """Degrees either side."""
+    aim_tics: int
+    flinch: int
+    """The chance, in 256, that a hit spoils a guard's aim."""
+
+
+FIGHTS = {
+    Difficulty.EASY: Fight(health=0.7, damage=2, spread=12, aim_tics=20, flinch=255),
+    Difficulty.NORMAL: Fight(health=1.0, damage=4, spread=8, aim_tics=14, flinch=200),
+    Difficulty.HARD: Fight(health=1.4, damage=5, spread=6, aim_tics=10, flinch=160),
+}
+
+
+@dataclass(frozen=True)
+class Watch:
+    goal: int
+    token: str
+    count: int
+    box: Box | None
+    doors: Sequence[int]
+    gassed: Sequence[int]
+
+
+def area_tag(mission: Mission, name: str) -> int:
+    return 1 + list(mission.areas).index(name)
+
+
+def link_tag(mission: Mission, link: Link) -> int:
+    return 100 + next(place for place, each in enumerate(mission.links) if each is link)
+
+
+def decorate(
+    mission: Mission, layout: Layout, actors: Sequence[Actor], difficulty: Difficulty, *, monsters: bool
+) -> str:
+    uses: Mapping[str, int] = {actor.engine_class: actor.uses for actor in actors}
+    return _template().render(
+        actors=actors,
+        uses=uses,
+        watches=_watches(mission, layout),
+        fight=FIGHTS[difficulty],
+        monsters=monsters,
+        detail=detail,
+        signal=SIGNAL,
+        reach=APPLY_REACH,
+        director=DIRECTOR,
+        gas_tics=mission.gas.seconds * TICS_PER_SECOND if mission.gas else 0,
+        gas_damage=GAS_DAMAGE,
+    )
+
+
+def _watches(mission: Mission, layout: Layout) -> list[Watch]:
+    """Objectives that do not count are watched too, since they still open doors and start gas."""
+    gas = mission.gas
+    return [
+        Watch(
+            goal=number,
+            token=class_of(mission, str(goal.target)) if goal.aim is Aim.TAKE else f"Fact{number}",
+            count=sum(thing.count for thing in mission.named(goal.target)),
+            box=layout.rooms[goal.area].box if goal.area else None,
+            doors=[link_tag(mission, link) for link in mission.links if link.until == goal.id],
+            gassed=[area_tag(mission, area) for area in gas.areas] if gas and gas.started_by == goal.id else [],
+        )
+        for number, goal in enumerate(mission.objectives)
+        if goal.aim not in (Aim.EXIT, Aim.PROTECT)
+    ]
+
+
+@cache
+def _template() -> Template:
+    return Template(data("decorate.jinja"), undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)

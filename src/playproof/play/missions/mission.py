@@ -1,0 +1,117 @@
+"""What a mission file holds."""
+
+from enum import StrEnum
+from typing import Annotated, Literal
+
+from pydantic import BeforeValidator, Field
+
+from playproof.config.datafiles import Strict
+from playproof.play.assignment import Aim, Difficulty
+
+# A name stands inside the observation's lines, so it has none of their punctuation.
+Name = Annotated[str, Field(pattern=r"^\w[\w' -]*$", max_length=40)]
+Sentence = Annotated[str, Field(pattern=r"^[^\x00-\x1f]+$", max_length=300)]
+Names = Annotated[tuple[Name, ...], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
+Side = Annotated[int, Field(ge=256, le=4096)]
+KEYS = {"blue keycard": "BlueCard", "yellow keycard": "YellowCard", "red keycard": "RedCard"}
+
+
+class Area(Strict):
+    theme: str
+    size: tuple[Side, Side] = (512, 512)
+    floor: int = Field(default=0, ge=-1024, le=1024)
+    beside: Annotated[tuple[Literal["water", "valley"], ...], Field(max_length=2)] = ()
+    """What lies beyond a parapet, on one long side or both."""
+
+
+class Joint(StrEnum):
+    OPENING = "opening"
+    DOOR = "door"
+    LIFT = "lift"
+    DROP = "drop"
+    WINDOW = "window"
+    BALCONY = "balcony"
+
+
+class Link(Strict):
+    start: Name = Field(alias="from")
+    to: Name
+    kind: Joint = Joint.OPENING
+    name: Name | None = None
+    width: Literal[128, 192, 256] = 128
+    key: Literal["blue keycard", "yellow keycard", "red keycard"] | None = None
+    one_sided: bool = False
+    """The key is needed only to go from `from`."""
+    bolted: bool = False
+    """It opens only from `to`, and then stays open."""
+    padlock: bool = False
+    panel: Name | None = None
+    """The area of the panel that opens it."""
+    seconds: int | None = Field(default=None, ge=4, le=60)
+    until: Name | None = None
+    """The objective that opens it."""
+
+    @property
+    def walkable(self) -> bool:
+        return self.kind not in (Joint.WINDOW, Joint.BALCONY)
+
+    def other(self, area: str) -> str:
+        return self.to if area == self.start else self.start
+
+
+class Thing(Strict):
+    kind: str
+    called: Name | None = Field(default=None, alias="name")
+    areas: Names = Field(default=(), alias="in")
+    """The seed chooses one of these for each."""
+    count: int = Field(default=1, ge=1, le=12)
+    carrier: Name | None = None
+
+    @property
+    def name(self) -> str:
+        return self.called or self.kind
+
+
+class Goal(Strict):
+    id: Name
+    text: Sentence
+    aim: Aim
+    target: Name | None = None
+    item: Name | None = None
+    area: Name | None = None
+    difficulty: Difficulty = Difficulty.EASY
+    """The lowest at which it counts."""
+
+    def counts(self, difficulty: Difficulty) -> bool:
+        return list(Difficulty).index(difficulty) >= list(Difficulty).index(self.difficulty)
+
+
+class Gas(Strict):
+    areas: Annotated[Names, Field(min_length=1)]
+    started_by: Name
+    seconds: int = Field(default=20, ge=0, le=300)
+    """Before it begins to hurt."""
+    rule: Sentence
+
+
+class Mission(Strict):
+    format: Literal[1] = 1
+    title: Sentence
+    brief: Sentence
+    sky: Literal["overcast", "dusk", "city", "stars"] = "overcast"
+    start: Name
+    areas: Annotated[dict[Name, Area], Field(min_length=1, max_length=40)]
+    links: Annotated[tuple[Link, ...], Field(max_length=80)] = ()
+    things: Annotated[tuple[Thing, ...], Field(max_length=100)] = ()
+    objectives: Annotated[tuple[Goal, ...], Field(min_length=1, max_length=12)]
+    gas: Gas | None = None
+
+    def named(self, name: str | None) -> list[Thing]:
+        return [thing for thing in self.things if thing.name == name]
+
+    def places(self, thing: Thing) -> tuple[str, ...]:
+        """Where it may be: for a carried thing, where its carrier may be."""
+        return self.named(thing.carrier)[0].areas if thing.carrier else thing.areas
+
+    def links_of(self, area: str) -> list[Link]:
+        return [link for link in self.links if area in (link.start, link.to)]

@@ -1,0 +1,207 @@
+"""For the reference player: what can be done from here, and what each thing done would open."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from playproof.play.actions import Action, Approach, Attack, Go, Use, Walk, panel, thing, way
+from playproof.play.assignment import Role
+from playproof.play.level.arrays import Array, graph, norm
+from playproof.play.level.effects import Move
+from playproof.play.level.layout import How
+from playproof.play.level.moves import Moves, Reach, flood
+from playproof.play.level.scene import Passage
+from playproof.play.level.terrain import FAR, Setting
+from playproof.play.level.triggers import LINTEL, Trigger, destinations
+from playproof.play.walker.census import Being
+from playproof.play.walker.game import Game
+from playproof.play.walker.marks import cells_by
+
+IDLE = (Move.CLOSE, Move.CRUSH, Move.EXIT)
+MOST_TRIES, MOST_REPEATS = 4, 12
+# How many errands in a row it thinks through, when none alone leads to anything new.
+DEEPEST = 3
+
+
+@dataclass(frozen=True)
+class Errand:
+    key: object
+    action: Action
+    why: str
+    cost: float
+    patch: int
+    """Where it leaves the player."""
+    trigger: Trigger | None = None
+    being: Being | None = None
+
+
+Goals = Callable[[Reach], Iterator[Errand]]
+
+
+class Prospects:
+    def __init__(self, game: Game) -> None:
+        self._game, self._world = game, game.world
+        self._level, self._terrain, self._ground = game.level, game.level.terrain, game.level.terrain.ground
+        self._returning: tuple[Reach, Array] | None = None
+        self._plan: list[object] = []
+        self._carried = {body.name for body in game.level.legend.bodies if body.drops}
+
+    def choose(self, reach: Reach, goals: Goals, tries: Counter[object]) -> Errand | None:
+        """A goal if one is in reach. Otherwise the nearest errand that gets somewhere, and has a way back if any has."""
+        if goal := next(goals(reach), None):
+            return goal
+        errands = self._errands(reach, tries)
+        while self._plan:
+            planned = errands.get(self._plan[0])
+            if planned and not (len(self._plan) > 1 and self._plan[1] in errands):
+                return planned
+            self._plan.pop(0)
+        ordered = sorted(errands.values(), key=lambda errand: errand.cost)
+        for returning in (True, False):
+            some = [errand for errand in ordered if self.returns(reach, errand.patch) == returning]
+            for errand in some:
+                if plan := self._leads_on(reach, errand, set(errands), goals, tries, DEEPEST):
+                    self._plan = plan
+                    return errand
+            if untried := [errand for errand in some if self._fresh(errand, tries) and not _passing(errand)]:
+                return untried[0]
+        return None
+
+    def _leads_on(
+        self, reach: Reach, errand: Errand, known: set[object], goals: Goals, tries: Counter[object], depth: int
+    ) -> list[object]:
+        """The errands from this one to something new, or none."""
+        if errand.being and errand.being.kind.role is not Role.BARREL:
+            return [errand.key]
+        after = Moves(self._level.gates, self._after(reach.moves.setting, errand)).reach(errand.patch)
+        if not (np.isfinite(after.cost) & np.isinf(reach.cost)).any():
+            return []
+        if next(goals(after), None):
+            return [errand.key]
+        opened = [it for key, it in self._errands(after, tries).items() if key not in known]
+        opened.sort(key=lambda it: it.cost)
+        if fresh := [it for it in opened if self._fresh(it, tries) and not _passing(it)]:
+            return [errand.key, fresh[0].key]
+        for onward in opened if depth > 1 else ():
+            if plan := self._leads_on(after, onward, known | {it.key for it in opened}, goals, tries, depth - 1):
+                return [errand.key, *plan]
+        return []
+
+    def _fresh(self, errand: Errand, tries: Counter[object]) -> bool:
+        if errand.trigger:
+            return not self._world.machinery.worked[errand.trigger.number] and tries[errand.key] < MOST_TRIES
+        return bool(errand.being and errand.being.kind.role is not Role.BARREL)
+
+    def _after(self, setting: Setting, errand: Errand) -> Setting:
+        floor, ceiling, trigger = setting.floor.copy(), setting.ceiling.copy(), errand.trigger
+        if not trigger:
+            floor[self._terrain.sectors + self._world.census.props.index(errand.being)] = -FAR
+            return replace(setting, floor=floor)
+        running = setting.running | set(trigger.sectors if trigger.move in (Move.LIFT, Move.SHUTTLE) else ())
+        if trigger.move is not Move.LIFT:
+            for sector, bottom, top in destinations(self._terrain.layout, trigger, setting.floor, setting.ceiling):
+                floor[sector], ceiling[sector] = bottom, top
+        spent = setting.spent if trigger.repeats else setting.spent | {trigger.number}
+        return Setting(floor, ceiling, setting.keys, spent, running)
+
+    def returns(self, reach: Reach, patch: int) -> bool:
+        """Whether the player could come back from there."""
+        if not self._returning or self._returning[0] is not reach:
+            tails, heads = reach.moves.head[reach.allowed], self._ground.tail[reach.allowed]
+            order = np.argsort(tails, kind="stable")
+            self._returning = reach, flood(tails[order], heads[order], self._ground.count, self._world.patch)
+        return bool(self._returning[1][patch])
+
+    def _errands(self, reach: Reach, tries: Counter[object]) -> dict[object, Errand]:
+        errands = [*self._things(reach), *self._switches(reach), *self._tripwires(reach)]
+        return {it.key: it for it in errands if tries[it.key] < (MOST_REPEATS if it.trigger else MOST_TRIES)}
+
+    def visit(self, reach: Reach, being: Being, action: Action, why: str) -> Iterator[Errand]:
+        patches = self._ground.patch[cells_by(self._world, reach, being, being.at)]
+        if len(patches):
+            patch = int(patches[np.argmin(reach.cost[patches])])
+            yield Errand(being.number, action, why, reach.cost[patch], patch, being=being)
+
+    def _things(self, reach: Reach) -> Iterator[Errand]:
+        census, carried = self._world.census, self._world.carried
+        standing = {it for it, stands in zip(census.props, census.standing_props(), strict=True) if stands}
+        for being in census.beings.values():
+            target, role = thing(being.number), being.kind.role
+            if not being.alive:
+                continue
+            if role in (Role.KEY, Role.ITEM) and being.name not in carried:
+                yield from self.visit(reach, being, Approach(target=target), "it will be needed")
+            elif being.kind.carries and being.kind.carries not in {*carried, *census.taken}:
+                action = Use(target=target) if role is Role.FRIEND else Attack(target=target)
+                yield from self.visit(reach, being, action, "it carries what is needed")
+            elif role is Role.PADLOCK or (role is Role.BARREL and being in standing and self._plugs(reach, being)):
+                yield from self.visit(reach, being, Attack(target=target), "it bars the way")
+
+    def _plugs(self, reach: Reach, barrel: Being) -> bool:
+        """There is floor beside it that cannot be reached."""
+        patches = self._ground.patch[self._ground.cells_near(barrel.at.x, barrel.at.y, 40)]
+        level = np.abs(reach.moves.floors[patches] - barrel.at.z) <= 24
+        return bool(np.isinf(reach.cost[patches[level]]).any())
+
+    def _useful(self, trigger: Trigger, moves: Moves) -> bool:
+        if trigger.move in IDLE or not moves.usable[trigger.number]:
+            return False
+        if trigger.move in (Move.SCRIPT, Move.TELEPORT):
+            return trigger.how is How.USE or trigger.move is Move.SCRIPT
+        if trigger.move in (Move.LIFT, Move.SHUTTLE):
+            return not moves.setting.running.issuperset(trigger.sectors)
+        return any(destinations(self._terrain.layout, trigger, moves.setting.floor, moves.setting.ceiling))
+
+    def _switches(self, reach: Reach) -> Iterator[Errand]:
+        for switch in self._level.switches.values():
+            trigger = next((it for it in switch.triggers if self._useful(it, reach.moves)), None)
+            if trigger and not any(it.number in reach.moves.setting.spent for it in switch.triggers):
+                trigger = max(switch.triggers, key=lambda it: self._world.machinery.worked[it.number])
+                patches = self._game.survey.patches_for(switch, reach)
+                if len(patches) and np.isfinite(cost := reach.cost[patches].min()):
+                    landing = self._terrain.landing[trigger.number]
+                    patch = int(landing if landing >= 0 else patches[np.argmin(reach.cost[patches])])
+                    action = Use(target=panel(switch.number))
+                    yield Errand(("panel", switch.number), action, "it moves something", cost, patch, trigger)
+
+    def _tripwires(self, reach: Reach) -> Iterator[Errand]:
+        ground = self._ground
+        edge, number, _ = ground.crossings.T
+        costs = np.where(reach.allowed[edge] & ~reach.moves.leaps[edge], reach.cost[ground.tail[edge]], np.inf)
+        costs += 100 * ~reach.allowed[ground.reverse[edge]] + 30 * (ground.width[edge] < 2)
+        for trigger in self._terrain.crossed:
+            rows = np.flatnonzero((number == trigger.number) & np.isfinite(costs))
+            if len(rows) and self._useful(trigger, reach.moves):
+                row = rows[np.argmin(costs[rows])]
+                x, y = self._beyond(edge[row], reach).round().tolist()
+                patch = int(ground.head[edge[row]])
+                yield Errand(("line", trigger.number), Walk(x=x, y=y), "cross a line", costs[row], patch, trigger)
+
+    def _beyond(self, edge: int, reach: Reach) -> Array:
+        """A point far enough past an edge that stopping near it is sure to have crossed."""
+        ground = self._ground
+        before, after = ground.xy[ground.sill[edge]]
+        cells = ground.cells_near(*after, 16)
+        patches, head = ground.patch[cells], ground.head[edge]
+        cells = cells[(reach.moves.floors[patches] == reach.moves.floors[head]) & np.isfinite(reach.cost[patches])]
+        point: Array = ground.xy[cells[np.argmin(norm(ground.xy[cells] - (2 * after - before)))]]
+        return point
+
+    def exits(self, reach: Reach) -> Iterator[Errand]:
+        ground, moves = self._ground, reach.moves
+        for link in self._level.links.values():
+            if link.passage is not Passage.EXIT or not moves.usable[link.triggers[0].number]:
+                continue
+            if len(link.edges):
+                patches = ground.tail[link.edges[moves.passable[link.edges]]]
+            else:
+                switch = next(it for it in self._level.switches.values() if it.triggers == link.triggers)
+                patches = self._game.survey.patches_for(switch, reach)
+            if len(patches) and np.isfinite(cost := reach.cost[patches].min()):
+                yield Errand(("exit", link.number), Go(target=way(link.number)), "leave", cost, int(patches[0]))
+
+
+def _passing(errand: Errand) -> bool:
+    return bool(errand.trigger and errand.trigger.passing)
