@@ -54,7 +54,7 @@ class Switch:
 def find_switches(terrain: Terrain, areas: Areas) -> list[Switch]:
     layout, stands = terrain.layout, terrain.stands
     switches: list[Switch] = []
-    for group in _fixtures(terrain, [it for it in terrain.triggers if it.how is not How.CROSS and not it.handle]):
+    for group in _fixtures(terrain, [it for it in terrain.triggers if it.how is not How.CROSS and it.remote]):
         places = np.concatenate([stands.of(trigger.number) for trigger in group])
         places = places[areas.nearest[stands.patch[places]] >= 0]
         trigger = group[0]

@@ -5,7 +5,7 @@ import numpy as np
 from playproof.play.level.arrays import Array, cross, spread
 from playproof.play.level.layout import Layout
 
-EYE = 41
+EYE, GUN = 41, 36
 
 
 def visible(layout: Layout, floor: Array, ceiling: Array, eye: Array, points: Array) -> Array:

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from playproof.play.engine.definitions import Keys
-from playproof.play.level.arrays import Array
+from playproof.play.level.arrays import Array, norm
 from playproof.play.level.effects import Effect, Move, To, effect_of
 from playproof.play.level.layout import How, Layout, Special
 
 # An open door stops this far below the lowest ceiling beside it.
 LINTEL = 4
+ONE_DOORWAY = 200
 PLAYER_TELEPORT_SPOTS = (14, 9043, 9044)
 
 
@@ -30,6 +31,8 @@ class Trigger:
     keys: Keys
     handle: bool
     """It is the face of the door or lift that it works."""
+    remote: bool
+    """It is no handle, or is one that also works something elsewhere."""
     secret: bool
     ranks: tuple[int, ...] = ()
     destination: tuple[float, float] | None = None
@@ -66,6 +69,7 @@ def find_triggers(layout: Layout, locks: Mapping[int, Keys], spawn_sectors: Arra
         if not (sectors or destination or effect.move in (Move.EXIT, Move.SCRIPT)):
             continue
         faced = special.how is How.USE and layout.back[special.line] in sectors
+        handle = faced and effect.move in (Move.OPEN, Move.LIFT)
         triggers.append(
             Trigger(
                 number=len(triggers),
@@ -77,13 +81,19 @@ def find_triggers(layout: Layout, locks: Mapping[int, Keys], spawn_sectors: Arra
                 speed=max(special.args[1], 1) / 8,
                 wait=effect.wait if special.wait is None else special.wait,
                 keys=locks.get(special.lock or effect.lock, ()),
-                handle=faced and effect.move in (Move.OPEN, Move.LIFT),
+                handle=handle,
+                remote=not handle or (len(sectors) > 1 and _furthest(layout, special.line, sectors) > ONE_DOORWAY),
                 secret=special.name == "Exit_Secret" or (effect.move is Move.OPEN and layout.secret[special.line]),
                 ranks=ranks,
                 destination=destination,
             )
         )
     return triggers
+
+
+def _furthest(layout: Layout, line: int, sectors: tuple[int, ...]) -> float:
+    distance = norm(layout.start - layout.start[line])
+    return max(distance[(layout.front == it) | (layout.back == it)].min(initial=32768.0) for it in sectors)
 
 
 def _sectors(layout: Layout, special: Special, effect: Effect) -> tuple[tuple[int, ...], tuple[int, ...]]:

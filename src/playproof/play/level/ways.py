@@ -167,7 +167,7 @@ class Ways:
         if side.handles and all(it.lacking(setting.keys) for it in side.handles):
             free = any(it.handle and not it.keys for it in triggers)
             return Lock(Bar.KEY, side.handles[0].lacking(setting.keys), one_sided=free)
-        if any(it.how is not How.CROSS and not it.handle for it in triggers) and link.number in self.panels_of:
+        if any(it.how is not How.CROSS and it.remote for it in triggers) and link.number in self.panels_of:
             return Lock(Bar.PANEL)
         if any(it.how is How.CROSS for it in triggers):
             return Lock(Bar.ELSEWHERE)

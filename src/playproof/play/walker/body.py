@@ -40,6 +40,8 @@ class Body:
         self.strides: list[tuple[float, float, float, float]] = []
         """From each reading to the next, without teleports."""
         self.jumps = 0
+        self.left_at = self.x, self.y
+        """Roughly where the last teleport began."""
         self.lost = 0
         """Health, in all."""
         self.pose = pose
@@ -83,6 +85,8 @@ class Body:
     def correct(self, pose: Pose) -> None:
         jumped = self.distance(pose) > JUMP
         self.jumps += jumped
+        if jumped:
+            self.left_at = (self.pose.x + self.x) / 2, (self.pose.y + self.y) / 2
         self.strides.append((self.pose.x, self.pose.y, *((self.x, self.y) if jumped else (pose.x, pose.y))))
         self.lost += max(round(self.pose.health - pose.health), 0)
         self.pose = pose

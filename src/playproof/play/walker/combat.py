@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from playproof.play.assignment import Role
 from playproof.play.level.kinds import WEAPONS
 from playproof.play.level.scene import Point
+from playproof.play.level.sight import GUN
 from playproof.play.walker.body import Intent, turn_between
 from playproof.play.walker.census import Being
 from playproof.play.walker.world import World
@@ -126,7 +127,7 @@ class Gunner:
         world, body = self._world, self._world.body
         for left in range(BURST_TICS, 0, -1):
             distance, heading = body.distance(aim), body.bearing(aim)
-            elevation = max(-50, min(30, math.degrees(math.atan2(aim.z - body.eye.z + 5, distance))))
+            elevation = max(-50, min(30, math.degrees(math.atan2(aim.z - body.at.z - GUN, distance))))
             aimed = abs(turn_between(body.angle, heading)) < 20
             pull = aimed and (distance < TAP_RANGE or world.engine.tic % TAP_TICS == 0)
             world.tic(Intent(heading=heading, elevation=elevation, fire=pull), look=left == 1)

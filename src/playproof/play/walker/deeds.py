@@ -17,7 +17,7 @@ from playproof.play.walker import marks
 from playproof.play.walker.census import Being
 from playproof.play.walker.combat import BLAST, Gunner
 from playproof.play.walker.outcome import Outcome, Result
-from playproof.play.walker.steering import face
+from playproof.play.walker.steering import face, lean
 from playproof.play.walker.survey import SHOOTING_RANGE, Survey
 from playproof.play.walker.travel import POLL_TICS, PRESS_TICS, Trip
 from playproof.play.walker.world import World
@@ -254,6 +254,8 @@ class Deed:
             self.target, mark = being.at, marks.by_thing(world, world.reach(), being)
             failed = self._reach(mark) if mark or not attempt else _only(Result.STALLED)
             world.look()
+            if being.pickup and being.alive and not failed:
+                lean(world, being.at)
             if being.pickup and not being.alive:
                 return None
             if failed or not being.alive or math.dist(being.at[:2], self.target[:2]) < marks.ARMS_LENGTH / 2:

@@ -42,6 +42,8 @@ class Machinery:
         """Goes up whenever a snapshot differs from the one before."""
         self.worked: Counter[int] = Counter()
         """How often each trigger has been set off."""
+        self.duds: set[int] = set()
+        """Teleporters that were stepped on, and did nothing."""
         self._lines = [trigger.line for trigger in terrain.crossed]
 
     def update(self, tic: int, floors: Array, ceilings: Array, props: Sequence[bool]) -> None:
@@ -69,7 +71,7 @@ class Machinery:
             self.worked[trigger.number] += bool(trigger.move is not Move.TELEPORT or in_front[step, line])
 
     def spent(self, trigger: Trigger) -> bool:
-        return not trigger.repeats and self.worked[trigger.number] > 0
+        return trigger.number in self.duds or (not trigger.repeats and self.worked[trigger.number] > 0)
 
     @property
     def unsettled(self) -> bool:
@@ -92,7 +94,7 @@ class Machinery:
             floor,
             ceiling,
             frozenset(terrain.keys.intersection(carried)),
-            frozenset(number for number in self.worked if self.spent(terrain.triggers[number])),
+            frozenset(number for number in {*self.worked, *self.duds} if self.spent(terrain.triggers[number])),
             frozenset(np.flatnonzero(self.running).tolist()),
         )
 

@@ -11,7 +11,7 @@ from playproof.play.level.ground import HEIGHT, STEP
 from playproof.play.level.moves import Reach
 from playproof.play.level.raster import RADIUS
 from playproof.play.level.scene import Point
-from playproof.play.level.sight import EYE
+from playproof.play.level.sight import EYE, GUN
 from playproof.play.walker.census import Being
 from playproof.play.walker.world import World
 
@@ -21,6 +21,8 @@ ARRIVAL, SAME_STOREY = 40, 32
 BESIDE = 72
 ARMS_LENGTH = 26
 JUST_INSIDE = 48
+# A shot must be clear from anywhere near the place that it is to be fired from.
+LEEWAY = np.array([(8, 8, 3), (-8, 8, -3), (-8, -8, 3), (8, -8, -3)])
 
 
 class Mark(NamedTuple):
@@ -75,7 +77,7 @@ def _off_storey(world: World, reach: Reach, at: Point) -> Mark | None:
 def cells_by(world: World, reach: Reach, being: Being, at: Point) -> Array:
     """Those from which a thing at that place can be picked up or touched."""
     ground, touching = world.ground, being.actor.radius + RADIUS
-    cells = _reachable(world, reach, ground.cells_near(at.x, at.y, touching + (-3 if being.pickup else ARMS_LENGTH)))
+    cells = _reachable(world, reach, ground.cells_near(at.x, at.y, touching + (1 if being.pickup else ARMS_LENGTH)))
     patches = ground.patch[cells]
     above = at.z - reach.moves.floors[patches]
     if being.pickup:
@@ -121,6 +123,8 @@ def vantage(
     distance = norm(ground.at - aim[:2])
     slope = np.abs(aim.z - reach.moves.floors - EYE) / np.maximum(distance, 1)
     patches = np.flatnonzero(np.isfinite(reach.cost) & (distance >= least) & (distance <= most) & (slope < math.tan(0.5)))
-    patches = patches[np.argsort(reach.cost[patches] + 0.7 * distance[patches] + 200 * (ground.size[patches] < 9))]
+    patches = patches[np.argsort(reach.cost[patches] + 1.5 * distance[patches] + 200 * (ground.size[patches] < 9))]
     cells = _in_view(world, reach, aim, ground.middle[patches])
-    return next((cell for cell in cells.tolist() if safe(tuple(ground.xy[cell].tolist()))), None)
+    guns = np.column_stack([ground.xy[cells], reach.moves.floors[ground.patch[cells]] + GUN])
+    clear = world.sees(aim, (guns[:, None] + LEEWAY).reshape(-1, 3)).reshape(-1, len(LEEWAY)).all(axis=1)
+    return next((cell for cell in cells[clear].tolist() if safe(tuple(ground.xy[cell].tolist()))), None)

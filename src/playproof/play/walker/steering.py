@@ -11,6 +11,7 @@ from playproof.play.walker.world import World
 
 PARKED = 3.0
 ASTRAY = 48
+LEANING = 28
 # With no progress for this long, something is in the way.
 STALL_TICS = 14
 
@@ -72,3 +73,10 @@ def face(world: World, at: tuple[float, ...]) -> None:
         if abs(turn_between(world.body.angle, heading)) < 0.5:
             return
         world.tic(Intent(heading=heading))
+
+
+def lean(world: World, at: tuple[float, ...]) -> None:
+    """Presses up against whatever a thing stands on, which may be just enough to touch it."""
+    body = world.body
+    if (distance := body.distance(at)) > LEANING:
+        world.pause(6, Intent(3 * (at[0] - body.x) / distance, 3 * (at[1] - body.y) / distance))

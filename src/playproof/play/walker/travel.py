@@ -10,6 +10,7 @@ from playproof.play.level.arrays import Array, norm
 from playproof.play.level.effects import Move
 from playproof.play.level.layout import How
 from playproof.play.level.moves import Reach
+from playproof.play.level.raster import RADIUS
 from playproof.play.level.triggers import Trigger
 from playproof.play.walker.body import Intent
 from playproof.play.walker.census import Being
@@ -116,7 +117,7 @@ class Trip:
         world, machinery = self._world, self._world.machinery
         world.look()
         sectors = list(trigger.sectors) if trigger else slice(None)
-        if trigger and trigger.handle and trigger.move is Move.OPEN:
+        if trigger and not trigger.remote and trigger.move is Move.OPEN:
             closing = (machinery.lift[sectors] < 0).any()
             if not closing and not machinery.would_move(trigger):
                 return True
@@ -165,7 +166,10 @@ class Trip:
             shut = changes != world.machinery.changes and not world.open_now()[ahead()].all()
             return shut or self.allowance <= 0 or bool(self._gunner.threat())
 
+        jumps = body.jumps
         stop = follow(world, path, called_off)
+        if body.jumps != jumps:
+            self._snags.append((*body.left_at, RADIUS))
         if stop is Stop.STUCK:
             world.look()
             if not called_off():
@@ -200,12 +204,16 @@ class Trip:
         (ax, ay), (bx, by) = world.ground.xy[world.ground.sill[edge]].tolist()
         scale = OVERSTEP / math.hypot(bx - ax, by - ay)
         world.look()
+        jumps = body.jumps
         end = (bx + (bx - ax) * scale, by + (by - ay) * scale)
         stop = follow(world, Path.straight((body.x, body.y), end, DROP_SPEED), lambda: False)
         world.look()
         if stop is Stop.STUCK:
             world.pause(TELEPORT_TICS)
         crossed = body.distance((ax, ay)) > body.distance((bx, by)) or body.distance((ax, ay)) > 2 * OVERSTEP
+        if crossed and body.jumps == jumps and self._calls[edge] and world.moves().leaps[edge]:
+            triggers = world.ground.crossings[world.ground.crossings[:, 0] == edge, 1]
+            world.machinery.duds.update(triggers[world.terrain.landing[triggers] >= 0].tolist())
         self._calls[edge] += 1
         self._banned[edge] |= self._calls[edge] > MOST_CALLS
         return crossed
