@@ -18,7 +18,7 @@ VISTA = 640
 STRETCH = 3
 SIZE_SPREAD = 0.12
 # How much longer than it need be a passage may get, in order to close a loop.
-SLACK, WINDOW_SLACK = 448, 64
+SLACK, WINDOW_SLACK = 448, 128
 # The engine's coordinates are 16-bit, and it draws badly long before they run out.
 FURTHEST = 15_000
 TRIES_PER_AREA, PLACINGS_PER_ATTEMPT, ATTEMPTS = 3, 80, 150

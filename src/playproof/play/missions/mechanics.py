@@ -33,9 +33,9 @@ class Fight:
 
 
 FIGHTS = {
-    Difficulty.EASY: Fight(health=0.7, damage=2, spread=12, aim_tics=20, flinch=255),
-    Difficulty.NORMAL: Fight(health=1.0, damage=4, spread=8, aim_tics=14, flinch=200),
-    Difficulty.HARD: Fight(health=1.4, damage=5, spread=6, aim_tics=10, flinch=160),
+    Difficulty.EASY: Fight(health=0.7, damage=3, spread=9, aim_tics=14, flinch=220),
+    Difficulty.NORMAL: Fight(health=1.0, damage=4, spread=6, aim_tics=8, flinch=140),
+    Difficulty.HARD: Fight(health=1.4, damage=5, spread=5, aim_tics=6, flinch=100),
 }
 
 

@@ -7,10 +7,10 @@ from playproof.play.level.scene import Thing
 from playproof.play.observation.features import Feature
 from playproof.play.observation.viewpoint import Viewpoint
 
-MOST_LINES = 7
+MOST_LINES = 6
 # What a mission turns on is listed however many other things are nearer, up to this many.
 MOST_NOTABLE = 8
-MOST_IDS_IN_GROUP = 4
+MOST_IDS_IN_GROUP = 3
 CARRIED = (Role.KEY, Role.ITEM, Role.WEAPON)
 USES = {
     Role.KEY: "key",

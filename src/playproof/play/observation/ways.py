@@ -9,8 +9,8 @@ from playproof.play.observation.viewpoint import Viewpoint, rise
 from playproof.play.walker.pace import RUN_SPEED
 
 MOST_WAYS = 8
-MOST_UNEXPLORED = 4
-MOST_PANELS = 4
+MOST_UNEXPLORED = 3
+MOST_PANELS = 3
 # What a player walks up without noticing.
 STEP = 24
 WORKS = {

@@ -8,13 +8,13 @@ import numpy as np
 
 from playproof.play.actions import Action, Approach, Attack, Go, Use, Walk, panel, thing, way
 from playproof.play.assignment import Role
-from playproof.play.level.arrays import Array, graph, norm
+from playproof.play.level.arrays import Array, norm
 from playproof.play.level.effects import Move
 from playproof.play.level.layout import How
 from playproof.play.level.moves import Moves, Reach, flood
 from playproof.play.level.scene import Passage
 from playproof.play.level.terrain import FAR, Setting
-from playproof.play.level.triggers import LINTEL, Trigger, destinations
+from playproof.play.level.triggers import Trigger, destinations
 from playproof.play.walker.census import Being
 from playproof.play.walker.game import Game
 from playproof.play.walker.marks import cells_by

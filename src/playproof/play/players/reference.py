@@ -1,6 +1,5 @@
 """The player that knows the map. It takes the same actions as any other, and its time anchors a mission's score."""
 
-import math
 from collections import Counter
 from collections.abc import Callable, Iterator
 

@@ -1,12 +1,11 @@
 """The players that need no model and no person."""
 
-from playproof.play.players.reference import Reference
-
 from playproof.play.commands import offered
 from playproof.play.episode import Episode
 from playproof.play.player import Player
 from playproof.play.players.baselines import Random, Rush
 from playproof.play.players.explorer import Explorer
+from playproof.play.players.reference import Reference
 from playproof.play.request import PlayerName
 
 READERS: dict[str, type[Explorer | Random]] = {

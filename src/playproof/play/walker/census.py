@@ -80,9 +80,11 @@ class Census:
             if not (being := self._by_id.pop(number, None)):
                 continue
             if being.pickup:
-                being.alive = False
                 self.taken.append(self.beings.pop(being.number).name)
-            self._mark(being, alive=False)
+            # A character or a fixture that has been used gives way to another class, and has not fallen.
+            if being.kind.role in (Role.ENEMY, Role.BARREL):
+                self._mark(being, alive=False)
+            being.alive = False
 
     def _mark(self, being: Being, *, alive: bool) -> None:
         if being.alive and not alive:

@@ -113,6 +113,8 @@ class Game:
         if self.tic != began:
             halt(world)
             world.look()
+            world.notice(thorough=True)
+            self.survey.refresh()
         arrived = outcome.result is Result.ARRIVED
         return Outcome(result=Result.STALLED) if arrived and not deed.still_there() else outcome
 

@@ -1,18 +1,22 @@
 """Turns what the walker has seen into a scene, and says what stands between the player and a place."""
 
+from functools import lru_cache
+
 import numpy as np
 from scipy.sparse.csgraph import dijkstra
 
 from playproof.play.assignment import Role
-from playproof.play.level.arrays import Array, graph
+from playproof.play.level.arrays import Array, graph, norm
 from playproof.play.level.effects import Move
+from playproof.play.level.ground import HEIGHT, STEP
 from playproof.play.level.layout import How
 from playproof.play.level.links import Link, Switch
 from playproof.play.level.moves import Reach
+from playproof.play.level.raster import RADIUS
 from playproof.play.level.scene import Bar, Lock, Panel, Point, Thing, Way, Work
 from playproof.play.level.ways import Side, Ways
 from playproof.play.walker.census import Being
-from playproof.play.walker.marks import cells_by, vantage
+from playproof.play.walker.marks import ARMS_LENGTH, cells_by, vantage
 from playproof.play.walker.world import World
 
 WORKS = {
@@ -38,25 +42,29 @@ class Survey:
         self._world, self._level = world, world.level
         self.ways = Ways(world.level)
         self._looks = -1
-        self._reach: Reach | None = None
+        self._reach = world.reach()
         self._reachable = np.zeros(0, bool)
-        self._things: dict[int, Thing] = {}
+        self._place = lru_cache(maxsize=4096)(self._find_place)
+        self._panels: dict[int, bool] = {}
         self._areas: dict[int, tuple[Way, ...]] = {}
 
     @property
     def reach(self) -> Reach:
-        """What was worked out from an earlier one is kept, if the same places can be reached."""
-        world = self._world
-        if self._looks != world.looks or not self._reach:
-            self._looks, before, self._reach = world.looks, self._reach, world.reach()
-            reachable = np.isfinite(self._reach.cost)
-            if not np.array_equal(reachable, self._reachable):
-                self._things.clear()
-            if not self._things or not before or before.moves is not self._reach.moves:
-                self._areas.clear()
+        return self._reach if self._looks == self._world.looks else self.refresh()
+
+    def refresh(self) -> Reach:
+        """Works out the routes from where the player stands. What they do not change is kept."""
+        world, before = self._world, self._reach
+        self._looks, self._reach = world.looks, world.reach()
+        reachable = np.isfinite(self._reach.cost)
+        changed = not np.array_equal(reachable, self._reachable)
+        if changed:
             self._reachable = reachable
-            self._entered = set(self._level.division.of_patch[reachable].tolist())
-            self._padlocks = {it.name: it.number for it in world.census.living(Role.PADLOCK)}
+            self._entered = set(np.flatnonzero(np.bincount(self._level.division.of_patch[reachable] + 1)) - 1)
+        if changed or before.moves is not self._reach.moves:
+            self._areas.clear()
+            self._panels.clear()
+        self._padlocks = {it.name: it.number for it in world.census.living(Role.PADLOCK)}
         return self._reach
 
     def way(self, side: Side) -> Way:
@@ -79,22 +87,30 @@ class Survey:
         return float(self.reach.cost[self._world.ground.tail[side.entries]].min(initial=np.inf))
 
     def thing(self, being: Being) -> Thing:
-        reach, at, known = self.reach, being.seen_at or being.at, self._things.get(being.number)
-        if known and (known.at, known.alive, known.in_sight) == (at, being.alive, being.in_sight):
-            return known
-        if known and known.at == at:
-            area, reachable = known.area, known.reachable
-        else:
-            area = self._level.area_at(at.x, at.y) or 0
-            reachable = bool(len(cells_by(self._world, reach, being, at)))
-        thing = Thing(being.number, being.name, being.kind, at, area, being.alive, being.in_sight, reachable)
-        self._things[being.number] = thing
-        return thing
+        reach, at = self.reach, being.seen_at or being.at
+        area, own, around = self._place(at, being.actor.radius)
+        reachable = own >= 0 and self._reachable[own] and abs(reach.moves.floors[own] - at.z) <= STEP
+        if not reachable and self._reachable[around].any():
+            reachable = len(cells_by(self._world, reach, being, at)) > 0
+        return Thing(being.number, being.name, being.kind, at, area, being.alive, being.in_sight, bool(reachable))
+
+    def _find_place(self, at: Point, radius: float) -> tuple[int, int, Array]:
+        """A thing's area, the patch that it stands on or else beside, and all the patches about it."""
+        ground, division = self._world.ground, self._level.division
+        cells = ground.cells_near(at.x, at.y, radius + RADIUS + ARMS_LENGTH)
+        patches = ground.patch[cells]
+        level = np.abs(self._world.terrain.first_floors[patches] - at.z) <= STEP
+        distance = norm(ground.xy[cells] - at[:2]) + 100 * ~level + 50 * (self._world.floors[patches] > at.z + HEIGHT)
+        if not len(cells) or division.nearest[own := patches[np.argmin(distance)]] < 0:
+            return self._level.area_at(at.x, at.y) or 0, -1, patches
+        return int(division.nearest[own]), int(own) if distance.min() <= radius + RADIUS else -1, patches
 
     def panel(self, switch: Switch) -> Panel:
         world, trigger = self._world, switch.triggers[0]
         presses = sum(world.machinery.worked[it.number] for it in switch.triggers)
-        lacking = trigger.lacking(world.carried)
+        lacking, reach = trigger.lacking(world.carried), self.reach
+        if switch.number not in self._panels:
+            self._panels[switch.number] = bool(self._reachable[self.patches_for(switch, reach)].any())
         return Panel(
             number=switch.number,
             at=Point(*switch.at, float(world.machinery.floor[switch.sector])),
@@ -103,7 +119,7 @@ class Survey:
             shoot=trigger.how is How.SHOOT,
             presses=presses,
             spent=presses > 0 and not trigger.repeats,
-            reachable=bool(np.isfinite(self.reach.cost[self.patches_for(switch, self.reach)]).any()),
+            reachable=self._panels[switch.number],
             lock=Lock(Bar.KEY, lacking) if lacking else None,
             ways=tuple(self.ways.links_of.get(switch.number, ())),
             open_seconds=self.ways.open_seconds(trigger),

@@ -33,7 +33,7 @@ OVERSTEP = 7
 BACK_OFF = 28
 
 
-class Interrupted(Exception):  # noqa: N818
+class Interrupted(Exception):
     def __init__(self, threat: Being | None) -> None:
         self.threat = threat
 

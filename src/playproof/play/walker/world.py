@@ -22,11 +22,11 @@ from playproof.play.walker.machinery import Machinery
 READ_TICS, AIRBORNE_READ_TICS = 6, 3
 WARY_TICS, CALM_TICS = 12, 35
 WARY_RANGE = 1200
-SIGHT_RANGE = 2400
+SIGHT_RANGE, SEARCH_SPACING = 2400, 96
 LONGEST_FALL = 140
 
 
-class LevelOver(Exception):  # noqa: N818
+class LevelOver(Exception):
     """The player has died or left, so whatever was being done stops."""
 
 
@@ -48,7 +48,9 @@ class World:
         if not (snapshot := engine.snapshot(Controls())):
             raise HarnessError("The level ended before the player could move.")
         self.body = Body(engine.pose())
+        self._searched_from = self.body.at
         self._absorb(snapshot)
+        self.notice(thorough=True)
 
     def tic(self, intent: Intent = STILL, *, read: bool = False, look: bool = False) -> None:
         body, engine = self.body, self.engine
@@ -100,7 +102,7 @@ class World:
         self.patch = int(self.ground.patch[self.cell])
         self.area = max(int(self.level.division.nearest[self.patch]), 0)
         self._visit()
-        self._notice()
+        self.notice(thorough=self.body.distance(self._searched_from) > SEARCH_SPACING)
         near = any(self.body.distance(it.at) < WARY_RANGE for it in self.census.living(Role.ENEMY))
         self._next_look = tic + (WARY_TICS if near else CALM_TICS)
 
@@ -119,17 +121,21 @@ class World:
         areas = self.level.division.of_patch[patches[(cells >= 0) & (np.abs(self.floors[patches] - trail[:, 2]) < 1)]]
         self.visited |= dict.fromkeys([*areas[areas >= 0].tolist(), self.area])
 
-    def _notice(self) -> None:
-        """The player looks all round. What lies in the same area is found, even if a pillar hides it just now."""
+    def notice(self, *, thorough: bool) -> None:
+        """The player looks all round: for who is about, and if thorough for pickups and panels too.
+
+        What lies in the same area is found, even if a pillar hides it just now.
+        """
         body, level = self.body, self.level
+        self._searched_from = body.at if thorough else self._searched_from
         for being in self.census.beings.values():
             being.in_sight = False
         beings = [
             it
             for it in self.census.beings.values()
-            if it.alive and (it.seen_at != it.at or not it.pickup) and body.distance(it.at) < SIGHT_RANGE
+            if it.alive and ((thorough and it.seen_at != it.at) or not it.pickup) and body.distance(it.at) < SIGHT_RANGE
         ]
-        panels = [it for it in level.switches.values() if it.number not in self.panels_seen]
+        panels = [it for it in level.switches.values() if thorough and it.number not in self.panels_seen]
         points = [it.middle for it in beings] + [self.face_of(it.face, it.sector) for it in panels]
         if not points:
             return
