@@ -25,7 +25,7 @@ Observation = str | dict[str, str | Picture]
 class PlayproofEnv(gymnasium.Env[Observation, str]):
     """An observation is the text that a model reads, and an action is a command. The rewards add up to the score."""
 
-    metadata = {"render_modes": ["ansi", "rgb_array"], "render_fps": 2}  # noqa: RUF012
+    metadata = {"render_modes": ["ansi", "rgb_array"], "render_fps": 2}
 
     def __init__(
         self,

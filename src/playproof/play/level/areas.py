@@ -47,6 +47,8 @@ class Piece:
 class Areas:
     def __init__(self, terrain: Terrain, legend: Legend) -> None:
         self._terrain, self._legend = terrain, legend
+        self.named = len(legend.areas)
+        """The areas below this number are a mission's own."""
         ground = terrain.ground
         self._survey_machinery()
         self.possible = self._possible_edges()
@@ -114,7 +116,7 @@ class Areas:
         both &= np.abs(floors[tail] - floors[head]) <= STEP
         alike = both & (ground.sector[tail] == ground.sector[head]) & (floors[tail] == floors[head])
         alike &= self._machine[tail] == self._machine[head]
-        label = self._components(alike, fixed).astype(int) + len(self._legend.areas)
+        label: Array = self._components(alike, fixed).astype(int) + len(self._legend.areas)
         level = floors - terrain.layout.floor[ground.sector] <= STEP
         for number, sectors in enumerate(self._legend.areas):
             label[np.isin(ground.sector, sectors) & level] = number

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
+from scipy.sparse.csgraph import dijkstra
 
 Array = NDArray[Any]
 
@@ -53,3 +54,9 @@ def cross(first: Array, second: Array) -> Array:
 def norm(vectors: Array) -> Array:
     lengths: Array = np.hypot(vectors[..., 0], vectors[..., 1])
     return lengths
+
+
+def shortest(network: "csr_array[np.float64]", start: int) -> tuple[Array, Array]:
+    """The cost of getting to each node, and the node before it on the way."""
+    cost, previous = dijkstra(network, indices=[start], return_predecessors=True)
+    return cost[0], previous[0]

@@ -53,7 +53,9 @@ def read_layout(lumps: Mapping[str, bytes], aliases: Mapping[int, Alias]) -> Lay
     if hexen:
         specials = [_hexen_special(line, *lines[["special", "args", "flags"]][line].item()) for line in marked]
     else:
-        specials = [_doom_special(line, *lines[["special", "tag"]][line].item(), aliases) for line in marked]
+        specials = [
+            _doom_special(line, int(lines["special"][line]), int(lines["tag"][line]), aliases) for line in marked
+        ]
     back = np.where(lines["back"] == NO_SIDE, -1, lines["back"].astype(int))
     return _assemble(
         np.column_stack([vertices["x"], vertices["y"]]),
@@ -101,7 +103,7 @@ def _assemble(
         ceiling=sectors[:, 1].astype(float),
         tag=sectors[:, 2].astype(int),
         hurts=sectors[:, 3] > 0,
-        sky=np.char.startswith(np.char.upper(flats[:, 1]), b"F_SKY"),
+        sky=np.array([flat.upper().startswith(b"F_SKY") for flat in flats[:, 1]], bool),
         flat=flats[:, 0],
         specials=[it for it in specials if it and (points[first[it.line]] != points[second[it.line]]).any()],
         spawns=spawns,

@@ -39,7 +39,7 @@ class Ground:
         self._cell = np.full(len(free), -1, np.int32)
         self._cell[self.squares] = np.arange(len(self.squares))
         self.xy = raster.centre(self.squares)
-        self.beside = self._cell[self.squares[:, None] + [1, raster.columns, -1, -raster.columns]]
+        self.beside = self._cell[self.squares[:, None] + np.array([1, raster.columns, -1, -raster.columns])]
         """Each cell's neighbours to the east, north, west and south, or -1."""
         row, column = np.divmod(self.squares, raster.columns)
         self.tiles_across = raster.columns // TILE + 2

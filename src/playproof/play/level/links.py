@@ -18,7 +18,7 @@ from playproof.play.level.triggers import Trigger
 # Lines that do the same and are this close are one panel, or one exit.
 SAME_FIXTURE = 160
 # How far behind a window its room may begin.
-SILL_DEPTHS = (24, 48, 80)
+SILL_DEPTHS = (24, 48, 80, 152, 216)
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +69,9 @@ def find_switches(terrain: Terrain, areas: Areas) -> list[Switch]:
             continue
         (x, y), (dx, dy) = terrain.middle_of(trigger).tolist(), layout.end[trigger.line] - layout.start[trigger.line]
         face = (x + 2 * dy / np.hypot(dx, dy), y - 2 * dx / np.hypot(dx, dy))
-        switches.append(Switch(0, tuple(group), int(areas.nearest[patch]), (x, y), int(layout.front[trigger.line]), face))
+        switches.append(
+            Switch(0, tuple(group), int(areas.nearest[patch]), (x, y), int(layout.front[trigger.line]), face)
+        )
     return [replace(it, number=number) for number, it in enumerate(sorted(switches, key=lambda it: it.area), 1)]
 
 
@@ -150,6 +152,7 @@ def _windows(terrain: Terrain, areas: Areas, linked: set[tuple[int, int | None]]
     lines = np.flatnonzero((top > bottom) & (norm(span) >= 32))
     middle = (layout.start + span / 2)[lines]
     outward = (span[lines] / norm(span[lines])[:, None])[:, ::-1] * (1, -1)
+    rooms = areas.attainable | (areas.of_patch < areas.named)
     sides = np.full((2, len(lines)), -1)
     for side, sign in zip(sides, (1, -1), strict=True):
         walled = np.zeros(len(lines), bool)
@@ -159,7 +162,7 @@ def _windows(terrain: Terrain, areas: Areas, linked: set[tuple[int, int | None]]
             walled |= (sector < 0) | (layout.ceiling[sector] <= layout.floor[sector])
             if depth in SILL_DEPTHS:
                 cells = ground.cell_at(points)
-                found = (side < 0) & ~walled & (cells >= 0) & areas.attainable[ground.patch[cells]]
+                found = (side < 0) & ~walled & (cells >= 0) & rooms[ground.patch[cells]]
                 side[found] = areas.of_patch[ground.patch[cells[found]]]
     for (one, other), (x, y) in zip(np.sort(sides, axis=0).T.tolist(), middle.tolist(), strict=True):
         if 0 <= one < other and (one, other) not in linked:

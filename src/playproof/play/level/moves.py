@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.sparse.csgraph import breadth_first_order, connected_components, dijkstra
+from scipy.sparse.csgraph import breadth_first_order, connected_components
 
-from playproof.play.level.arrays import Array, graph
+from playproof.play.level.arrays import Array, graph, shortest
 from playproof.play.level.effects import Move
 from playproof.play.level.gates import Gates
 from playproof.play.level.ground import HEIGHT, STEP
@@ -134,7 +134,7 @@ class Moves:
         allowed = self.allowed if banned is None else self.allowed & ~banned
         costs = ground.length * np.where(self.hurting[ground.head], HURT_FACTOR, 1) + self.tolls
         network = graph(ground.tail[allowed], self.head[allowed], ground.count, costs[allowed])
-        cost, previous = dijkstra(network, indices=patch, return_predecessors=True)
+        cost, previous = shortest(network, patch)
         return Reach(self, cost, previous, allowed)
 
 

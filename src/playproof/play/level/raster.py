@@ -30,11 +30,13 @@ class Raster:
     def square(self, points: Array) -> Array:
         """The number of the square that each point is in. The border takes all that lies beyond it."""
         place = np.clip((points - self.origin) // CELL, 0, (self.columns - 1, self.rows - 1)).astype(int)
-        return place[..., 1] * self.columns + place[..., 0]
+        squares: Array = place[..., 1] * self.columns + place[..., 0]
+        return squares
 
     def centre(self, squares: Array) -> Array:
         centres: Array = (np.stack([squares % self.columns, squares // self.columns], axis=-1) + 0.5) * CELL
-        return centres + self.origin + NUDGE
+        centres += self.origin + NUDGE
+        return centres
 
     def within(self, low: Array, high: Array) -> tuple[Array, Array]:
         """The squares whose centres lie in some boxes: each one's box, and its number."""

@@ -34,12 +34,14 @@ class Stands:
         awkward = 4 * np.abs(distance - OUT[0]) + 80 * np.abs(slant) + 120 * np.abs(along - 0.5)
         kept = np.flatnonzero((cell >= 0) & (distance <= REACH))
 
-        walls = shapely.STRtree(shapely.linestrings(np.stack([layout.start, layout.end], axis=1)))
+        walls = shapely.STRtree(np.asarray(shapely.linestrings(np.stack([layout.start, layout.end], axis=1))))
         rays = shapely.linestrings(np.stack([ground.xy[cell[kept]], aim[kept]], axis=1))
         ray, crossed = walls.query(rays, predicate="intersects")
         stand, crossed = kept[ray][crossed != line[kept[ray]]], crossed[crossed != line[kept[ray]]]
         # A wall stops the press, and the face of another switch takes it.
-        facing_us = cross(layout.end[crossed] - layout.start[crossed], ground.xy[cell[stand]] - layout.start[crossed]) < 0
+        facing_us = (
+            cross(layout.end[crossed] - layout.start[crossed], ground.xy[cell[stand]] - layout.start[crossed]) < 0
+        )
         switches = [it.line for it in layout.specials if it.how is How.USE]
         kept = np.setdiff1d(kept, stand[(layout.back[crossed] < 0) | (np.isin(crossed, switches) & facing_us)])
         bottom, top = layout.opening(crossed, layout.floor, layout.ceiling)

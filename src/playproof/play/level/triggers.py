@@ -93,7 +93,7 @@ def find_triggers(layout: Layout, locks: Mapping[int, Keys], spawn_sectors: Arra
 
 def _furthest(layout: Layout, line: int, sectors: tuple[int, ...]) -> float:
     distance = norm(layout.start - layout.start[line])
-    return max(distance[(layout.front == it) | (layout.back == it)].min(initial=32768.0) for it in sectors)
+    return max(float(distance[(layout.front == it) | (layout.back == it)].min(initial=32768)) for it in sectors)
 
 
 def _sectors(layout: Layout, special: Special, effect: Effect) -> tuple[tuple[int, ...], tuple[int, ...]]:

@@ -50,7 +50,9 @@ def compile_mission(mission: Mission, seed: int, difficulty: Difficulty, *, mons
 
 
 class _Draft:
-    def __init__(self, mission: Mission, layout: Layout, random: Random, difficulty: Difficulty, monsters: bool) -> None:
+    def __init__(
+        self, mission: Mission, layout: Layout, random: Random, difficulty: Difficulty, monsters: bool
+    ) -> None:
         self._mission, self._layout, self._random = mission, layout, random
         self._difficulty, self._monsters = difficulty, monsters
         self._sketch = Sketch()
@@ -135,7 +137,7 @@ class _Draft:
             LUMP: legend.model_dump_json(),
             "DECORATE": decorate(mission, self._layout, actors, self._difficulty, monsters=self._monsters),
             "SPECIALS": "\n".join(['include "xlat/doom.txt"', *timed, ""]),
-            "MAPINFO": f'map {MAP} "Mission" {{ sky1 = "{SKIES[mission.sky]}" translator = "SPECIALS" next = "{MAP}" }}',
+            "MAPINFO": f'map {MAP} "Map" {{ sky1 = "{SKIES[mission.sky]}" translator = "SPECIALS" next = "{MAP}" }}',
         }
         wad = omg.WAD()
         wad.maps[MAP.upper()] = editor.to_lumps()

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from jinja2 import StrictUndefined, Template
+from jinja2 import Environment, StrictUndefined, Template
 
 from playproof.play.assignment import Aim, Difficulty
 from playproof.play.level.scene import TICS_PER_SECOND
@@ -95,4 +95,6 @@ def _watches(mission: Mission, layout: Layout) -> list[Watch]:
 
 @cache
 def _template() -> Template:
-    return Template(data("decorate.jinja"), undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    return Environment(undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True).from_string(
+        data("decorate.jinja")
+    )

@@ -110,7 +110,7 @@ def _link(mission: Mission, link: Link) -> Iterator[str]:
     if link.one_sided and not link.key:
         yield "'one_sided' goes with 'key'."
     if link.seconds and link.panel != link.start:
-        yield f"a timed door's panel stands on its near side. Write panel = \"{link.start}\"."
+        yield f'a timed door\'s panel stands on its near side. Write panel = "{link.start}".'
     if link.kind is Joint.DROP and fall <= 2 * STEP:
         yield f"a drop must fall by more than {2 * STEP}, and this falls by {fall}. Change a floor."
     if link.kind is Joint.LIFT and abs(fall) <= 2 * STEP:

@@ -21,8 +21,8 @@ class MissionReferee:
         self._gas_began: int | None = None
 
     def review(self, happenings: Happenings) -> Standing:
-        signals = [(tic, *line[1:].split()) for tic, line in happenings.messages if line.startswith(SIGNAL)]
-        news = [self._hear(tic, word, subject) for tic, word, subject in signals]
+        signals = [(tic, line[1:].split()) for tic, line in happenings.messages if line.startswith(SIGNAL)]
+        news = [self._hear(tic, word, subject) for tic, (word, subject) in signals]
         if happenings.exited:
             self._leave()
         return Standing(

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 import omg
 import shapely
@@ -104,16 +105,16 @@ class Sketch:
         """The sector to the right of each piece of outline."""
         polygons = [polygon for polygon, _ in self.shapes]
         outlines = shapely.union_all(shapely.boundary(polygons), grid_size=1)
-        faces = shapely.get_parts(shapely.polygonize(shapely.get_parts(outlines)))
-        faces = sorted(shapely.normalize(faces), key=lambda face: face.wkb)
+        parts = shapely.get_parts(shapely.polygonize(shapely.get_parts(outlines)))
+        faces = sorted(shapely.normalize(parts), key=lambda face: face.wkb)
         inside = shapely.STRtree(polygons).query(shapely.point_on_surface(faces), predicate="within")
         topmost = dict(sorted(zip(*inside.tolist(), strict=True)))
-        sides = {}
+        sides: dict[tuple[Corner, Corner], Sector] = {}
         for face, shape in topmost.items():
             polygon = shapely.orient_polygons(faces[face], exterior_cw=True)
             for ring in (polygon.exterior, *polygon.interiors):
                 points = [(round(x), round(y)) for x, y in ring.coords]
-                sides |= dict.fromkeys(zip(points, points[1:], strict=False), self.shapes[shape][1])
+                sides |= dict.fromkeys(pairwise(points), self.shapes[shape][1])
         return sides
 
 

@@ -61,8 +61,8 @@ def _result(view: Viewpoint, action: Action, outcome: Outcome, ids: Mapping[int,
         case Result.STALLED | Result.STALLED_AGAIN:
             return f"Stalled {outcome.short:.0f} short."
         case Result.INTERRUPTED:
-            cause = f"t{ids[outcome.threat]}" if outcome.threat in ids else "something that hurts"
-            return f"Interrupted by {cause}. Repeat the action to go on."
+            cause = f"t{told}" if (told := ids.get(outcome.threat or 0)) else "something that hurts"
+            return f"Interrupted by {cause}. The action is unfinished."
     return PLAIN[outcome.result]
 
 

@@ -45,7 +45,7 @@ class Observation:
         if Feature.WAYS in profile:
             yield from _section("Ways out", way_lines(view, self.ids) or ["none"])
         if Feature.UNEXPLORED in profile:
-            yield from _section("Unexplored, in areas you have left", unexplored_lines(view, self.ids))
+            yield from _section("Not yet taken, in areas you have left", unexplored_lines(view, self.ids))
         if Feature.PANELS in profile:
             yield from _section("Panels", panel_lines(view, self.ids))
         yield from _section("Things", thing_lines(view, self._things, self.ids))

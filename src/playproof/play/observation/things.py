@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from playproof.play.assignment import Aim, Role
+from playproof.play.level.kinds import WEAPONS
 from playproof.play.level.scene import Thing
 from playproof.play.observation.features import Feature
 from playproof.play.observation.viewpoint import Viewpoint
@@ -11,6 +12,9 @@ MOST_LINES = 6
 # What a mission turns on is listed however many other things are nearer, up to this many.
 MOST_NOTABLE = 8
 MOST_IDS_IN_GROUP = 3
+OBSTACLES = (Role.VEHICLE, Role.BARREL)
+# Those in other areas are listed only within this distance.
+CLOSE = 300
 CARRIED = (Role.KEY, Role.ITEM, Role.WEAPON)
 USES = {
     Role.KEY: "key",
@@ -41,8 +45,9 @@ def noticed(view: Viewpoint) -> list[Thing]:
 def thing_lines(view: Viewpoint, things: Sequence[Thing], ids: Mapping[int, int]) -> list[str]:
     groups: dict[object, list[Thing]] = {}
     for thing in things:
-        alike = (thing.name, thing.area, thing.reachable, thing.in_sight and thing.kind.role is Role.ENEMY)
-        groups.setdefault(alike if Feature.GROUPS in view.profile else thing.number, []).append(thing)
+        alone = Feature.GROUPS not in view.profile or (thing.in_sight and thing.kind.role is Role.ENEMY)
+        if thing.kind.role not in OBSTACLES or thing.area == view.scene.me.area or view.distance(thing.at) < CLOSE:
+            groups.setdefault(thing.number if alone else (thing.name, thing.area, thing.reachable), []).append(thing)
     notable = [group for group in groups.values() if _notable(view, group[0])][:MOST_NOTABLE]
     rest = sorted((group for group in groups.values() if group not in notable), key=lambda group: _far(view, group[0]))
     listed = notable + rest[: max(MOST_LINES - len(notable), MOST_LINES // 2)]
@@ -91,7 +96,7 @@ def _line(view: Viewpoint, group: Sequence[Thing], ids: Mapping[int, int]) -> st
         notes.append("no route now")
     if others:
         named = " ".join(f"t{ids[other.number]}" for other in others[:MOST_IDS_IN_GROUP])
-        notes.append(f"{len(others)} more: {named}")
+        notes.append(f"{len(others)} further off: {named}")
     return view.line(f"t{ids[thing.number]} {view.thing_name(thing)}", thing.at, notes)
 
 
@@ -100,11 +105,16 @@ def inventory_line(view: Viewpoint) -> str:
     weapon = view.name(me.weapon) + ("" if me.ammo is None else f" ({me.ammo} rounds)") if me.weapon else None
     held = " and ".join(filter(None, [weapon, view.name(me.item) if me.item else None])) or "nothing"
     carried = [
-        view.name(name) + (f" x{count}" if count > 1 else "")
+        view.name(name) + (f" x{count}" if count > 1 else "") + _rounds(view, name)
         for name, count in carried_things(view).items()
         if name != me.weapon
     ]
     return f"Holding: {held}. Carrying: {', '.join(carried) or 'nothing else'}."
+
+
+def _rounds(view: Viewpoint, name: str) -> str:
+    ammo = WEAPONS[name].ammo if name in WEAPONS else None
+    return f" ({view.scene.me.carried.get(ammo, 0)})" if ammo else ""
 
 
 def carried_things(view: Viewpoint) -> dict[str, int]:

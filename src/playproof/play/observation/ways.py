@@ -58,7 +58,11 @@ def _choose(view: Viewpoint, ways: Iterable[Way]) -> list[Way]:
     chosen: dict[object, Way] = {}
     for way in sorted(ways, key=rank):
         if way.passage is not Passage.WINDOW or Feature.NO_WINDOWS not in profile:
-            alike = (way.to, way.lock) if Feature.GROUPS in profile and way.to is not None else way.number
+            alike = (
+                (way.to, way.lock, way.passage is Passage.DROP)
+                if Feature.GROUPS in profile and way.to is not None
+                else way.number
+            )
             chosen.setdefault(alike, way)
     return list(chosen.values())
 
@@ -109,7 +113,7 @@ def barred(view: Viewpoint, lock: Lock, way: Way | None, ids: Ids) -> str:
             keys = " and ".join(_key(view, group, ids) for group in lock.keys)
             return f"locked{' from this side' * lock.one_sided}, needs {keys}"
         case Bar.PADLOCK if Feature.PADLOCKS in profile:
-            return "locked by a padlock, shoot it" + (f": t{ids[lock.padlock]}" if lock.padlock in ids else "")
+            return "locked by a padlock, shoot it" + (f": t{told}" if (told := ids.get(lock.padlock or 0)) else "")
         case Bar.PANEL if Feature.PANELS in profile:
             seen = _its_panel(view, way)
             what = "locked, no handle" if not way or way.passage is Passage.DOOR else "blocked"
@@ -141,7 +145,7 @@ def _key(view: Viewpoint, group: Sequence[str], ids: Ids) -> str:
 
 
 def panel_lines(view: Viewpoint, ids: Ids) -> list[str]:
-    """Those in this area, and any elsewhere that are still worth a press."""
+    """Those in this area, and any elsewhere that are still worth a press. A marked exit is listed as a way."""
     wanted = {number for way in view.scene.ways if way.lock for number in way.panels}
 
     def rank(panel: Panel) -> tuple[bool, bool, bool, bool, float]:
@@ -152,6 +156,7 @@ def panel_lines(view: Viewpoint, ids: Ids) -> list[str]:
         panel
         for panel in view.scene.panels
         if not panel.spent and (panel.area == view.scene.me.area or not panel.presses or panel.number in wanted)
+        if not (panel.work is Work.EXIT and panel.area in view.visited and Feature.TARGETS in view.profile)
     ]
     return [_panel_line(view, panel, ids) for panel in sorted(panels, key=rank)[:MOST_PANELS]]
 
@@ -163,7 +168,7 @@ def _panel_line(view: Viewpoint, panel: Panel, ids: Ids) -> str:
         _exit(view) if panel.work is Work.EXIT else work,
         "pressed before" if panel.presses else "not pressed",
         barred(view, panel.lock, None, ids) if panel.lock else None,
-        f"for {panel.open_seconds:.0f} s" if panel.open_seconds and Feature.DOOR_TIMES in view.profile else None,
+        f"opens for {panel.open_seconds:.0f} s" if panel.open_seconds and Feature.DOOR_TIMES in view.profile else None,
         view.whereabouts(panel.area),
         view.storey(panel.at),
         None if panel.reachable else "no route now",
@@ -176,12 +181,12 @@ def pressing(view: Viewpoint, number: int) -> str:
     panel = view.panels.get(number)
     if not panel or Feature.PANELS not in view.profile:
         return "Pressed a switch."
-    way = next((way for way in view.ways if way.number in panel.ways and not way.lock), None)
-    if not way:
+    opened = list(dict.fromkeys(way.number for way in view.ways if way.number in panel.ways and not way.lock))
+    if not opened:
         return f"Pressed p{number}{f', which {WORKS[panel.work]}' if panel.work in WORKS else ''}."
-    told = f"Pressed p{number}, which opens w{way.number}."
+    told = f"Pressed p{number}, which opens {' '.join(f'w{way}' for way in opened[:MOST_PANELS])}."
     if panel.open_seconds and Feature.DOOR_TIMES in view.profile:
-        route = view.game.route_to_way(way.number)
+        route = view.game.route_to_way(opened[0])
         walk = "" if route is None else f", and the route to it takes about {max(route / RUN_SPEED, 1):.0f} s"
         told += f" It stays open for {panel.open_seconds:.0f} s{walk}."
     return told

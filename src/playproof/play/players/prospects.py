@@ -49,7 +49,7 @@ class Prospects:
         self._carried = {body.name for body in game.level.legend.bodies if body.drops}
 
     def choose(self, reach: Reach, goals: Goals, tries: Counter[object]) -> Errand | None:
-        """A goal if one is in reach. Otherwise the nearest errand that gets somewhere, and has a way back if any has."""
+        """A goal if one is in reach. Or else the nearest errand that gets somewhere, with a way back if any has."""
         if goal := next(goals(reach), None):
             return goal
         errands = self._errands(reach, tries)
@@ -183,7 +183,7 @@ class Prospects:
         """A point far enough past an edge that stopping near it is sure to have crossed."""
         ground = self._ground
         before, after = ground.xy[ground.sill[edge]]
-        cells = ground.cells_near(*after, 16)
+        cells = ground.cells_near(after[0], after[1], 16)
         patches, head = ground.patch[cells], ground.head[edge]
         cells = cells[(reach.moves.floors[patches] == reach.moves.floors[head]) & np.isfinite(reach.cost[patches])]
         point: Array = ground.xy[cells[np.argmin(norm(ground.xy[cells] - (2 * after - before)))]]

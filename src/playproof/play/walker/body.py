@@ -35,6 +35,9 @@ def turn_between(start: float, end: float) -> float:
 class Body:
     def __init__(self, pose: Pose) -> None:
         self.x, self.y = pose.x, pose.y
+        self.vx = self.vy = self.angle = self.elevation = 0.0
+        self.unread = 0
+        """Tics since the last reading."""
         self.trail: list[Point] = []
         """Each reading since it was last cleared."""
         self.strides: list[tuple[float, float, float, float]] = []
@@ -93,5 +96,4 @@ class Body:
         self.x, self.y, self.vx, self.vy = pose.x, pose.y, pose.vx, pose.vy
         self.angle, self.elevation = pose.angle, -pose.pitch
         self.unread = 0
-        """Tics since the last reading."""
         self.trail.append(self.at)

@@ -59,7 +59,11 @@ class Census:
         """A WAD's own class is called by its name, if it is something that matters."""
         if (key := name.lower()) not in self._kinds:
             actor = self._actors.get(key, Actor(name))
-            roles = {Role.FIXTURE: actor.shootable, Role.ENEMY: actor.monster, Role.KEY: name in self._level.terrain.keys}
+            roles = {
+                Role.FIXTURE: actor.shootable,
+                Role.ENEMY: actor.monster,
+                Role.KEY: name in self._level.terrain.keys,
+            }
             self._kinds[key] = Kind(name, next((role for role in reversed(roles) if roles[role]), Role.SCENERY))
         return self._kinds[key]
 
@@ -67,24 +71,35 @@ class Census:
         now = set(objects)
         changed, gone = now - self._objects, self._objects - now
         self._objects = now
+        vanished = {it.id for it in gone} - {it.id for it in changed}
         for it in sorted(changed, key=lambda it: (math.dist((it.x, it.y), self._level.start[:2]), it.id)):
             at = Point(it.x, it.y, it.z)
             if being := self._by_id.get(it.id):
                 being.at = at
                 self._mark(being, alive=it.name == being.name)
             elif (kind := self.kind(it.name)).role is not Role.SCENERY:
+                if heir := self._inherit(it, kind, vanished):
+                    self._by_id[it.id] = heir
+                    continue
                 self._numbered += 1
                 actor = self._actors.get(it.name.lower(), Actor(it.name))
                 self.beings[self._numbered] = self._by_id[it.id] = Being(self._numbered, it.name, kind, actor, at, at)
-        for number in sorted({it.id for it in gone} - {it.id for it in changed}):
+        for number in sorted(vanished):
             if not (being := self._by_id.pop(number, None)):
                 continue
             if being.pickup:
                 self.taken.append(self.beings.pop(being.number).name)
-            # A character or a fixture that has been used gives way to another class, and has not fallen.
-            if being.kind.role in (Role.ENEMY, Role.BARREL):
-                self._mark(being, alive=False)
-            being.alive = False
+                being.alive = False
+            self._mark(being, alive=False)
+
+    def _inherit(self, it: Object, kind: Kind, vanished: set[int]) -> Being | None:
+        """A character or a fixture that has been used gives way to another class, which keeps its number."""
+        for number in sorted(vanished & self._by_id.keys()):
+            being = self._by_id[number]
+            if being.kind.role is kind.role and not being.pickup and being.at[:2] == (it.x, it.y):
+                being.name, being.kind = it.name, kind
+                return self._by_id.pop(number)
+        return None
 
     def _mark(self, being: Being, *, alive: bool) -> None:
         if being.alive and not alive:

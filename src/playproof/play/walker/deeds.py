@@ -131,7 +131,10 @@ class Deed:
         ray = USE_REACH * np.array([math.cos(math.radians(body.angle)), math.sin(math.radians(body.angle))])
         found = []
         for trigger in self._world.terrain.triggers:
-            start, span = layout.start[trigger.line] - body.at[:2], layout.end[trigger.line] - layout.start[trigger.line]
+            start, span = (
+                layout.start[trigger.line] - body.at[:2],
+                layout.end[trigger.line] - layout.start[trigger.line],
+            )
             if trigger.how is How.USE and (turn := cross(ray, span)) < 0:
                 ahead, along = cross(start, span) / turn, cross(start, ray) / turn
                 found += [(ahead, trigger)] if 0 <= ahead <= 1 and 0 <= along <= 1 else []
@@ -143,7 +146,9 @@ class Deed:
         way = survey.way(side)
         self.target = way.at
         if link.passage is Passage.EXIT and not len(link.edges):
-            return self._at_panel(action, next(it for it in world.level.switches.values() if it.triggers == link.triggers))
+            return self._at_panel(
+                action, next(it for it in world.level.switches.values() if it.triggers == link.triggers)
+            )
         if isinstance(action, Approach):
             return self._to_doorway(side, way)
         if way.lock:

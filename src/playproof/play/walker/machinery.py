@@ -83,7 +83,7 @@ class Machinery:
     def setting(self, carried: Collection[str]) -> Setting:
         terrain, count = self._terrain, self._count
         floor, ceiling = self._rest.copy(), np.where(self.crushers, self._highest, self.ceiling)
-        for sector in np.flatnonzero(self.running & self._shuttles):
+        for sector in np.flatnonzero(self.running & self._shuttles).tolist():
             floor[sector] = max(floor[sector], *floor[terrain.layout.neighbours(sector)])
         opening, closing = self._doors & (self.lift > 0), self._doors & (self.lift < 0) & ~self.crushers
         if opening.any():

@@ -83,7 +83,7 @@ def cells_by(world: World, reach: Reach, being: Being, at: Point) -> Array:
     if being.pickup:
         return cells[(at.z - reach.moves.lows[patches] >= -SAME_STOREY) & (above <= HEIGHT)]
     outside = np.abs(ground.xy[cells] - at[:2]).max(axis=1, initial=0) > touching * being.actor.solid + 2
-    return cells[outside & (above <= EYE) & (above >= -max(being.actor.height - STEP, STEP))]
+    return np.compress(outside & (above <= EYE) & (above >= -max(being.actor.height - STEP, STEP)), cells)
 
 
 def by_thing(world: World, reach: Reach, being: Being) -> Mark | None:
@@ -105,10 +105,12 @@ def inside(world: World, reach: Reach, landings: Array, at: tuple[float, float])
     sills = ground.xy[ground.sill[landings, 1]]
     edge = landings[np.argmin(reach.cost[ground.head[landings]] + norm(sills - at))]
     (before, sill), patch = ground.xy[ground.sill[edge]], ground.head[edge]
-    cells = ground.cells_near(*sill, JUST_INSIDE + 8)
+    cells = ground.cells_near(sill[0], sill[1], JUST_INSIDE + 8)
     patches = ground.patch[cells]
     fitting = (of_patch[patches] == of_patch[patch]) & (reach.moves.region[patches] == reach.moves.region[patch])
-    fitting &= (reach.cost[patches] <= reach.cost[patch] + 4 * JUST_INSIDE) & (np.abs(floors[patches] - floors[patch]) <= 48)
+    fitting &= (reach.cost[patches] <= reach.cost[patch] + 4 * JUST_INSIDE) & (
+        np.abs(floors[patches] - floors[patch]) <= 48
+    )
     cells = np.append(cells[fitting], ground.sill[edge, 1])
     wanted = sill + (sill - before) * JUST_INSIDE / norm(sill - before)
     cramped = (ground.beside[cells] < 0).any(axis=1) | reach.moves.hurting[ground.patch[cells]]
@@ -122,7 +124,9 @@ def vantage(
     ground = world.ground
     distance = norm(ground.at - aim[:2])
     slope = np.abs(aim.z - reach.moves.floors - EYE) / np.maximum(distance, 1)
-    patches = np.flatnonzero(np.isfinite(reach.cost) & (distance >= least) & (distance <= most) & (slope < math.tan(0.5)))
+    patches = np.flatnonzero(
+        np.isfinite(reach.cost) & (distance >= least) & (distance <= most) & (slope < math.tan(0.5))
+    )
     patches = patches[np.argsort(reach.cost[patches] + 1.5 * distance[patches] + 200 * (ground.size[patches] < 9))]
     cells = _in_view(world, reach, aim, ground.middle[patches])
     guns = np.column_stack([ground.xy[cells], reach.moves.floors[ground.patch[cells]] + GUN])

@@ -7,9 +7,8 @@ from itertools import pairwise
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.sparse.csgraph import dijkstra
 
-from playproof.play.level.arrays import Array
+from playproof.play.level.arrays import Array, shortest
 from playproof.play.level.ground import STEP, Ground
 from playproof.play.level.moves import DROP_COST, HURT_FACTOR
 from playproof.play.level.raster import CELL, RADIUS
@@ -83,11 +82,11 @@ class Field:
         self._to, self._level = np.hstack([to, to[to, onward]]), np.hstack([level, across])
         self._open = np.hstack([open_, across])
         self._cost = np.ones(len(cells))
-        self._tight = near = ~level.all(axis=1)
+        near = np.asarray(~level.all(axis=1))
         for factor in MARGINS:
             self._cost[near & (self._cost == 1)] = factor
             near = near | (near[self._to] & self._level).any(axis=1)
-        self._brink = (self._drops & open_).any(axis=1)
+        self._brink = np.asarray((self._drops & open_).any(axis=1))
         self._cost[self._brink] *= 2
         self._cost[hurting[ground.patch[cells]]] += HURT_FACTOR
         xy = ground.xy[cells]
@@ -110,11 +109,15 @@ class Field:
             reached, line = self._pull(xy, spent, index)
             corners.append(reached)
             dropping = line is None and self._brink[chain[index]]
-            caps.append(DROP_SPEED if dropping else BRINK_SPEED if line is not None and self._brink[line].any() else CRUISE)
+            caps.append(
+                DROP_SPEED if dropping else BRINK_SPEED if line is not None and self._brink[line].any() else CRUISE
+            )
         points = [start, *((x, y) for x, y in xy[corners[1:] or [0]].tolist())]
         turns = [TIGHT_TURN if self._cost[chain[index]] > MARGINS[2] else LOOSE_TURN for index in corners]
         patches = ground.patch[cells].astype(int)
-        wanted = np.array([one * ground.count + other for one, other in pairwise(patches.tolist()) if one != other], int)
+        wanted = np.array(
+            [one * ground.count + other for one, other in pairwise(patches.tolist()) if one != other], int
+        )
         edges = np.searchsorted(ground.codes, wanted).clip(max=len(ground.codes) - 1)
         return Path.through(points, caps or [CRUISE], turns, edges[ground.codes[edges] == wanted])
 
@@ -125,7 +128,7 @@ class Field:
         costs[:, :4] += self._drops * (DROP_COST / CELL)
         rows = np.arange(0, heads.size + 1, len(SIDES), dtype=np.int32)
         network = csr_array((costs.ravel(), heads.ravel(), rows), shape=(count, count))
-        previous = dijkstra(network, indices=first, return_predecessors=True)[1]
+        previous = shortest(network, first)[1]
         chain = [last]
         while previous[chain[-1]] >= 0:
             chain.append(previous[chain[-1]])

@@ -3,10 +3,9 @@
 from functools import lru_cache
 
 import numpy as np
-from scipy.sparse.csgraph import dijkstra
 
 from playproof.play.assignment import Role
-from playproof.play.level.arrays import Array, graph, norm
+from playproof.play.level.arrays import Array, graph, norm, shortest
 from playproof.play.level.effects import Move
 from playproof.play.level.ground import HEIGHT, STEP
 from playproof.play.level.layout import How
@@ -141,7 +140,7 @@ class Survey:
         edges = self._level.division.possible | moves.allowed
         costs = ground.length + DETOUR * ~moves.allowed
         network = graph(ground.tail[edges], moves.head[edges], ground.count, costs[edges])
-        cost, previous = dijkstra(network, indices=world.patch, return_predecessors=True)
+        cost, previous = shortest(network, world.patch)
         if not len(patches) or np.isinf(cost[patches].min()):
             return None
         route = Reach(moves, cost, previous, edges).edges_to(int(patches[np.argmin(cost[patches])]))

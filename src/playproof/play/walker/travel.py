@@ -8,6 +8,7 @@ import numpy as np
 
 from playproof.play.level.arrays import Array, norm
 from playproof.play.level.effects import Move
+from playproof.play.level.ground import STEP
 from playproof.play.level.layout import How
 from playproof.play.level.moves import Reach
 from playproof.play.level.raster import RADIUS
@@ -73,7 +74,7 @@ class Trip:
             open_now = world.open_now()
             stops = np.flatnonzero(~open_now[edges] | reach.moves.leaps[edges])
             if not len(stops) and edge is None:
-                if self._walk(edges, cell, open_now):
+                if self._walk(edges, cell, open_now) and self._is_level_with(patch):
                     return True
                 continue
             index = stops[0] if len(stops) else len(edges) - 1
@@ -84,10 +85,15 @@ class Trip:
                 return True
         return False
 
+    def _is_level_with(self, patch: int) -> bool:
+        """A lift may have taken the player down just short of the mark."""
+        self._world.look()
+        return bool(abs(self._world.floors[patch] - self._world.body.at.z) <= STEP)
+
     def cross(self, edges: Iterable[int], depth: int = 0) -> bool:
         """Takes the nearest of some edges."""
         ground, cost = self._world.ground, self.reach().cost
-        edge = min(edges, key=lambda edge: cost[ground.tail[edge]] - min(ground.width[edge], 4) * 8, default=None)
+        edge = min(edges, key=lambda edge: cost[ground.tail[edge]] - min(int(ground.width[edge]), 4) * 8, default=None)
         return edge is not None and self.to(ground.sill[edge, 0], edge, depth)
 
     def stand_for(self, triggers: Iterable[Trigger]) -> int | None:
@@ -233,7 +239,9 @@ class Trip:
         gates, moves = world.level.gates, world.moves()
         calls = gates.call_trigger[moves.calls & (gates.edge[gates.call_gate] == gate)]
         triggers = [world.terrain.triggers[number] for number in np.unique(calls)]
-        triggers = [it for it in triggers if world.machinery.would_move(it) or (world.machinery.lift[sectors] < 0).any()]
+        triggers = [
+            it for it in triggers if world.machinery.would_move(it) or (world.machinery.lift[sectors] < 0).any()
+        ]
         self._banned[gate] = True
         self._call(triggers, gate, depth + 1)
         self._banned[gate] = False
@@ -244,6 +252,7 @@ class Trip:
         stands, sill = world.terrain.stands, ground.xy[ground.sill[gate, 0]]
         options: list[tuple[float, int | None, int]] = []
         for trigger in triggers:
+            places: list[tuple[int | None, int, int]]
             if trigger.how is How.CROSS:
                 edges = ground.crossings[ground.crossings[:, 1] == trigger.number, 0]
                 places = [(None, edge, ground.sill[edge, 0]) for edge in edges[reach.allowed[edges]].tolist()]

@@ -43,6 +43,7 @@ class World:
         """The class of the item that has been drawn."""
         self._moves: Moves | None = None
         self._reach = lru_cache(maxsize=2)(Moves.reach)
+        self._area_at = lru_cache(maxsize=4096)(level.area_at)
         self._changes = -1
         self._trail_seen = 0
         if not (snapshot := engine.snapshot(Controls())):
@@ -110,7 +111,9 @@ class World:
         ground, (x, y, z) = self.ground, self.body.at
         cells = next(it for reach in (14, 48, 32768) if len(it := ground.cells_near(x, y, reach)))
         floors, ceilings = self.floors[ground.patch[cells]], self.ceilings[ground.patch[cells]]
-        misfit = np.minimum(np.abs(floors - z), 4 * STEP) + 100 * (floors - z > STEP) + 100 * (ceilings - floors < HEIGHT)
+        misfit = (
+            np.minimum(np.abs(floors - z), 4 * STEP) + 100 * (floors - z > STEP) + 100 * (ceilings - floors < HEIGHT)
+        )
         return int(cells[np.argmin(norm(ground.xy[cells] - (x, y)) + misfit)])
 
     def _visit(self) -> None:
@@ -140,11 +143,11 @@ class World:
         if not points:
             return
         seen = self.sees(body.eye, np.array(points))
-        cells = self.ground.cell_at(np.array(points)[:, :2])
-        here = (cells >= 0) & (level.division.of_patch[self.ground.patch[cells]] == self.area)
-        for being, in_sight, near in zip(beings, seen.tolist(), here.tolist(), strict=False):
-            being.in_sight = in_sight
-            if in_sight or (near and being.kind.role is not Role.ENEMY):
+        west, south, east, north = level.areas[self.area].bounds
+        for being, in_sight in zip(beings, seen.tolist(), strict=False):
+            being.in_sight, (x, y, _) = in_sight, being.at
+            near = west - 64 < x < east + 64 and south - 64 < y < north + 64 and being.kind.role is not Role.ENEMY
+            if in_sight or (near and self._area_at(x, y) == self.area):
                 being.seen_at = being.at
         for panel, in_sight in zip(panels, seen[len(beings) :].tolist(), strict=True):
             if panel.area in self.visited or (in_sight and body.distance(panel.at) < SIGHT_RANGE / 2):
