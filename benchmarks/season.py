@@ -13,7 +13,10 @@ def play_seed(job):
     """All the episodes of one mission and seed share a process, so that its anchor time is found once."""
     level, seed, rows = job
     setups = (
-        (Setup(level=level, seed=seed, difficulty=difficulty, observation=profile, decisions=300 if knows else None), name)
+        (
+            Setup(level=level, seed=seed, difficulty=difficulty, observation=profile, decisions=300 if knows else None),
+            name,
+        )
         for name, difficulty, profile in rows
         for knows in [name == "reference"]
     )

@@ -10,11 +10,11 @@ import psutil
 from playproof.agent.events import CallEnded, Told
 from playproof.agent.limits import Limits
 from playproof.agent.rules import choose_rules
+from playproof.browser.display import input_mode
 from playproof.build.builder import build
 from playproof.build.events import HandedOver
 from playproof.build.request import BuildRequest
 from playproof.build.task import choose_task
-from playproof.checks.runner import input_mode
 from playproof.config.settings import Settings
 from playproof.decisions.deciders import open_decider
 from playproof.models.connect import open_model

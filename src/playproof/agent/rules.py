@@ -28,6 +28,7 @@ class Rule(StrEnum):
     HAND_OVER = "hand-over"
     PLAYTEST = "playtest"
     LIBRARIES = "libraries"
+    PROOFS = "proofs"
 
 
 def choose_rules(rules: Iterable[str], without: Iterable[str]) -> tuple[Rule, ...]:

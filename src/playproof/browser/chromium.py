@@ -54,6 +54,8 @@ COMPOSITORS = {
 
 # The browser runs a stranger's code, so it gets no keys.
 KEPT_VARIABLES = ("PATH", "TMPDIR", "LD_LIBRARY_PATH", "FONTCONFIG_FILE", "SYSTEMROOT", "CHROME_DEVEL_SANDBOX")
+# What a window on the user's own screen needs besides.
+SCREEN_VARIABLES = ("DISPLAY", "XAUTHORITY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR", "XDG_SESSION_TYPE")
 
 
 def system_chromium() -> str | None:
@@ -84,8 +86,9 @@ def launch(
     allowed: Iterable[str],
     *,
     webgpu: bool = False,
+    shown: bool = False,
 ) -> BrowserContext:
-    """Headed on `display`, or headless without one. Only `allowed` (each HOST or HOST:PORT) is reached directly."""
+    """On `display`, `shown` on the user's screen, or headless. Only `allowed` (HOST or HOST:PORT) is reached."""
     hosts = list(allowed)
     names = {"127.0.0.1", *(host.rsplit(":", 1)[0] if host[-1] != "]" else host for host in hosts)}
     wall = [
@@ -97,11 +100,14 @@ def launch(
     environment = {name: os.environ[name] for name in KEPT_VARIABLES if name in os.environ} | {"HOME": str(home)}
     if display:
         environment |= {"DISPLAY": display.name, "XAUTHORITY": str(display.authority)}
+    elif shown:
+        environment |= {"XAUTHORITY": str(Path.home() / ".Xauthority")}
+        environment |= {name: os.environ[name] for name in SCREEN_VARIABLES if name in os.environ}
     try:
         return playwright.chromium.launch_persistent_context(
             home / "profile",
             executable_path=program,
-            headless=display is None,
+            headless=not (display or shown),
             args=[*FLAGS, *COMPOSITORS[webgpu], *wall, *(window if display else [])],
             env=dict(environment),
             chromium_sandbox=not (hasattr(os, "geteuid") and os.geteuid() == 0),

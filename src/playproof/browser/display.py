@@ -11,8 +11,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 from playproof.errors import HarnessError
+
+InputMode = Literal["os", "synthetic"]
 
 WIDTH, HEIGHT = 1280, 720
 # XTEST motion is clipped at the screen's edge, so a spike of the mouse needs room beyond the window.
@@ -28,6 +31,10 @@ class Display:
 
 def has_display() -> bool:
     return sys.platform == "linux" and shutil.which("Xvfb") is not None
+
+
+def input_mode(wanted: InputMode | None) -> InputMode:
+    return wanted or ("os" if has_display() else "synthetic")
 
 
 @contextmanager

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
-from string import ascii_lowercase, digits
+from string import ascii_lowercase, ascii_uppercase, digits
 
 
 class Button(StrEnum):
@@ -25,6 +25,15 @@ KEYS = {
     **{way: Key(f"Arrow{way.title()}", way.title()) for way in ("left", "right", "up", "down")},
     **{f"f{number}": Key(f"F{number}", f"F{number}") for number in (2, 3, 4, 8, 9)},  # The others are the browser's.
     **{name: Key(name.title(), name) for name in ("space", "minus", "equal", "comma", "period", "slash", "semicolon")},
+    "bracketleft": Key("BracketLeft", "bracketleft"),
+    "bracketright": Key("BracketRight", "bracketright"),
+    "backslash": Key("Backslash", "backslash"),
+    "backquote": Key("Backquote", "grave"),
+    "quote": Key("Quote", "apostrophe"),
+    "home": Key("Home", "Home"),
+    "end": Key("End", "End"),
+    "pageup": Key("PageUp", "Prior"),
+    "pagedown": Key("PageDown", "Next"),
     "enter": Key("Enter", "Return"),
     "escape": Key("Escape", "Escape"),
     "tab": Key("Tab", "Tab"),
@@ -33,4 +42,27 @@ KEYS = {
     "shift": Key("ShiftLeft", "Shift_L"),
     "ctrl": Key("ControlLeft", "Control_L"),
     "alt": Key("AltLeft", "Alt_L"),
+    "shift-right": Key("ShiftRight", "Shift_R"),
+    "ctrl-right": Key("ControlRight", "Control_R"),
 }
+
+_SIGNS = [
+    "minus",
+    "equal",
+    "comma",
+    "period",
+    "slash",
+    "semicolon",
+    "bracketleft",
+    "bracketright",
+    "backslash",
+    "backquote",
+    "quote",
+]
+_TYPED = [*ascii_lowercase, *digits, *_SIGNS]
+CHARACTERS = {
+    " ": ("space",),
+    **{plain: (key,) for plain, key in zip(f"{ascii_lowercase}{digits}-=,./;[]\\`'", _TYPED, strict=True)},
+    **{up: ("shift", key) for up, key in zip(f'{ascii_uppercase})!@#$%^&*(_+<>?:{{}}|~"', _TYPED, strict=True)},
+}
+"""The keys that type each character, on a US keyboard."""

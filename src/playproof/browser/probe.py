@@ -23,8 +23,10 @@ SCRIPTS = (
     "webgl",
     "frames",
     "three",
+    "gpu_depth",
+    "webgpu",
 )
-READERS = ("canvas2d", "screen", "sound")
+READERS = ("canvas2d", "screen", "sound", "window")
 NAVIGATED = ("context was destroyed", "target navigated", "Cannot find", "Promise was collected", "Not attached")
 
 
@@ -40,10 +42,10 @@ def worker_prelude(seed: int) -> str:
     return f"(() => {{ const seed = {seed};\n{_read('random')}\n{_read('in_worker')}}})();\n"
 
 
-def page_script(seed: int, *, emulate_lock: bool, fine: bool = False) -> str:
+def page_script(seed: int, *, emulate_lock: bool, fine: bool, exact: bool, recording: bool) -> str:
     """Each file is a block that shares only `probe`. Frames inside the page keep the real clock."""
-    names = ("random", *(("lock",) if emulate_lock else ()), *SCRIPTS, *READERS)
-    given = {"seed": seed, "fine": fine, "workerPrelude": worker_prelude(seed), "probe": {}}
+    names = ("random", *("lock",) * emulate_lock, *SCRIPTS, *READERS, *("recorder", "marker") * recording)
+    given = {"seed": seed, "fine": fine, "exact": exact, "workerPrelude": worker_prelude(seed), "probe": {}}
     constants = f"const {{ {', '.join(given)} }} = {json.dumps(given)};"
     publish = "Object.defineProperty(globalThis, '__playproof', { value: probe });"
     return "\n".join(["if (globalThis === top) { (() => {", constants, *map(_read, names), publish, "})(); }"])

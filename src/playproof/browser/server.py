@@ -6,7 +6,7 @@ any other host, WebSockets included, ends here.
 
 import mimetypes
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -23,7 +23,7 @@ TYPES = mimetypes.MimeTypes()
 class _Server(ThreadingHTTPServer):
     request_queue_size = 128
 
-    def __init__(self, folder: Path | None, port: int, worker_prelude: bytes, keep_in: Path | None) -> None:
+    def __init__(self, folder: Path | None, port: int, worker_prelude: Callable[[], str], keep_in: Path | None) -> None:
         super().__init__(("127.0.0.1", port), _Handler)
         self.folder = folder.resolve() if folder else None
         self.worker_prelude = worker_prelude
@@ -69,7 +69,7 @@ class _Handler(BaseHTTPRequestHandler):
             copy.parent.mkdir(parents=True, exist_ok=True)
             copy.write_bytes(body)
         if self.headers["Sec-Fetch-Dest"] == "worker":
-            body = self.server.worker_prelude + body
+            body = self.server.worker_prelude().encode() + body
         kind = TYPES.guess_type(file.name)[0] or "application/octet-stream"
         self.send_response(HTTPStatus.OK)
         self.send_header("Content-Type", f"{kind}; charset=utf-8" if kind.startswith("text/") else kind)
@@ -89,11 +89,11 @@ class _Handler(BaseHTTPRequestHandler):
 
 @contextmanager
 def serve_folder(
-    folder: Path | None, port: int = 0, worker_prelude: bytes = b"", keep_in: Path | None = None
+    folder: Path | None, port: int = 0, worker_prelude: Callable[[], str] = str, keep_in: Path | None = None
 ) -> Iterator[int]:
     """Serves until the block ends, and gives the port.
 
-    `worker_prelude` goes before each web worker's script. Each file that is served is also copied into `keep_in`.
+    What `worker_prelude` gives goes before each web worker's script. Each served file is also copied into `keep_in`.
     """
     with _Server(folder, port, worker_prelude, keep_in) as server:
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()

@@ -1,26 +1,25 @@
 """Puts the parts together: server, display, browser, input and our code in the page."""
 
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
 from urllib.parse import quote, urlsplit
 
 from playwright.sync_api import sync_playwright
 
 from playproof.browser.chromium import find_chromium, launch
+from playproof.browser.display import InputMode as InputMode
 from playproof.browser.display import private_display
 from playproof.browser.game import Game
 from playproof.browser.libraries import LibraryCache
-from playproof.browser.probe import Probe, page_script, worker_prelude
+from playproof.browser.probe import Probe, worker_prelude
 from playproof.browser.server import GAME_HOST, serve_folder
 from playproof.browser.synthetic import SyntheticDevice
-from playproof.browser.tab import Device, Tab
+from playproof.browser.tab import Device, Tab, with_query
 from playproof.browser.traffic import Traffic
-
-InputMode = Literal["os", "synthetic"]
+from playproof.browser.window import Setup, Window
 
 
 @dataclass(frozen=True)
@@ -36,6 +35,10 @@ class Stage:
     webgpu: bool = False
     fine: bool = False
     """Draws as the game asks, with antialiasing and every pixel, for pictures that are to be judged."""
+    query: str = ""
+    storage: Mapping[str, str] = field(default_factory=dict)
+    recording: bool = False
+    """Opens a window on the user's own screen, and notes what a person does in it."""
 
 
 @dataclass(frozen=True)
@@ -56,20 +59,22 @@ def open_tab(
     allowed = [*stage.allow_hosts, *([] if game.folder else [_host_and_port(url)])]
     with ExitStack() as stack:
         home = Path(stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True)))
-        port = stack.enter_context(serve_folder(game.folder, 0, worker_prelude(stage.seed).encode(), game.keep_in))
-        display = stack.enter_context(private_display()) if stage.input == "os" else None
-        playwright = stack.enter_context(sync_playwright())
-        context = launch(
-            playwright, find_chromium(playwright, stage.chromium), home, display, port, allowed, webgpu=stage.webgpu
+        port = stack.enter_context(
+            serve_folder(game.folder, 0, lambda: worker_prelude(window.setup.seed), game.keep_in)
         )
+        display = stack.enter_context(private_display()) if stage.input == "os" and not stage.recording else None
+        playwright = stack.enter_context(sync_playwright())
+        program = find_chromium(playwright, stage.chromium)
+        context = launch(playwright, program, home, display, port, allowed, webgpu=stage.webgpu, shown=stage.recording)
         page = context.pages[0]
-        context.add_init_script(page_script(stage.seed, emulate_lock=display is None, fine=stage.fine))
         context.on("page", lambda popup: popup.close())
         page.on("dialog", lambda dialog: dialog.accept(dialog.default_value or "player"))
         session = context.new_cdp_session(page)
         session.on("Target.targetCrashed", lambda event: crashed(Crash(killed=event["status"] == "killed")))
         session.send("Target.setDiscoverTargets", {"discover": True})
         probe = Probe(session, alive)
+        headless, setup = not (display or stage.recording), Setup(stage.seed, stage.storage, exact=stage.recording)
+        window: Window = Window(probe, setup, emulate_lock=headless, fine=stage.fine, recording=stage.recording)
         device: Device
         if display:
             from playproof.browser.xtest import XTestDevice  # python-xlib is installed on Linux only.
@@ -78,7 +83,7 @@ def open_tab(
         else:
             device = SyntheticDevice(page, probe)
         traffic = Traffic(context, page, LibraryCache(stage.cache / "libraries"), {GAME_HOST, *allowed})
-        yield Tab(page, probe, device, traffic, url, shows_webgpu=stage.webgpu)
+        yield Tab(page, probe, device, window, traffic, with_query(url, stage.query), shows_webgpu=stage.webgpu)
 
 
 def _host_and_port(url: str) -> str:

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, Literal, Protocol
 
 import numpy as np
 from playwright.sync_api import Error, Page
@@ -16,6 +16,7 @@ from playproof.browser.probe import PageLeftError, Probe
 from playproof.browser.screen import CENTRE, Item, Kind, Screen
 from playproof.browser.traffic import Traffic
 from playproof.browser.view import Pose, Relief
+from playproof.browser.window import Window
 from playproof.errors import HarnessError
 
 FPS = 60
@@ -23,6 +24,21 @@ INPUT_PATIENCE_MS = 2000
 DOWNLOAD_PATIENCE_SECONDS = 15
 # Chromium refuses the lock for 1.25 s of real time after Esc has ended one.
 RELOCK_SECONDS = 1.35
+
+Tape = list[int | Callable[[], object]]
+"""What was done, in order: a number of frames that ran, or an input to give again."""
+
+
+def cut(tape: Tape, frames: int) -> Tape:
+    """The tape up to a frame."""
+    for index, entry in enumerate(tape):
+        if isinstance(entry, int) and (frames := frames - entry) <= 0:
+            return [*tape[:index], entry + frames]
+    return list(tape)
+
+
+def with_query(url: str, query: str | None) -> str:
+    return f"{url}{'&' if '?' in url else '?'}{query.lstrip('?')}" if query else url
 
 
 class NeedsWebGpuError(Exception):
@@ -51,18 +67,27 @@ class Tab:
     """Nothing in the game moves except during `step`, `picture`, `relief` and `geometry`."""
 
     def __init__(
-        self, page: Page, probe: Probe, device: Device, traffic: Traffic, url: str, *, shows_webgpu: bool
+        self,
+        page: Page,
+        probe: Probe,
+        device: Device,
+        window: Window,
+        traffic: Traffic,
+        url: str,
+        *,
+        shows_webgpu: bool,
     ) -> None:
         self._shows_webgpu = shows_webgpu
         self.url = url
         self.traffic = traffic
+        self.window = window
         self.context_menus = 0
         self.context_lost = False
         self.work: list[Work] = []
         self._page = page
         self._probe = probe
         self._device = device
-        self._held: set[str | Button] = set()
+        self.held: set[str | Button] = set()
         self._escaped = 0.0
         self._forget_page()
 
@@ -72,13 +97,13 @@ class Tab:
         self.frame = self.activity = 0
         self._on_its_way: tuple[str, tuple[int, int] | None] | None = None
         self.pointer = CENTRE
-        self.tape: list[Callable[[], object]] = []
+        self.tape: Tape = []
         """Everything done since the page was opened, to do again."""
 
     def open(self, query: str | None = None) -> int:
         """Loads the game afresh, with empty storage, and gives the HTTP status of its page."""
         if self._page.url != "about:blank":
-            for held in sorted(self._held):
+            for held in sorted(self.held):
                 self.hold(held, False)
             self._catch_up()
             origin = self._probe.send("Runtime.evaluate", expression="sessionStorage.clear(), origin")["result"]
@@ -88,15 +113,15 @@ class Tab:
         self.traffic.in_flight.clear()
         self.traffic.sources.clear()
         self._device.move_to(*self.pointer)
-        address = f"{self.url}{'&' if '?' in self.url else '?'}{query.lstrip('?')}" if query else self.url
         try:
-            response = self._page.goto(address, wait_until="commit", timeout=0)
+            with self.window.filling_storage():
+                response = self._page.goto(with_query(self.url, query), wait_until="commit", timeout=0)
+                self._await_downloads()
         except Error as error:
             if "net::" not in error.message:
                 raise
             cause = error.message.split("net::")[1].split()[0]
             raise HarnessError(f"Cannot reach {self.url} ({cause}). Start its server, or check the address.") from None
-        self._await_downloads()
         self._device.focus()
         self._page.bring_to_front()  # Or the first keys go to the browser's own address bar.
         return response.status if response else 200
@@ -117,19 +142,20 @@ class Tab:
                 bodies.append(response.body().decode(errors="replace"))
         return "\n".join(bodies)
 
-    def replay(self, tape: list[Callable[[], object]]) -> None:
+    def replay(self, tape: Tape) -> None:
         """Opens the game afresh and does the same again, which leads to the same state."""
         self.open()
-        for action in tape:
-            action()
+        for entry in tape:
+            self.step(entry) if isinstance(entry, int) else entry()
 
     def step(self, frames: int) -> list[Pose | None]:
         """Runs frames without drawing them, and gives the camera after each."""
-        self.tape.append(lambda: self.step(frames))
+        self.tape.append(max(frames, 0))
         poses: list[Pose | None] = []
-        while len(poses) < frames:
-            reply = self._call("step", frames - len(poses))
-            poses += self._absorb(reply) if reply else [None] * (frames - len(poses))
+        while (left := frames - len(poses)) > 0:
+            reply = self._call("step", left)
+            poses += self._absorb(reply) if reply else [None] * left
+            self.frame += 0 if reply else left
         return poses
 
     def picture(self, *, redraw: bool = True, without_world: bool = False) -> bytes:
@@ -143,6 +169,14 @@ class Tab:
                 return base64.b64decode(shot["data"])
             except PageLeftError:
                 self._await_downloads()
+
+    def show(self) -> None:
+        """Draws the next frame, for a person to see."""
+        self._observe(show=True)
+
+    def recorder(self, method: str, *arguments: object) -> Any:
+        """Calls the page's recorder, in a tab that was opened for recording."""
+        return self._call(f"recorder.{method}", *arguments)
 
     def stage_picture(self) -> bytes:
         """A picture of the game's canvas without the elements over it."""
@@ -171,6 +205,25 @@ class Tab:
         items = tuple(Item(**item | {"kind": Kind(item["kind"])}) for item in found["items"])
         return Screen(items, found["stage"] and tuple(found["stage"]), found["curtain"])
 
+    def sounds(self) -> int:
+        """How many the game has begun since its page loaded."""
+        return int(self._call("sounds") or 0)
+
+    def stage_in_view(self) -> float | None:
+        """The share of the game's canvas that is within the window. None if it has none."""
+        share: float | None = self._call("stageInView")
+        return share
+
+    def set_rate(self, fps: float) -> None:
+        """From here on, frames come as on a screen of this rate."""
+        self.tape.append(lambda: self.set_rate(fps))
+        self._call("setRate", fps)
+
+    def set_focus(self, on: bool) -> None:
+        """Without the focus the game hears no key, as when the player has gone to another window."""
+        self.tape.append(lambda: self.set_focus(on))
+        self._call("setFocus", on)
+
     def calibrate(self) -> float:
         """The milliseconds that a fixed loop takes in this page just now."""
         return float(self._call("calibrate") or 0)
@@ -186,7 +239,7 @@ class Tab:
     def hold(self, what: str | Button, down: bool) -> None:
         """Presses or releases a key or a mouse button."""
         self.tape.append(lambda: self.hold(what, down))
-        (self._held.add if down else self._held.discard)(what)
+        (self.held.add if down else self.held.discard)(what)
         self._catch_up()
         if what == "escape":
             self._escape(down)
@@ -225,6 +278,16 @@ class Tab:
             self._device.move_by(dx, dy)
             self._await_input("pointermove", (dx, dy))
 
+    def touch(self, phase: Literal["Start", "Move", "End"], x: float, y: float) -> None:
+        """One finger. X has no touches to fake, so they enter at the browser, where a page cannot tell."""
+        self.tape.append(lambda: self.touch(phase, x, y))
+        self._catch_up()
+        self.window.allow_touch(True)
+        with suppress(PageLeftError):
+            points = [] if phase == "End" else [{"x": x, "y": y}]
+            self._probe.send("Input.dispatchTouchEvent", type=f"touch{phase}", touchPoints=points)
+        self._call("touched")
+
     def scroll(self, top: float) -> float:
         """Scrolls the page towards `top`, and gives where it got to."""
         self.tape.append(lambda: self.scroll(top))
@@ -256,9 +319,9 @@ class Tab:
             self._call("received", ["keyup"], 100)  # The browser may keep this one too.
 
     def _await_input(self, event: str, motion: tuple[int, int] | None = None) -> None:
-        """Under the lock, the wait rides with the next call."""
+        """Unless the input may take the lock, the wait rides with the next call."""
         self._on_its_way = (event, motion)
-        if not self.locked:
+        if not self.locked and event != "pointermove":
             self._catch_up()
 
     def _catch_up(self) -> None:
@@ -273,7 +336,7 @@ class Tab:
     def _observe(self, **wanted: float | None) -> dict[str, Any]:
         reply: dict[str, Any] = self._call("observe", wanted) or {}
         frames = len(self._absorb(reply)) if reply else 0
-        self.tape.append(lambda: self.step(frames))
+        self.tape.append(frames)
         return reply
 
     def _absorb(self, reply: dict[str, Any]) -> list[Pose | None]:

@@ -1,6 +1,7 @@
 """Hands the agent a game to build, with the tools and the gate for it."""
 
 import shutil
+from collections.abc import Sequence
 from typing import Any
 
 from playproof.agent.events import CHANNEL, Source, Stopped, Told
@@ -16,10 +17,13 @@ from playproof.build.events import HandedOver, Outcome, Resumed
 from playproof.build.gate import GameWork
 from playproof.build.library_tool import library_tool
 from playproof.build.playtest_tool import playtest_tool
+from playproof.build.prove_tool import prove_tool
 from playproof.build.request import BuildRequest
 from playproof.build.site import Site
 from playproof.build.wording import PROMPTS
 from playproof.decisions.log import Decisions
+from playproof.judges.requirements import format_requirements
+from playproof.judges.rubric import Feature
 from playproof.models.recording import RecordedModel
 from playproof.runs.records import Event
 from playproof.sandbox.box import Sandbox
@@ -34,8 +38,15 @@ def build_with_agent(site: Site, decisions: Decisions) -> tuple[Outcome, int]:
     memory = Memory(run)
     _reopen(site, memory)
     work = GameWork(site)
-    with Sandbox(site.snapshots.workspace, run.path / SCRATCH, request.walls, hidden=[run.path.parent]) as sandbox:
-        setting = describe_setting(request, sandbox, existing=request.workdir is not None)
+    with Sandbox(
+        site.snapshots.workspace, run.path / SCRATCH, request.walls, hidden=[run.run.outermost.parent]
+    ) as sandbox:
+        setting = describe_setting(
+            request,
+            sandbox,
+            existing=site.snapshots.taken[0].has_page or bool(request.workdir),
+            to_prove=site.proving.to_prove,
+        )
         tools = _tools(site, sandbox, memory, work)
         job = Assignment(request.task.prompt, setting, tools, work, request.rules, request.limits)
         context = request.context or client.context_tokens
@@ -45,13 +56,16 @@ def build_with_agent(site: Site, decisions: Decisions) -> tuple[Outcome, int]:
     return Outcome(reason.value), memory.turns
 
 
-def describe_setting(request: BuildRequest, sandbox: Sandbox, *, existing: bool) -> str:
+def describe_setting(
+    request: BuildRequest, sandbox: Sandbox, *, existing: bool, to_prove: Sequence[Feature] = ()
+) -> str:
     return PROMPTS.render(
         "setting",
         rules=request.rules,
         workspace=sandbox.workspace_path,
         scratch=sandbox.scratch_path,
         existing=existing,
+        requirements=format_requirements(to_prove),
         network=request.walls.network or not request.walls.confined,
         programs=[name for name in WORTH_NAMING if sandbox.has(name)],
     )
@@ -64,6 +78,8 @@ def _tools(site: Site, sandbox: Sandbox, memory: Memory, work: GameWork) -> Tool
         tools.append(todo_tool(memory))
     if Rule.PLAYTEST in rules:
         tools.append(playtest_tool(work, memory, blind=site.request.blind))
+    if site.proving.to_prove:
+        tools.append(prove_tool(site, memory, vocabulary=Rule.PLAYTEST not in rules))
     if Rule.LIBRARIES in rules:
         tools.append(library_tool(site.settings.cache / "libraries", sandbox.workspace))
     return Toolbox(tools, SyntaxWatch(sandbox.workspace).report if Rule.SYNTAX in rules else None)

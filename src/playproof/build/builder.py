@@ -5,6 +5,7 @@ from playproof.build.agent_build import build_with_agent
 from playproof.build.events import HandedOver, Outcome, Purpose, Snapshot
 from playproof.build.handover import best_version
 from playproof.build.oneshot import one_shot
+from playproof.build.proving import Proving
 from playproof.build.request import current_request
 from playproof.build.scoring import build_score
 from playproof.build.site import Site
@@ -14,14 +15,18 @@ from playproof.build.workspace import open_workspace
 from playproof.config.settings import Settings
 from playproof.decisions.answers import Decider
 from playproof.decisions.log import Decisions
+from playproof.judges.asking import Judge
 from playproof.models.client import Client
 from playproof.runs.writer import RunWriter
 
 
-def build(run: RunWriter, settings: Settings, client: Client, decider: Decider) -> None:
+def build(run: RunWriter, settings: Settings, client: Client, decider: Decider, judge: Client | None = None) -> None:
+    """`judge` confirms proofs, in place of the model that builds."""
     request = current_request(run.run)
     snapshots = Snapshots(run, open_workspace(run.run, request))
-    site = Site(run, request, settings, client, snapshots, Verifier(run, request, settings, snapshots))
+    proving = Proving(run, request, settings, snapshots, Judge(judge or client, run, request.sampling))
+    proving.freeze(Judge(client, run, request.sampling))
+    site = Site(run, request, settings, client, snapshots, Verifier(run, request, settings, snapshots), proving)
     start = snapshots.taken[0] if snapshots.taken else snapshots.take(0, "Start")
 
     outcome, turns = _make(site, decider)
@@ -29,6 +34,7 @@ def build(run: RunWriter, settings: Settings, client: Client, decider: Decider) 
     last = snapshots.take(turns)
     chosen = _hand_over(site, last)
     played = Played() if outcome in (Outcome.CUT_OFF, Outcome.NO_PAGE) else site.verifier.verify(chosen, Purpose.SCORE)
+    proving.hand_over(chosen)
     game_lines, test_lines = snapshots.lines(chosen)
     instead_of = None if chosen == last else last
     run.log(

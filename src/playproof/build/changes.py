@@ -38,6 +38,6 @@ def changes(repository: Path, old_tree: str, new_tree: str, most: int = MOST_CHA
 
 
 def breaking_pair(snapshots: Sequence[Snapshot], fails: Callable[[Snapshot], bool]) -> tuple[Snapshot, Snapshot]:
-    """A version that holds and the next, which fails, by bisection. The first is known to hold, and the last to fail."""
+    """A version that holds and the next, which fails, by bisection. The first must hold, and the last fail."""
     bad = bisect_left(snapshots, True, lo=1, hi=len(snapshots) - 1, key=fails)
     return snapshots[bad - 1], snapshots[bad]

@@ -70,6 +70,23 @@ class Verified(Event):
     seconds: float
 
 
+class Submitted(Event):
+    """The agent's proof of a requirement. It replaces any earlier one."""
+
+    TYPE = "build.submitted"
+    requirement: str
+    scenario: str
+    snapshot: Snapshot
+    """The version on which it held."""
+
+
+class SentBack(Event):
+    """The gate found requirements without a proof."""
+
+    TYPE = "build.sent_back"
+    unproved: tuple[str, ...]
+
+
 class Outcome(StrEnum):
     """How a build ended: for a reason of the agent's, or with a one-shot reply that cannot be played."""
 

@@ -20,6 +20,7 @@ class GameWork:
     def __init__(self, site: Site) -> None:
         self._run, self._request, self._client = site.run, site.request, site.client
         self._snapshots, self._verifier = site.snapshots, site.verifier
+        self._proving = site.proving
         self._turn = site.snapshots.taken[-1].turn
         self._looked = (self._turn, site.run.seconds)
 
@@ -38,7 +39,8 @@ class GameWork:
         return None
 
     def gate(self) -> Finding:
-        return self.play(Purpose.GATE, self._turn)
+        finding = self.play(Purpose.GATE, self._turn)
+        return (finding.passed and self._proving.gate(self._snapshots.take(self._turn))) or finding
 
     def play(self, purpose: Purpose, turn: int) -> Finding:
         played = self._verifier.verify(self._snapshots.take(turn), purpose)

@@ -8,6 +8,7 @@ from playproof.agent.rules import Rule
 from playproof.build.events import Resumed
 from playproof.build.others.adapter import OtherAgent
 from playproof.build.task import Task
+from playproof.judges.request import ModelChoice
 from playproof.models.chat import Sampling
 from playproof.runs.folder import Run
 from playproof.runs.records import Record
@@ -36,6 +37,8 @@ class BuildRequest(Record):
     decider: str = "rules"
     decider_url: str | None = None
     walls: Walls = Walls()
+    judge: ModelChoice | None = None
+    """It confirms proofs. None is the model that builds."""
 
     def workspace(self, run: Run) -> Path:
         return self.workdir or run.path / "workspace"

@@ -7,6 +7,7 @@ from playproof.build.events import HandedOver, Outcome
 from playproof.build.request import current_request
 from playproof.build.statistics import Statistics, build_statistics
 from playproof.checks.results import CheckResult, Status
+from playproof.judges.proofs import Standing, standings
 from playproof.runs.folder import Run
 from playproof.runs.records import Record
 
@@ -24,6 +25,8 @@ class BuildResult(Record):
     score: float
     score_max: float
     checks: tuple[CheckLine, ...]
+    requirements: tuple[Standing, ...]
+    """Beside the score, and no part of it."""
     report: Path
     statistics: Statistics
 
@@ -39,6 +42,7 @@ class BuildResult(Record):
             score=score.value,
             score_max=score.value_max,
             checks=tuple(CheckLine(**dict(verdict)) for verdict in (check.checks if check else ())),
+            requirements=standings(run),
             report=report,
             statistics=build_statistics(run),
         )

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from playproof.build.proving import Proving
 from playproof.build.request import BuildRequest
 from playproof.build.snapshots import Snapshots
 from playproof.build.verifier import Verifier
@@ -18,3 +19,4 @@ class Site:
     client: Client
     snapshots: Snapshots
     verifier: Verifier
+    proving: Proving

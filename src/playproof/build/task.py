@@ -1,4 +1,4 @@
-"""What is to be built, and by which suite it is scored. A task is a folder with `prompt.md` and `task.toml`."""
+"""What is to be built, and by which suite it is scored. A task is a folder with `prompt.md`, and maybe more."""
 
 from pathlib import Path
 
@@ -8,6 +8,8 @@ from playproof.build.wording import PROMPTS
 from playproof.checks.results import Suite
 from playproof.config.datafiles import Strict, read_text, read_toml, suggest
 from playproof.errors import UsageError
+from playproof.judges.requirements import FILE, format_requirements, read_requirements
+from playproof.judges.rubric import Feature, shipped_rubrics
 from playproof.runs.records import Record
 
 SHIPPED = Path(__file__).with_name("tasks")
@@ -16,6 +18,8 @@ SHIPPED = Path(__file__).with_name("tasks")
 class TaskFile(Strict):
     suite: Suite = Suite.BASIC
     minutes: float = Field(default=60, gt=0)
+    rubric: str | None = None
+    """The name of a shipped rubric. Without one, a rubric is made from the requirements."""
 
 
 class Task(Record):
@@ -25,20 +29,22 @@ class Task(Record):
     """As the model gets it."""
     suite: Suite
     minutes: float
+    rubric: str | None = None
+    requirements: tuple[Feature, ...] = ()
 
 
-def choose_task(prompt: str | None, task: str | None) -> Task:
+def choose_task(prompt: str | None, task: str | None, requirements: Path | None = None) -> Task:
     """From a free prompt, the name of a shipped task, or the path of a task's folder."""
     if prompt is not None and task is not None:
         raise UsageError("Give a prompt or --task, not both.")
     if task is not None:
-        return _read(_find(task))
+        return _read(_find(task), requirements)
     if prompt is None or not prompt.strip():
         raise UsageError('Say what to build: give a prompt, such as "a snake game", or --task minecraft.')
     # Bytes that a terminal sent in another encoding cannot be stored or sent.
     if prompt.encode(errors="replace").decode() != prompt:
         raise UsageError("The prompt is not UTF-8 text. Set your terminal to UTF-8.")
-    return _task(None, prompt, TaskFile())
+    return _task(None, prompt, TaskFile(), requirements)
 
 
 def _find(task: str) -> Path:
@@ -50,14 +56,20 @@ def _find(task: str) -> Path:
     return folder
 
 
-def _read(folder: Path) -> Task:
+def _read(folder: Path, requirements: Path | None) -> Task:
     prompt, settings = folder / "prompt.md", folder / "task.toml"
     if not prompt.exists():
         raise UsageError(f"The task {folder} has no prompt.md. Write what to build in it.")
     if not (text := read_text(prompt)).strip():
         raise UsageError(f"{prompt} is empty. Write what to build in it.")
-    return _task(folder.resolve().name, text, read_toml(settings, TaskFile) if settings.exists() else TaskFile())
+    own = folder / FILE if (folder / FILE).exists() else None
+    read = read_toml(settings, TaskFile) if settings.exists() else TaskFile()
+    if read.rubric and read.rubric not in shipped_rubrics():
+        raise UsageError(f"{settings}: there is no rubric '{read.rubric}'. {suggest(read.rubric, shipped_rubrics())}")
+    return _task(folder.resolve().name, text, read, requirements or own)
 
 
-def _task(name: str | None, prompt: str, settings: TaskFile) -> Task:
-    return Task(name=name, prompt=PROMPTS.render("task", prompt=prompt.strip()), **dict(settings))
+def _task(name: str | None, prompt: str, settings: TaskFile, requirements: Path | None) -> Task:
+    asked = read_requirements(requirements) if requirements else ()
+    text = PROMPTS.render("task", prompt=prompt.strip(), requirements=format_requirements(asked))
+    return Task(name=name, prompt=text, requirements=asked, **dict(settings))

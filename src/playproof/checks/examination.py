@@ -4,25 +4,23 @@ import time
 from dataclasses import dataclass, replace
 
 from playproof.browser.session import Stage, open_tab
-from playproof.browser.tab import FPS, NeedsWebGpuError, Tab
+from playproof.browser.tab import FPS, NeedsWebGpuError
+from playproof.browser.window import Setup
 from playproof.checks import page
 from playproof.checks.advisories import read_log
+from playproof.checks.awkward import try_awkward_conditions
 from playproof.checks.fingerprint import fingerprint
 from playproof.checks.messages import Alive, Chosen, Fingerprint, Outcome, Playing, Recorded
 from playproof.checks.results import Advisory, CheckRequest, SelfReport, Status, Suite
-from playproof.checks.sitting import BlockedError, Sitting
-from playproof.checks.suites import CHECKS, PLAYED, Check
-from playproof.playtest.findings import Finding
-from playproof.playtest.genre import read_genre
+from playproof.checks.sitting import Sitting
+from playproof.checks.staging import STATUS, play_check, sit_down, stage_scenario
+from playproof.checks.suites import PLAYED
 from playproof.playtest.pictures import clip
-from playproof.playtest.player import Player
-from playproof.playtest.scenario.performance import perform
+from playproof.playtest.scenario.performance import conclude
 from playproof.playtest.scenario.steps import Scenario
-from playproof.playtest.starting import await_screen, enter_world
 from playproof.processes.job import Send
 
 OWN_SUITE_FRAMES = 120 * FPS
-STATUS = {True: Status.PASS, False: Status.FAIL, None: Status.INCONCLUSIVE}
 
 
 @dataclass(frozen=True)
@@ -44,7 +42,7 @@ def _examine(job: Examination, send: Send) -> None:
     request = job.request
     with open_tab(job.stage, alive=lambda: send(Alive()), crashed=send) as tab:
         send(Playing("loads"))
-        sitting = _sit_down(tab, request.suite)
+        sitting = sit_down(tab, request.suite)
         send(Chosen(sitting.suite, None if request.suite else _reason(sitting)))
         if any(check.id not in request.skip for check in PLAYED[sitting.suite]):
             _play_suite(sitting, request.skip, send)
@@ -53,7 +51,9 @@ def _examine(job: Examination, send: Send) -> None:
             _collect_own_suite(sitting, request.query, send)
         for scenario in job.scenarios:
             send(Playing(scenario.name, is_scenario=True))
-            finding = _play_scenario(tab, sitting.suite, scenario)
+            setup = Setup(request.seed if scenario.seed is None else scenario.seed, job.stage.storage)
+            performer, _ = stage_scenario(tab, sitting.suite, scenario, setup)
+            finding = conclude(performer.perform(scenario.steps))
             send(Outcome(scenario.name, STATUS[finding.holds], finding, is_scenario=True))
         send(Playing(None))
 
@@ -62,13 +62,6 @@ def try_browser(stage: Stage, send: Send) -> None:
     with open_tab(stage) as tab:
         tab.open()
         tab.picture()
-
-
-def _sit_down(tab: Tab, suite: Suite | None) -> Sitting:
-    status = tab.open()
-    await_screen(tab)
-    genre = read_genre(tab.source())
-    return Sitting(Player(tab), suite or (Suite.VOXEL if genre.is_voxel else Suite.BASIC), genre, status)
 
 
 def _reason(sitting: Sitting) -> str:
@@ -82,54 +75,20 @@ def _play_suite(sitting: Sitting, skip: tuple[str, ...], send: Send) -> None:
         if check.id in skip and check.id not in ("loads", "starts"):  # Nothing can be played without these two.
             continue
         send(Playing(check.id))
-        send(_outcome(sitting, check))
+        send(play_check(sitting, check))
         if check.id == "renders" and sitting.suite is Suite.VOXEL and not sitting.failed("renders"):
             _ = sitting.at_rest
             send(Fingerprint(fingerprint(sitting)))
     if not sitting.failed("loads") and not (late := page.loads(sitting)).holds:
         send(Outcome("loads", Status.FAIL, late))
     read_log(sitting)
+    if not skip:
+        send(Playing("awkward conditions"))
+        try_awkward_conditions(sitting)
     for name, detail in sitting.advisories.items():
         send(Advisory(id=name, detail=detail))
     if len(sitting.player.album) > 3:
         send(Recorded(clip(sitting.player.album)))
-
-
-def _outcome(sitting: Sitting, check: Check) -> Outcome:
-    tab = sitting.player.tab
-    try:
-        if cause := next(filter(sitting.failed, check.needs), None):
-            raise BlockedError(cause)
-        if check.needs and sitting.suite is Suite.VOXEL and not sitting.failed("resume"):
-            _recover(sitting)
-        finding = check.run(sitting)
-        status = STATUS[finding.holds]
-    except BlockedError as blocked:
-        finding, status = Finding(False, f"It needs `{blocked}`, which did not pass."), Status.BLOCKED
-    sitting.findings[check.id] = finding
-    sitting.captures_mouse |= tab.locked
-    return Outcome(check.id, status, finding)
-
-
-def _recover(sitting: Sitting) -> None:
-    """What went wrong in one trial, such as a death or a fall off the edge of the world, must not fail the next."""
-    player, tab = sitting.player, sitting.player.tab
-    if sitting.captures_mouse and not tab.locked:
-        enter_world(player, uses_lock=True, resuming=True)
-    if "ground" in sitting.findings and sitting.at_rest and player.camera and not player.rest(5 * FPS):
-        tab.open()
-        page.get_into_play(sitting)
-        player.rest()
-
-
-def _play_scenario(tab: Tab, suite: Suite, scenario: Scenario) -> Finding:
-    tab.traffic.forget()
-    sitting = _sit_down(tab, suite)
-
-    def check(name: str) -> Finding:
-        return _outcome(sitting, replace(CHECKS[name], needs=())).finding
-
-    return perform(scenario, sitting.player, start=lambda: page.get_into_play(sitting), check=check)
 
 
 def _collect_own_suite(sitting: Sitting, query: str, send: Send) -> None:

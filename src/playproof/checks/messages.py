@@ -2,8 +2,11 @@
 
 from dataclasses import dataclass
 
+from playproof.browser.session import Crash
 from playproof.checks.results import Status, Suite
+from playproof.errors import HarnessError
 from playproof.playtest.findings import Finding
+from playproof.processes.job import Limit, Limits
 
 
 @dataclass(frozen=True)
@@ -40,3 +43,16 @@ class Fingerprint:
 @dataclass(frozen=True)
 class Recorded:
     clip: bytes
+
+
+def excess(cause: Limit | Crash, limits: Limits, *, in_game: bool) -> str:
+    """The verdict on a game that passed a limit. Raises if the fault is ours."""
+    if not in_game or cause == Crash(killed=True):
+        what = "stopped answering" if isinstance(cause, Limit) else "was killed"
+        raise HarnessError(f"The browser {what}, through no fault of the game. `playproof doctor` tries it alone.")
+    return {
+        Limit.SILENCE: f"The game froze: one frame or script ran for the limit of {limits.silence_seconds:g} s.",
+        Limit.MEMORY: f"The game took more than the limit of {limits.memory_bytes / 1024**3:g} GB of memory.",
+        Limit.TIME: f"The game is too slow to play through in the limit of {limits.seconds / 60:g} minutes.",
+        Crash(killed=False): "The game crashed its tab, as running out of memory does.",
+    }[cause]

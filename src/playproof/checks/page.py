@@ -42,6 +42,7 @@ def starts(sitting: Sitting) -> Finding:
     entry = get_into_play(sitting)
     shots = (before, player.snap("After"))
     if entry.playing:
+        sitting.in_play = list(player.tab.tape)
         how = f"after {entry.story}" if entry.moves else "with no menu"
         return Finding(True, f"Play began {how}{', with the mouse captured' if player.tab.locked else ''}.", shots)
     if sitting.failed("loads"):

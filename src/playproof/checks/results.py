@@ -27,12 +27,17 @@ CHECK_IDS = {
 
 
 def check_era(
-    suite: Suite, input: Literal["os", "synthetic"], skip: tuple[str, ...] = (), hosts: tuple[str, ...] = ()
+    suite: Suite,
+    input: Literal["os", "synthetic"],
+    skip: tuple[str, ...] = (),
+    hosts: tuple[str, ...] = (),
+    notes: str | None = None,
 ) -> Conditions:
     facts: dict[str, JsonValue] = {"suite": suite.value, "scorer": SCORER_VERSION, "input": input}
     skipped = sorted(set(skip) & set(CHECK_IDS[suite]))
     facts |= {"skip": list(skipped)} if skipped else {}
     facts |= {"allow_hosts": [*sorted(hosts)]} if hosts else {}
+    facts |= {"notes": notes} if notes else {}
     return Conditions(name=f"{suite}/{input}/v{SCORER_VERSION}", facts=facts)
 
 
@@ -53,6 +58,8 @@ class CheckRequest(Record):
     query: str | None = None
     """The query string that makes the game run its own suite."""
     allow_hosts: tuple[str, ...] = ()
+    notes: str | None = None
+    """The path of the file that declares the game's controls, query and saved state."""
 
 
 class Started(Event):
@@ -94,6 +101,20 @@ class ScenarioVerdict(Verdict):
     """The outcome of a scenario file, whose name is the id. It is not part of the score."""
 
     TYPE = "check.scenario"
+
+
+class Shortened(Event):
+    """A failing scenario, cut down."""
+
+    TYPE = "check.shortened"
+    id: str
+    scenario: str
+    """The short one, relative to the check's run folder."""
+    steps: int
+    steps_before: int
+
+    def summary(self) -> str:
+        return f"{'shrunk':<12} {self.id}: from {self.steps_before} steps to {self.steps}, in {self.scenario}"
 
 
 class Advisory(Event):

@@ -4,10 +4,11 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from playproof.browser.display import has_display
+from playproof.browser.display import input_mode
 from playproof.browser.game import Game, copy_game, locate_game
 from playproof.browser.session import Crash, InputMode, Stage
 from playproof.checks.examination import Examination, examine, try_browser
+from playproof.checks.playback.takes import LIMITS, Venue
 from playproof.checks.results import (
     CheckRequest,
     CheckResult,
@@ -18,17 +19,13 @@ from playproof.checks.suites import CHECKS
 from playproof.config.datafiles import suggest
 from playproof.config.settings import Settings
 from playproof.errors import HarnessError, UsageError
+from playproof.playtest.scenario.notes import read_notes
 from playproof.playtest.scenario.parser import read_scenario
 from playproof.playtest.scenario.steps import Scenario
 from playproof.processes.job import Limit, Limits, run_job
 from playproof.runs.writer import RunWriter
 
-LIMITS = Limits(seconds=30 * 60, silence_seconds=60, memory_bytes=3 * 1024**3)
 GAME_FOLDER = "game"
-
-
-def input_mode(wanted: InputMode | None) -> InputMode:
-    return wanted or ("os" if has_display() else "synthetic")
 
 
 def require_browser(settings: Settings) -> InputMode:
@@ -48,7 +45,8 @@ def read_request(request: CheckRequest) -> tuple[Game, tuple[Scenario, ...]]:
     """Finds every mistake that can be found without a browser."""
     for name in set(request.skip) - CHECKS.keys():
         raise UsageError(f"There is no check '{name}' to skip. {suggest(name, CHECKS)}")
-    scenarios = tuple(read_scenario(Path(path), CHECKS.keys()) for path in request.scenarios)
+    controls = read_notes(request.notes).controls
+    scenarios = tuple(read_scenario(Path(path), CHECKS.keys(), controls) for path in request.scenarios)
     return locate_game(request.game), scenarios
 
 
@@ -58,17 +56,12 @@ def run_check(run: RunWriter, request: CheckRequest, settings: Settings, limits:
     run.log(Started(entry=game.entry))
     mode = input_mode(request.input or settings.input)
     sheet = Scoresheet(run, request, scenarios)
-    # A world's seed is fixed when its browser starts, so scenarios that name another get a browser of their own.
-    seeds = dict.fromkeys([request.seed, *(each.seed for each in scenarios if each.seed is not None)])
-    for seed in seeds:
-        stage = Stage(game, seed, mode, settings.cache, settings.chromium, request.allow_hosts)
-        own = tuple(each for each in scenarios if (request.seed if each.seed is None else each.seed) == seed)
-        only_scenarios = request.model_copy(update={"skip": tuple(CHECKS), "query": None})
-        job = Examination(stage, request if seed == request.seed else only_scenarios, own)
-        with closing(run_job(examine, job, limits)) as messages:
-            for message in messages:
-                if isinstance(message, Limit | Crash):
-                    sheet.cut_short(message, limits)
-                    break
-                sheet.take(message)
-    return sheet.close(mode)
+    notes = read_notes(request.notes)
+    stage = Venue(game, settings, request.suite, mode, request.allow_hosts, notes=notes).stage(request.seed)
+    with closing(run_job(examine, Examination(stage, request, scenarios), limits)) as messages:
+        for message in messages:
+            if isinstance(message, Limit | Crash):
+                sheet.cut_short(message, limits)
+                break
+            sheet.take(message)
+    return sheet.close(mode, notes)

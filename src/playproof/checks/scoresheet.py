@@ -1,7 +1,7 @@
 """Writes what the browser's process finds into the run, and works out the score."""
 
 from playproof.browser.session import Crash, InputMode
-from playproof.checks.messages import Chosen, Fingerprint, Outcome, Playing, Recorded
+from playproof.checks.messages import Chosen, Fingerprint, Outcome, Playing, Recorded, excess
 from playproof.checks.results import (
     CHECK_IDS,
     CheckRequest,
@@ -15,8 +15,8 @@ from playproof.checks.results import (
     check_era,
 )
 from playproof.checks.suites import CHECKS
-from playproof.errors import HarnessError
 from playproof.playtest.findings import Finding
+from playproof.playtest.scenario.notes import GameNotes
 from playproof.playtest.scenario.steps import Scenario
 from playproof.processes.job import Limit, Limits
 from playproof.runs.records import Conditions, Event, Score
@@ -54,21 +54,14 @@ class Scoresheet:
     def cut_short(self, cause: Limit | Crash, limits: Limits) -> None:
         """The game's own excess is a verdict on the check that it happened in. Anything else is our fault."""
         name = self._playing.name
-        if name is None or cause == Crash(killed=True):
-            what = "stopped answering" if isinstance(cause, Limit) else "was killed"
-            raise HarnessError(f"The browser {what}, through no fault of the game. `playproof doctor` tries it alone.")
-        detail = {
-            Limit.SILENCE: f"The game froze: one frame or script ran for the limit of {limits.silence_seconds:g} s.",
-            Limit.MEMORY: f"The game took more than the limit of {limits.memory_bytes / 1024**3:g} GB of memory.",
-            Limit.TIME: f"The game is too slow to play through in the limit of {limits.seconds / 60:g} minutes.",
-            Crash(killed=False): "The game crashed its tab, as running out of memory does.",
-        }[cause]
+        detail = excess(cause, limits, in_game=name is not None)
+        assert name
         if self._playing.is_scenario or name in CHECKS:
             self._log(Outcome(name, Status.FAIL, Finding(False, detail), self._playing.is_scenario))
         if "no_errors" not in self._statuses and cause is not Limit.TIME:
             self._log(Outcome("no_errors", Status.FAIL, Finding(False, detail)))
 
-    def close(self, mode: InputMode) -> CheckResult:
+    def close(self, mode: InputMode, notes: GameNotes) -> CheckResult:
         request = self._request
         unknown = Chosen(request.suite or Suite.BASIC, None if request.suite else "it stopped before its code was read")
         chosen = self._chosen or unknown
@@ -81,7 +74,13 @@ class Scoresheet:
         statuses = [self._statuses[name] for name in scored]
         passed, unsure = statuses.count(Status.PASS), statuses.count(Status.INCONCLUSIVE)
         score, score_max = (round(100 * count / (len(scored) or 1), 1) for count in (passed, passed + unsure))
-        era = check_era(chosen.suite, mode, request.skip, request.allow_hosts)
+        era = check_era(
+            chosen.suite,
+            mode,
+            request.skip,
+            request.allow_hosts,
+            notes.digest if notes.query or notes.storage else None,
+        )
         self._run.log(
             Measured(
                 suite=chosen.suite,

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from playproof.browser.tab import Tape
 from playproof.checks.results import Suite
 from playproof.playtest.controls import try_controls
 from playproof.playtest.findings import Finding
@@ -17,6 +18,8 @@ class Sitting:
     genre: Genre
     http_status: int
     captures_mouse: bool = False
+    in_play: Tape | None = None
+    """What gets from a fresh page into play."""
     findings: dict[str, Finding] = field(default_factory=dict)
     advisories: dict[str, str] = field(default_factory=dict)
 

@@ -12,9 +12,19 @@ from playproof.cli.check import check
 from playproof.cli.decisions import decisions
 from playproof.cli.demo import demo
 from playproof.cli.doctor import doctor
+from playproof.cli.export import export
+from playproof.cli.judge import grade, judge
+from playproof.cli.leaderboard import leaderboard
+from playproof.cli.marathon import marathon
+from playproof.cli.play import levels, play
+from playproof.cli.record import record
+from playproof.cli.requirements import requirements
 from playproof.cli.resume import resume, tell
 from playproof.cli.runs import runs
 from playproof.cli.serve import serve
+from playproof.cli.sweep import sweep
+from playproof.cli.verify import rescore, verify
+from playproof.cli.view import view
 from playproof.errors import HarnessError, PlayproofError
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -22,11 +32,16 @@ app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_mar
 
 @app.callback()
 def playproof() -> None:
-    """Builds browser games with a model, and scores them by real play."""
+    """Has models build games and play them, and scores both by real play."""
 
 
-for command in (demo, doctor, check, build, resume, tell, runs, serve):
+for command in (
+    *(demo, doctor, check, record, requirements, build, tell, judge, grade, serve),
+    *(levels, play),
+    *(sweep, runs, leaderboard, view, export, verify, resume, rescore),
+):
     app.command()(command)
+app.add_typer(marathon, name="marathon")
 app.add_typer(decisions, name="decisions")
 
 

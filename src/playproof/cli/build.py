@@ -33,13 +33,17 @@ ENDINGS = {
 def build(
     prompt: Annotated[str | None, Argument(help="What to build, unless --task says.")] = None,
     model: options.ModelName = None,
-    task: Annotated[str | None, Option("--task", metavar="NAME|DIR", help="minecraft, or a task's folder.")] = None,
+    task: Annotated[str | None, Option("--task", metavar="NAME|DIR", help="A shipped task, or a folder.")] = None,
     one_shot: Annotated[bool, Option("--one-shot", help="One request and no tools.")] = False,
     agent: Annotated[
         str | None,
         Option(metavar="NAME|FILE", help="claude-code, codex, opencode, mini-swe-agent, or an adapter's file."),
     ] = None,
     workdir: Annotated[Path | None, Option("--workdir", metavar="DIR", help="Improve this project in place.")] = None,
+    requirements: options.Requirements = None,
+    judge: Annotated[
+        str | None, Option(metavar="MODEL[@URL]", help="The model that confirms proofs.", show_default="--model")
+    ] = None,
     minutes: Minutes = None,
     max_turns: MaxTurns = None,
     max_cost: MaxCost = None,
@@ -72,7 +76,19 @@ def build(
     with progress() as watcher:
         from playproof.operations.build import Order, start_build
 
-        order = Order(prompt, task, one_shot, blind, workdir, allow_network, unconfined, tuple(mount or ()), agent)
+        order = Order(
+            prompt,
+            task,
+            one_shot,
+            blind,
+            workdir,
+            allow_network,
+            unconfined,
+            tuple(mount or ()),
+            agent,
+            requirements,
+            judge,
+        )
         result = start_build(order, settings, watcher)
     show_build(result, as_json=as_json)
 
@@ -92,6 +108,8 @@ def show_build(result: "BuildResult", *, as_json: bool) -> None:
     say(f"score   {score_text(result.score, result.score_max)}")
     if short := [check.id for check in result.checks if check.status != "pass"]:
         say(f"missed  {', '.join(short)}")
+    for each in result.requirements:
+        say(each.line)
     say(f"spent   {figures.seconds / 60:.1f} minutes, {turns}, {tokens}, {cost}")
     say(f"game    {result.workspace}")
     say(f"report  {result.report}")

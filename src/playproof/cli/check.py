@@ -15,6 +15,10 @@ def check(
     games: Annotated[list[str], Argument(metavar="GAME...", help="A folder, an HTML file or a URL.")],
     suite: Annotated[str | None, Option(metavar="voxel|basic|none", help="Left out, it is chosen by the code.")] = None,
     scenario: Annotated[list[Path] | None, Option(metavar="FILE|DIR", help="Also play these scenarios.")] = None,
+    shrink: Annotated[bool, Option("--shrink", help="Cut each failing scenario down to its fewest steps.")] = False,
+    requirements: options.Requirements = None,
+    model: options.ModelName = None,
+    base_url: options.BaseUrl = None,
     seed: options.Seed = None,
     seeds: Annotated[int, Option(min=1, max=100, help="Check this many worlds, from --seed up.")] = 1,
     input: options.Input = None,
@@ -34,11 +38,11 @@ def check(
     from playproof.cli.output import print_json, progress, say
     from playproof.config.datafiles import validate
     from playproof.config.settings import load_settings
-    from playproof.operations.check import Bar, check_games, read_baseline
+    from playproof.operations.check import Bar, Extras, check_games, read_baseline
     from playproof.operations.junit import write_junit
     from playproof.playtest.scenario.parser import scenario_files
 
-    settings = load_settings(runs=runs, seed=seed, input=input, label=label)
+    settings = load_settings(runs=runs, seed=seed, input=input, label=label, model=model, base_url=base_url)
     shared = {
         "suite": None if suite == "none" else suite,
         "input": settings.input,
@@ -55,22 +59,28 @@ def check(
     bar = Bar(min_score, read_baseline(baseline, settings) if baseline else None)
     checks = []
     with progress() as watcher:
-        for checked in check_games(requests, settings, watcher):
+        for checked in check_games(requests, settings, watcher, Extras(shrink, requirements)):
             checks.append(checked)
             if len(requests) > 1:
                 say(headline(checked), stderr=True)
     if as_json:
         print_json([as_value(checked) for checked in checks] if len(checks) > 1 else as_value(checks[0]))
     for checked in () if as_json else checks:
-        show(checked, bar.shortfalls(checked.result))
+        show(checked, bar.shortfalls(checked.result) + checked.unproved)
     if junit:
         write_junit(junit, checks)
-    raise Exit(int(any(bar.shortfalls(checked.result) for checked in checks)))
+    raise Exit(int(any(bar.shortfalls(checked.result) or checked.unproved for checked in checks)))
 
 
 def as_value(checked: "Checked") -> dict[str, object]:
     asked = {"game": checked.request.game, "seed": checked.request.seed, "report": checked.report}
-    return {"run": checked.run.path, **asked, **checked.result.model_dump()}
+    return {
+        "run": checked.run.path,
+        **asked,
+        **checked.result.model_dump(),
+        "requirements": checked.requirements,
+        "shrunk": checked.shrunk,
+    }
 
 
 def headline(checked: "Checked") -> str:
@@ -87,6 +97,8 @@ def show(checked: "Checked", shortfalls: list[str]) -> None:
     say(f"\n{headline(checked)}")
     if checked.result.suite_reason and checked.result.checks:
         say(f"  suite: chosen because {checked.result.suite_reason}")
+    for each in checked.requirements:
+        say(f"  {each.line}")
     if shortfalls:
         say(f"  not met: {', '.join(shortfalls)}")
     say(f"  report: {checked.report}")

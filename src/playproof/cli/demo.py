@@ -5,12 +5,13 @@ from playproof.errors import HarnessError
 
 
 def demo(input: options.Input = None, runs: options.Runs = None, as_json: options.Json = False) -> None:
-    """Check a sound game and a broken one. It needs no network, model or key."""
+    """Check a sound game and a broken one, and play a mission. It needs no network, model or key."""
     from playproof.checks.results import Status
     from playproof.cli.check import as_value, headline, show
     from playproof.cli.output import print_json, progress, say
+    from playproof.cli.play import show_play
     from playproof.config.settings import load_settings
-    from playproof.operations.demo import run_demo, went_as_it_should
+    from playproof.operations.demo import play_demo, run_demo, went_as_it_should
 
     settings = load_settings(runs=runs, input=input)
     say("Playing a small voxel game, and then the same game with its camera stuck.\n", stderr=True)
@@ -19,10 +20,15 @@ def demo(input: options.Input = None, runs: options.Runs = None, as_json: option
         for checked in run_demo(settings, watcher):
             checks.append(checked)
             say(f"{headline(checked)}\n", stderr=True)
+        say("A scripted player now plays a mission of the shooter, from its text alone.\n", stderr=True)
+        played = play_demo(settings, watcher)
     if as_json:
-        print_json({"checks": [as_value(checked) for checked in checks]})
+        print_json({"checks": [as_value(checked) for checked in checks], "play": played})
     for checked in () if as_json else checks:
         show(checked, [f"{each.id}: {each.detail}" for each in checked.result.checks if each.status is Status.FAIL])
+    if not as_json:
+        say("")
+        show_play(played, as_json=False)
     if not went_as_it_should(*checks):
         raise HarnessError(
             "The demo's verdicts are not the known ones, so this browser cannot be trusted. Run `playproof doctor`."

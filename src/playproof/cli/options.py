@@ -27,3 +27,6 @@ Unconfined = Annotated[bool, Option("--unconfined", help="Run the model's comman
 
 Port = Annotated[int, Option("--port", min=0, max=65535, help="0 takes any free port.")]
 OpenBrowser = Annotated[bool, Option("--open/--no-open", help="Open the page in your browser.")]
+Requirements = Annotated[
+    Path | None, Option("--requirements", metavar="FILE", help="What a player must see happen, one thing a line.")
+]

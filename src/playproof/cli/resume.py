@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Argument
 
 from playproof.cli import options
-from playproof.cli.build import MaxCost, MaxTurns, Minutes, Timeout, show_build
+from playproof.cli.build import MaxCost, MaxTurns, Minutes, Timeout
 
 RunName = Annotated[str, Argument(metavar="RUN", help="A run's id, or its folder.")]
 
@@ -20,7 +20,9 @@ def resume(
     runs: options.Runs = None,
     as_json: options.Json = False,
 ) -> None:
-    """Go on with a build that was stopped. Limits are totals, and count what is already spent."""
+    """Go on with a run that was stopped. Limits are totals, and count what is already spent."""
+    from importlib import import_module
+
     from playproof.cli.output import progress
     from playproof.config.datafiles import validate
     from playproof.config.settings import Settings, load_settings
@@ -30,9 +32,11 @@ def resume(
     settings = load_settings(runs=runs, timeout=timeout)
     changes = {"minutes": minutes, "max_turns": max_turns, "max_cost": max_cost, "base_url": base_url}
     flags = validate(changes, Settings, "The command line")
+    found = find_run(run, settings.runs)
     with progress() as watcher:
-        result = operation.resume(find_run(run, settings.runs), flags, settings, watcher)
-    show_build(result, as_json=as_json)
+        result = operation.resume(found, flags, settings, watcher)
+    kind = found.header.kind
+    getattr(import_module(f"playproof.cli.{kind}"), f"show_{kind}")(result, as_json=as_json)
 
 
 def tell(

@@ -2,14 +2,14 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from playproof.errors import HarnessError
+from playproof.errors import HarnessError, UsageError
 from playproof.judges.request import ModelChoice
 from playproof.judges.wording import PROMPTS
 from playproof.models.chat import AssistantMessage, Image, Message, Reply, Request, Sampling, Stop, UserMessage
@@ -20,10 +20,15 @@ from playproof.runs.writer import RunWriter
 
 A = TypeVar("A", bound=BaseModel)
 
+CANNOT_SEE = "{} cannot see pictures, so it cannot judge play. Choose a model that can."
 TRIES = 3
 MOST_PICTURES = 26
 # Of the context, for each picture: a model takes up to half as many to read one, and words need room too.
 TOKENS_PER_PICTURE = 3500
+
+
+class UnusableError(HarnessError):
+    """The model answered, and never in the form that was asked for."""
 
 
 class BlindError(HarnessError):
@@ -84,7 +89,7 @@ class Judge:
                 return answer
             said = reply.message if reply.message.text.strip() else AssistantMessage(text="(no answer)")
             messages += (said, UserMessage(text=PROMPTS.render("again", problem=answer)))
-        raise HarnessError(
+        raise UnusableError(
             f"{self.name} gave no usable answer for {channel} in {TRIES} tries. The last: {answer} "
             "Nothing was scored. Resume the run to ask again, or use a more capable model."
         )
@@ -93,22 +98,22 @@ class Judge:
         """A server may refuse pictures only once it is sent some, and the client then asks again without them."""
         dropped = reply is not None and any("takes no images" in note for note in reply.notes)
         if dropped or not self.client.sees:
-            raise BlindError(f"{self.name} cannot see pictures, so it cannot judge play. Choose a model that can.")
+            raise BlindError(CANNOT_SEE.format(self.name))
 
 
 @contextmanager
 def open_judges(
-    choices: Iterable[ModelChoice], run: RunWriter, sampling: Sampling, timeout: float | None
-) -> Iterator[list[Judge]]:
+    choices: Sequence[ModelChoice], timeout: float | None, doing: Callable[[str], None] | None
+) -> Iterator[list[Client]]:
     """One for each choice, in order. Each must be able to see."""
     with ExitStack() as stack:
-        judges: dict[ModelChoice, Judge] = {}
-        for choice in (wanted := list(choices)):
-            if choice not in judges:
-                client = stack.enter_context(open_model(choice.model, choice.base_url, timeout, run.doing))
-                judges[choice] = Judge(client, run, sampling)
-                judges[choice].require_sight()
-        yield [judges[choice] for choice in wanted]
+        clients = {
+            choice: stack.enter_context(open_model(choice.model, choice.base_url, timeout, doing))
+            for choice in dict.fromkeys(choices)
+        }
+        for client in (client for client in clients.values() if not client.sees):
+            raise UsageError(CANNOT_SEE.format(client.served_model))
+        yield [clients[choice] for choice in choices]
 
 
 def _read(reply: Reply, shape: type[A], objection: Callable[[A], str | None]) -> A | str:

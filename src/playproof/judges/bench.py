@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Self
 
 from playproof.checks.playback.batch import Pool
@@ -12,7 +13,7 @@ from playproof.checks.runner import run_check
 from playproof.checks.suites import CHECKS
 from playproof.errors import UsageError
 from playproof.judges.evidence import Play, Played, Proof, Trial
-from playproof.playtest.scenario.steps import Scenario
+from playproof.playtest.scenario.steps import Scenario, Shows
 from playproof.runs.writer import RunWriter
 
 NOT_CONTRASTED = "It was not played without its key input."
@@ -72,47 +73,36 @@ class Bench:
             result = run_check(writer, request, self.venue.settings)
         return Checked(writer.path.relative_to(self.run.path).as_posix(), result)
 
-    def read(self, play: Play) -> Scenario:
-        pictures = {each.caption: (self.run.path / each.path).read_bytes() for each in play.saved}
-        return read_text_scenario(play.scenario, pictures=pictures)
-
     def _play(self, plays: Sequence[Play], venue: Venue) -> None:
         scenarios: dict[Play, Scenario] = {}
         for play in plays:
             try:
-                scenarios[play] = self.read(play)
+                scenarios[play] = read_play(self.run.path, play)
             except UsageError as error:
                 trial = Trial(seed=play.seed or 0, scenario=play.scenario, holds=False, detail=str(error))
                 self._log(play, Proof(trial=trial, refusal=trial.detail))
-        takes = [
-            (play, Take(scenario, play.seed, without_key_input=without, picture=play.seen))
+        takes = {
+            play: Take(scenario, play.seed, play.contrast, play.seen, story=play.seen and play.contrast, clip=play.clip)
             for play, scenario in scenarios.items()
-            for without in (False, True)[: 1 + _is_contrasted(play, scenario)]
-        ]
-        done: dict[Play, dict[bool, Playback]] = {play: {} for play in scenarios}
+        }
 
         def played(index: int, playback: Playback) -> None:
-            play, take = takes[index]
-            done[play][take.without_key_input] = playback
-            self.run.doing(f"played {sum(map(len, done.values()))} of {len(takes)} scenarios")
-            if len(done[play]) > _is_contrasted(play, take.scenario):
-                self._log(play, self._proof(play, take.scenario, done[play][False], done[play].get(True)))
+            play = list(takes)[index]
+            self._log(play, self._proof(play, scenarios[play], playback))
+            self.run.doing(f"played {sum(play in self._proofs for play in takes)} of {len(takes)} scenarios")
 
         if takes:
             if not self._pool or self._pool.venue != venue:
                 self.rest()
                 self._pool = Pool(venue)
-            self._pool.play([take for _, take in takes], played)
+            self._pool.play(list(takes.values()), played)
 
-    def _proof(self, play: Play, scenario: Scenario, playback: Playback, without: Playback | None) -> Proof:
-        trial = self._trial(play, playback)
+    def _proof(self, play: Play, scenario: Scenario, playback: Playback) -> Proof:
+        trial, without = self._trial(play, playback), playback.without
         if without is None:
-            refusal = (unfit(scenario) or NOT_CONTRASTED) if trial.holds else trial.detail
-            return Proof(trial=trial, refusal=refusal)
-        proving = weigh(scenario, [playback], without)
-        return Proof(
-            trial=trial, without=self._trial(play, without), refusal=proving.refusal, only_text=proving.only_text
-        )
+            return Proof(trial=trial, refusal=(unfit(scenario) or NOT_CONTRASTED) if trial.holds else trial.detail)
+        refusal, shows = weigh(scenario, playback, without)
+        return Proof(trial=trial, without=self._trial(play, without), refusal=refusal, only_text=shows == {Shows.TEXT})
 
     def _trial(self, play: Play, playback: Playback) -> Trial:
         shots = playback.shots if play.seen else ()
@@ -123,6 +113,7 @@ class Bench:
             detail=playback.detail,
             failed_at=playback.failure.step.line if playback.failure else None,
             frames=tuple(Picture(caption=shot.caption, path=self.run.keep(shot.jpeg, ".jpg")) for shot in shots),
+            clip=self.run.keep(playback.clip, ".webp") if playback.clip else None,
             screen=playback.sight.describe() if play.seen else "",
             threw=playback.sight.threw,
             sounds=playback.sight.sounds,
@@ -133,5 +124,6 @@ class Bench:
         self.run.log(Played(game=self.key, play=play, proof=proof))
 
 
-def _is_contrasted(play: Play, scenario: Scenario) -> bool:
-    return play.contrast and bool(scenario.key_input)
+def read_play(run: Path, play: Play) -> Scenario:
+    pictures = {each.caption: (run / each.path).read_bytes() for each in play.saved}
+    return read_text_scenario(play.scenario, pictures=pictures)

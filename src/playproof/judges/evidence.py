@@ -17,6 +17,7 @@ class Play(Record):
     """Drawn at full quality."""
     seen: bool = True
     """Whether frames are wanted. They take longer to draw than most scenarios take to play."""
+    clip: bool = False
     saved: tuple[Picture, ...] = ()
     """The saved pictures that it names, by their captions."""
 
@@ -33,6 +34,8 @@ class Trial(Record):
     """The line that did not hold."""
     frames: tuple[Picture, ...] = ()
     """Those that it asked for, and last the screen as it ended."""
+    clip: str | None = None
+    """An animated WebP, if one was asked for."""
     screen: str = ""
     """What could be read and clicked at the end, each with its place."""
     threw: str = ""

@@ -1,7 +1,6 @@
 """Puts a trial before a judge: its frames as one picture, and its steps in words that carry no one's claims."""
 
 import math
-import re
 from collections.abc import Sequence
 
 import cv2
@@ -11,12 +10,12 @@ from playproof.browser.display import HEIGHT, WIDTH
 from playproof.checks.results import Picture
 from playproof.judges.evidence import Trial
 from playproof.playtest.pictures import decode
+from playproof.playtest.scenario.parser import uncommented
 from playproof.runs.writer import RunWriter
 
 MOST_FRAMES = 6
 COLUMNS = 2
 LONGEST_STORY = 1200
-COMMENT = re.compile(r"""("[^"]*"|'[^']*')|#.*""")
 
 
 def chosen_frames(frames: Sequence[Picture]) -> list[Picture]:
@@ -46,7 +45,7 @@ def exhibit(run: RunWriter, trial: Trial) -> str | None:
 
 def steps_of(scenario: str) -> list[str]:
     """Comments and captions are left out: they are what their writer would like to be believed."""
-    lines = (line for written in scenario.splitlines() if (line := COMMENT.sub(r"\1", written).strip()))
+    lines = (line for written in scenario.splitlines() if (line := uncommented(written)))
     return ["screenshot" if line.lower().startswith("screenshot") else line for line in lines]
 
 

@@ -9,7 +9,7 @@ from playproof.browser.game import Game, copy_game, locate_game
 from playproof.checks.playback.takes import Venue
 from playproof.checks.results import Suite
 from playproof.config.settings import Settings
-from playproof.judges.asking import Judge, open_judges
+from playproof.judges.asking import Judge
 from playproof.judges.bench import Bench
 from playproof.judges.marking import mark_game
 from playproof.judges.request import JudgeRequest
@@ -27,14 +27,11 @@ E = TypeVar("E", bound=Event)
 BLOCK_GAMES = "minecraft"
 
 
-def run_judge(run: RunWriter, request: JudgeRequest, settings: Settings) -> None:
-    assert request.judge
-    with open_judges([request.judge, *request.panel], run, request.sampling, settings.timeout) as (judge, *panel):
-        if request.against:
-            _compare(run, request, settings, judge)
-        else:
-            suite = _grade(run, request, settings, judge, panel or [judge])
-            record_scores(run, request, suite, judge, panel or [judge])
+def run_judge(run: RunWriter, request: JudgeRequest, settings: Settings, judge: Judge, panel: Sequence[Judge]) -> None:
+    if request.against:
+        _compare(run, request, settings, judge)
+    else:
+        record_scores(run, request, _grade(run, request, settings, judge, panel), judge, panel)
 
 
 def _grade(run: RunWriter, request: JudgeRequest, settings: Settings, judge: Judge, panel: Sequence[Judge]) -> Suite:

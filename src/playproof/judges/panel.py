@@ -40,9 +40,9 @@ class _Bundle:
 
 def sit(judges: Sequence[Judge], rubric: Rubric, evidence: Sequence[Evidence], seats: int = SEATS) -> tuple[Seat, ...]:
     """The judges take the seats in turn. A feature with no evidence is put to none of them."""
-    bundles = list(_bundles(rubric, evidence, min(judge.most_pictures for judge in judges)))
-    taken = zip(list(CONCERNS)[:seats], cycle(judges)) if bundles else ()
-    return tuple(_seat(name, judge, rubric, bundles) for name, judge in taken)
+    most = min(judge.most_pictures for judge in judges)
+    taken = zip(list(CONCERNS)[:seats], cycle(judges)) if any(each.trial.frames for each in evidence) else ()
+    return tuple(mark_alone(name, CONCERNS[name], judge, rubric, evidence, most=most) for name, judge in taken)
 
 
 def merge(seats: Sequence[Seat]) -> dict[str, int]:
@@ -65,8 +65,13 @@ def _bundles(rubric: Rubric, evidence: Sequence[Evidence], most_pictures: int) -
         yield bundle
 
 
-def _seat(name: str, judge: Judge, rubric: Rubric, bundles: Sequence[_Bundle]) -> Seat:
-    answers = [_ask(name, judge, rubric, bundle) for bundle in bundles]
+def mark_alone(
+    name: str, concern: str, judge: Judge, rubric: Rubric, evidence: Sequence[Evidence], brief: str = "", most: int = 0
+) -> Seat:
+    """`brief` is put after the evidence. `most` limits the pictures in a question, so that all seats see the same."""
+    bundles = list(_bundles(rubric, evidence, most or judge.most_pictures))
+    system = PROMPTS.render("panel", seat=name, concern=concern, rubric=rubric, guard=GUARD)
+    answers = [_ask(name, system, judge, rubric, bundle, brief) for bundle in bundles]
     given = {
         feature: answer.marks[feature]
         for bundle, answer in zip(bundles, answers, strict=True)
@@ -83,7 +88,7 @@ def _seat(name: str, judge: Judge, rubric: Rubric, bundles: Sequence[_Bundle]) -
     )
 
 
-def _ask(name: str, judge: Judge, rubric: Rubric, bundle: _Bundle) -> _Marks:
+def _ask(name: str, system: str, judge: Judge, rubric: Rubric, bundle: _Bundle, brief: str) -> _Marks:
     def objection(answer: _Marks) -> str | None:
         missing = [feature for feature in bundle.evidence if feature not in answer.marks]
         return f"These have no mark: {', '.join(missing)}." if missing else None
@@ -101,8 +106,8 @@ def _ask(name: str, judge: Judge, rubric: Rubric, bundle: _Bundle) -> _Marks:
     return judge.ask(
         f"panel/{name}",
         _Marks,
-        system=PROMPTS.render("panel", seat=name, concern=CONCERNS[name], rubric=rubric, guard=GUARD),
-        text=text,
+        system=system,
+        text=f"{text}\n\n{brief}".strip(),
         images=[path for trial in bundle.trials if (path := exhibit(judge.run, trial))],
         objection=objection,
     )

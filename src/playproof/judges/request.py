@@ -18,6 +18,12 @@ class ModelChoice(Record):
     model: str
     base_url: str | None = None
 
+    def beside(self, given: str) -> "ModelChoice":
+        """Another model, written NAME or NAME@URL. One of the same provider is at the same address unless it says."""
+        model, at, url = given.partition("@http")
+        same = model.partition("/")[0] == self.model.partition("/")[0]
+        return ModelChoice(model=model, base_url=f"http{url}" if at else self.base_url if same else None)
+
 
 class Origin(Record):
     """The run whose game is judged. No judge is told of it."""

@@ -1,4 +1,4 @@
-"""Requirements: a short list of things that a player can see happen. They are drafted from a prompt, or read from a file."""
+"""Requirements: a few things that a player can see happen, drafted from a prompt or read from a file."""
 
 import re
 from collections.abc import Iterable, Sequence

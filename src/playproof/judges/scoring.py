@@ -32,7 +32,9 @@ def record_scores(run: RunWriter, request: JudgeRequest, suite: Suite, judge: Ju
 
 def record_human(run: RunWriter, request: JudgeRequest, grade: HumanGrade) -> None:
     run.log(grade)
-    era = Conditions(name=f"a person's {'grade of the looks' if grade.of == 'visual' else 'score'}", facts={"of": grade.of})
+    era = Conditions(
+        name=f"a person's {'grade of the looks' if grade.of == 'visual' else 'score'}", facts={"of": grade.of}
+    )
     score = _score(run, request, grade.of, grade.value, era)
     run.score(score.model_copy(update={"metric": "human"}))
 
@@ -63,7 +65,7 @@ def recount(found: Judgement) -> dict[str, float]:
         values["visual"] = round(fmean(worlds or [0]), 2)
     if found.rubric and found.scale:
         values["rubric"] = found.scale.score(merge(found.rubric.seats))
-    return values | {"human": grade.value for grade in found.human}
+    return values | ({"human": found.human[-1].value} if found.human else {})
 
 
 def _instrument(suite: Suite, input: InputMode, judge: Judge) -> dict[str, JsonValue]:

@@ -77,9 +77,9 @@ def _row(id: str, sample: Sample, ranking: Ranking, shares: Sequence[float], sha
         votes=Mean.rate(sum(shares), len(shares)) if shares else None,
         cases={case: Mean.of(estimate(by_case[case]), 0, out_of) for case in sorted(by_case)},
         parts={part: Mean.rate(sum(each), len(each)) for part, each in earned.items()},
-        cost=_mean_if_known(score.spent and score.spent.cost for score in scores),
-        seconds=_mean_if_known(score.spent and score.spent.seconds for score in scores),
-        tokens=_mean_if_known(score.spent and score.spent.tokens for score in scores),
+        cost=_mean_if_known(score.spent.cost if score.spent else None for score in scores),
+        seconds=_mean_if_known(score.spent.seconds if score.spent else None for score in scores),
+        tokens=_mean_if_known(score.spent.tokens if score.spent else None for score in scores),
         runs=list(sample.scores),
     )
 

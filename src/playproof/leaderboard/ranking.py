@@ -27,7 +27,8 @@ def rank(samples: dict[str, Sample], out_of: float) -> Ranking:
     by_mean = sorted(samples, key=lambda id: (-samples[id].estimate.mean, samples[id].entrant.name, id))
     ranked = by_mean[:MOST_RANKED]
     beaten: Counter[str] = Counter()
-    tied, compared = set(), set()
+    tied: set[str] = set()
+    compared: set[str] = set()
     found: dict[tuple[str, str], Difference] = {}
     for pair in combinations(ranked, 2):
         if (gap := difference(samples[pair[0]].cells, samples[pair[1]].cells)) is None:

@@ -1,24 +1,28 @@
-"""What a marathon logs. Each phase of a round logs one event as it ends, and a phase that has one is never run again."""
+"""What a marathon logs. Each phase of a round logs one event as it ends, and is then never run again."""
 
 from enum import StrEnum
 
 from playproof.build.events import Snapshot
 from playproof.checks.results import Picture, Status
-from playproof.judges.evidence import Evidence
+from playproof.judges.evidence import Evidence, Trial
 from playproof.judges.results import Seat
 from playproof.judges.rubric import Rubric
 from playproof.marathon.notes import Letter
 from playproof.marathon.spending import Spend
 from playproof.marathon.stopping import Stop, StopRules
-from playproof.runs.records import Event, Record
+from playproof.runs.records import Conditions, Event, Record
 
 
 class Framed(Event):
-    """The rubric, which is frozen from here on."""
+    """The rubric and the judges, which are frozen from here on."""
 
     TYPE = "marathon.framed"
 
     rubric: Rubric
+    era: Conditions
+    """Of the judges' part."""
+    builder: str
+    """The model that is really served."""
 
     def summary(self) -> str:
         return f"rubric {self.rubric.name}, with {len(self.rubric.features)} features"
@@ -63,14 +67,23 @@ class Version(Record):
     """None where there is no page to open."""
 
 
+class LaneBuilt(Phase):
+    TYPE = "marathon.lane"
+
+    title: str
+    build: str
+    """The child run."""
+    version: Version
+    said: str = ""
+    """The builder's last words."""
+
+
 class Built(Phase):
     TYPE = "marathon.built"
 
     version: Version
-    builds: tuple[str, ...] = ()
-    """The child runs that made it."""
-    said: str = ""
-    """The builder's last words in each."""
+    check: str | None = None
+    """A run that has already played the suite on it."""
     changes_input: bool = False
 
 
@@ -82,7 +95,11 @@ class Protection(Record):
     feature: str | None
     """None for that of a person's finding."""
     text: str
+    saved: tuple[Picture, ...] = ()
+    """The saved pictures that it names."""
     round: int
+    against: int | None = None
+    """The round on whose build it fails."""
 
 
 class Regression(Record):
@@ -105,19 +122,28 @@ class Inspected(Phase):
     """It passes the rubric's gate."""
     fingerprint: str | None = None
     drift: bool = False
-    played: int = 0
+    held: tuple[str, ...] = ()
     failing: tuple[str, ...] = ()
     """The ids of the scenarios that do not hold, newly or not."""
+    advisories: dict[str, str] = {}
     reproved: tuple[Protection, ...] = ()
     regressions: tuple[Regression, ...] = ()
 
     def summary(self) -> str:
         passed = sum(status is Status.PASS for status in self.checks.values())
-        held = self.played - len(self.failing)
-        lines = [f"{passed} of {len(self.checks)} checks pass, and {held} of {self.played} scenarios hold"]
+        played = len(self.held) + len(self.failing)
+        lines = [f"{passed} of {len(self.checks)} checks pass, and {len(self.held)} of {played} scenarios hold"]
         lines += ["warning: WORLD DRIFT. The same seed no longer makes the same world."] * self.drift
         lines += [f"warning: {each.id} no longer held, and was proved again" for each in self.reproved]
         return "\n".join(lines + [f"fail: regression in {each.id}. {each.detail}" for each in self.regressions])
+
+
+class Diagnosed(Phase):
+    """What the builder is told of the round's regressions."""
+
+    TYPE = "marathon.diagnosed"
+
+    brief: str
 
 
 class Refusal(Record):
@@ -132,7 +158,7 @@ class Credited(Phase):
 
     protections: tuple[Protection, ...] = ()
     shown_by: dict[str, str] = {}
-    """The scenario that shows each feature, looks and sound included."""
+    """The scenario that shows each feature that earned a mark, looks and sound included."""
     refused: tuple[Refusal, ...] = ()
 
     def summary(self) -> str | None:
@@ -148,7 +174,7 @@ class Proved(Credited):
     evidence: tuple[Evidence, ...] = ()
 
 
-class Priced(Phase):
+class Priced(Credited):
     TYPE = "marathon.priced"
 
     marks: dict[str, int] = {}
@@ -161,9 +187,7 @@ class Break(Record):
 
     feature: str | None
     claim: str
-    scenario: str
-    detail: str
-    frames: tuple[Picture, ...] = ()
+    trial: Trial
 
 
 class Challenged(Phase):
@@ -189,11 +213,9 @@ class PanelSat(Credited):
     TYPE = "marathon.panel"
 
     occasion: Occasion
-    judgement: str | None = None
-    """The child run. None where there was no page to judge."""
     marks: dict[str, int] = {}
     seats: tuple[Seat, ...] = ()
-    """Like the marks, with nothing that the ratchet refused."""
+    evidence: tuple[Evidence, ...] = ()
 
 
 class Finished(PanelSat):

@@ -1,13 +1,15 @@
 """The ledger: every round, and how the marathon stands. It is worked out from the log and the inbox alone."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, Self, TypeVar
 
 from pydantic import ValidationError
 
+from playproof.build.verifier import VARIES
+from playproof.checks.results import Status
 from playproof.errors import UsageError
 from playproof.judges.rubric import Rubric
 from playproof.marathon.events import (
@@ -15,10 +17,12 @@ from playproof.marathon.events import (
     Challenged,
     Closed,
     Credited,
+    Diagnosed,
     Finished,
     Framed,
     Heard,
     Inspected,
+    LaneBuilt,
     Outcome,
     PanelSat,
     Phase,
@@ -41,7 +45,10 @@ from playproof.runs.records import Event
 
 P = TypeVar("P", bound=Phase)
 
-PHASES: tuple[type[Phase], ...] = (Planned, Built, Inspected, Proved, Priced, Challenged, PanelSat, Closed)
+PHASES: tuple[type[Phase], ...] = (
+    *(Planned, LaneBuilt, Built, Inspected, Diagnosed),
+    *(Proved, Priced, Challenged, PanelSat, Closed),
+)
 
 
 @dataclass(frozen=True)
@@ -120,8 +127,11 @@ class Row:
     @property
     def protections(self) -> list[Protection]:
         """Those that joined the ratchet, and the new versions of those that were proved again."""
-        added = [each for credit in self.every(Credited) for each in credit.protections]
-        return [*self.inspection.reproved, *added] if self.is_kept else []
+        return _protections(self.phases)
+
+    @property
+    def lanes(self) -> list[LaneBuilt]:
+        return self.every(LaneBuilt)
 
     @property
     def refused(self) -> list[Refusal]:
@@ -154,9 +164,13 @@ class Ledger:
         return cls(run, request, events, tuple(_unheard(run, heard)) if with_inbox else ())
 
     @property
-    def rubric(self) -> Rubric:
+    def framed(self) -> Framed:
         """It is there from before round 0."""
-        return next(event.rubric for event in self.events if isinstance(event, Framed))
+        return next(event for event in self.events if isinstance(event, Framed))
+
+    @property
+    def rubric(self) -> Rubric:
+        return self.framed.rubric
 
     @cached_property
     def letters(self) -> list[Letter]:
@@ -226,10 +240,6 @@ class Ledger:
         return self.word.score(self.rubric, self.marks) if self.rows else None
 
     @property
-    def ceiling(self) -> float | None:
-        return self.score
-
-    @property
     def floor(self) -> float | None:
         return self.rows[0].score if self.rows else None
 
@@ -242,19 +252,18 @@ class Ledger:
         return next((event.campaign for event in reversed(self.events) if isinstance(event, Planned)), "")
 
     @property
-    def last_panel(self) -> Row | None:
-        return next((row for row in reversed(self.rows) if row.panel), None)
+    def last_panel(self) -> PanelSat | None:
+        return next((event for event in reversed(self.events) if isinstance(event, PanelSat)), None)
 
     @property
     def protections(self) -> list[Protection]:
         """Every version of every scenario that has been in the ratchet."""
-        proved = [each for row in self.rows for each in row.protections]
         recorded = [
-            Protection(id=finding.scenario_id, feature=None, text=finding.scenario, round=finding.round)
-            for finding in self.word.findings
-            if finding.scenario
+            Protection(id=each.scenario_id, feature=None, text=each.scenario, saved=each.saved, round=each.round)
+            for each in self.word.findings
+            if each.scenario
         ]
-        return [*proved, *(self.final.protections if self.final else ()), *recorded]
+        return [*_protections(self.events), *recorded]
 
     @property
     def ratchet(self) -> list[Protection]:
@@ -264,11 +273,9 @@ class Ledger:
 
     @property
     def shown_by(self) -> dict[str, str]:
-        """The latest scenario for each feature."""
-        credits = [credit for row in self.rows if row.is_kept for credit in row.every(Credited)]
-        looks = {name: text for credit in credits for name, text in credit.shown_by.items()}
-        looks = {name: text for name, text in looks.items() if not self.rubric.features[name].shown.needs_input}
-        return looks | {each.feature: each.text for each in self.ratchet if each.feature}
+        """The latest scenario that earned each feature a mark."""
+        credits = (event for event in self.events if isinstance(event, Credited))
+        return {name: text for credit in credits for name, text in credit.shown_by.items()}
 
     @property
     def unprotected(self) -> list[str]:
@@ -276,7 +283,9 @@ class Ledger:
         if not self.marks:
             return []
         guarded = {each.feature for each in self.ratchet}
-        guarded |= {name for name, each in self.rubric.features.items() if each.check and each.shown.needs_input}
+        checks = self.kept.inspection.checks if self.kept else {}
+        passing = {name for name, status in checks.items() if status is Status.PASS and name != VARIES}
+        guarded |= {name for name, each in self.rubric.features.items() if each.check in passing}
         return [name for name, mark in self.marks.items() if mark and name not in guarded]
 
     @property
@@ -291,6 +300,17 @@ class Ledger:
 
     def _word_at(self, number: int) -> Word:
         return Word(tuple(letter.note for letter in self.letters if letter.note and letter.after <= number))
+
+
+def _protections(events: Iterable[Event]) -> list[Protection]:
+    """A round that regresses earns nothing, and what it proved again goes back with its build."""
+    found: list[Protection] = []
+    for event in events:
+        if isinstance(event, Credited):
+            found += event.protections
+        elif isinstance(event, Inspected) and not event.regressions:
+            found += event.reproved
+    return found
 
 
 def _unheard(run: Run, heard: set[str]) -> Iterator[Heard]:

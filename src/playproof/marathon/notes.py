@@ -6,6 +6,7 @@ from typing import Annotated
 
 from pydantic import Field, StringConstraints
 
+from playproof.checks.results import Picture
 from playproof.config.datafiles import Strict
 from playproof.judges.rubric import FULL_MARK, Marks, Rubric
 from playproof.runs.records import Record
@@ -28,6 +29,8 @@ class Note(Strict):
     mark: int = Field(default=0, ge=0, le=FULL_MARK)
     scenario: str = Field(default="", max_length=LONGEST_SCENARIO)
     """The text of a scenario that holds once the finding is mended. It joins the ratchet."""
+    saved: tuple[Picture, ...] = ()
+    """The saved pictures that the scenario names."""
     adjust: float = Field(default=0, ge=-100, le=100)
     """Points. With a finding they last until it is closed, and without one for good."""
     steer: Text = ""
@@ -59,6 +62,7 @@ class Finding(Record):
     mark: int
     adjust: float
     scenario: str | None
+    saved: tuple[Picture, ...]
     open: bool
 
     @property
@@ -85,6 +89,7 @@ class Word:
                 mark=note.mark,
                 adjust=note.adjust,
                 scenario=note.scenario or None,
+                saved=note.saved,
                 open=number not in closed,
             )
             for number, note in enumerate((note for note in self.notes if note.finding), 1)

@@ -11,6 +11,7 @@ from playproof.config.settings import Commas, UserPath
 from playproof.judges.request import SEATS, TESTER_TURNS, ModelChoice
 from playproof.judges.rubric import Rubric
 from playproof.marathon.stopping import StopRules
+from playproof.models.chat import Sampling
 
 KIND = "marathon"
 MOST_LANES = 8
@@ -48,14 +49,19 @@ class MarathonOrder(Method, StopRules):
 class MarathonRequest(Strict):
     build: BuildRequest
     """The task, the builder, and the limits of each lane. The builder also plans."""
-    game: Path | None = None
+    game: str | None = None
     """The user's game, which is copied. With none, round 0 is a one-shot."""
     rubric: Rubric | None = None
-    """None has one drafted from the requirements."""
+    """None has requirements drafted from the prompt, and a rubric made of them."""
     judge: ModelChoice
     panel: tuple[ModelChoice, ...] = ()
     method: Method = Method()
     stop: StopRules = StopRules()
+
+    @property
+    def judging(self) -> Sampling:
+        """The builder's sampling is its own."""
+        return Sampling(seed=self.build.seed)
 
     @property
     def seeds(self) -> tuple[int, int]:

@@ -28,7 +28,7 @@ class Overheard:
 
     def take(self, piece: bytes) -> None:
         self._unread += piece
-        self._streamed = self._streamed or self._unread.lstrip()[:1] not in (b"{", b"")
+        self._streamed = self._streamed or bytes(self._unread.lstrip()[:1]) not in (b"{", b"")
         if self._streamed and b"\n" in piece:
             *lines, self._unread = self._unread.split(b"\n")
             for line in lines:

@@ -8,6 +8,7 @@ from pathlib import Path
 from playproof.agent.events import one_line
 from playproof.agent.limits import Limits
 from playproof.agent.rules import choose_rules
+from playproof.browser.display import input_mode
 from playproof.build.builder import build
 from playproof.build.events import Began, Halted, Resumed
 from playproof.build.others.adapter import choose_agent
@@ -16,10 +17,12 @@ from playproof.build.request import KIND, BuildRequest
 from playproof.build.result import BuildResult
 from playproof.build.task import choose_task
 from playproof.build.workspace import require_workdir
-from playproof.checks.runner import input_mode, require_browser
+from playproof.checks.runner import require_browser
 from playproof.config.settings import Settings
 from playproof.decisions.deciders import open_decider
 from playproof.errors import UsageError
+from playproof.judges.asking import open_judges
+from playproof.judges.request import ModelChoice
 from playproof.models.chat import Sampling
 from playproof.models.connect import open_model
 from playproof.report.page import write_report
@@ -43,6 +46,9 @@ class Order:
     mounts: tuple[Path, ...] = ()
     agent: str | None = None
     """A shipped adapter's name, or an adapter's path. None is Playproof's own agent."""
+    requirements: Path | None = None
+    judge: str | None = None
+    """The model that confirms proofs, as NAME or NAME@URL. None is the one that builds."""
 
 
 def start_build(order: Order, settings: Settings, watcher: Watcher | None = None) -> BuildResult:
@@ -60,6 +66,9 @@ def carry_out(
         client = stack.enter_context(open_model(request.model, request.base_url, settings.timeout, doing))
         if request.limits.cost and not client.priced:
             raise UsageError(f"No price is known for {request.model}, so --max-cost cannot hold. Use --max-turns.")
+        [judge] = (
+            stack.enter_context(open_judges([request.judge], settings.timeout, doing)) if request.judge else [client]
+        )
         decider = stack.enter_context(closing(open_decider(request.decider, request.decider_url)))
         if not request.one_shot:
             try_sandbox(request.walls)
@@ -76,7 +85,7 @@ def carry_out(
                 if more:
                     writer.log(Resumed(limits=request.limits))
                 try:
-                    build(writer, settings, client, decider)
+                    build(writer, settings, client, decider, judge)
                 except BaseException:
                     writer.log(Halted(id=run.id))
                     raise
@@ -87,7 +96,7 @@ def carry_out(
 
 def build_request(order: Order, settings: Settings) -> BuildRequest:
     """Finds every mistake that can be found without a server."""
-    task = choose_task(order.prompt, order.task)
+    task = choose_task(order.prompt, order.task, order.requirements)
     rules = choose_rules(settings.rules, settings.without)
     if not settings.model:
         raise UsageError("Say which model builds: --model PROVIDER/NAME, such as llamacpp/qwen or openai/gpt-5.")
@@ -116,6 +125,9 @@ def build_request(order: Order, settings: Settings) -> BuildRequest:
         rules=rules if ours else (),
         decider=settings.decider if ours else "rules",
         decider_url=settings.decider_url if ours else None,
+        judge=ModelChoice(model=settings.model, base_url=settings.base_url).beside(order.judge)
+        if order.judge
+        else None,
         walls=Walls(
             confined=not order.unconfined,
             network=order.allow_network,

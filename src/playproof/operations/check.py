@@ -1,20 +1,28 @@
 """Checks games, each in a run of its own, and says whether the results are good enough."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from playproof.checks.results import CheckRequest, CheckResult, Status, Verdict
+from playproof.browser.game import locate_game
+from playproof.checks.playback.shrinking import shrink
+from playproof.checks.playback.takes import Venue
+from playproof.checks.results import CheckRequest, CheckResult, Shortened, Status, Verdict
 from playproof.checks.runner import read_request, run_check
 from playproof.config.settings import Settings
 from playproof.errors import UsageError
+from playproof.judges.proofs import Proven, Standing, standings
+from playproof.playtest.scenario.notes import notes_beside, read_notes
+from playproof.playtest.scenario.parser import SUFFIX
 from playproof.report.page import write_report
 from playproof.runs.folder import Run
 from playproof.runs.listing import find_run
 from playproof.runs.records import score_text
-from playproof.runs.writer import Watcher, start_run
+from playproof.runs.writer import RunWriter, Watcher, start_run
 
+Sequel = Callable[[RunWriter, CheckRequest, CheckResult, Venue], None]
 HOST = re.compile(r"([a-z0-9]([a-z0-9.-]*[a-z0-9])?|\[[0-9a-f:]+\])(:\d{1,5})?")
 
 
@@ -24,6 +32,26 @@ class Checked:
     request: CheckRequest
     result: CheckResult
     report: Path
+
+    @property
+    def requirements(self) -> tuple[Standing, ...]:
+        return standings(self.run)
+
+    @property
+    def unproved(self) -> list[str]:
+        return [f"{each.id} is {each.status}" for each in self.requirements if each.status is not Proven.PROVED]
+
+    @property
+    def shrunk(self) -> list[Shortened]:
+        return self.run.events(Shortened)
+
+
+@dataclass(frozen=True)
+class Extras:
+    """What may follow a check."""
+
+    shrink: bool = False
+    requirements: Path | None = None
 
 
 @dataclass(frozen=True)
@@ -64,17 +92,61 @@ def read_baseline(name: str, settings: Settings) -> CheckResult:
     )
 
 
-def check_games(requests: Sequence[CheckRequest], settings: Settings, watcher: Watcher | None) -> Iterator[Checked]:
+def check_games(
+    requests: Sequence[CheckRequest], settings: Settings, watcher: Watcher | None, extras: Extras | None = None
+) -> Iterator[Checked]:
     """Every request is read before any game is played."""
+    extras = extras or Extras()
+    requests = [_with_notes(request) for request in requests]
     for request in requests:
         read_request(request)
         for host in (host for host in request.allow_hosts if not HOST.fullmatch(host)):
             raise UsageError(f"'{host}' is not a host to allow. Write it as example.com or localhost:3000.")
-    for request in requests:
-        yield check_game(request, settings, watcher)
+    with ExitStack() as stack:
+        after: list[Sequel] = [_shrink_failures] * extras.shrink
+        if extras.requirements:
+            after.append(stack.enter_context(_proving(extras.requirements, settings, watcher)))
+        for request in requests:
+            yield check_game(request, settings, watcher, after)
 
 
-def check_game(request: CheckRequest, settings: Settings, watcher: Watcher | None) -> Checked:
+def _with_notes(request: CheckRequest) -> CheckRequest:
+    notes = notes_beside(locate_game(request.game))
+    return request.model_copy(update={"notes": str(notes)}) if notes and not request.notes else request
+
+
+def _shrink_failures(run: RunWriter, request: CheckRequest, result: CheckResult, venue: Venue) -> None:
+    for scenario, verdict in zip(read_request(request)[1], result.scenarios, strict=False):
+        run.doing(f"shrinking {scenario.name}")
+        seed = request.seed if scenario.seed is None else scenario.seed
+        if verdict.status is Status.FAIL and (shrunk := shrink(venue, scenario, seed)):
+            path = run.path / "scenarios" / f"{scenario.name}.short{SUFFIX}"
+            path.parent.mkdir(exist_ok=True)
+            path.write_text(f"seed {seed}\n" * (scenario.seed is None) + shrunk.scenario.text, encoding="utf-8")
+            for name, picture in scenario.pictures.items():
+                (path.parent / Path(name).name).write_bytes(picture)
+            counts = {"steps": len(shrunk.scenario.steps), "steps_before": shrunk.steps_before}
+            run.log(Shortened(id=scenario.name, scenario=path.relative_to(run.path).as_posix(), **counts))
+
+
+@contextmanager
+def _proving(file: Path, settings: Settings, watcher: Watcher | None) -> Iterator[Sequel]:
+    # The model SDKs are slow to import, and most checks need none.
+    from playproof.judges.asking import Judge
+    from playproof.judges.examining import prove_by_tester
+    from playproof.judges.requirements import read_requirements
+    from playproof.models.connect import open_model
+
+    requirements = read_requirements(file)
+    if not settings.model:
+        raise UsageError("--requirements needs a model to play-test with. Add --model PROVIDER/NAME.")
+    with open_model(settings.model, settings.base_url, settings.timeout, watcher.doing if watcher else None) as client:
+        yield lambda run, request, _, venue: prove_by_tester(Judge(client, run), venue, requirements, request.seed)
+
+
+def check_game(
+    request: CheckRequest, settings: Settings, watcher: Watcher | None, after: Sequence[Sequel] = ()
+) -> Checked:
     """A run that is interrupted, or ends in a fault, gets its report too."""
     opening = start_run(settings.runs, "check", subject_of(request.game), request, watcher)
     run = None
@@ -82,6 +154,14 @@ def check_game(request: CheckRequest, settings: Settings, watcher: Watcher | Non
         with opening as writer:
             run = writer.run
             result = run_check(writer, request, settings)
+            for sequel in after:
+                game, notes = locate_game(request.game), read_notes(request.notes)
+                sequel(
+                    writer,
+                    request,
+                    result,
+                    Venue(game, settings, result.suite, result.input, request.allow_hosts, notes=notes),
+                )
     finally:
         report = write_report(run) if run else None
     assert run and report

@@ -1,4 +1,4 @@
-"""Checks the reference game twice: as it should be, and with a fault that its own test hook hides."""
+"""Checks the reference game twice: as it should be, and with a fault that its own test hook hides. Plays a mission."""
 
 import tempfile
 from collections.abc import Iterator
@@ -8,6 +8,10 @@ from playproof.checks.reference import write_game
 from playproof.checks.results import CheckRequest, Status, Suite
 from playproof.config.settings import Settings
 from playproof.operations.check import Checked, check_game
+from playproof.operations.play import Order, start_play
+from playproof.play.missions.library import SEASONS
+from playproof.play.request import PlayerName
+from playproof.play.result import PlayResult
 from playproof.runs.writer import Watcher
 
 FAULT = "camera_stuck_down"
@@ -20,6 +24,10 @@ def run_demo(settings: Settings, watcher: Watcher | None) -> Iterator[Checked]:
             game = write_game(Path(folder, name), faults)
             request = CheckRequest(game=str(game), suite=Suite.VOXEL, input=settings.input, query="test=1")
             yield check_game(request, settings, watcher)
+
+
+def play_demo(settings: Settings, watcher: Watcher | None) -> PlayResult:
+    return start_play(Order(SEASONS[1][0], PlayerName.EXPLORER), settings, watcher)
 
 
 def went_as_it_should(sound: Checked, broken: Checked) -> bool:

@@ -1,5 +1,8 @@
 """Takes a stopped run up again, and leaves messages for one."""
 
+from pathlib import Path
+from typing import Protocol
+
 from playproof.agent.events import Told
 from playproof.agent.limits import Limits
 from playproof.build.request import KIND, BuildRequest, current_request
@@ -14,8 +17,33 @@ from playproof.runs.records import RunStatus
 from playproof.runs.writer import Watcher
 
 
-def resume(run: Run, flags: Settings, settings: Settings, watcher: Watcher | None = None) -> BuildResult:
+class Result(Protocol):
+    @property
+    def run(self) -> Path: ...
+
+
+def resume(run: Run, flags: Settings, settings: Settings, watcher: Watcher | None = None) -> Result:
     """The run keeps the settings that it began with, but for the limits and the server's address in `flags`."""
+    # Each kind has slow imports of its own.
+    match run.header.kind:
+        case "build":
+            return resume_build(run, flags, settings, watcher)
+        case "play":
+            from playproof.operations.play import resume_play
+
+            return resume_play(run, flags, settings, watcher)
+        case "judge":
+            from playproof.operations.judge import resume_judge
+
+            return resume_judge(run, flags, settings, watcher)
+        case "marathon":
+            from playproof.operations.marathon import resume_marathon
+
+            return resume_marathon(run, flags, settings, watcher)
+    raise UsageError(f"{run.id} is a {run.header.kind}, which cannot be resumed. Run the command again.")
+
+
+def resume_build(run: Run, flags: Settings, settings: Settings, watcher: Watcher | None = None) -> BuildResult:
     request = _request(run)
     status = run.ending().status
     if status is RunStatus.RUNNING:
@@ -36,6 +64,8 @@ def resume(run: Run, flags: Settings, settings: Settings, watcher: Watcher | Non
 def tell(run: Run, text: str) -> inbox.Letter:
     if _request(run).one_shot:
         raise UsageError(f"{run.id} is a one-shot, which reads no messages.")
+    if agent := _request(run).agent:
+        raise UsageError(f"{run.id} is built by {agent.name}, which reads no messages.")
     if not text.strip():
         raise UsageError("The message is empty. Say what the agent should know.")
     return inbox.leave(run, text)

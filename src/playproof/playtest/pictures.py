@@ -19,6 +19,12 @@ def decode(jpeg: bytes) -> Pixels:
     return np.asarray(cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR), np.uint8)
 
 
+def size_of(picture: bytes) -> tuple[int, int] | None:
+    """Width and height. None if it is no picture."""
+    pixels = cv2.imdecode(np.frombuffer(picture, np.uint8), cv2.IMREAD_COLOR) if picture else None
+    return None if pixels is None else (pixels.shape[1], pixels.shape[0])
+
+
 def _strongest(image: cv2.typing.MatLike) -> Pixels:
     blue, green, red = cv2.split(image)
     return np.asarray(cv2.max(cv2.max(blue, green), red), np.uint8)

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from playproof.judges.proofs import standings
 from playproof.report.builds import BuildView
 from playproof.report.checks import CheckView, deciding_check, kept_game
 from playproof.report.pictures import Pictures
@@ -57,6 +58,7 @@ def _views(run: Run) -> dict[str, object]:
         "check": CheckView.read(check) if check else None,
         "build": BuildView.read(run) if run.header.kind == "build" else None,
         "game": kept_game(run),
+        "requirements": standings(run),
     }
 
 

@@ -48,7 +48,7 @@ def scores(runs: Sequence[Stored]) -> Iterator[Line]:
 def as_csv(lines: Sequence[Line]) -> str:
     headings = list({heading: None for line in lines for heading in line})
     text = io.StringIO()
-    rows = [headings, *([line.get(heading) for heading in headings] for line in lines)]
+    rows: list[Sequence[object]] = [headings, *([line.get(heading) for heading in headings] for line in lines)]
     csv.writer(text).writerows(map(_inert, row) for row in rows)
     return text.getvalue()
 

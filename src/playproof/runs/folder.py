@@ -130,6 +130,14 @@ class Run:
         except ValidationError:
             raise self._damaged(SCORES) from None
 
+    @property
+    def outermost(self) -> Path:
+        """The folder of the run that this one lies inside, or its own."""
+        path = self.path
+        while (path.parent.parent / HEADER).is_file():
+            path = path.parent.parent
+        return path
+
     def children(self) -> list["Run"]:
         return [self.child(child.path) for child in self.events(ChildStarted)]
 

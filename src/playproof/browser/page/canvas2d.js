@@ -1,33 +1,81 @@
 // Watches 2D canvases: remembers the text that a game writes, and where, until it is painted over.
 {
   const MOST_TEXTS = 200;
-  const written = new Map();
+  const written = new WeakMap();
   const context = CanvasRenderingContext2D.prototype;
 
-  for (const name of ["fillText", "strokeText"]) {
+  const note = (canvas, found) => {
+    if (!written.has(canvas)) written.set(canvas, new Map());
+    const texts = written.get(canvas);
+    if (texts.size < MOST_TEXTS) texts.set(`${found.text} ${Math.round(found.x / 12)} ${Math.round(found.y / 12)}`, { ...found, tick: probe.ticks });
+  };
+
+  // A box of the context's own coordinates, as its middle and size in the canvas's pixels.
+  const placed = (pen, left, top, width, height) => {
+    const { a, b, c, d, e, f } = pen.getTransform(), x = left + width / 2, y = top + height / 2;
+    return { x: a * x + c * y + e, y: b * x + d * y + f, width: Math.abs(a * width) + Math.abs(c * height), height: Math.abs(b * width) + Math.abs(d * height) };
+  };
+
+  const opacity = (pen, style) => pen.globalAlpha * (typeof style === "string" ? Number(style.match(/^rgba.*,(.*)\)$/)?.[1] ?? 1) : 1);
+
+  for (const [name, style] of [["fillText", "fillStyle"], ["strokeText", "strokeStyle"]]) {
     probe.wrap(context, name, (original) =>
       function (text, x, y, ...rest) {
-        if (this.canvas.isConnected) {
-          if (!written.has(this.canvas)) written.set(this.canvas, new Map());
-          const size = this.measureText(text), texts = written.get(this.canvas);
-          const middle = this.getTransform().transformPoint({
-            x: x + (size.actualBoundingBoxRight - size.actualBoundingBoxLeft) / 2,
-            y: y + (size.actualBoundingBoxDescent - size.actualBoundingBoxAscent) / 2,
-          });
-          if (texts.size < MOST_TEXTS) texts.set(String(text), { x: middle.x, y: middle.y, width: size.width });
+        if (opacity(this, this[style]) > 0) {
+          const { actualBoundingBoxLeft: left, actualBoundingBoxRight: right, actualBoundingBoxAscent: up, actualBoundingBoxDescent: down } = this.measureText(text);
+          note(this.canvas, { text: String(text), ...placed(this, x - left, y - up, left + right, up + down) });
         }
         return original.call(this, text, x, y, ...rest);
       });
   }
 
-  for (const name of ["clearRect", "fillRect", "drawImage"]) {
+  // Text of this frame can still be read under a veil or a small shape. Older text is being rubbed out by it.
+  const paintOver = (pen, box, solid) => {
+    const texts = written.get(pen.canvas);
+    if (!texts?.size) return;
+    const over = placed(pen, ...box), large = over.width * over.height > pen.canvas.width * pen.canvas.height / 3;
+    for (const [key, at] of texts) {
+      const under = Math.abs(at.x - over.x) <= over.width / 2 && Math.abs(at.y - over.y) <= over.height / 2;
+      const old = at.tick !== probe.ticks;
+      if (old ? large || (under && over.width >= at.width) : under && over.width >= at.width && over.height >= at.height && solid()) texts.delete(key);
+    }
+  };
+
+  for (const name of ["clearRect", "fillRect"]) {
     probe.wrap(context, name, (original) =>
-      function (...args) {
-        const texts = written.get(this.canvas);
-        const [width, height] = name === "drawImage" && args.length === 3 ? [args[0].width, args[0].height] : args.slice(-2);
-        if (texts?.size && width * height * this.getTransform().a ** 2 > this.canvas.width * this.canvas.height / 3) texts.clear();
-        return original.apply(this, args);
+      function (...box) {
+        paintOver(this, box, () => name === "clearRect" || (typeof this.fillStyle === "string" && opacity(this, this.fillStyle) > 0.9));
+        return original.apply(this, box);
       });
+  }
+
+  // Engines write each text on a canvas of its own, and draw that.
+  probe.wrap(context, "drawImage", (original) =>
+    function (image, ...at) {
+      const texts = written.get(image);
+      if (texts?.size || written.get(this.canvas)?.size) {
+        const from = at.length === 8 ? at.slice(0, 4) : [0, 0, image.width, image.height];
+        const to = at.length === 2 ? [...at, image.width, image.height] : at.slice(-4), across = to[2] / from[2], down = to[3] / from[3];
+        paintOver(this, to, () => false);
+        for (const { text, x, y, width, height } of image === this.canvas ? [] : texts?.values() ?? []) {
+          if (x < from[0] || x > from[0] + from[2] || y < from[1] || y > from[1] + from[3] || !this.globalAlpha) continue;
+          const left = to[0] + (x - width / 2 - from[0]) * across, top = to[1] + (y - height / 2 - from[1]) * down;
+          note(this.canvas, { text, ...placed(this, left, top, width * across, height * down) });
+        }
+      }
+      return original.call(this, image, ...at);
+    });
+
+  // Setting a canvas's size wipes it.
+  for (const name of ["width", "height"]) {
+    const size = Object.getOwnPropertyDescriptor(HTMLCanvasElement.prototype, name);
+    Object.defineProperty(HTMLCanvasElement.prototype, name, {
+      ...size,
+      set(value) {
+        written.delete(this);
+        size.set.call(this, value);
+      },
+    });
   }
 
   // In software a filter is run over the whole canvas for each image. A clip keeps it to the image, and changes nothing.
@@ -42,11 +90,12 @@
       this.restore();
     });
 
-  // Each text with its middle in the window's coordinates.
+  // Each text in sight, with its middle and size in the window's coordinates.
   probe.canvasTexts = () =>
-    [...written].flatMap(([canvas, texts]) => {
-      const box = canvas.getBoundingClientRect(), scale = box.width / canvas.width;
-      if (!canvas.checkVisibility({ opacityProperty: true, visibilityProperty: true })) return [];
-      return [...texts].map(([text, at]) => ({ text, x: box.x + at.x * scale, y: box.y + at.y * box.height / canvas.height, width: at.width * scale }));
+    [...document.querySelectorAll("canvas")].flatMap((canvas) => {
+      if (!written.has(canvas) || !canvas.checkVisibility({ opacityProperty: true, visibilityProperty: true })) return [];
+      const box = canvas.getBoundingClientRect(), across = box.width / canvas.width, down = box.height / canvas.height;
+      const within = [...written.get(canvas).values()].filter(({ x, y }) => x >= 0 && y >= 0 && x <= canvas.width && y <= canvas.height);
+      return within.map(({ text, x, y, width, height }) => ({ text, x: box.x + x * across, y: box.y + y * down, width: width * across, height: height * down }));
     });
 }

@@ -1,8 +1,8 @@
 // The page's clock. It moves only when the play-tester steps it, a sixtieth of a second at a time.
 {
-  const FRAME_MS = 1000 / 60;
   const EPOCH = Date.UTC(2025, 5, 1, 12) + seed * 1000; // Games that seed their world from the date follow our seed.
   const NESTED_MS = 4; // Browsers slow a chain of timers to this.
+  let frameMs = 1000 / 60;
   let now = 0;
   let reads = 0;
   let spun = 0;
@@ -37,9 +37,9 @@
   globalThis.clearTimeout = globalThis.clearInterval = globalThis.cancelIdleCallback = (id) => void timers.delete(id);
   globalThis.requestIdleCallback = (callback) =>
     schedule(() => {
-      const until = now + FRAME_MS / 2;
+      const until = now + frameMs / 2;
       callback({ didTimeout: false, timeRemaining: () => Math.max(0, until - read()) });
-    }, FRAME_MS, [], false);
+    }, frameMs, [], false);
   globalThis.requestAnimationFrame = globalThis.webkitRequestAnimationFrame = (callback) => {
     frameCallbacks.set(++lastId, callback);
     return lastId;
@@ -61,17 +61,29 @@
     } catch (error) {
       reportError(error);
     }
-    for (let i = 0; i < 4; i++) await null; // A loop written with `await` does its work here.
+    for (let i = 0; i < (exact ? 40 : 4); i++) await null; // A loop written with `await` does its work here.
     worked += probe.realNow() - began;
-    await probe.turn();
+    if (!exact) await probe.turn(); // A turn would let a person's input in, half-way through the frame.
   };
+
+  // A game that loads its page again does so on the real clock. No frame may run in the meantime.
+  probe.leaving = false;
+  globalThis.navigation?.addEventListener("navigate", (event) => {
+    if (!exact || event.destination.sameDocument || event.downloadRequest !== null) return;
+    probe.leaving = true;
+    probe.track(new Promise((resolve) => navigation.addEventListener("navigateerror", resolve, { once: true })));
+  });
+
+  probe.ticks = 0;
+  probe.setRate = (fps) => void (frameMs = 1000 / fps);
 
   // Runs one frame, and gives the real time that the game's callbacks took and the time that it spent watching the clock.
   probe.tick = async () => {
-    frameTime = Math.max(frameTime + FRAME_MS, now);
+    frameTime = Math.max(frameTime + frameMs, now);
+    probe.ticks++;
     worked = reads = spun = 0;
     // A game that paces itself by watching the clock has used up the frame.
-    for (let entry; spun < 0.9 * FRAME_MS && (entry = earliest(frameTime));) {
+    for (let entry; spun < 0.9 * frameMs && (entry = earliest(frameTime));) {
       const [id, timer] = entry;
       now = Math.max(now, timer.due);
       if (timer.every === null) timers.delete(id);
@@ -85,12 +97,23 @@
       const callback = frameCallbacks.get(id);
       if (frameCallbacks.delete(id)) await run(() => callback(frameTime));
     }
+    if (exact) {
+      probe.advanceAnimations();
+      await probe.turn();
+      if (probe.leaving) await probe.settle();
+    }
     return { worked, spun };
   };
 
   // CSS animations and transitions follow the stepped clock too.
   let animated = 0;
+  let awaited = false;
   const held = new WeakSet();
+  probe.wrap(EventTarget.prototype, "addEventListener", (original) =>
+    function (type, ...rest) {
+      awaited ||= type === "animationend" || type === "transitionend" || type === "finish";
+      return original.call(this, type, ...rest);
+    });
   probe.advanceAnimations = () => {
     for (const animation of document.getAnimations()) {
       if (animation.playState === "running") {
@@ -100,8 +123,11 @@
       }
       if (!held.has(animation) || !animation.playbackRate || animation.playState === "finished") continue;
       const time = animation.currentTime + frameTime - animated;
-      if (time >= animation.effect.getComputedTiming().endTime) animation.finish();
-      else animation.currentTime = time;
+      if (time < animation.effect.getComputedTiming().endTime) animation.currentTime = time;
+      else {
+        animation.finish();
+        if (exact && awaited) probe.track(new Promise(probe.realFrame)); // The browser tells of the end as it draws.
+      }
     }
     animated = frameTime;
   };

@@ -83,6 +83,10 @@
   };
 
   probe.depth = {
+    WIDTH,
+    HEIGHT,
+    pack: (distances) => ({ width: WIDTH, distances: btoa(Array.from(new Uint8Array(distances.buffer), (byte) => String.fromCharCode(byte)).join("")) }),
+
     clear(gl) {
       borrowing(gl, (arrays) => {
         if (!kits.has(gl)) kits.set(gl, makeKit(gl, arrays));
@@ -118,7 +122,7 @@
         const stored = (bytes[at] * 65536 + bytes[at + 1] * 256 + bytes[at + 2]) / 16777215;
         return stored === 0 || stored === 1 ? Infinity : b / (2 * stored - 1 - a);
       });
-      return { width: WIDTH, distances: btoa(Array.from(new Uint8Array(distances.buffer), (byte) => String.fromCharCode(byte)).join("")) };
+      return probe.depth.pack(distances);
     },
   };
 }

@@ -61,7 +61,7 @@
         const buffers = frame.geometry && state.depthWrite && state.attributes.filter(Boolean);
         pass.draws.push({ matrices, weight, object: state.attributes.find(Boolean) ?? state.program, buffers });
       }
-      if (frame.depth && state.depthWrite && pass.index === mainPass?.index && state === mainPass.state) {
+      if (frame.depth && state.depthWrite && probe.isMainPass(state, pass.index)) {
         if (!frame.outOfSight) probe.depth.draw(state.gl, state.target, draw);
         frame.sounded = true;
       }
@@ -69,12 +69,9 @@
     if (!skip && !(inWorld && frame.withoutWorld) && !(frame?.show && frame.outOfSight)) draw();
   };
 
-  for (const name of ["draw", "drawIndexed", "drawIndirect", "drawIndexedIndirect"]) {
-    probe.wrap(globalThis.GPURenderPassEncoder?.prototype, name, (original) =>
-      function (...args) {
-        if (!skippable(GPURenderPassEncoder)) original.apply(this, args);
-      });
-  }
+  probe.skippable = skippable;
+  probe.isMainPass = (state, index) => state === mainPass?.state && index === mainPass.index;
+  probe.onPass = (pass) => frame?.passes.push(pass);
 
   // Reflections are drawn before the view, and hands and icons after it but with far less in them.
   const chooseMainPass = (passes) => {
@@ -89,7 +86,7 @@
     await probe.deliverMessages();
     frameNumber++;
     const current = frame = { ...wanted, open: new Map(), passes: [] };
-    if (wanted.depth && mainPass) probe.depth.clear(mainPass.state.gl);
+    if (wanted.depth && mainPass?.state.gl) probe.depth.clear(mainPass.state.gl);
     const { worked, spun } = await probe.tick();
     frame = null;
     probe.shaders.answer();
@@ -138,10 +135,10 @@
       frames.push([poseNow(), last.worked, last.spun]);
     } while (frames.length < EXTRA_FRAMES && (last.drew ? wanted.depth && last.pass && !last.sounded : stale || camera));
     drawsOnDemand ||= Boolean(wanted.show) && stale;
-    const seen = last.pass && camera;
+    const seen = last.pass && camera, { gl, readDepth = (view) => probe.depth.read(gl, view) } = last.pass?.state ?? {};
     return {
       ...report(frames),
-      depth: seen && last.sounded ? probe.depth.read(last.pass.state.gl, camera) : null,
+      depth: seen && last.sounded ? await readDepth(camera) : null,
       geometry: seen && wanted.geometry ? last.pass.draws.filter((draw) => draw.buffers).map((draw) => probe.geometry.describe(draw, camera)) : [],
     };
   };

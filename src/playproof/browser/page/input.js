@@ -20,6 +20,32 @@
     }, { capture: true, passive: true });
   }
 
+  let focused = true;
+  addEventListener("keyup", (event) => focused || event.stopImmediatePropagation(), true);
+  probe.setFocus = (on) => {
+    focused = on;
+    (document.activeElement ?? globalThis).dispatchEvent(new FocusEvent(on ? "focusin" : "focusout", { bubbles: true }));
+    if (document.activeElement !== document.body) document.activeElement?.dispatchEvent(new FocusEvent(on ? "focus" : "blur"));
+    dispatchEvent(new FocusEvent(on ? "focus" : "blur"));
+  };
+
+  // The browser follows a tap with a click of its own, a moment later, unless the game has cancelled the touch.
+  let touches = [];
+  let clicked = null;
+  for (const type of ["touchstart", "touchmove", "touchend", "touchcancel"]) {
+    addEventListener(type, (event) => {
+      if (type === "touchstart") [touches, clicked] = [[], Promise.withResolvers()];
+      touches.push(event);
+    }, { capture: true, passive: true });
+  }
+  addEventListener("click", () => clicked?.resolve(), true);
+  probe.touched = async () => {
+    await probe.within(new Promise(probe.realFrame), 2000); // Movement is passed on as the browser draws.
+    const tapped = touches.length === 2 && touches[1].type === "touchend" && !touches.some((event) => event.defaultPrevented);
+    if (tapped) await probe.within(clicked.promise, 1000);
+    await probe.received([], 0);
+  };
+
   // The browser's menu would take the keyboard, so it is counted and never opened. The game may stop the event on its way
   // up, so every element that it passes gets a listener, and the last one reached decides.
   addEventListener("contextmenu", (event) => {

@@ -85,7 +85,7 @@
         ...elements.filter((element) => !element.matches("canvas, body") && isControl(element)).map(control),
         ...elements.map(text),
         ...elements.map(field),
-        ...probe.canvasTexts().map((found) => ({ kind: "painted", name: "", height: 20, ...found, text: tidy(found.text) })),
+        ...probe.canvasTexts().map((found) => ({ kind: "painted", name: "", ...found, text: tidy(found.text) })),
       ].filter(Boolean),
       stage: isLarge(stage) ? [stage.x, stage.y, stage.width, stage.height] : null,
       curtain: curtain(),

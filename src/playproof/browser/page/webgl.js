@@ -5,8 +5,8 @@
   const READ_FRAMEBUFFER = 0x8ca8, TRIANGLES = 4;
   const states = new WeakMap(), locations = new WeakMap(), programs = new WeakMap(), contents = new WeakMap();
 
-  const bytesOf = (data, from = 0, length = 0) => {
-    if (!ArrayBuffer.isView(data)) return data?.byteLength === undefined ? null : new Uint8Array(data);
+  const bytesOf = probe.bytesOf = (data, from = 0, length = 0) => {
+    if (!ArrayBuffer.isView(data)) return data?.byteLength === undefined ? null : new Uint8Array(data, from, length || undefined);
     const size = data.BYTES_PER_ELEMENT ?? 1;
     return new Uint8Array(data.buffer, data.byteOffset + from * size, length * size || data.byteLength - from * size);
   };
@@ -114,7 +114,7 @@
   };
 
   // An error of ours would otherwise be thrown in the game's call, and counted as the game's.
-  const guarded = (work, ...args) => {
+  const guarded = probe.guarded = (work, ...args) => {
     try {
       work(...args);
     } catch (error) {

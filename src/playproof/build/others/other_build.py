@@ -62,7 +62,7 @@ class Visit:
             shutil.copy(Path(__file__).with_name("relay.py"), door)
             lent = (*found.mounts, Path(door), *python_parts(PYTHON.parent.parent))
             sandbox = Sandbox(
-                self._site.snapshots.workspace, run.path / SCRATCH, request.walls, [run.path.parent], lent
+                self._site.snapshots.workspace, run.path / SCRATCH, request.walls, [run.run.outermost.parent], lent
             )
             with self._proxy.serving(Path(door, "model")), sandbox:
                 relay = Relay(sandbox, Path(door))

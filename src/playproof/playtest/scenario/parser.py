@@ -1,20 +1,28 @@
 """Reads a scenario file, and explains a line that it cannot."""
 
+import json
 import re
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
+from types import MappingProxyType
 
 from playproof.browser.display import HEIGHT, WIDTH
-from playproof.browser.keys import KEYS, Button
+from playproof.browser.keys import CHARACTERS, KEYS, Button
 from playproof.browser.tab import FPS
 from playproof.config.datafiles import read_text, suggest
 from playproof.errors import UsageError
-from playproof.playtest.scenario.steps import REGIONS, Form, Scenario, Step
+from playproof.playtest.pictures import size_of
+from playproof.playtest.scenario.motion import COLOURS
+from playproof.playtest.scenario.steps import REGIONS, Form, Mark, Role, Scenario, Step
+from playproof.playtest.scenario.values import TIME, frames_in
 
 SUFFIX = ".scenario"
-MOST_STEPS = 1000
+# A quarter of an hour of recorded play, with the mouse never still.
+MOST_STEPS = 120_000
+LARGEST_FILE = 20_000_000
 LONGEST_SECONDS = 600
+NO_CONTROLS: Mapping[str, str] = MappingProxyType({})
 
 HELD = {*KEYS, *(f"mouse-{button}" for button in Button)}
 CHOICES: dict[str, Collection[str]] = {
@@ -23,20 +31,31 @@ CHOICES: dict[str, Collection[str]] = {
     "WAY": ("forward", "back", "left", "right", "up", "down"),
     "NOTCH": ("up", "down"),
     "EDIT": ("removed", "placed", "changed"),
+    "TREND": ("rose", "fell", "changed"),
+    "BOUND": ("least", "most"),
+    "LIKENESS": ("like", "unlike"),
+    "COLOUR": COLOURS,
     "REGION": REGIONS,
 }
 NUMBERS = {
     "COUNT": (r"\d{1,10}", 2**31 - 1),
+    "TIMES": (r"[1-9]\d{0,5}", 500),
     "NUMBER": (r"\d{1,6}(\.\d+)?", 3600),
+    "AMOUNT": (r"\d{1,15}(\.\d+)?", 10**15),
+    "VALUE": (r"-?\d{1,15}(\.\d+)?", 10**15),
     "ANGLE": (r"-?\d{1,6}(\.\d+)?", 360),
-    "X": (r"\d{1,6}", WIDTH - 1),
-    "Y": (r"\d{1,6}", HEIGHT - 1),
+    "SHARE": (r"\d{1,3}(\.\d+)?%", 100),
+    **dict.fromkeys(("X", "X2"), (r"\d{1,6}", WIDTH - 1)),
+    **dict.fromkeys(("Y", "Y2"), (r"\d{1,6}", HEIGHT - 1)),
+    **dict.fromkeys(("DX", "DY"), (r"-?\d{1,6}", 2000)),
     "WIDTH": (r"[1-9]\d{0,5}", WIDTH),
     "HEIGHT": (r"[1-9]\d{0,5}", HEIGHT),
 }
 # Editors turn straight quotes into curled ones.
 TOKEN = re.compile(r"""["“„]([^"“”]*)["”“]|'([^']*)'|(#.*)|(\S+)""")
-TIME = re.compile(r"(\d{1,6}(?:\.\d+)?|\.\d+)(s|ms)", re.ASCII)
+MARK = re.compile(r"(key|try)\s*:\s*", re.IGNORECASE)
+STORAGE = re.compile(r"storage\s+(.*)", re.IGNORECASE)
+PICTURE_SUFFIXES = (".jpg", ".jpeg", ".png")
 
 
 @dataclass(frozen=True)
@@ -63,29 +82,83 @@ def scenario_files(given: Path) -> list[Path]:
     raise UsageError(f"{given} holds no {SUFFIX} file. Add one, or give a scenario's own path.")
 
 
-def read_scenario(path: Path, checks: Collection[str]) -> Scenario:
-    return parse_scenario(read_text(path), path.stem, str(path), checks)
+def read_scenario(path: Path, checks: Collection[str], controls: Mapping[str, str] = NO_CONTROLS) -> Scenario:
+    if path.is_file() and path.stat().st_size > LARGEST_FILE:
+        raise UsageError(f"{path} is larger than {LARGEST_FILE:,} bytes, which is the limit for a scenario.")
+    return parse_scenario(read_text(path), path.stem, str(path), checks, controls=controls, folder=path.parent)
 
 
-def parse_scenario(text: str, name: str, source: str, checks: Collection[str]) -> Scenario:
-    """`source` names the file in errors. `checks` are the ids that `expect check` may use."""
-    steps = []
-    for number, line in enumerate(text.splitlines(), 1):
-        if tokens := list(_tokens(line)):
-            found = _parse(tokens, CHOICES | {"CHECK": checks})
-            if isinstance(found, str):
-                raise UsageError(f"{source}, line {number}: {found}")
-            steps.append(Step(number, line.strip(), *found))
+def parse_scenario(
+    text: str,
+    name: str,
+    source: str,
+    checks: Collection[str],
+    *,
+    controls: Mapping[str, str] = NO_CONTROLS,
+    captions: Collection[str] = (),
+    folder: Path | None = None,
+) -> Scenario:
+    """`source` names the file in errors. `checks` are the ids that `expect check` may use.
+
+    A line may also name `controls` as keys, the `captions` of earlier screenshots, and pictures in `folder`.
+    """
+    lines = [(number, line.strip()) for number, line in enumerate(text.splitlines(), 1)]
+    lines = [(number, line) for number, line in lines if line and not line.startswith("#")]
+    if not 0 < len(lines) <= MOST_STEPS:
+        raise UsageError(f"{source} has {len(lines):,} steps. A scenario has from 1 to {MOST_STEPS:,}, one a line.")
+    choices = CHOICES | {"CHECK": checks, "KEYS": HELD | controls.keys()}
+    steps, taken, pictures, known = [], set(captions), dict[str, bytes](), dict[str, Step]()
+    for number, line in lines:
+        try:
+            step = known[line] = known.get(line) or _step(line, choices, controls)
+            if step.form is Form.SCREENSHOT:
+                taken.add(step.values.get("TEXT", ""))
+            elif "LIKENESS" in step.values and (wanted := step.values["TEXT"]) not in taken:
+                pictures[wanted] = _saved_picture(wanted, folder)
+        except UsageError as error:
+            raise UsageError(f"{source}, line {number}: {error}") from None
+        steps.append(replace(step, line=number))
     seed = next((int(step.values["COUNT"]) for step in steps if step.form is Form.SEED), None)
-    if not 0 < len(steps) <= MOST_STEPS:
-        raise UsageError(f"{source} has {len(steps)} steps. A scenario has from 1 to {MOST_STEPS}, one a line.")
-    return Scenario(name, tuple(steps), seed)
+    return Scenario(name, tuple(steps), seed, pictures)
 
 
-def frames_in(time: str) -> int:
-    found = TIME.fullmatch(time)
-    assert found
-    return max(1, round(float(found[1]) * FPS / (1000 if found[2] == "ms" else 1)))
+def uncommented(line: str) -> str:
+    comment = next((found.start() for found in TOKEN.finditer(line) if found[3]), None)
+    return line[:comment].strip()
+
+
+def _step(line: str, choices: dict[str, Collection[str]], controls: Mapping[str, str]) -> Step:
+    marked = MARK.match(line)
+    mark, rest = (Mark(f"{marked[1].lower()}:"), line[marked.end() :]) if marked else (None, line)
+    stored = STORAGE.fullmatch(rest)
+    form, values = (Form.STORAGE, _storage(stored[1])) if stored else _parse(list(_tokens(rest)), choices)
+    if mark is Mark.KEY and form.role is not Role.INPUT:
+        raise UsageError("`key:` marks the input that causes what is expected, such as a press or a click.")
+    if "KEYS" in values:
+        values["KEYS"] = "+".join(controls.get(key, key).lower() for key in values["KEYS"].split("+"))
+    return Step(0, line, form, values, mark)
+
+
+def _storage(text: str) -> dict[str, str]:
+    try:
+        entries, end = json.JSONDecoder().raw_decode(text)
+    except (ValueError, RecursionError):
+        entries, end = None, 0
+    if not isinstance(entries, dict) or uncommented(text[end:]):
+        raise UsageError('`storage` takes one JSON object, as in storage {"best": "120"}.')
+    return {"JSON": text[:end]}
+
+
+def _saved_picture(name: str, folder: Path | None) -> bytes:
+    if not folder or not name.lower().endswith(PICTURE_SUFFIXES) or "\0" in name:
+        also = ", or name a JPEG or PNG beside the scenario" if folder else ""
+        raise UsageError(f"no earlier screenshot has the caption '{name}'. Take one{also}.")
+    file = folder / name
+    if not file.is_file() or not file.resolve().is_relative_to(folder.resolve()):
+        raise UsageError(f"there is no picture '{name}' in the scenario's folder.")
+    if file.stat().st_size > LARGEST_FILE or size_of(picture := file.read_bytes()) != (WIDTH, HEIGHT):
+        raise UsageError(f"'{name}' is not a picture of {WIDTH} by {HEIGHT} pixels. Take one from a report.")
+    return picture
 
 
 def _tokens(line: str) -> Iterator[Token]:
@@ -96,11 +169,11 @@ def _tokens(line: str) -> Iterator[Token]:
             yield Token(found[1] or found[2] or "", quoted=True)
 
 
-def _parse(tokens: list[Token], choices: dict[str, Collection[str]]) -> tuple[Form, dict[str, str]] | str:
+def _parse(tokens: list[Token], choices: dict[str, Collection[str]]) -> tuple[Form, dict[str, str]]:
     misses: list[Miss] = []
     for form in Form:
         values, position = {}, 0
-        for part in form.value.split():
+        for part in form.parts:
             slot = part.strip("[]")
             token = tokens[position] if position < len(tokens) else None
             miss = _misfit(slot, token, position, choices)
@@ -115,23 +188,30 @@ def _parse(tokens: list[Token], choices: dict[str, Collection[str]]) -> tuple[Fo
             if position == len(tokens):
                 return form, {slot: value for slot, value in values.items() if slot.isupper()}
             misses.append(Miss(position, wanted="the end of the line"))
-    return _explain(tokens, misses)
+    raise UsageError(_explain(tokens, misses))
 
 
 def _misfit(slot: str, token: Token | None, position: int, choices: dict[str, Collection[str]]) -> Miss | None:
     word = token.text if token and not token.quoted else ""
     if slot == "TEXT":
         return None if token and token.quoted and token.text.strip() else Miss(position, wanted="text in quotes")
+    if slot == "LETTERS":
+        typed = token and token.quoted and 0 < len(token.text) <= 500 and set(token.text) <= CHARACTERS.keys()
+        return None if typed else Miss(position, wanted="up to 500 characters of a US keyboard, in quotes")
+    if slot == "JSON":
+        return Miss(position, wanted="a JSON object")
+    if slot == "COLOUR" and token and token.quoted:
+        return None if re.fullmatch(r"#[0-9a-fA-F]{6}", token.text) else Miss(position, wanted='such as "#ff8800"')
     if slot == "KEYS":
-        unknown = [key for key in word.split("+") if key not in HELD]
-        return Miss(position, HELD, given=unknown[0] or None) if unknown else None
+        unknown = [key for key in word.split("+") if key not in choices[slot]]
+        return Miss(position, choices[slot], given=unknown[0] or None) if unknown else None
     if slot == "TIME":
         fits = TIME.fullmatch(word) and frames_in(word) <= LONGEST_SECONDS * FPS
-        return None if fits else Miss(position, wanted=f"a time such as 0.5s or 200ms, up to {LONGEST_SECONDS}s")
+        return None if fits else Miss(position, wanted=f"a time such as 0.5s, 200ms or 12f, up to {LONGEST_SECONDS}s")
     if slot in NUMBERS:
         pattern, most = NUMBERS[slot]
-        fits = re.fullmatch(pattern, word, re.ASCII) and abs(float(word)) <= most
-        return None if fits else Miss(position, wanted=f"a number up to {most}")
+        fits = re.fullmatch(pattern, word, re.ASCII) and abs(float(word.rstrip("%"))) <= most
+        return None if fits else Miss(position, wanted=f"a number up to {most}{'%' * (slot == 'SHARE')}")
     words = choices.get(slot, (slot,))
     return None if word in words else Miss(position, words)
 

@@ -1,97 +1,173 @@
-"""Plays a scenario's steps, and stops at the first that does not hold."""
+"""Plays a scenario's steps, and says how each went."""
 
-from collections.abc import Callable
-from itertools import takewhile
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
 
-from playproof.browser.keys import Button
-from playproof.browser.screen import Kind
+from playproof.browser.screen import Screen
+from playproof.browser.tab import cut
 from playproof.playtest.edits import aim_at_block
 from playproof.playtest.findings import Finding, Shot
-from playproof.playtest.gauge import TURNS
 from playproof.playtest.player import Player
-from playproof.playtest.scenario.expectations import Witness
-from playproof.playtest.scenario.parser import frames_in
-from playproof.playtest.scenario.steps import Form, Scenario, Step
+from playproof.playtest.scenario import gestures
+from playproof.playtest.scenario.expectations import COUNTED, PREPARED, Witness
+from playproof.playtest.scenario.steps import Form, Mark, Role, Step
+from playproof.playtest.scenario.values import frames_in
 from playproof.playtest.starting import Entry, await_screen
 from playproof.playtest.terrain import find_open_ground
 
-# Steps that measure against the world need the player to have landed in it.
-IN_THE_WORLD = (Form.MOVED, Form.JUMPED, Form.BLOCK, Form.AIM)
+DONE = Finding(True, "")
+LATE = "It must be played together with its action, so that the state before the action is known."
+MOST_SAID = 12
 
 
-def perform(
-    scenario: Scenario, player: Player, *, start: Callable[[], Entry], check: Callable[[str], Finding]
-) -> Finding:
-    shots: list[Shot] = []
-    said: list[str] = []
-    witness = Witness(player, set())
-    for index, step in enumerate(scenario.steps):
+@dataclass(frozen=True)
+class Outcome:
+    step: Step
+    holds: bool | None
+    detail: str
+    shots: tuple[Shot, ...]
+    began: int
+    ended: int
+    """Frames since the page was opened."""
+    late: bool = False
+    """It came in a later turn than its action, too late to be told."""
+
+    @property
+    def fails(self) -> bool:
+        return not self.holds and self.step.mark is not Mark.TRY
+
+    def __str__(self) -> str:
+        if self.holds:
+            return f"Line {self.step.line} holds: {self.detail}"
+        return f"Line {self.step.line}, `{self.step.source}`: {self.detail}"
+
+
+def conclude(outcomes: Sequence[Outcome]) -> Finding:
+    """Its pictures are the screenshots, and those that show the first failure."""
+    shots = tuple(shot for each in outcomes if each.step.form is Form.SCREENSHOT for shot in each.shots)
+    if failure := next((each for each in outcomes if each.fails), None):
+        return Finding(failure.holds, str(failure), (*shots, *failure.shots))
+    said = [str(each) for each in outcomes if each.detail]
+    return Finding(True, " ".join(said[-MOST_SAID:]) or "Every step was played. The scenario expects nothing.", shots)
+
+
+class Performer:
+    """At one open page. `start` gets into play, and `check` plays one check of a suite."""
+
+    def __init__(
+        self,
+        player: Player,
+        *,
+        start: Callable[[], Entry],
+        check: Callable[[str], Finding],
+        pictures: Mapping[str, bytes],
+    ) -> None:
+        self.player = player
+        self.pictures = dict(pictures)
+        self._start, self._check = start, check
+        self._witness: Witness | None = None
+        self._before_reload = Screen()
+
+    def perform(self, steps: Sequence[Step]) -> tuple[Outcome, ...]:
+        """Stops at the first line that does not hold."""
+        outcomes = []
+        for step, expected in zip(steps, _expected(steps), strict=True):
+            outcomes.append(self._play(step, expected))
+            if outcomes[-1].fails:
+                break
+        return tuple(outcomes)
+
+    def perform_without(self, left_out: Collection[Step], played: Sequence[Outcome]) -> tuple[Outcome, ...]:
+        """Plays again what was `played`, less some input. Each line ends on the frame that it did then."""
+        tab, outcomes = self.player.tab, []
+        lines = {step.line for step in left_out}
+        for twin, expected in zip(played, _expected([each.step for each in played]), strict=True):
+            outcomes.append(outcome := self._play(twin.step, expected, left_out=twin.step.line in lines))
+            assert self._witness
+            if outcome.ended < twin.ended:
+                self.come_back()
+                self._witness.wait(twin.ended - tab.frame)
+            elif twin.step.form.is_expectation and outcome.began < twin.ended < outcome.ended:
+                # It was given all the time that it asks for, and the play goes on as if it had not been.
+                self._witness.set_aside = cut(self._witness.set_aside or tab.tape, twin.ended)
+        return tuple(outcomes)
+
+    def improvise(self, steps: Sequence[Step]) -> tuple[Outcome, ...]:
+        """For lines that more may follow. After one that fails, it stops at the next action."""
+        outcomes: list[Outcome] = []
+        for step, expected in zip(steps, _expected(steps), strict=True):
+            if step.form.is_action and any(outcome.fails for outcome in outcomes):
+                break
+            if step.form in PREPARED and self._witness and step.form not in self._witness.expected:
+                frame = self.player.tab.frame
+                outcomes.append(Outcome(step, None, LATE, (), frame, frame, late=True))
+            else:
+                outcomes.append(self._play(step, expected | COUNTED))
+        self.come_back()
+        return tuple(outcomes)
+
+    @property
+    def is_away(self) -> bool:
+        """The tab is not where the play has got to, because an expectation needed it elsewhere."""
+        return bool(self._witness and self._witness.set_aside is not None)
+
+    def come_back(self) -> None:
+        if self._witness and (tape := self._witness.set_aside) is not None:
+            self._witness.set_aside = None
+            self.player.tab.replay(tape)
+
+    def _play(self, step: Step, expected: frozenset[Form], *, left_out: bool = False) -> Outcome:
+        self.come_back()
+        tab, arrives = self.player.tab, step.form in (Form.START, Form.RELOAD)
+        if step.form.is_action or not self._witness:
+            self._witness = Witness(self.player, () if arrives else expected)
+        began, opening = tab.frame, list(tab.tape) if arrives else None
+        finding = DONE if left_out else self._do(step, self._witness)
+        if arrives:  # What these lead to is measured from where they end.
+            self._witness = Witness(self.player, expected if finding.holds else (), opening)
+        return Outcome(step, finding.holds, finding.detail, finding.shots, began, tab.frame)
+
+    def _do(self, step: Step, witness: Witness) -> Finding:
+        player, values = self.player, step.values
+        match step.form:
+            case Form.SCREENSHOT:
+                shot = Shot(values.get("TEXT", f"Line {step.line}"), player.tab.picture())
+                self.pictures[shot.caption] = shot.jpeg
+                return Finding(True, "", (shot,))
+            case Form.WAIT:
+                witness.wait(frames_in(values["TIME"]))
+            case Form.START:
+                if not (entry := self._start()).playing:
+                    return Finding(False, f"The game did not get into play after {entry.story or 'waiting'}.")
+            case Form.RELOAD:
+                self._before_reload = player.tab.screen()
+                player.tab.reload()
+                player.has_played = True
+                await_screen(player.tab)
+            case Form.FIND_OPEN_GROUND:
+                find_open_ground(player)
+            case Form.AIM:
+                return DONE if aim_at_block(player) else Finding(False, "There is no block in reach this way.")
+            case Form.FACE:
+                player.face(float(values["ANGLE"]), 0)
+            case Form.CHECK:
+                return self._check(values["CHECK"])
+            case _ if step.form.is_expectation:
+                return witness.testify(step, self.pictures, self._before_reload)
+            case _ if step.form.role is Role.INPUT:
+                try:
+                    gestures.make(step, player, witness.wait)
+                except gestures.GestureError as error:
+                    return Finding(False, str(error))
+        return DONE
+
+
+def _expected(steps: Sequence[Step]) -> list[frozenset[Form]]:
+    """For each step, the expectations from it up to the next action."""
+    found, ahead = [], frozenset[Form]()
+    for step in reversed(steps):
+        ahead |= {step.form} if step.form.is_expectation else set()
+        found.append(ahead)
         if step.form.is_action:
-            following = takewhile(lambda later: not later.form.is_action, scenario.steps[index + 1 :])
-            witness = Witness(player, {later.form for later in following})
-        if step.form is Form.SCREENSHOT:
-            shots.append(player.snap(step.values.get("TEXT", f"Line {step.line}")))
-            continue
-        if step.form.is_expectation:
-            finding = check(step.values["CHECK"]) if step.form is Form.CHECK else witness.testify(step)
-            said.append(f"Line {step.line} holds: {finding.detail}")
-        else:
-            problem = _act(step, player, witness, start)
-            finding = Finding(problem is None, problem or "")
-            if step.form is Form.START and not problem and any(each.form in IN_THE_WORLD for each in scenario.steps):
-                player.rest()
-        if not finding.holds:
-            shown = finding.shots or (player.snap(f"At line {step.line}"),)
-            return Finding(finding.holds, f"Line {step.line}, `{step.source}`: {finding.detail}", (*shots, *shown))
-    detail = " ".join(said) if said else "Every step was played. The scenario expects nothing."
-    return Finding(True, detail, tuple(shots) or (player.snap("The end"),))
-
-
-def _act(step: Step, player: Player, witness: Witness, start: Callable[[], Entry]) -> str | None:
-    """Gives the reason if the step could not be done."""
-    values, tab = step.values, player.tab
-    button = Button(values.get("BUTTON", Button.LEFT))
-    match step.form:
-        case Form.START:
-            entry = start()
-            return None if entry.playing else f"The game did not get into play after {entry.story or 'waiting'}."
-        case Form.RELOAD:
-            tab.reload()
-            player.has_played = True
-            await_screen(tab)
-        case Form.FIND_OPEN_GROUND:
-            find_open_ground(player)
-        case Form.AIM:
-            return None if aim_at_block(player) else "There is no block in reach this way."
-        case Form.FACE:
-            player.face(float(values["ANGLE"]), 0)
-        case Form.LOOK:
-            right, up = TURNS[values["TURN"]]
-            player.look(right * float(values["NUMBER"]), up * float(values["NUMBER"]))
-        case Form.CLICK_TEXT:
-            return _click_text(player, values["TEXT"])
-        case Form.CLICK_POINT:
-            player.click(int(values["X"]), int(values["Y"]), button)
-        case Form.CLICK:
-            player.click(*tab.screen().middle, button)
-        case Form.PRESS | Form.HOLD:
-            held = [Button(key[6:]) if key.startswith("mouse-") else key for key in values["KEYS"].split("+")]
-            with player.holding(*held):
-                witness.wait(frames_in(values.get("TIME", "70ms")))
-        case Form.WHEEL:
-            tab.wheel(values["NOTCH"] == "down")
-            tab.step(4)
-        case Form.WAIT:
-            witness.wait(frames_in(values["TIME"]))
-    return None
-
-
-def _click_text(player: Player, text: str) -> str | None:
-    screen, wanted = player.tab.screen(), text.casefold()
-    found = [item for item in screen.items if wanted in item.text.casefold()]
-    if not found:
-        return f"The screen does not say that. It says: {' / '.join(screen.texts)[:300] or 'nothing'}"
-    if player.tab.locked:
-        return "The mouse is captured, so there is no pointer to click with. Press escape first."
-    player.click_on(min(found, key=lambda item: (len(item.text), item.kind is not Kind.CONTROL)))
-    return None
+            ahead = frozenset()
+    return found[::-1]

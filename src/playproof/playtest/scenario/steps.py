@@ -1,46 +1,112 @@
 """The vocabulary of a scenario."""
 
-from dataclasses import dataclass
-from enum import Enum
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from enum import Enum, StrEnum
+from functools import cached_property
+from importlib.resources import files
+
+
+class Shows(StrEnum):
+    """What kind of thing an expectation is evidence of."""
+
+    TEXT = "text"
+    """Words and numbers, which a game can print without doing what they say."""
+    PICTURE = "picture"
+    MOTION = "motion"
+    WORLD = "world"
+    CHECK = "check"
+
+
+class Role(Enum):
+    SETTING = "holds from before the page loads"
+    GOAL = "the play-tester finds its own way there"
+    INPUT = "one gesture of the player's"
+    PAUSE = "no input"
+    EXPECTATION = "holds or does not"
 
 
 class Form(Enum):
     """Each form of line. A word in capitals is a value, and a part in brackets may be left out."""
 
-    SEED = "seed COUNT"
-    START = "start"
-    RELOAD = "reload"
-    FIND_OPEN_GROUND = "find open ground"
-    AIM = "aim at a block"
-    FACE = "face ANGLE"
-    LOOK = "look TURN NUMBER"
-    CLICK_TEXT = "click TEXT"
-    CLICK_POINT = "click X Y [BUTTON]"
-    CLICK = "click [BUTTON]"
-    PRESS = "press KEYS"
-    HOLD = "hold KEYS TIME"
-    WHEEL = "wheel NOTCH"
-    WAIT = "wait TIME"
-    SCREENSHOT = "screenshot [TEXT]"
-    MOVED = "expect moved [WAY] [NUMBER]"
-    TURNED = "expect turned [TURN] [NUMBER]"
-    JUMPED = "expect jumped"
-    BLOCK = "expect block EDIT"
-    TEXT = "expect text TEXT"
-    NO_TEXT = "expect no text TEXT"
-    CHANGED = "expect picture changed [REGION]"
-    CHANGED_IN_BOX = "expect picture changed X Y WIDTH HEIGHT"
-    NO_ERRORS = "expect no errors"
-    CHECK = "expect check CHECK"
+    SEED = "seed COUNT", Role.SETTING
+    STORAGE = "storage JSON", Role.SETTING
+
+    START = "start", Role.GOAL
+    RELOAD = "reload", Role.GOAL
+    FIND_OPEN_GROUND = "find open ground", Role.GOAL
+    AIM = "aim at a block", Role.GOAL
+    FACE = "face ANGLE", Role.GOAL
+
+    LOOK = "look TURN NUMBER", Role.INPUT
+    CLICK_TEXT = "click TEXT", Role.INPUT
+    CLICK_POINT = "click X Y [BUTTON]", Role.INPUT
+    CLICK = "click [BUTTON]", Role.INPUT
+    PRESS = "press KEYS", Role.INPUT
+    PRESS_AGAIN = "press KEYS TIMES times", Role.INPUT
+    HOLD = "hold KEYS TIME", Role.INPUT
+    START_HOLDING = "start holding KEYS", Role.INPUT
+    RELEASE = "release KEYS", Role.INPUT
+    TYPE = "type LETTERS", Role.INPUT
+    WHEEL = "wheel NOTCH [TIME]", Role.INPUT
+    MOVE_TO = "move to X Y", Role.INPUT
+    MOVE_BY = "move by DX DY", Role.INPUT
+    DRAG = "drag X Y to X2 Y2 [TIME]", Role.INPUT
+    TAP_TEXT = "tap TEXT", Role.INPUT
+    TAP = "tap X Y [TIME]", Role.INPUT
+    SWIPE = "swipe TURN", Role.INPUT
+    SWIPE_BETWEEN = "swipe X Y to X2 Y2 [TIME]", Role.INPUT
+
+    WAIT = "wait TIME", Role.PAUSE
+    SCREENSHOT = "screenshot [TEXT]", Role.PAUSE
+
+    UNTIL_TEXT = "wait until text TEXT [TIME]", Role.EXPECTATION, Shows.TEXT
+    UNTIL_NO_TEXT = "wait until no text TEXT [TIME]", Role.EXPECTATION, Shows.TEXT
+    UNTIL_TREND = "wait until number TEXT TREND [AMOUNT] [TIME]", Role.EXPECTATION, Shows.TEXT
+    UNTIL_IS = "wait until number TEXT is VALUE [TIME]", Role.EXPECTATION, Shows.TEXT
+    UNTIL_BOUND = "wait until number TEXT at BOUND VALUE [TIME]", Role.EXPECTATION, Shows.TEXT
+    MOVED = "expect moved [WAY] [NUMBER]", Role.EXPECTATION, Shows.MOTION
+    TURNED = "expect turned [TURN] [NUMBER]", Role.EXPECTATION, Shows.MOTION
+    JUMPED = "expect jumped", Role.EXPECTATION, Shows.MOTION
+    BLOCK = "expect block EDIT", Role.EXPECTATION, Shows.WORLD
+    TEXT = "expect text TEXT", Role.EXPECTATION, Shows.TEXT
+    NO_TEXT = "expect no text TEXT", Role.EXPECTATION, Shows.TEXT
+    TREND = "expect number TEXT TREND [AMOUNT]", Role.EXPECTATION, Shows.TEXT
+    UNCHANGED = "expect number TEXT unchanged", Role.EXPECTATION, Shows.TEXT
+    IS = "expect number TEXT is VALUE", Role.EXPECTATION, Shows.TEXT
+    BOUND = "expect number TEXT at BOUND VALUE", Role.EXPECTATION, Shows.TEXT
+    KEPT = "expect number TEXT kept", Role.EXPECTATION, Shows.TEXT
+    THING_MOVED = "expect something [COLOUR] moved TURN [NUMBER]", Role.EXPECTATION, Shows.MOTION
+    CHANGED = "expect picture changed [REGION]", Role.EXPECTATION, Shows.PICTURE
+    CHANGED_IN_BOX = "expect picture changed X Y WIDTH HEIGHT", Role.EXPECTATION, Shows.PICTURE
+    LIKE = "expect picture LIKENESS TEXT [REGION] [SHARE]", Role.EXPECTATION, Shows.PICTURE
+    LIKE_IN_BOX = "expect picture LIKENESS TEXT X Y WIDTH HEIGHT [SHARE]", Role.EXPECTATION, Shows.PICTURE
+    NO_ERRORS = "expect no errors", Role.EXPECTATION
+    CHECK = "expect check CHECK", Role.EXPECTATION, Shows.CHECK
+
+    def __init__(self, pattern: str, role: Role, shows: Shows | None = None) -> None:
+        self.parts = tuple(pattern.split())
+        self.role = role
+        self.shows = shows
 
     @property
     def is_expectation(self) -> bool:
-        return self.value.startswith("expect")
+        return self.role is Role.EXPECTATION
 
     @property
     def is_action(self) -> bool:
-        """Expectations are about what has happened since the last action began."""
-        return not self.is_expectation and self not in (Form.SEED, Form.WAIT, Form.SCREENSHOT)
+        """Expectations are about what has happened since the last action began. `release` only ends an action."""
+        return self.role in (Role.GOAL, Role.INPUT) and self is not Form.RELEASE
+
+
+TOUCHES = (Form.TAP, Form.TAP_TEXT, Form.SWIPE, Form.SWIPE_BETWEEN)
+
+
+class Mark(StrEnum):
+    """What may stand before a line."""
+
+    KEY = "key:"
+    TRY = "try:"
 
 
 # Left, top, width and height, as shares of the window.
@@ -53,17 +119,8 @@ REGIONS = {
     "right": (0.75, 0.0, 0.25, 1.0),
 }
 
-VOCABULARY = """\
-One step a line, on a fresh page of 1280x720 whose clock moves only as the steps run.
-Steps: start (gets through the menus) | reload (keeps storage; start again after it) | \
-find open ground | aim at a block | face 90 | look right|left|up|down 30 \
-(degrees) | click "Play" | click 640 360 | click left|right | press e | press shift+w | hold w 0.5s | \
-hold mouse-left 2s | wheel up|down | wait 1s | screenshot "caption"
-Expectations, each about the last action: expect moved forward|back|left|right|up|down [blocks] | \
-expect turned right|left|up|down [degrees] | expect jumped | expect block removed|placed|changed | \
-expect text "Score" | expect no text "Game over" | expect picture changed [centre|top|bottom|left|right] | \
-expect no errors | expect check hud (any check's id)
-Keys: letters, digits, left, right, up, down, space, enter, escape, tab, shift, ctrl."""
+VOCABULARY = files(__package__).joinpath("vocabulary.txt").read_text(encoding="utf-8").strip()
+"""The language, as it is told to a model."""
 
 
 @dataclass(frozen=True)
@@ -73,6 +130,12 @@ class Step:
     form: Form
     values: dict[str, str]
     """By the names in the form. Each has been checked."""
+    mark: Mark | None = None
+
+    @property
+    def is_claim(self) -> bool:
+        """An expectation that must hold, and that shows something when it does."""
+        return self.form.shows is not None and self.mark is not Mark.TRY
 
 
 @dataclass(frozen=True)
@@ -80,3 +143,28 @@ class Scenario:
     name: str
     steps: tuple[Step, ...]
     seed: int | None = None
+    pictures: Mapping[str, bytes] = field(default_factory=dict)
+    """The saved pictures that it names, as JPEG."""
+
+    @property
+    def text(self) -> str:
+        return "".join(f"{step.source}\n" for step in self.steps)
+
+    @property
+    def shows(self) -> frozenset[Shows]:
+        return frozenset(step.form.shows for step in self.steps if step.is_claim and step.form.shows)
+
+    @cached_property
+    def key_input(self) -> tuple[Step, ...]:
+        """The lines marked `key:`, or else the last input before the last claim."""
+        if marked := tuple(step for step in self.steps if step.mark is Mark.KEY):
+            return marked
+        end = max((index for index, step in enumerate(self.steps) if step.is_claim), default=0)
+        return tuple(step for step in self.steps[:end] if step.form.role is Role.INPUT and step.form.is_action)[-1:]
+
+    def has(self, *forms: Form) -> bool:
+        return any(step.form in forms for step in self.steps)
+
+    def with_steps(self, steps: Iterable[Step]) -> "Scenario":
+        """The same scenario with other steps, numbered as its text would be."""
+        return replace(self, steps=tuple(replace(step, line=line) for line, step in enumerate(steps, 1)))

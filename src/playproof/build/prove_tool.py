@@ -1,0 +1,41 @@
+"""The agent's way to prove a requirement."""
+
+from pydantic import BaseModel, Field
+
+from playproof.agent.memory import Memory
+from playproof.agent.tools.tool import Result, Room, Tool
+from playproof.browser.game import NoGameError
+from playproof.build.site import Site
+from playproof.config.datafiles import suggest
+from playproof.judges.proofs import Proven
+from playproof.models.chat import Image
+from playproof.playtest.scenario.steps import VOCABULARY
+
+MOST_PICTURES = 3
+
+
+class Prove(BaseModel):
+    """Submits the proof of one requirement: a scenario that passes, and fails without its key input. Words on the
+    screen prove only words, so expect the thing itself. A judge who sees only the requirement and the frames must see
+    it happen. Every proof is played again when you finish."""
+
+    requirement: str = Field(description="Its id.")
+    scenario: str
+
+
+def prove_tool(site: Site, memory: Memory, *, vocabulary: bool) -> Tool[Prove]:
+    features = {feature.id: feature for feature in site.proving.to_prove}
+
+    def prove(given: Prove, room: Room) -> Result:
+        if given.requirement not in features:
+            return Result(f"There is no such requirement. {suggest(given.requirement, features)}", failed=True)
+        try:
+            found = site.proving.submit(features[given.requirement], given.scenario, site.snapshots.take(memory.turns))
+        except NoGameError:
+            return Result("There is no index.html to play.", failed=True)
+        if found.status is not Proven.UNPROVED:
+            return Result(f"Accepted as the proof of {found.id}.")
+        frames = found.frames[-MOST_PICTURES:] if site.client.sees else ()
+        return Result(f"Refused. {found.detail}", tuple(Image(path=frame.path) for frame in frames), failed=True)
+
+    return Tool("prove", Prove, prove, VOCABULARY if vocabulary else "Scenarios are written as for `playtest`.")

@@ -1,0 +1,133 @@
+"""Holds a build to its requirements: takes the agent's proofs, and plays them again on what it hands over."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from playproof.agent.rules import Rule
+from playproof.agent.work import Finding
+from playproof.browser.game import NoGameError, locate_game
+from playproof.build.changes import breaking_pair, changes
+from playproof.build.events import SentBack, Snapshot, Submitted
+from playproof.build.request import BuildRequest
+from playproof.build.snapshots import REPOSITORY, Snapshots
+from playproof.build.wording import PROMPTS
+from playproof.checks.playback.shrinking import shrink
+from playproof.checks.playback.takes import Venue, read_text_scenario
+from playproof.config.settings import Settings
+from playproof.judges.asking import Judge, UnusableError
+from playproof.judges.bench import Bench
+from playproof.judges.evidence import Play
+from playproof.judges.examining import NO_PROOF, examine, settle
+from playproof.judges.proofs import Proven, Settled, Standing
+from playproof.judges.requirements import FILE, Frozen, draft_requirements, format_requirements
+from playproof.judges.rubric import Feature
+from playproof.runs.writer import RunWriter
+
+# The gate gives up on what is left once it has sent the same list back this many times running.
+MOST_SENDINGS = 2
+LONGEST_DIFF = 12_000
+
+
+class Proving:
+    def __init__(
+        self, run: RunWriter, request: BuildRequest, settings: Settings, snapshots: Snapshots, judge: Judge
+    ) -> None:
+        self._run, self._request, self._settings, self._snapshots, self._judge = (
+            run,
+            request,
+            settings,
+            snapshots,
+            judge,
+        )
+        # Scenarios are written on the primitives that the scoring checks use, so a blind agent gets none.
+        self._asks = Rule.PROOFS in request.rules and not request.blind
+        self.requirements: tuple[Feature, ...] = ()
+
+    @property
+    def to_prove(self) -> tuple[Feature, ...]:
+        return self.requirements if self._asks else ()
+
+    def freeze(self, drafter: Judge) -> None:
+        """A model that cannot draft a list may still build a game, so that goes on without one."""
+        task, run = self._request.task, self._run
+        if frozen := run.run.events(Frozen):
+            self.requirements = frozen[0].requirements
+            return
+        self.requirements = task.requirements
+        if self._asks and not task.name and not task.requirements:
+            try:
+                self.requirements = draft_requirements(drafter, task.prompt)
+            except UnusableError:
+                run.log(Frozen(requirements=()))
+        if self.requirements:
+            (run.path / FILE).write_text(format_requirements(self.requirements), encoding="utf-8")
+            run.log(Frozen(requirements=self.requirements))
+
+    def submit(self, feature: Feature, scenario: str, snapshot: Snapshot) -> Standing:
+        with self._bench(snapshot) as bench:
+            [standing] = examine(bench, self._judge, [feature], {feature.id: scenario}, self._request.seed)
+        if standing.status is not Proven.UNPROVED:
+            self._run.log(Submitted(requirement=feature.id, scenario=scenario, snapshot=snapshot))
+        return standing
+
+    def gate(self, snapshot: Snapshot) -> Finding | None:
+        """None if there is nothing to send back."""
+        if not self.to_prove:
+            return None
+        proofs = self._proofs()
+        with self._bench(snapshot) as bench:
+            texts = {name: proof.scenario for name, proof in proofs.items()}
+            found = examine(bench, self._judge, self.to_prove, texts, self._request.seed)
+        unproved = [each for each in found if each.status is Proven.UNPROVED]
+        sending = SentBack(unproved=tuple(each.id for each in unproved))
+        if not unproved or self._run.run.events(SentBack)[-MOST_SENDINGS:] == [sending] * MOST_SENDINGS:
+            return None
+        broken = next((proofs[each.id] for each in unproved if each.id in proofs), None)
+        trace = self._trace(broken, snapshot) if broken else None
+        self._run.log(sending)
+        return Finding(False, PROMPTS.render("unproved", unproved=unproved, trace=trace))
+
+    def hand_over(self, snapshot: Snapshot) -> None:
+        if not self.requirements:
+            return
+        texts = {name: proof.scenario for name, proof in self._proofs().items()}
+        try:
+            with self._bench(snapshot) as bench:
+                settle(bench, self._judge, self.requirements, texts, self._request.seed)
+        except NoGameError:
+            bare = (
+                Standing(id=it.id, text=it.text, status=Proven.UNPROVED, detail=NO_PROOF) for it in self.requirements
+            )
+            self._run.log(Settled(requirements=tuple(bare)))
+
+    def _proofs(self) -> dict[str, Submitted]:
+        return {event.requirement: event for event in self._run.run.events(Submitted)}
+
+    def _trace(self, proof: Submitted, now: Snapshot) -> dict[str, object] | None:
+        """The fewest steps that show what has broken, and the change that broke it."""
+        seed, taken = self._request.seed, self._snapshots.taken
+        with self._bench(now) as bad, self._bench(proof.snapshot) as good:
+            shrunk = shrink(bad.venue, read_text_scenario(proof.scenario), seed, good.venue)
+        if not shrunk or not shrunk.passes_on_good:
+            return None
+
+        def fails(snapshot: Snapshot) -> bool:
+            try:
+                with self._bench(snapshot) as bench:
+                    return not bench.trials([Play(scenario=shrunk.scenario.text, seed=seed, seen=False)])[0].holds
+            except NoGameError:
+                return True
+
+        before, after = breaking_pair(taken[taken.index(proof.snapshot) :], fails)
+        diff = changes(self._run.path / REPOSITORY, before.tree, after.tree, LONGEST_DIFF)
+        return {"id": proof.requirement, "scenario": shrunk.scenario.text, "turn": after.turn, "diff": diff}
+
+    @contextmanager
+    def _bench(self, snapshot: Snapshot) -> Iterator[Bench]:
+        with TemporaryDirectory(prefix="playproof-") as scratch:
+            self._snapshots.export(snapshot, folder := Path(scratch, "game"))
+            venue = Venue(locate_game(str(folder)), self._settings, self._request.task.suite, self._request.input)
+            with Bench(self._run, venue, snapshot.tree) as bench:
+                yield bench

@@ -1,0 +1,1 @@
+"""Plays scenarios apart from a suite: in batches, live, as proofs, and to shrink a failure."""

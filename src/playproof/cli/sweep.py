@@ -1,0 +1,5 @@
+"""Placeholder."""
+
+
+def sweep() -> None:
+    raise NotImplementedError

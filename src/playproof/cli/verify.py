@@ -1,0 +1,9 @@
+"""Placeholder."""
+
+
+def verify() -> None:
+    raise NotImplementedError
+
+
+def rescore() -> None:
+    raise NotImplementedError

@@ -1,0 +1,38 @@
+"""How each requirement of a run stands in the end."""
+
+from enum import StrEnum
+
+from playproof.checks.results import Picture
+from playproof.runs.folder import Run
+from playproof.runs.records import Event, Record
+
+
+class Proven(StrEnum):
+    PROVED = "proved"
+    UNCONFIRMED = "unconfirmed"
+    """Its proof holds, and no judge that can see has looked at the frames."""
+    UNPROVED = "unproved"
+
+
+class Standing(Record):
+    id: str
+    text: str
+    status: Proven
+    detail: str
+    scenario: str | None = None
+    """The file of its proof. This and the pictures are relative to the run."""
+    clip: str | None = None
+    frames: tuple[Picture, ...] = ()
+
+    @property
+    def line(self) -> str:
+        return f"{self.status:<11} {self.id}: {self.text}"
+
+
+class Settled(Event):
+    TYPE = "requirements.settled"
+    requirements: tuple[Standing, ...]
+
+
+def standings(run: Run) -> tuple[Standing, ...]:
+    return next((event.requirements for event in reversed(run.events(Settled))), ())

@@ -1,0 +1,68 @@
+"""The judge that tries to break a round's build. A fault counts only once play has shown it."""
+
+from pydantic import BaseModel, Field
+
+from playproof.judges.evidence import Play
+from playproof.judges.exhibits import exhibit, steps_of, story
+from playproof.judges.rubric import Words
+from playproof.judges.wording import GUARD
+from playproof.marathon.course import PROMPTS, Course
+from playproof.marathon.events import Break, Built, Challenged, Planned, Proved
+from playproof.marathon.versions import diff
+from playproof.playtest.scenario.steps import VOCABULARY
+
+MOST_ATTACKS = 4
+
+
+class _Attack(BaseModel):
+    claim: Words
+    feature: str | None = None
+    steps: list[str] = Field(min_length=1)
+
+
+class _Attacks(BaseModel):
+    attacks: list[_Attack]
+
+
+class _Faults(BaseModel):
+    faults: list[int]
+
+
+def challenge(course: Course, plan: Planned, built: Built, proved: Proved) -> Challenged:
+    ledger, judge = course.ledger, course.judge
+    assert ledger.kept
+    if not (changed := diff(course.run, ledger.kept.version, built.version)):
+        return Challenged(round=plan.round)
+    features = ledger.rubric.features
+    answer = judge.ask(
+        "adversary",
+        _Attacks,
+        system=PROMPTS.render("adversary", vocabulary=VOCABULARY, guard=GUARD, most=MOST_ATTACKS),
+        text=PROMPTS.render(
+            "adversary-round",
+            claims=[features[name] for name in plan.claims],
+            earned=[name for name, mark in ledger.marks.items() if mark],
+            evidence=proved.evidence,
+            steps=steps_of,
+            diff=changed,
+        ),
+    )
+    attacks = answer.attacks[:MOST_ATTACKS]
+    with course.bench(built.version) as bench:
+        trials = bench.trials([Play(scenario="\n".join(each.steps), seed=course.seed) for each in attacks])
+    failed = [
+        Break(feature=attack.feature if attack.feature in features else None, claim=attack.claim, trial=trial)
+        for attack, trial in zip(attacks, trials, strict=True)
+        if trial.holds is False and trial.frames
+    ]
+    if not failed:
+        return Challenged(round=plan.round, tried=len(attacks))
+    verdict = judge.ask(
+        "adversary",
+        _Faults,
+        system=PROMPTS.render("faults", guard=GUARD),
+        text="\n".join(f"{number}. {each.claim} {story(each.trial)}" for number, each in enumerate(failed, 1)),
+        images=[path for each in failed if (path := exhibit(course.run, each.trial))],
+    )
+    breaks = tuple(each for number, each in enumerate(failed, 1) if number in verdict.faults)
+    return Challenged(round=plan.round, tried=len(attacks), breaks=breaks)

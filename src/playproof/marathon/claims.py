@@ -1,0 +1,80 @@
+"""What a round claims: the play-tester tries to prove it, and one judge prices what was proved."""
+
+from playproof.checks.results import Status
+from playproof.judges.marking import from_checks
+from playproof.judges.panel import mark_alone
+from playproof.judges.rubric import Feature
+from playproof.judges.tester import Findings, playtest
+from playproof.marathon.course import PROMPTS, Course
+from playproof.marathon.events import Built, Inspected, LaneBuilt, Planned, Priced, Proved, Refusal
+from playproof.marathon.ledger import Ledger
+from playproof.marathon.ratchet import Against, protect, vetting
+from playproof.marathon.versions import diff
+
+NO_SCENARIO = "The play-tester found no scenario that shows it."
+
+
+def prove_claims(course: Course, plan: Planned, built: Built, inspected: Inspected) -> Proved:
+    ledger = course.ledger
+    assert ledger.kept
+    features, before = ledger.rubric.features, ledger.kept.inspection.checks
+    mended = [each for each in features.values() if before.get(each.check or "") is not Status.PASS]
+    passed = from_checks(mended, course.checked(inspected), course.seed)
+    wanted = [features[name] for name in plan.claims if name not in {each.feature for each in passed}]
+    against = _against(ledger, plan)
+    lanes = [each for each in ledger.under_way if isinstance(each, LaneBuilt)]
+    with course.bench(built.version) as bench, vetting(course, bench, against) as vet:
+        found = playtest(
+            course.judge,
+            bench,
+            wanted,
+            about=PROMPTS.render("claims", game=ledger.rubric.game, plan=plan, lanes=lanes),
+            seed=course.seed,
+            turns=course.request.method.tester_turns,
+            strict=True,
+            vet=vet,
+        )
+    return Proved(round=plan.round, evidence=(*passed, *found.evidence), refused=refusals(wanted, found, against))
+
+
+def price(course: Course, plan: Planned, built: Built, proved: Proved) -> Priced:
+    """Its evidence shows only what is new, so this judge can raise a mark and cannot lower one."""
+    ledger = course.ledger
+    assert ledger.kept
+    if not proved.evidence:
+        return Priced(round=plan.round)
+    brief = PROMPTS.render(
+        "price",
+        marks={each.feature: ledger.marks.get(each.feature, 0) for each in proved.evidence},
+        diff=diff(course.run, ledger.kept.version, built.version),
+    )
+    seat = mark_alone("pricer", PROMPTS.render("pricer"), course.judge, ledger.rubric, proved.evidence, brief)
+    raised = {name: mark for name, mark in seat.marks.items() if mark > ledger.marks.get(name, 0)}
+    return Priced(
+        round=plan.round,
+        marks=raised,
+        reasons=seat.reasons,
+        note=seat.note,
+        protections=protect(ledger, plan.round, proved.evidence, raised, _against(ledger, plan)),
+        shown_by={each.feature: each.trial.scenario for each in proved.evidence if each.feature in raised},
+    )
+
+
+def refusals(wanted: list[Feature], found: Findings, against: Against) -> tuple[Refusal, ...]:
+    shown = {each.feature for each in found.evidence}
+    return tuple(
+        Refusal(
+            feature=each.id,
+            reason=(each.id in found.failed and found.failed[each.id].refusal) or NO_SCENARIO,
+            since=against.get(each.id) or 0,
+        )
+        for each in wanted
+        if each.id not in shown
+    )
+
+
+def _against(ledger: Ledger, plan: Planned) -> Against:
+    """A feature that was built and not proved can still earn its mark later."""
+    assert ledger.kept
+    unearned = ledger.unearned
+    return {name: unearned[name].since if name in unearned else ledger.kept.number for name in plan.claims}

@@ -1,0 +1,58 @@
+"""What every phase of a marathon has to hand."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+from playproof.browser.game import Game
+from playproof.checks.playback.takes import Venue
+from playproof.checks.results import CheckResult
+from playproof.config.settings import Settings
+from playproof.config.templates import Prompts
+from playproof.decisions.answers import Decider
+from playproof.judges.asking import Judge
+from playproof.judges.bench import Bench, Checked
+from playproof.marathon.events import Inspected, Version
+from playproof.marathon.ledger import Ledger
+from playproof.marathon.request import MarathonRequest
+from playproof.runs.writer import RunWriter
+
+PROMPTS = Prompts("playproof.marathon")
+
+
+@dataclass(frozen=True)
+class Course:
+    run: RunWriter
+    request: MarathonRequest
+    settings: Settings
+    builder: Judge
+    """The model that plans and builds."""
+    decider: Decider
+    judge: Judge
+    panel: tuple[Judge, ...]
+
+    @property
+    def ledger(self) -> Ledger:
+        return Ledger.read(self.run.run, with_inbox=False)
+
+    @property
+    def seed(self) -> int:
+        return self.request.build.seed
+
+    def sitting(self, name: str) -> Self:
+        """With judges who have answered nothing before."""
+        judge, *panel = (replace(each, sitting=name) for each in (self.judge, *self.panel))
+        return replace(self, judge=judge, panel=tuple(panel))
+
+    def venue(self, game: Game) -> Venue:
+        return Venue(game, self.settings, self.ledger.rubric.suite, self.request.build.input)
+
+    def bench(self, version: Version) -> Bench:
+        assert version.entry
+        game = Game(self.run.path / version.game, version.entry)
+        return Bench(self.run, self.venue(game), f"build {version.snapshot.tree[:10]}")
+
+    def checked(self, inspection: Inspected) -> Checked:
+        assert inspection.check
+        result = CheckResult.read(self.run.run.child(inspection.check))
+        assert result
+        return Checked(inspection.check, result)

@@ -1,0 +1,77 @@
+"""Tells the builder of a regression: the fewest steps that show it, and the change that brought it in."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from playproof.browser.game import Game
+from playproof.build.changes import breaking_pair, changes
+from playproof.build.events import Snapshot
+from playproof.build.request import current_request
+from playproof.build.snapshots import REPOSITORY, Snapshots
+from playproof.checks.playback.batch import play_all
+from playproof.checks.playback.shrinking import shrink
+from playproof.checks.playback.takes import Take, read_text_scenario
+from playproof.marathon.course import PROMPTS, Course
+from playproof.marathon.events import Built, Diagnosed, Inspected, LaneBuilt, Regression
+from playproof.marathon.versions import diff, page_in
+from playproof.playtest.scenario.steps import Scenario
+from playproof.runs.writer import RunWriter
+from playproof.sandbox.folder import Folder
+
+# One change is the cause of most rounds' regressions, and each search plays the game many times.
+MOST_TRACED = 2
+LONGEST_DIFF = 16_000
+
+
+@dataclass(frozen=True)
+class Trace:
+    regression: Regression
+    scenario: str | None
+    where: str = ""
+    diff: str = ""
+
+
+def diagnose(course: Course, built: Built, inspected: Inspected) -> Diagnosed:
+    kept = course.ledger.kept
+    assert kept
+    traces = [
+        _trace(course, built, each) if each.scenario and place < MOST_TRACED else Trace(each, each.scenario)
+        for place, each in enumerate(inspected.regressions)
+    ]
+    whole = "" if any(trace.diff for trace in traces) else diff(course.run, kept.version, built.version, LONGEST_DIFF)
+    return Diagnosed(round=built.round, brief=PROMPTS.render("repair", traces=traces, whole=whole))
+
+
+def _trace(course: Course, built: Built, regression: Regression) -> Trace:
+    ledger = course.ledger
+    assert ledger.kept and regression.scenario
+    scenario = read_text_scenario(regression.scenario)
+    seed = course.seed if scenario.seed is None else scenario.seed
+    shrunk = shrink(course.bench(built.version).venue, scenario, seed, good=course.bench(ledger.kept.version).venue)
+    if not shrunk or not shrunk.passes_on_good:
+        return Trace(regression, regression.scenario)
+
+    def fails(snapshots: Snapshots, snapshot: Snapshot) -> bool:
+        return _fails(course, snapshots, snapshot, shrunk.scenario, seed)
+
+    lanes = [(lane, _snapshots(course, lane)) for lane in ledger.under_way if isinstance(lane, LaneBuilt)]
+    lane, snapshots = next((pair for pair in lanes[:-1] if fails(pair[1], pair[1].taken[-1])), lanes[-1])
+    if len(snapshots.taken) < 2:
+        return Trace(regression, shrunk.scenario.text)
+    good, bad = breaking_pair(snapshots.taken, lambda snapshot: fails(snapshots, snapshot))
+    change = changes(course.run.path / lane.build / REPOSITORY, good.tree, bad.tree, LONGEST_DIFF)
+    return Trace(regression, shrunk.scenario.text, f"turn {bad.turn} of {lane.title}", change)
+
+
+def _snapshots(course: Course, lane: LaneBuilt) -> Snapshots:
+    """To read from. The lane has ended, and nothing is logged."""
+    run = course.run.run.child(lane.build)
+    return Snapshots(RunWriter(run, None, 0), Folder(current_request(run).workspace(run)))
+
+
+def _fails(course: Course, snapshots: Snapshots, snapshot: Snapshot, scenario: Scenario, seed: int) -> bool:
+    with TemporaryDirectory() as scratch:
+        snapshots.export(snapshot, folder := Path(scratch).resolve() / "game")
+        page = page_in(folder)
+        return not (page and play_all(course.venue(Game(folder, page)), [Take(scenario, seed, picture=False)])[0].holds)

@@ -1,0 +1,104 @@
+"""The first step of verification: the checks and the ratchet. A model is asked only when a scenario newly fails."""
+
+from collections.abc import Iterator
+
+from playproof.build.verifier import VARIES
+from playproof.checks.results import Status
+from playproof.judges.bench import Bench, Checked
+from playproof.judges.confirming import confirm
+from playproof.judges.evidence import Proof
+from playproof.judges.marking import gate_failure
+from playproof.judges.rubric import Feature
+from playproof.judges.tester import playtest
+from playproof.marathon.course import Course
+from playproof.marathon.events import Built, Inspected, Protection, Regression
+from playproof.marathon.ledger import Ledger
+from playproof.marathon.ratchet import plays_of, vetting
+
+REPROVING_TURNS = 3
+
+
+def inspect(course: Course, built: Built) -> Inspected:
+    ledger, version = course.ledger, built.version
+    before = ledger.kept.inspection if ledger.kept else None
+    found = Inspected(round=built.round, repair=built.repair, check=built.check)
+    if not version.entry:
+        gone = (Regression(id="loads", detail="There is no page to open."),) if before and before.check else ()
+        return found.model_copy(update={"check": None, "regressions": gone})
+
+    checked = course.checked(found)
+    result, worse = checked.result, tuple(_worse_checks(ledger, checked))
+    prints = [row.inspection.fingerprint for row in ledger.rows if row.is_kept and row.inspection.fingerprint]
+    found = found.model_copy(
+        update={
+            "checks": {verdict.id: verdict.status for verdict in result.checks},
+            "advisories": {advisory.id: advisory.detail for advisory in result.advisories},
+            "boots": not gate_failure(ledger.rubric, result),
+            "fingerprint": result.fingerprint,
+            "drift": bool(prints and result.fingerprint) and result.fingerprint != prints[-1],
+            "regressions": worse,
+        }
+    )
+    if not found.boots:
+        return found
+
+    with course.bench(version) as bench:
+        trials = dict(zip(ledger.ratchet, bench.trials(plays_of(ledger.ratchet, course.seed, seen=False)), strict=True))
+        # A finding's scenario is expected to fail until the finding is mended.
+        newly = [
+            p for p, trial in trials.items() if not trial.holds and (p.feature or (before and p.id in before.held))
+        ]
+        reproved = {each.id: new for each in newly if (new := _prove_again(course, bench, each, built.round))}
+    lost = tuple(
+        Regression(id=each.id, detail=trials[each].detail, scenario=None if each.saved else each.text)
+        for each in newly
+        if each.id not in reproved
+    )
+    return found.model_copy(
+        update={
+            "held": tuple(each.id for each, trial in trials.items() if trial.holds),
+            "failing": tuple(each.id for each, trial in trials.items() if not trial.holds),
+            "reproved": tuple(reproved.values()),
+            "regressions": worse + lost,
+        }
+    )
+
+
+def _worse_checks(ledger: Ledger, checked: Checked) -> Iterator[Regression]:
+    """Those that fail, and have passed in any round that was kept. What a failure blocks is not listed after it."""
+    kept = (row.inspection.checks for row in ledger.rows if row.is_kept)
+    passed = {name for checks in kept for name, status in checks.items() if status is Status.PASS} - {VARIES}
+    verdicts = [verdict for verdict in checked.result.checks if verdict.id in passed]
+    failed = [verdict for verdict in verdicts if verdict.status is Status.FAIL]
+    for verdict in failed or [verdict for verdict in verdicts if verdict.status is Status.BLOCKED]:
+        file = ledger.run.path / checked.path / verdict.scenario if verdict.scenario else None
+        yield Regression(id=verdict.id, detail=verdict.detail, scenario=file.read_text("utf-8") if file else None)
+
+
+def _prove_again(course: Course, bench: Bench, old: Protection, number: int) -> Protection | None:
+    """The game may only have changed its menus or its land. The new scenario meets all that the old one did."""
+    if not old.feature:
+        return None
+    rubric = course.ledger.rubric
+    with vetting(course, bench, {old.feature: old.against}) as vet:
+
+        def vet_and_confirm(feature: Feature, proof: Proof) -> str | None:
+            if refusal := vet(feature, proof):
+                return refusal
+            confirmation = confirm(course.judge, feature, proof)
+            return None if confirmation.confirmed else f"Its frames do not show the feature. {confirmation.reason}"
+
+        found = playtest(
+            course.judge,
+            bench,
+            [rubric.features[old.feature]],
+            about=rubric.game,
+            seed=course.seed,
+            turns=min(REPROVING_TURNS, course.request.method.tester_turns),
+            strict=True,
+            hints={old.feature: old.text},
+            vet=vet_and_confirm,
+        )
+    for evidence in found.evidence:
+        return old.model_copy(update={"version": old.version + 1, "text": evidence.trial.scenario, "round": number})
+    return None

@@ -1,0 +1,93 @@
+"""What a scenario must show to join the ratchet, and the copy of the ratchet that a person can read and play."""
+
+import shutil
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+
+from playproof.judges.bench import Bench, read_play
+from playproof.judges.evidence import Evidence, Play, Proof
+from playproof.judges.rubric import Feature, Marks
+from playproof.judges.tester import Vet
+from playproof.marathon.course import Course
+from playproof.marathon.events import Protection
+from playproof.marathon.ledger import Ledger
+from playproof.playtest.scenario.parser import SUFFIX
+
+FOLDER = "ratchet"
+
+Against = Mapping[str, int | None]
+"""For each feature, the round on whose build its scenario must fail."""
+
+
+@contextmanager
+def vetting(course: Course, bench: Bench, against: Against) -> Iterator[Vet]:
+    """Beyond being a proof, it must pass on a second seed, and fail on the earlier build for want of the feature."""
+    rows, other_seed = course.ledger.rows, course.request.seeds[1]
+    with ExitStack() as stack:
+        earlier: dict[int, Bench] = {}
+
+        def vet(feature: Feature, proof: Proof) -> str | None:
+            if not feature.shown.needs_input:
+                return None
+            play = Play(scenario=proof.trial.scenario, seed=other_seed, seen=False)
+            if not (elsewhere := bench.trials([play])[0]).holds:
+                return f"It must pass in any world, and does not on seed {other_seed}. {elsewhere.detail}"
+            number = against.get(feature.id)
+            if number is None or not rows[number].inspection.boots:
+                return None
+            if number not in earlier:
+                earlier[number] = stack.enter_context(course.bench(rows[number].version))
+            return _shows_nothing_new(earlier[number], play.model_copy(update={"seed": course.seed}), number)
+
+        yield vet
+
+
+def _shows_nothing_new(earlier: Bench, play: Play, number: int) -> str | None:
+    [before] = earlier.trials([play])
+    if before.holds:
+        return f"It also passes on the build of round {number}, so it shows nothing new. Show what has been added."
+    key_line = min(step.line for step in read_play(earlier.run.path, play).key_input)
+    if before.holds is None or (before.failed_at or key_line) < key_line:
+        return (
+            f"On the build of round {number} it does not get as far as to miss the feature. {before.detail} "
+            "If that earlier step is part of the feature, mark its input `key:` too."
+        )
+    return None
+
+
+def protect(
+    ledger: Ledger, number: int, evidence: Iterable[Evidence], marks: Marks, against: Against
+) -> tuple[Protection, ...]:
+    """The scenarios that earned a mark for what takes input. A feature that is deepened gets one more."""
+    features, earlier = ledger.rubric.features, {each.id: each.feature for each in ledger.protections}
+    return tuple(
+        Protection(
+            id=f"{each.feature}.{count + 1}" if (count := list(earlier.values()).count(each.feature)) else each.feature,
+            feature=each.feature,
+            text=each.trial.scenario,
+            round=number,
+            against=against.get(each.feature),
+        )
+        for each in evidence
+        if marks.get(each.feature) and features[each.feature].shown.needs_input and not each.check
+    )
+
+
+def plays_of(protections: Iterable[Protection], seed: int, *, seen: bool) -> list[Play]:
+    """A person's recording is played on its own seed."""
+    return [
+        Play(scenario=each.text, seed=seed if each.feature else None, seen=seen, saved=each.saved)
+        for each in protections
+    ]
+
+
+def write_copy(ledger: Ledger) -> None:
+    """The log is the ratchet. Nothing that is done to this folder changes it."""
+    folder = ledger.run.path / FOLDER
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir()
+    for each in ledger.ratchet:
+        (folder / f"{each.id}{SUFFIX}").write_text(each.text, encoding="utf-8")
+        for picture in each.saved:
+            if "/" not in picture.caption:
+                shutil.copyfile(ledger.run.path / picture.path, folder / picture.caption)

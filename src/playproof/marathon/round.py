@@ -1,0 +1,102 @@
+"""One round: build, verify in a cascade, and keep the build or go back. A phase that is logged is never run again."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeVar
+
+from playproof.judges.rubric import Marks
+from playproof.marathon.adversary import challenge
+from playproof.marathon.building import build_lanes, build_repair, first_build
+from playproof.marathon.claims import price, prove_claims
+from playproof.marathon.course import Course
+from playproof.marathon.diagnosis import diagnose
+from playproof.marathon.events import (
+    Built,
+    Challenged,
+    Closed,
+    Diagnosed,
+    Inspected,
+    Occasion,
+    Outcome,
+    PanelSat,
+    Phase,
+    Planned,
+    Priced,
+    Proved,
+)
+from playproof.marathon.inspection import inspect
+from playproof.marathon.sitting import hold_panel
+from playproof.marathon.spending import Spend
+from playproof.marathon.versions import commit
+
+P = TypeVar("P", bound=Phase)
+
+
+@dataclass(frozen=True)
+class Round:
+    course: Course
+    number: int
+
+    def play_first(self) -> None:
+        course = self.course
+        built = self._once(Built, lambda: first_build(course))
+        inspected = self._once(Inspected, lambda: inspect(course, built))
+        panel = self._once(PanelSat, lambda: hold_panel(course, 0, built.version, inspected, Occasion.FIRST))
+        self._close(Outcome.KEPT, panel.marks)
+
+    def play(self, plan: Planned) -> None:
+        course = self.course
+        built = self._once(Built, lambda: build_lanes(course, plan))
+        inspected = self._once(Inspected, lambda: inspect(course, built))
+        if inspected.regressions:
+            built, inspected = self._repair(built, inspected)
+        if inspected.regressions:
+            self._roll_back()
+        else:
+            marks = self._judge(plan, built, inspected) if inspected.boots else {}
+            self._close(Outcome.REPAIRED if built.repair else Outcome.KEPT, marks)
+
+    def _repair(self, built: Built, inspected: Inspected) -> tuple[Built, Inspected]:
+        course = self.course
+        diagnosis = self._once(Diagnosed, lambda: diagnose(course, built, inspected))
+        repaired = self._once(Built, lambda: build_repair(course, built, diagnosis), repair=True)
+        return repaired, self._once(Inspected, lambda: inspect(course, repaired), repair=True)
+
+    def _judge(self, plan: Planned, built: Built, inspected: Inspected) -> Marks:
+        course = self.course
+        proved = self._once(Proved, lambda: prove_claims(course, plan, built, inspected))
+        priced = self._once(Priced, lambda: price(course, plan, built, proved))
+        breaks = self._once(Challenged, lambda: challenge(course, plan, built, proved)).breaks
+        marks = course.ledger.marks | priced.marks
+        if not (occasion := self._occasion(disputed=any(marks.get(each.feature or "") for each in breaks))):
+            return marks
+        return self._once(
+            PanelSat, lambda: hold_panel(course, self.number, built.version, inspected, occasion, breaks)
+        ).marks
+
+    def _occasion(self, *, disputed: bool) -> Occasion | None:
+        """The two judges disagree when one has broken what the other lets stand."""
+        sat = [row.number for row in self.course.ledger.rows if row.panel and row.panel.seats]
+        if not sat:
+            return Occasion.FIRST
+        if self.number - sat[-1] >= self.course.request.method.panel_every:
+            return Occasion.SCHEDULED
+        return Occasion.DISAGREEMENT if disputed else None
+
+    def _roll_back(self) -> None:
+        run, ledger = self.course.run, self.course.ledger
+        assert ledger.kept
+        commit(run, run.path / ledger.kept.game, self.number, f"Round {self.number}: go back to {ledger.kept.number}")
+        self._close(Outcome.ROLLED_BACK, ledger.marks)
+
+    def _close(self, outcome: Outcome, marks: Marks) -> None:
+        run, ledger = self.course.run, self.course.ledger
+        score = ledger.word.score(ledger.rubric, marks)
+        run.log(Closed(round=self.number, outcome=outcome, marks=dict(marks), score=score, spent=Spend.read(run.run)))
+
+    def _once(self, kind: type[P], work: Callable[[], P], *, repair: bool = False) -> P:
+        for done in self.course.ledger.under_way:
+            if isinstance(done, kind) and done.repair == repair:
+                return done
+        self.course.run.log(phase := work())
+        return phase

@@ -1,0 +1,74 @@
+"""Records how a marathon stands as a score: a waypoint, until it is finished."""
+
+import hashlib
+
+from pydantic import JsonValue
+
+from playproof.build.scoring import AGENT_VERSION
+from playproof.judges.scoring import parts_of
+from playproof.marathon.ledger import Ledger
+from playproof.marathon.spending import Spend
+from playproof.runs.records import Conditions, Score, Spent
+from playproof.runs.writer import RunWriter
+
+# Raise this whenever a change to the rounds or their prompts can change what a marathon builds or earns.
+MARATHON_VERSION = 1
+
+
+def record_score(run: RunWriter, ledger: Ledger) -> None:
+    """Unless the last score says the same."""
+    assert ledger.score is not None and ledger.kept
+    spent = Spend.read(run.run)
+    score = Score(
+        metric="rubric",
+        value=ledger.score,
+        value_max=ledger.score,
+        era=_era(ledger),
+        entrant=_entrant(ledger),
+        seed=ledger.request.build.seed,
+        evidence=ledger.kept.inspection.check,
+        parts=parts_of(ledger.rubric, ledger.word.overrule(ledger.marks)),
+        spent=Spent(cost=spent.cost, seconds=spent.seconds, tokens=spent.tokens),
+        floor=ledger.floor if ledger.from_one_shot else None,
+    )
+    if [_gist(score)] != [_gist(last) for last in run.run.scores()[-1:]]:
+        run.score(score)
+
+
+def _gist(score: Score) -> object:
+    return score.value, score.era, score.evidence, score.spent and score.spent.tokens
+
+
+def _era(ledger: Ledger) -> Conditions:
+    request, judged = ledger.request, ledger.framed.era
+    build = request.build
+    facts: dict[str, JsonValue] = {
+        **judged.facts,
+        "marathon": MARATHON_VERSION,
+        "prompt": hashlib.sha256(build.task.prompt.encode()).hexdigest()[:16],
+        "starts_from": None if ledger.from_one_shot else ledger.rows[0].version.snapshot.tree,
+        "stop": request.stop.model_dump(mode="json"),
+        "limits": build.limits.model_dump(mode="json"),
+        "network": build.walls.network or not build.walls.confined,
+        "steered": any(note.finding or note.steer or note.adjust or note.retire for note in ledger.word.notes),
+        "standing": ledger.standing,
+    }
+    marks = [mark for mark in ("network", "steered") if facts[mark]]
+    return Conditions(name=", ".join([f"marathon {ledger.standing}", *marks, judged.name]), facts=facts)
+
+
+def _entrant(ledger: Ledger) -> Conditions:
+    build, method, model = ledger.request.build, ledger.request.method, ledger.framed.builder
+    facts: dict[str, JsonValue] = {
+        "agent": "marathon",
+        "agent_version": AGENT_VERSION,
+        "model": model,
+        "label": build.label,
+        "sampling": build.sampling.model_dump(mode="json", exclude={"seed"}, exclude_none=True),
+        "rules": [*build.rules],
+        "decider": build.decider,
+        "lanes": method.lanes,
+        "panel_every": method.panel_every,
+    }
+    marks = [build.label, "marathon", f"panel every {method.panel_every}"]
+    return Conditions(name=f"{model} ({', '.join(filter(None, marks))})", facts=facts)
