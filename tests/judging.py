@@ -18,6 +18,7 @@ def role_of(request):
         "comparer": '"better"',
         "grader": '"views"',
         "planner": '"lanes"',
+        "adversary": '"attacks"',
     }
     return next((role for role, words in roles.items() if words in system), "builder")
 
@@ -34,7 +35,9 @@ def attempts(scenarios, request):
 
 
 def marks(request, mark):
-    given = {name: {"reason": "seen", "mark": mark(name) if callable(mark) else mark} for name in features_asked(request)}
+    given = {
+        name: {"reason": "seen", "mark": mark(name) if callable(mark) else mark} for name in features_asked(request)
+    }
     return json.dumps({"marks": given, "note": "A note from the seat."})
 
 
@@ -51,6 +54,7 @@ def scripted_judge(scenarios=None, mark=3, grade=6.0, shown=True, **others):
             return marks(request, mark)
         if role == "grader":
             return json.dumps({"views": [{"grade": grade}] * request.raw.count(b"data:image")})
-        return json.dumps({"confirmer": {"seen": "as described", "shown": shown}, "comparer": {"better": "A"}}[role])
+        fixed = {"confirmer": {"seen": "as described", "shown": shown}, "comparer": {"better": "A"}}
+        return json.dumps({**fixed, "adversary": {"attacks": []}}[role])
 
     return answer

@@ -1,5 +1,7 @@
 """The two ways a command can fail: the user's mistake, and our fault."""
 
+from importlib.util import find_spec
+
 
 class PlayproofError(Exception):
     """A failure whose message says what happened, where, and what to do next."""
@@ -17,3 +19,12 @@ class HarnessError(PlayproofError):
     """Playproof or its environment failed. It is never recorded as a score."""
 
     exit_code = 3
+
+
+def require_extra(name: str) -> None:
+    """Each extra is named after the module that it brings."""
+    if not find_spec(name):
+        raise HarnessError(
+            f"This needs the extra '{name}'. Add it with: pip install 'playproof[{name}]', "
+            f"or in a checkout with: ./run extra {name}"
+        )

@@ -36,11 +36,15 @@ def statuses(built):
 
 
 def test_printing_you_win_proves_no_win(tmp_path):
-    attempts = ['press space\nexpect text "You win"', "press space\nexpect picture changed", 'wait 1s\nexpect no text "x"']
+    attempts = [
+        'press space\nexpect text "You win"',
+        "press space\nexpect picture changed",
+        'wait 1s\nexpect no text "x"',
+    ]
     script = [write("index.html", PRINTS), *(prove("win", text) for text in attempts)]
     judge = scripted_judge(builder=then_done(script))
     built = run_build(tmp_path, judge, "proofs", "gate", task=task(tmp_path, "win: Reaching the flag wins."))
-    assert ["text proves only text" in result for result in built.results[1:]] == [True, True, False]
+    assert ["text proves only text" in result for result in built.results[1:]] == [True, True, False], built.results
     assert "It has no input" in built.results[3]
     assert (statuses(built), built.run.scores()[-1].value) == ({"win": "unproved"}, 100)
     assert ["win: Reaching the flag wins. No proof" in told for told in built.told("gate")] == [True, True]
@@ -59,7 +63,15 @@ def test_a_judge_who_sees_only_the_requirement_and_the_frames_can_refuse(tmp_pat
 def test_a_drafted_list_is_frozen_and_a_broken_proof_is_traced_to_its_change(tmp_path):
     drafted = json.dumps({"game": True, "requirements": [{"id": "restart", "text": "R starts again."}]})
     broken, mended = (write("faults.js", f"export default {{ dead_restart: {on} }};") for on in ("true", "false"))
-    script = [*writes(tmp_path / "game"), prove("restart"), write("a.txt", "a"), broken, write("b.txt", "b"), DONE, mended]
+    script = [
+        *writes(tmp_path / "game"),
+        prove("restart"),
+        write("a.txt", "a"),
+        broken,
+        write("b.txt", "b"),
+        DONE,
+        mended,
+    ]
     built = run_build(tmp_path, scripted_judge(builder=then_done(script), drafter=lambda _: drafted), "proofs", "gate")
     [told] = built.told("gate")
     assert "at turn 7, broke it" in told
@@ -73,6 +85,9 @@ def test_with_no_judge_that_can_see_a_proof_is_unconfirmed(tmp_path):
     judge = scripted_judge(builder=then_done([*writes(tmp_path / "game"), prove("run")]))
     refusal = Raw.json(400, {"error": {"message": "image input is not supported"}})
     built = run_build(
-        tmp_path, lambda ask: refusal if b"data:image" in ask.raw else judge(ask), "proofs", task=task(tmp_path, "run: It runs.")
+        tmp_path,
+        lambda ask: refusal if b"data:image" in ask.raw else judge(ask),
+        "proofs",
+        task=task(tmp_path, "run: It runs."),
     )
     assert statuses(built) == {"run": "unconfirmed"}

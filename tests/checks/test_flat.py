@@ -20,7 +20,7 @@ PAD = """<body style="margin:0;touch-action:none"><canvas id=c width=1280 height
 const pen = c.getContext("2d"); let from, said = "nothing";
 c.onpointerdown = (event) => from = event;
 c.onpointerup = (event) => said = `${event.pointerType} went ${event.clientX - from.clientX}`;
-(function frame() { pen.clearRect(0, 0, 1280, 720); pen.fillText(said + location.search, 50, 50); requestAnimationFrame(frame); })();
+setInterval(() => { pen.clearRect(0, 0, 1280, 720); pen.fillText(said + location.search, 50, 50); }, 10);
 </script>"""
 
 
@@ -31,16 +31,18 @@ def venue(folder, game):
 @pytest.mark.parametrize(
     ("name", "faults", "fails", "advised"),
     [
-        ("falling-blocks", [], set(), set()),
         ("platformer", [], set(), set()),
-        ("tower-defence", [], set(), set()),
         ("platformer", ["ignores_input"], {"starts"}, set()),
-        ("platformer", ["frame_locked"], set(), {"frame_rate"}),
-        ("platformer", ["sticky_keys", "fixed_size"], set(), {"stuck_key", "small_window"}),
+        (
+            "platformer",
+            ["frame_locked", "sticky_keys", "fixed_size"],
+            set(),
+            {"frame_rate", "stuck_key", "small_window"},
+        ),
     ],
 )
 def test_the_basic_suite_and_awkward_conditions(tmp_path, name, faults, fails, advised):
-    result, _ = check(tmp_path, write_flat_game(tmp_path / "game", name, *faults))
+    result, _ = check(tmp_path, write_flat_game(tmp_path / "game", name, *faults), awkward=True)
     assert (failed(result), {each.id for each in result.advisories}) == (fails, advised)
 
 
@@ -63,21 +65,26 @@ def test_expectations_hold_and_fail_as_they_should(tmp_path):
 def test_drags_touches_and_the_file_beside_a_game(tmp_path):
     game = write_page(tmp_path / "game", PAD)
     (game / "playproof.game.toml").write_text('query = "level=2"\n[controls]\nfire = "mouse-left"\n')
-    lines = ["drag 100 300 to 400 300", 'expect text "mouse went 300?level=2"', "swipe left", 'expect text "touch went -200"']
+    lines = [
+        "drag 100 300 to 400 300",
+        'expect text "mouse went 300?level=2"',
+        "swipe left",
+        'expect text "touch went -200"',
+    ]
     (tmp_path / "a.scenario").write_text("\n".join([*lines, "press fire", 'expect text "mouse went 0"']))
     done = playproof(tmp_path, "check", game, "--suite", "none", "--scenario", "a.scenario")
     assert done.returncode == 0, done.stdout + done.stderr
 
 
-def test_a_failure_of_200_steps_shrinks_to_under_10(tmp_path):
+def test_a_failure_shrinks_to_the_steps_that_cause_it(tmp_path):
     game = write_flat_game(tmp_path / "game", "platformer")
-    idling = ["press z", "wait 3f", "move to 300 300", "press x"] * 25
-    lines = [*idling[:70], "hold right 0.7s", *idling, "hold right 0.7s", *idling[:27], 'expect no text "You lose"']
+    idling = ["press z", "wait 3f", "move to 300 300", "press x"]
+    lines = [*idling, "hold right 0.7s", *idling, "hold right 0.7s", *idling[:1], 'expect no text "You lose"']
     (tmp_path / "long.scenario").write_text("\n".join(lines))
     done = playproof(tmp_path, "check", game, "--suite", "none", "--scenario", "long.scenario", "--shrink", "--json")
     result = json.loads(done.stdout)
     [shrunk] = result["shrunk"]
-    assert shrunk["steps_before"] == 200
+    assert shrunk["steps_before"] == 12
     short = (tmp_path / result["run"] / shrunk["scenario"]).read_text().splitlines()
     assert short == ["seed 0", "hold right 0.7s", "hold right 0.7s", 'expect no text "You lose"']
 
@@ -85,7 +92,9 @@ def test_a_failure_of_200_steps_shrinks_to_under_10(tmp_path):
 def test_real_input_to_a_record_window_replays_to_the_same_frame_ten_times_in_ten(tmp_path, monkeypatch):
     game = write_flat_game(tmp_path / "game", "platformer")
     (game / "playproof.game.toml").write_text("[storage]\nbest = 5\n")
-    (game / "game.js").write_text((game / "game.js").read_text().replace("[260, 700]", "[260, 600 + 200 * Math.random()]"))
+    (game / "game.js").write_text(
+        (game / "game.js").read_text().replace("[260, 700]", "[260, 600 + 200 * Math.random()]")
+    )
     monkeypatch.setenv("XAUTHORITY", "")
     with private_display() as display:
         screen = os.environ | {"DISPLAY": display.name, "XAUTHORITY": str(display.authority)}

@@ -45,7 +45,7 @@ def _examine(job: Examination, send: Send) -> None:
         sitting = sit_down(tab, request.suite)
         send(Chosen(sitting.suite, None if request.suite else _reason(sitting)))
         if any(check.id not in request.skip for check in PLAYED[sitting.suite]):
-            _play_suite(sitting, request.skip, send)
+            _play_suite(sitting, request, send)
         if request.query is not None:
             send(Playing("the game's own suite"))
             _collect_own_suite(sitting, request.query, send)
@@ -70,9 +70,9 @@ def _reason(sitting: Sitting) -> str:
     return "its code shows no sign of a first-person block game"
 
 
-def _play_suite(sitting: Sitting, skip: tuple[str, ...], send: Send) -> None:
+def _play_suite(sitting: Sitting, request: CheckRequest, send: Send) -> None:
     for check in PLAYED[sitting.suite]:
-        if check.id in skip and check.id not in ("loads", "starts"):  # Nothing can be played without these two.
+        if check.id in request.skip and check.id not in ("loads", "starts"):  # Nothing can be played without these two.
             continue
         send(Playing(check.id))
         send(play_check(sitting, check))
@@ -82,7 +82,7 @@ def _play_suite(sitting: Sitting, skip: tuple[str, ...], send: Send) -> None:
     if not sitting.failed("loads") and not (late := page.loads(sitting)).holds:
         send(Outcome("loads", Status.FAIL, late))
     read_log(sitting)
-    if not skip:
+    if request.awkward:
         send(Playing("awkward conditions"))
         try_awkward_conditions(sitting)
     for name, detail in sitting.advisories.items():

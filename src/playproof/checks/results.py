@@ -58,6 +58,8 @@ class CheckRequest(Record):
     query: str | None = None
     """The query string that makes the game run its own suite."""
     allow_hosts: tuple[str, ...] = ()
+    awkward: bool = False
+    """Whether to try other frame rates, small windows and a lost focus."""
     notes: str | None = None
     """The path of the file that declares the game's controls, query and saved state."""
 

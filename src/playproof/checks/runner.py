@@ -1,5 +1,6 @@
 """Checks one game: starts the browser's process, holds it to its limits, and writes down what it finds."""
 
+import shutil
 import tempfile
 from contextlib import closing
 from pathlib import Path
@@ -19,6 +20,7 @@ from playproof.checks.suites import CHECKS
 from playproof.config.datafiles import suggest
 from playproof.config.settings import Settings
 from playproof.errors import HarnessError, UsageError
+from playproof.playtest.scenario.notes import FILE as NOTES
 from playproof.playtest.scenario.notes import read_notes
 from playproof.playtest.scenario.parser import read_scenario
 from playproof.playtest.scenario.steps import Scenario
@@ -57,6 +59,8 @@ def run_check(run: RunWriter, request: CheckRequest, settings: Settings, limits:
     mode = input_mode(request.input or settings.input)
     sheet = Scoresheet(run, request, scenarios)
     notes = read_notes(request.notes)
+    if request.notes:
+        shutil.copyfile(request.notes, run.path / NOTES)
     stage = Venue(game, settings, request.suite, mode, request.allow_hosts, notes=notes).stage(request.seed)
     with closing(run_job(examine, Examination(stage, request, scenarios), limits)) as messages:
         for message in messages:

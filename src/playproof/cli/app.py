@@ -3,7 +3,7 @@
 import os
 import signal
 import sys
-from typing import NoReturn
+from typing import Annotated, NoReturn
 
 import typer
 
@@ -16,6 +16,7 @@ from playproof.cli.export import export
 from playproof.cli.judge import grade, judge
 from playproof.cli.leaderboard import leaderboard
 from playproof.cli.marathon import marathon
+from playproof.cli.mcp import mcp
 from playproof.cli.play import levels, play
 from playproof.cli.record import record
 from playproof.cli.requirements import requirements
@@ -30,15 +31,27 @@ from playproof.errors import HarnessError, PlayproofError
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 
 
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"playproof {version('playproof')}")
+        raise typer.Exit
+
+
 @app.callback()
-def playproof() -> None:
+def playproof(
+    version: Annotated[
+        bool, typer.Option("--version", is_eager=True, callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
     """Has models build games and play them, and scores both by real play."""
 
 
 for command in (
     *(demo, doctor, check, record, requirements, build, tell, judge, grade, serve),
     *(levels, play),
-    *(sweep, runs, leaderboard, view, export, verify, resume, rescore),
+    *(sweep, runs, leaderboard, view, export, verify, resume, rescore, mcp),
 ):
     app.command()(command)
 app.add_typer(marathon, name="marathon")

@@ -16,6 +16,7 @@ def check(
     suite: Annotated[str | None, Option(metavar="voxel|basic|none", help="Left out, it is chosen by the code.")] = None,
     scenario: Annotated[list[Path] | None, Option(metavar="FILE|DIR", help="Also play these scenarios.")] = None,
     shrink: Annotated[bool, Option("--shrink", help="Cut each failing scenario down to its fewest steps.")] = False,
+    awkward: Annotated[bool, Option(help="Try other frame rates, small windows and a lost focus.")] = True,
     requirements: options.Requirements = None,
     model: options.ModelName = None,
     base_url: options.BaseUrl = None,
@@ -52,6 +53,7 @@ def check(
         else [name.strip() for names in skip or () for name in names.split(",")],
         "scenarios": [str(file) for given in scenario or () for file in scenario_files(given)],
         "query": query,
+        "awkward": awkward,
         "allow_hosts": [host.lower() for host in allow_host or ()],
     }
     worlds = [shared | {"game": game, "seed": settings.seed + n} for game in games for n in range(seeds)]

@@ -1,5 +1,61 @@
-"""Placeholder."""
+"""`playproof export`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from playproof.cli import options
+from playproof.cli.leaderboard import Era, RunNames
+from playproof.errors import UsageError
+
+USUAL_NAMES = {
+    "site": "site",
+    "csv": "leaderboard.csv",
+    "scores": "scores.csv",
+    "json": "leaderboard.json",
+    "markdown": "leaderboard.md",
+    "atif": "trajectories",
+    "bundle": "runs.zip",
+    "video": "episode.webm",
+}
 
 
-def export() -> None:
-    raise NotImplementedError
+def export(
+    form: Annotated[str, Argument(metavar="FORM", help=f"One of: {', '.join(USUAL_NAMES)}.")],
+    names: RunNames = None,
+    out: Annotated[
+        Path | None, Option(metavar="PATH", help="Where to write it.", show_default="a name of its own")
+    ] = None,
+    era: Era = None,
+    runs: options.Runs = None,
+    as_json: options.Json = False,
+) -> None:
+    """Write the site, a table, trajectories, a bundle of runs, or an episode's video."""
+    from playproof.cli.output import print_json, say
+    from playproof.config.datafiles import suggest
+    from playproof.config.settings import load_settings
+    from playproof.operations.export import WRITERS
+    from playproof.operations.files import require_new
+    from playproof.operations.leaderboard import read_results
+
+    if form not in USUAL_NAMES:
+        raise UsageError(f"Nothing can be exported as '{form}'. {suggest(form, USUAL_NAMES)}")
+    require_new(out := out or Path(USUAL_NAMES[form]))
+    results = read_results(folder := load_settings(runs=runs).runs, names or (), era)
+    if not results.runs:
+        raise UsageError(f"There are no runs in {folder}. `playproof demo` makes some.")
+    problems = list(results.problems)
+    if form == "site":
+        from playproof.viewer.publishing import Publisher
+
+        (publisher := Publisher(out)).publish(results)
+        problems += publisher.problems
+    else:
+        WRITERS[form](results, out)
+    for problem in problems:
+        say(f"warning: {problem}", stderr=True)
+    if as_json:
+        print_json({"path": out.resolve(), "runs": len(results.runs), "problems": problems})
+    else:
+        say(f"Wrote {out}.")

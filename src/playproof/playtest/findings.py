@@ -18,3 +18,5 @@ class Finding:
     shots: tuple[Shot, ...] = ()
     steps: tuple[str, ...] = ()
     """For a failure, the scenario lines after `start` that show it again, where plain steps can."""
+    only_words: bool = False
+    """The pictures that it compared differ, and only where there is text."""

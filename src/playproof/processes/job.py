@@ -43,9 +43,12 @@ class Finished:
     error: Exception | None = None
 
 
-def run_job(function: Callable[[A, Send], None], argument: A, limits: Limits) -> Generator[object, None, None]:
+def run_job(
+    function: Callable[[A, Send], None], argument: A, limits: Limits, *, beat: bool = False
+) -> Generator[object, None, None]:
     """Yields what `function` sends, and last a `Limit` if one ended it. Its error is raised here.
 
+    With `beat`, it also yields None about once a second.
     When the generator closes, or this process dies, no process or temporary file of the job is left.
     """
     with tempfile.TemporaryDirectory(prefix="playproof-", ignore_cleanup_errors=True) as scratch:
@@ -63,7 +66,7 @@ def run_job(function: Callable[[A, Send], None], argument: A, limits: Limits) ->
         try:
             pickle.dump((function, argument), process.stdin)
             process.stdin.flush()
-            yield from _watch(inbox, tree, limits)
+            yield from _watch(inbox, tree, limits, beat)
         finally:
             tree.kill_descendants()
             process.kill()
@@ -79,7 +82,7 @@ def _receive(pipe: IO[bytes], inbox: queue.Queue[object]) -> None:
     inbox.put(Finished(HarnessError("A worker process died without a result. Is the machine out of memory?")))
 
 
-def _watch(inbox: queue.Queue[object], tree: Tree, limits: Limits) -> Generator[object, None, None]:
+def _watch(inbox: queue.Queue[object], tree: Tree, limits: Limits, beat: bool) -> Generator[object, None, None]:
     began = heard = weighed = time.monotonic()
     while True:
         with suppress(queue.Empty):
@@ -94,6 +97,8 @@ def _watch(inbox: queue.Queue[object], tree: Tree, limits: Limits) -> Generator[
         if now - weighed < POLL_SECONDS:
             continue
         weighed = now
+        if beat:
+            yield None
         passed = {
             Limit.MEMORY: tree.largest_bytes() > limits.memory_bytes,
             Limit.SILENCE: now - heard > limits.silence_seconds,

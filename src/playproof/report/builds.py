@@ -7,6 +7,7 @@ from playproof.agent.events import CHANNEL, Briefed, CallEnded, Compacted, Plann
 from playproof.build.events import HandedOver, Outcome, Verified
 from playproof.build.request import BuildRequest, current_request
 from playproof.build.statistics import Statistics, build_statistics
+from playproof.decisions.log import DecisionMade
 from playproof.models.recording import ModelReplied
 from playproof.runs.folder import Run
 from playproof.runs.records import Event
@@ -54,7 +55,17 @@ class BuildView:
 
 
 def _transcript(run: Run) -> list[Step]:
-    kinds: tuple[type[Event], ...] = (Briefed, ModelReplied, CallEnded, Told, Planned, Compacted, Recovered, Stopped)
+    kinds: tuple[type[Event], ...] = (
+        Briefed,
+        ModelReplied,
+        CallEnded,
+        Told,
+        Planned,
+        Compacted,
+        Recovered,
+        Stopped,
+        DecisionMade,
+    )
     steps: list[Step] = []
     results: dict[str, CallEnded] = {}
     turn = 0

@@ -36,11 +36,14 @@ class KeptGame:
 
 
 def deciding_check(run: Run) -> Run | None:
-    """A check itself. For any other run, the child that scored it or, if it has no score yet, its latest check."""
+    """The child that scored a run, or else a check itself. A run that has no score yet has its latest check."""
+    scores = run.scores()
+    if scores and scores[-1].evidence:
+        return run.child(scores[-1].evidence)
     if run.header.kind == "check":
         return run
-    if scores := run.scores():
-        return Run.open(run.path / scores[-1].evidence) if scores[-1].evidence else None
+    if scores:
+        return None
     return next((child for child in reversed(run.children()) if child.header.kind == "check"), None)
 
 

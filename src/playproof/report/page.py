@@ -15,6 +15,7 @@ from playproof.judges.proofs import standings
 from playproof.report.builds import BuildView
 from playproof.report.checks import CheckView, deciding_check, kept_game
 from playproof.report.pictures import Pictures
+from playproof.report.wording import dollars, duration
 from playproof.runs.folder import Run
 from playproof.runs.records import RunStatus, score_text
 from playproof.runs.writer import write_whole
@@ -71,19 +72,14 @@ def templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(duration=duration, text=_text, shell=lambda path: shlex.quote(str(path)))
+    environment.filters.update(
+        duration=duration, dollars=dollars, text=_text, shell=lambda path: shlex.quote(str(path))
+    )
     # Only the site can offer a game to play, and it gives its own `play_link`.
-    environment.globals.update(score_text=score_text, REPORT=REPORT, play_link=lambda folder, entry: None)
+    environment.globals.update(
+        score_text=score_text, REPORT=REPORT, play_link=lambda folder, entry: None, review_link=None
+    )
     return environment
-
-
-def duration(seconds: float) -> str:
-    if round(seconds, 1) < 10:
-        return f"{seconds:.1f} s"
-    minutes, rest = divmod(round(seconds), 60)
-    if minutes >= 60:
-        return f"{minutes // 60} h {minutes % 60} min"
-    return f"{minutes} min {rest} s" if minutes else f"{rest} s"
 
 
 def _text(value: object) -> str:

@@ -13,6 +13,8 @@ from playproof.runs.records import Record, RunStatus, Score
 
 # Runs may be sorted into folders, such as one for each person's bundle.
 DEPTH = 3
+# Where a sweep keeps its runs until they end.
+SWEEPS = ".sweeps"
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,23 +8,22 @@ from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
-from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from playproof.browser.libraries import LibraryCache
 from playproof.errors import PlayproofError, UsageError
-from playproof.viewer import games, review
-from playproof.viewer.assets import asset
+from playproof.viewer import games
 from playproof.viewer.guards import Guard
+from playproof.viewer.routes import ROUTES
 from playproof.viewer.web import page
 
 
 def create_app(runs: Path, cache: Path) -> ASGIApp:
     site = Starlette(
-        routes=[Route("/static/{name}", _static), *review.routes(runs)],
+        routes=ROUTES,
         exception_handlers={HTTPException: _problem, PlayproofError: _problem},
     )
-    site.state.runs = runs
+    site.state.runs, site.state.ballots, site.state.linked = runs, {}, set()
     site.state.games = played = games.Games(LibraryCache(cache / "libraries"))
     guarded = Guard(site)
 
@@ -33,13 +32,6 @@ def create_app(runs: Path, cache: Path) -> ASGIApp:
         await (played if is_game else guarded)(scope, receive, send)
 
     return by_host
-
-
-def _static(request: Request) -> Response:
-    name = request.path_params["name"]
-    if not (file := asset(name)):
-        raise HTTPException(HTTPStatus.NOT_FOUND)
-    return Response(file.read_bytes(), media_type="text/css" if name.endswith(".css") else "text/javascript")
 
 
 def _problem(request: Request, error: Exception) -> Response:

@@ -1,5 +1,6 @@
 """What every route has to hand."""
 
+from contextlib import suppress
 from http import HTTPStatus
 from pathlib import Path, PurePosixPath
 from urllib.parse import parse_qsl
@@ -9,7 +10,10 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
+from playproof.errors import UsageError
+from playproof.operations.leaderboard import Results, read_results
 from playproof.runs.folder import HEADER, Run
+from playproof.runs.listing import SWEEPS, Stored
 from playproof.viewer.games import Games
 from playproof.viewer.rendering import render
 
@@ -18,11 +22,27 @@ def page(request: Request, template: str, status: int = HTTPStatus.OK, **values:
     return HTMLResponse(render(template, request.scope["path"], served=True, **values), status)
 
 
+def results_of(request: Request) -> Results:
+    """With the runs that a sweep has under way."""
+    runs: Path = request.app.state.runs
+    results = read_results(runs)
+    for header in runs.glob(f"{SWEEPS}/*/*/{HEADER}"):
+        with suppress(UsageError, OSError):
+            if (run := Run.open(header.parent)).has_writer():
+                results.runs.append(Stored(header.parent.relative_to(runs).as_posix(), run, []))
+    return results
+
+
+def inside(request: Request, name: str) -> Path:
+    """A path within the runs folder."""
+    if PurePosixPath(name).is_absolute() or ".." in PurePosixPath(name).parts or set(name) & set("\\\0"):
+        raise HTTPException(HTTPStatus.NOT_FOUND)
+    return Path(request.app.state.runs, name)
+
+
 def run_at(request: Request, name: str) -> Run:
     """A run by its path within the runs folder, which for most is their id."""
-    path: Path = request.app.state.runs / name
-    outside = PurePosixPath(name).is_absolute() or ".." in PurePosixPath(name).parts or set(name) & set("\\\0")
-    if outside or not (path / HEADER).is_file():
+    if not ((path := inside(request, name)) / HEADER).is_file():
         raise HTTPException(HTTPStatus.NOT_FOUND, f"There is no run {name}.")
     return Run.open(path)
 

@@ -8,12 +8,12 @@ from playproof.playtest.controls import FEWEST_PIXELS
 from playproof.playtest.edits import Edit, compare, take_aim
 from playproof.playtest.findings import Finding, Shot
 from playproof.playtest.gauge import BEARINGS, TURNS, Offset, wrapped
-from playproof.playtest.pictures import changed
 from playproof.playtest.player import JUMP_FRAMES, Player, read_leap
 from playproof.playtest.scenario.motion import movements
 from playproof.playtest.scenario.reading import Reading
 from playproof.playtest.scenario.steps import Form, Shows, Step
 from playproof.playtest.scenario.values import area_of, frames_in
+from playproof.playtest.scenario.views import View
 
 EDITS = {"removed": (Edit.REMOVED,), "placed": (Edit.PLACED,), "changed": (Edit.REMOVED, Edit.PLACED)}
 LEAST_BLOCKS = 0.15
@@ -55,7 +55,7 @@ class Witness:
         else:
             self._player.tab.step(frames)
 
-    def testify(self, step: Step, pictures: Mapping[str, bytes], before_reload: Screen) -> Finding:
+    def testify(self, step: Step, pictures: Mapping[str, View], before_reload: Screen) -> Finding:
         values = step.values
         if step.form.shows is Shows.TEXT:
             return self._read(step, Reading(step, before_reload if step.form is Form.KEPT else self._screen))
@@ -144,23 +144,33 @@ class Witness:
         """Plays the same frames again without the action, so that what moves by itself does not count."""
         tab = self._player.tab
         self.wait(GRACE_FRAMES)
-        frame, played = tab.frame, tab.picture()
+        frame, played = tab.frame, View(tab.picture(), tab.screen())
         self.set_aside = list(tab.tape)
         tab.replay(self._opening)
         tab.step(frame - tab.frame)
-        idle = tab.picture()
-        pixels = int(changed(idle, played)[area].sum())
-        shots = (Shot("Without the action", idle), Shot("With it", played))
+        idle = View(tab.picture(), tab.screen())
+        differs, only_words = idle.against(played, area)
+        pixels = int(differs.sum())
+        shots = (Shot("Without the action", idle.jpeg), Shot("With it", played.jpeg))
         return Finding(
-            pixels >= FEWEST_PIXELS, f"{pixels:,} pixels there differ from the same frame without it.", shots
+            pixels >= FEWEST_PIXELS,
+            f"{pixels:,} pixels there differ from the same frame without it.",
+            shots,
+            only_words=only_words,
         )
 
-    def _like(self, step: Step, saved: bytes | None) -> Finding:
+    def _like(self, step: Step, saved: View | None) -> Finding:
         name = step.values["TEXT"]
         if saved is None:
             return Finding(None, f"The screenshot '{name}' was not taken.")
-        now = self._player.tab.picture()
-        same = 100 - 100 * float(changed(saved, now)[area_of(step)].mean())
+        now = View(self._player.tab.picture(), self._player.tab.screen())
+        differs, only_words = saved.against(now, area_of(step))
+        same = 100 - 100 * float(differs.mean())
         alike = same >= float(step.values.get("SHARE", str(LIKENESS)).rstrip("%"))
         detail = f"{same:.2f}% of the picture there is as in '{name}'."
-        return Finding(alike == (step.values["LIKENESS"] == "like"), detail, (Shot(name, saved), Shot("Now", now)))
+        return Finding(
+            alike == (step.values["LIKENESS"] == "like"),
+            detail,
+            (Shot(name, saved.jpeg), Shot("Now", now.jpeg)),
+            only_words=only_words,
+        )

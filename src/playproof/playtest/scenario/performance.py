@@ -12,6 +12,7 @@ from playproof.playtest.scenario import gestures
 from playproof.playtest.scenario.expectations import COUNTED, PREPARED, Witness
 from playproof.playtest.scenario.steps import Form, Mark, Role, Step
 from playproof.playtest.scenario.values import frames_in
+from playproof.playtest.scenario.views import View
 from playproof.playtest.starting import Entry, await_screen
 from playproof.playtest.terrain import find_open_ground
 
@@ -31,6 +32,7 @@ class Outcome:
     """Frames since the page was opened."""
     late: bool = False
     """It came in a later turn than its action, too late to be told."""
+    only_words: bool = False
 
     @property
     def fails(self) -> bool:
@@ -63,7 +65,7 @@ class Performer:
         pictures: Mapping[str, bytes],
     ) -> None:
         self.player = player
-        self.pictures = dict(pictures)
+        self._saved = {caption: View(jpeg, Screen()) for caption, jpeg in pictures.items()}
         self._start, self._check = start, check
         self._witness: Witness | None = None
         self._before_reload = Screen()
@@ -125,14 +127,16 @@ class Performer:
         finding = DONE if left_out else self._do(step, self._witness)
         if arrives:  # What these lead to is measured from where they end.
             self._witness = Witness(self.player, expected if finding.holds else (), opening)
-        return Outcome(step, finding.holds, finding.detail, finding.shots, began, tab.frame)
+        return Outcome(
+            step, finding.holds, finding.detail, finding.shots, began, tab.frame, only_words=finding.only_words
+        )
 
     def _do(self, step: Step, witness: Witness) -> Finding:
         player, values = self.player, step.values
         match step.form:
             case Form.SCREENSHOT:
                 shot = Shot(values.get("TEXT", f"Line {step.line}"), player.tab.picture())
-                self.pictures[shot.caption] = shot.jpeg
+                self._saved[shot.caption] = View(shot.jpeg, player.tab.screen())
                 return Finding(True, "", (shot,))
             case Form.WAIT:
                 witness.wait(frames_in(values["TIME"]))
@@ -153,7 +157,7 @@ class Performer:
             case Form.CHECK:
                 return self._check(values["CHECK"])
             case _ if step.form.is_expectation:
-                return witness.testify(step, self.pictures, self._before_reload)
+                return witness.testify(step, self._saved, self._before_reload)
             case _ if step.form.role is Role.INPUT:
                 try:
                     gestures.make(step, player, witness.wait)

@@ -1,0 +1,1 @@
+"""The play-tester and the shooter, as tools for any agent."""

@@ -1,0 +1,127 @@
+"""What an outside agent can do. Each docstring is the description that its model reads."""
+
+from collections.abc import Iterable
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from mcp.server.mcpserver import Image
+
+from playproof.browser.game import locate_game
+from playproof.checks.playback.batch import play_all
+from playproof.checks.playback.live import LiveSession, Turn
+from playproof.checks.playback.takes import CHECK_NAMES, Take, Venue, read_text_scenario
+from playproof.checks.results import CheckRequest, Status
+from playproof.config.datafiles import validate
+from playproof.config.settings import Settings
+from playproof.errors import UsageError
+from playproof.operations.check import check_games
+from playproof.operations.files import require_new
+from playproof.playtest.scenario.notes import notes_beside, read_notes
+from playproof.playtest.scenario.parser import SUFFIX, read_scenario
+from playproof.runs.writer import write_whole
+
+if TYPE_CHECKING:
+    from playproof.play.recording import RecordedEpisode
+
+Reply = list[str | Image]
+MOST_PICTURES = 4
+
+
+class Desk:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._live: LiveSession | None = None
+        self._episode: RecordedEpisode | None = None
+        self._playing = ExitStack()
+
+    def close(self) -> None:
+        if self._live:
+            self._live.close()
+        self._playing.close()
+
+    def check_game(self, game: str, suite: Literal["voxel", "basic"] | None = None, seed: int = 0) -> Reply:
+        """Plays a browser game (a folder, an HTML file or a URL) and says which checks pass, with the evidence of each
+        failure. The suite is chosen from the game's code unless given."""
+        asked = {"game": game, "suite": suite, "seed": seed, "input": self._settings.input, "awkward": True}
+        [checked] = check_games([validate(asked, CheckRequest, "check_game")], self._settings, None)
+        result = checked.result
+        lines = [each.summary() for each in result.checks] + [each.summary() for each in result.advisories]
+        telling = [each for each in result.checks if each.status is Status.FAIL or each.id == "renders"]
+        pictures = ((checked.run.path / picture.path).read_bytes() for each in telling for picture in each.pictures)
+        return _reply("\n".join([f"Score {result.score:g} of 100.", *lines, f"Report: {checked.report}"]), pictures)
+
+    def open_game(self, game: str, seed: int = 0) -> Reply:
+        """Opens a game on a fresh page, to play step by step, and shows it. Open it again after changing its files."""
+        venue = self._venue(game)
+        if self._live:
+            self._live.close()
+        self._live = LiveSession(venue, seed)
+        return _told(self._live.look())
+
+    def play_game(self, steps: str) -> Reply:
+        """Plays steps in the open game, and shows what came of them. Its clock stands still between calls. Give an
+        expectation in the same call as its action."""
+        return _told(self._open().play(steps))
+
+    def save_scenario(self, path: str) -> str:
+        """Writes all that has been played since open_game to a new .scenario file, which run_scenario and
+        `playproof check --scenario` play again exactly."""
+        text, file = self._open().scenario(), Path(path).expanduser()
+        if file.suffix != SUFFIX:
+            raise UsageError(f"A scenario's name ends in {SUFFIX}.")
+        require_new(file)
+        write_whole(file, text.encode())
+        return f"Wrote {file.resolve()}:\n{text}"
+
+    def run_scenario(self, game: str, scenario: str) -> Reply:
+        """Plays a scenario on a fresh page: the path of a .scenario file, or steps as for play_game."""
+        venue = self._venue(game)
+        if scenario.endswith(SUFFIX):
+            read = read_scenario(Path(scenario).expanduser(), CHECK_NAMES, venue.notes.controls)
+        else:
+            read = read_text_scenario(scenario)
+        [played] = play_all(venue, [Take(read)])
+        verdict = {True: "It passes.", False: "It fails.", None: "The play-tester could not tell."}[played.holds]
+        return _reply(f"{verdict} {played.detail}", (shot.jpeg for shot in played.shots))
+
+    def start_level(self, level: str, seed: int = 0, difficulty: str = "normal", observation: str = "2i") -> str:
+        """Begins a mission of a shooter that is played through text (such as dam-road or bunker) or a map (such as
+        e1m1), and gives the rules and the first observation. Go on with act."""
+        from playproof.operations.play import Order, open_play
+        from playproof.play.commands import guide
+
+        order = Order(level, "mcp", difficulty=difficulty, observation=observation)
+        self._playing.close()
+        self._episode = None
+        self._episode = self._playing.enter_context(open_play(order, self._settings.model_copy(update={"seed": seed})))
+        return f"{guide(self._episode.episode.profile)}\n\n{self._episode.episode.observe()}"
+
+    def act(self, command: str) -> str:
+        """Takes one action in the level that was started, such as `go w3`, and gives the next observation."""
+        if not (recorded := self._episode):
+            raise UsageError("No level is being played. Call start_level.")
+        recorded.act(command)
+        text = recorded.episode.observe()
+        if recorded.ending:
+            self._playing.close()
+            self._episode = None
+            return f"{text}\nScore: {recorded.run.scores()[-1].text} of 100. The run is {recorded.run.path}."
+        return text
+
+    def _open(self) -> LiveSession:
+        if not self._live:
+            raise UsageError("No game is open. Call open_game.")
+        return self._live
+
+    def _venue(self, game: str) -> Venue:
+        found = locate_game(game)
+        return Venue(found, self._settings, notes=read_notes(notes_beside(found)))
+
+
+def _told(turn: Turn) -> Reply:
+    return _reply(turn.describe(), filter(None, [*(shot.jpeg for shot in turn.shots), turn.sight.picture]))
+
+
+def _reply(text: str, pictures: Iterable[bytes]) -> Reply:
+    return [text, *(Image(data=jpeg, format="jpeg") for jpeg in list(dict.fromkeys(pictures))[-MOST_PICTURES:])]

@@ -1,0 +1,127 @@
+import json
+import subprocess
+import sys
+import time
+from collections import Counter
+
+import pytest
+
+from playproof.config.settings import Settings
+from playproof.errors import UsageError
+from playproof.runs.listing import read_runs
+from playproof.sweep.plan import SHIPPED, read_plan
+from tests.building import survivors
+from tests.checking import COMMAND, playproof
+from tests.model_server import MODEL, ModelServer, Raw
+
+EPISODES = 'level = "e1m1"\ndecisions = 1\nmonsters = false\n'
+SERVER = """
+import http.server, json, sys
+class Handler(http.server.BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.send_response(200); self.end_headers()
+        self.wfile.write(json.dumps({"data": [{"id": sys.argv[2], "max_model_len": 9000}]}).encode())
+http.server.HTTPServer(("127.0.0.1", int(sys.argv[1])), Handler).serve_forever()
+"""
+
+
+def sweep(folder, text, *arguments):
+    (folder / "grid.toml").write_text(text)
+    return playproof(folder, "sweep", "grid.toml", "--json", *arguments)
+
+
+def plan(folder, text):
+    (folder / "grid.toml").write_bytes(b"\xef\xbb\xbf" + text.replace("\n", "\r\n").encode())
+    return read_plan(str(folder / "grid.toml"), Settings())
+
+
+def test_a_killed_sweep_ends_with_each_result_once_and_then_runs_only_what_is_named(tmp_path):
+    text = EPISODES + 'seeds = 2\n[grid]\nplayer = ["reference", "random"]\n'
+    (tmp_path / "grid.toml").write_text(text)
+    with subprocess.Popen([*COMMAND, "sweep", "grid.toml", "--workers", "1"], cwd=tmp_path) as first:
+        while first.poll() is None and not all(
+            list(tmp_path.glob(f"runs/{at}*/run.json")) for at in ("2", ".sweeps/*/")
+        ):
+            time.sleep(0.02)
+        first.kill()
+    lines = json.loads(sweep(tmp_path, text).stdout)["jobs"]
+    assert [(line["name"], line["score"]) for line in lines] == [
+        (f"e1m1, player {player}, seed {seed}", score)
+        for seed in (0, 1)
+        for player, score in (("reference", 100), ("random", 0))
+    ]
+    assert len(read_runs(tmp_path / "runs")[0]) == 4
+    assert json.loads(sweep(tmp_path, text, "--dry-run").stdout)["jobs"] == []
+    assert len(json.loads(sweep(tmp_path, text, "--dry-run", "--again", "random").stdout)["jobs"]) == 2
+
+
+def test_a_fault_is_retried_and_one_that_lasts_is_shown_as_missing(tmp_path):
+    asked = Counter()
+
+    def answer(request):
+        asked[seed := request.body["seed"]] += 1
+        return Raw.json(400, {"error": {"message": "broken"}}) if seed or asked[seed] == 1 else "ACTION: wait 1"
+
+    with ModelServer(answer) as server:
+        done = sweep(tmp_path, f'{EPISODES}seeds = 2\nretries = 1\nmodel = "vllm/{MODEL}"\nbase_url = "{server.url}"')
+    assert (done.returncode, [line["status"] for line in json.loads(done.stdout)["jobs"]]) == (3, ["done", "failed"])
+    [row] = json.loads(playproof(tmp_path, "leaderboard", "--json").stdout)["tables"][0]["rows"]
+    assert (row["score"]["n"], row["missing"], asked) == (1, 1, {0: 2, 1: 2})
+
+
+def test_two_entrants_that_are_one_served_model_are_refused(tmp_path):
+    with ModelServer() as server:
+        text = f'{EPISODES}model = "vllm/{MODEL}"\nbase_url = "{server.url}"\n[grid]\nlabel = ["q4", "q8"]'
+        done = sweep(tmp_path, text)
+    assert (done.returncode, "are both served" in done.stderr, server.requests) == (2, True, [])
+
+
+def test_each_entrants_server_is_started_in_turn_and_none_is_left(tmp_path):
+    with ModelServer() as free:
+        port = free.url.split(":")[2].split("/")[0]
+    (tmp_path / "server.py").write_text(SERVER)
+    entrants = "".join(
+        f'[[entrants]]\nmodel = "vllm/{name}"\nstart = "{sys.executable} server.py {port} {name}"\nstop = "echo {name} >> stopped"\n'
+        for name in ("q4", "q8")
+    )
+    done = sweep(tmp_path, f'{EPISODES}seeds = 1\nbase_url = "{free.url}"\n{entrants}', "--until", "2020-01-01T07:00")
+    assert (json.loads(done.stdout)["stopped"], (tmp_path / "stopped").exists()) == ("it is past 07:00", False)
+    sweep(tmp_path, f'{EPISODES}seeds = 1\nretries = 0\ntimeout = 1\nbase_url = "{free.url}"\n{entrants}')
+    assert (tmp_path / "stopped").read_text().split() == ["q4", "q8"]
+    assert not survivors(f"server.py', '{port}")
+
+
+def test_entrants_alternate_builds_are_blind_and_a_season_is_its_missions(tmp_path):
+    jobs = plan(
+        tmp_path,
+        'model = "vllm/m"\nseeds = [5, 6]\n[grid]\nagent = ["one-shot", "playproof"]\ntask = ["minecraft", "platformer"]\n',
+    ).jobs
+    assert [(job.seed, job.options.task, job.options.agent[0]) for job in jobs[:5]] == [
+        *((5, task, agent) for task in ("minecraft", "platformer") for agent in "op"),
+        (6, "minecraft", "o"),
+    ]
+    assert all(job.options.blind for job in jobs)
+    assert len(plan(tmp_path, 'level = "season-1"\nplayer = "rush"\nseeds = 2').jobs) == 10
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('levle = "e1m1"', "unknown setting 'levle'. Did you mean 'level'"),
+        (
+            'level = "e1m1"\n[[entrants]]\nplayer = "rush"\n[[entrants]]\nplayer = "rsh"',
+            "entrant 2: There is no player 'rsh'",
+        ),
+        ('task = "minecraft"\n[grid]\nminutes = [5, -1]', r"\[grid\]: 'minutes' cannot be -1"),
+        ('model = "vllm/m"', "exactly one of 'task', 'prompt' and 'level'"),
+        ('level = "e1m1"\nplayer = "rush"\nseeds = 100000\n[grid]\nmonsters = [true, false]', "The limit is 100,000"),
+    ],
+)
+def test_a_mistake_is_reported_with_its_key(tmp_path, text, message):
+    with pytest.raises(UsageError, match=message):
+        plan(tmp_path, text)
+
+
+def test_the_shipped_sweeps_read():
+    counts = {file.stem: len(read_plan(file.stem, Settings(model="vllm/m")).jobs) for file in SHIPPED.iterdir()}
+    assert counts == {"rules": 18, "observations": 135, "deciders": 9, "iteration": 9}
