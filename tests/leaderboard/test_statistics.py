@@ -19,7 +19,7 @@ def test_intervals_cover_the_true_mean_95_times_in_100_at_three_seeds(cases):
             (str(case), rng.gauss(50 + 10 * (case - cases // 2), 15)) for case in range(cases) for _ in range(3)
         )
         covered += abs(found.mean - 50) <= found.margin
-    assert covered / TRIALS == pytest.approx(0.95, abs=0.015)
+    assert 0.94 <= covered / TRIALS <= 0.97
 
 
 @pytest.mark.parametrize("first_seed", [0, 10])

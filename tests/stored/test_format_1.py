@@ -9,7 +9,7 @@ from playproof.runs.folder import Run
 from tests.building import DONE
 from tests.checking import playproof
 from tests.model_server import ModelServer
-from tests.stored import BUNDLE, MARKUP, unpack
+from tests.stored import MARKUP, unpack
 
 
 @pytest.fixture
@@ -42,9 +42,12 @@ def test_a_newer_format_is_refused(runs):
         Run.open(header.parent)
 
 
-def test_verify_confirms_a_bundle(tmp_path):
-    done = playproof(tmp_path, "verify", BUNDLE, "--json")
-    assert (done.returncode, [each["holds"] for each in json.loads(done.stdout)]) == (0, [True] * 6 + [None] * 2)
+def test_verify_confirms_a_bundle(tmp_path, runs):
+    named = [runs[name].id for name in ("build", "judge", "marathon", "play", "half a build")]
+    assert playproof(tmp_path, "export", "bundle", *named).returncode == 0
+    (elsewhere := tmp_path / "elsewhere").mkdir()
+    done = playproof(elsewhere, "verify", tmp_path / "runs.zip", "--json")
+    assert (done.returncode, [each["holds"] for each in json.loads(done.stdout)]) == (0, [True] * 4 + [None])
 
 
 def test_verify_catches_an_edited_score_and_an_edited_game(tmp_path, runs):

@@ -81,7 +81,8 @@ def test_each_entrants_server_is_started_in_turn_and_none_is_left(tmp_path):
         port = free.url.split(":")[2].split("/")[0]
     (tmp_path / "server.py").write_text(SERVER)
     entrants = "".join(
-        f'[[entrants]]\nmodel = "vllm/{name}"\nstart = "{sys.executable} server.py {port} {name}"\nstop = "echo {name} >> stopped"\n'
+        f'[[entrants]]\nmodel = "vllm/{name}"\nstart = "{sys.executable} server.py {port} {name}"\n'
+        f'stop = "echo {name} >> stopped"\n'
         for name in ("q4", "q8")
     )
     done = sweep(tmp_path, f'{EPISODES}seeds = 1\nbase_url = "{free.url}"\n{entrants}', "--until", "2020-01-01T07:00")
@@ -94,7 +95,8 @@ def test_each_entrants_server_is_started_in_turn_and_none_is_left(tmp_path):
 def test_entrants_alternate_builds_are_blind_and_a_season_is_its_missions(tmp_path):
     jobs = plan(
         tmp_path,
-        'model = "vllm/m"\nseeds = [5, 6]\n[grid]\nagent = ["one-shot", "playproof"]\ntask = ["minecraft", "platformer"]\n',
+        'model = "vllm/m"\nseeds = [5, 6]\n'
+        '[grid]\nagent = ["one-shot", "playproof"]\ntask = ["minecraft", "platformer"]\n',
     ).jobs
     assert [(job.seed, job.options.task, job.options.agent[0]) for job in jobs[:5]] == [
         *((5, task, agent) for task in ("minecraft", "platformer") for agent in "op"),

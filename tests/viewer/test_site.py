@@ -98,6 +98,7 @@ def test_two_builds_are_voted_on_blind(page, site, tmp_path):
 
 def test_a_run_is_followed_live_with_its_control_decisions(page, site, runs):
     with reopen_run(runs["build"]) as writer:
+        writer.log(Told(source="resume", text="Go on."))
         page.goto(f"{site}/runs/{runs['build'].id}/report.html")
         expect(page.locator("#transcript")).to_contain_text("decided thinking")
         writer.log(Told(source="user", text="Make the sky green."))

@@ -32,9 +32,9 @@ def verify(names: RunNames = None, runs: options.Runs = None, as_json: options.J
         named = [name for name in names or () if name not in bundles]
         found, problems = _find(Path(scratch), []) if bundles else _find(settings.runs, named)
         found += _find(settings.runs, named)[0] if bundles and named else []
-        for run in found:
-            results.append(result := operation.verify(run, settings))
-            say(f"{WORDS[result.holds]:<8} {run.id}: {result.detail}", stderr=as_json)
+        for result in (operation.verify(run, settings) for run in found):
+            results.append(result)
+            say(f"{WORDS[result.holds]:<8} {result.run.name}: {result.detail}", stderr=as_json)
     if as_json:
         print_json(results)
     raise Exit(int(bool(problems) or any(result.holds is False for result in results)))

@@ -41,7 +41,7 @@ class Witness:
         if Form.TURNED in expected:
             _ = player.mouse  # Learning the mouse moves the view, so it comes before the mark.
         self._aim = take_aim(player) if Form.BLOCK in expected else None
-        self._picture = player.tab.picture() if Form.THING_MOVED in expected else b""
+        self._view = View.take(player.tab) if Form.THING_MOVED in expected else View(b"", Screen())
         self._mark = player.gauge.mark() if self._follows or Form.TURNED in expected else None
         self._screen = player.tab.screen() if self.expected & COUNTED else Screen()
         self._opening = list(player.tab.tape) if opening is None else opening
@@ -129,26 +129,30 @@ class Witness:
         return Finding(edit in (*EDITS[wanted], Edit.CHANGED), f"{edit.value.capitalize()}.")
 
     def _thing_moved(self, step: Step) -> Finding:
-        colour, way, now = step.values.get("COLOUR"), step.values["TURN"], self._player.tab.picture()
+        colour, way, now = (
+            step.values.get("COLOUR"),
+            step.values["TURN"],
+            View.take(self._player.tab, self._view.top).jpeg,
+        )
         right, up = TURNS[way]
-        moves = movements(self._picture, now, colour)
+        moves = movements(self._view.jpeg, now, colour)
         farthest = max((dx * right - dy * up for dx, dy in moves), default=0.0)
         thing = f"thing {colour}" if colour else "thing"
         if farthest >= float(step.values.get("NUMBER", LEAST_PIXELS)):
             return Finding(True, f"Some{thing} moved {farthest:.0f} pixels {way}.")
         others = "; ".join(dict.fromkeys(f"{dx:.0f} right and {dy:.0f} down" for dx, dy in moves[:3]))
         detail = f"No{thing} moved {way} so far. Seen, in pixels: {others}." if moves else f"No{thing} moved."
-        return Finding(False, detail, (Shot("Before the action", self._picture), Shot("After it", now)))
+        return Finding(False, detail, (Shot("Before the action", self._view.jpeg), Shot("After it", now)))
 
     def _changed(self, area: tuple[slice, slice]) -> Finding:
         """Plays the same frames again without the action, so that what moves by itself does not count."""
         tab = self._player.tab
         self.wait(GRACE_FRAMES)
-        frame, played = tab.frame, View(tab.picture(), tab.screen())
+        frame, played = tab.frame, View.take(tab)
         self.set_aside = list(tab.tape)
         tab.replay(self._opening)
         tab.step(frame - tab.frame)
-        idle = View(tab.picture(), tab.screen())
+        idle = View.take(tab, played.top)
         differs, only_words = idle.against(played, area)
         pixels = int(differs.sum())
         shots = (Shot("Without the action", idle.jpeg), Shot("With it", played.jpeg))
@@ -163,7 +167,7 @@ class Witness:
         name = step.values["TEXT"]
         if saved is None:
             return Finding(None, f"The screenshot '{name}' was not taken.")
-        now = View(self._player.tab.picture(), self._player.tab.screen())
+        now = View.take(self._player.tab, saved.top)
         differs, only_words = saved.against(now, area_of(step))
         same = 100 - 100 * float(differs.mean())
         alike = same >= float(step.values.get("SHARE", str(LIKENESS)).rstrip("%"))

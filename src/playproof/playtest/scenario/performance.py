@@ -135,9 +135,9 @@ class Performer:
         player, values = self.player, step.values
         match step.form:
             case Form.SCREENSHOT:
-                shot = Shot(values.get("TEXT", f"Line {step.line}"), player.tab.picture())
-                self._saved[shot.caption] = View(shot.jpeg, player.tab.screen())
-                return Finding(True, "", (shot,))
+                caption = values.get("TEXT", f"Line {step.line}")
+                self._saved[caption] = view = View.take(player.tab)
+                return Finding(True, "", (Shot(caption, view.jpeg),))
             case Form.WAIT:
                 witness.wait(frames_in(values["TIME"]))
             case Form.START:
