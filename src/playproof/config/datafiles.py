@@ -14,7 +14,7 @@ from playproof.errors import UsageError
 class Strict(BaseModel):
     """A value written by a person, in which an unknown key is a mistake."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
 
 M = TypeVar("M", bound=BaseModel)

@@ -16,7 +16,7 @@ WAYPOINT = "waypoint"
 class Record(BaseModel):
     """A value that is stored in a run."""
 
-    model_config = ConfigDict(frozen=True, defer_build=True)
+    model_config = ConfigDict(frozen=True)
 
 
 class Header(Record):
