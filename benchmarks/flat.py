@@ -60,9 +60,8 @@ def main():
         began = time.perf_counter()
         shrunk = shrink(Venue(locate_game(str(games["platformer"])), Settings()), read_text_scenario("\n".join(LONG)))
         took = time.perf_counter() - began
-        print(
-            f"shrunk from {shrunk.steps_before} steps to {len(shrunk.scenario.steps)}: {shrunk.plays} plays, {took:.0f} s"
-        )
+        left = len(shrunk.scenario.steps)
+        print(f"shrunk from {shrunk.steps_before} steps to {left}: {shrunk.plays} plays, {took:.0f} s")
 
 
 if __name__ == "__main__":

@@ -17,7 +17,14 @@ from pathlib import Path
 from playproof.runs.listing import read_runs
 from tests.checking import COMMAND, playproof
 
-GRID = 'level = "map01"\ndecisions = 7\nmonsters = false\nseeds = {}\n[grid]\nplayer = ["reference", "explorer", "random"]\n'
+GRID = """
+level = "map01"
+decisions = 7
+monsters = false
+seeds = {}
+[grid]
+player = ["reference", "explorer", "random"]
+"""
 
 
 def sweep(folder, runs, *flags, seeds=20):
