@@ -1,5 +1,6 @@
 """The `playproof` program. Each command imports what it needs when it runs, so that `--help` is quick."""
 
+import errno
 import os
 import signal
 import sys
@@ -72,6 +73,8 @@ def main() -> None:
 def _fail(error: Exception) -> NoReturn:
     from playproof.cli.output import say
 
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+        error = HarnessError(f"{error}. What was recorded before is kept. Make room, and try again.")
     if not isinstance(error, PlayproofError):
         error = HarnessError(f"{type(error).__name__}: {error}. Set PLAYPROOF_DEBUG=1 to see where it happened.")
     say(f"error: {error}", stderr=True)
