@@ -47,9 +47,7 @@ def test_a_file_saved_by_a_windows_editor_reads_the_same(tmp_path):
     assert [step.values for step in scenario.steps[1:]] == [{"TEXT": "Play #1"}, {"NUMBER": "2"}]
 
 
-WORDS = sorted(
-    {word.lower() for form in Form for word in form.value.split()} | {"w", "1s", "-3", "20", '"x"', '"', "+"}
-)
+WORDS = sorted({word.lower() for form in Form for word in form.parts} | {"w", "1s", "-3", "20", '"x"', '"', "+"})
 
 
 @settings(derandomize=True, max_examples=300, deadline=None, database=None)
