@@ -3,6 +3,7 @@ from itertools import pairwise
 import pytest
 
 from playproof.agent.events import Compacted
+from playproof.agent.rules import Rule
 from playproof.errors import HarnessError
 from playproof.runs import inbox
 from playproof.runs.folder import Run
@@ -51,7 +52,7 @@ def test_history_only_grows_between_compactions_which_keep_what_matters(tmp_path
             leave_a_message(tmp_path, "Make the sky green.")
         return NOTES if request.number == 0 else noisy(request.number) if request.number < 30 else DONE
 
-    built = run_build(tmp_path, model, "all", window=8192, turns=31)
+    built = run_build(tmp_path, model, *(set(Rule) - {Rule.PROOFS}), window=8192, turns=31)
     rewritten = [
         after for before, after in pairwise(built.requests) if after.messages[: len(before.messages)] != before.messages
     ]

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from playproof.agent.events import Recovered
+from playproof.agent.rules import Rule
 from playproof.build.events import Verified
 from playproof.build.statistics import build_statistics
 from playproof.build.task import choose_task
@@ -34,7 +35,7 @@ def test_a_model_that_playtests_and_mends_its_game_ends_higher_than_it_began(tmp
             return call("edit", path="index.html", old="startTheGame", new="begin")
         return [BROKEN, PLAYTEST][request.number] if request.number < 2 else DONE
 
-    built = run_build(tmp_path, model, "all")
+    built = run_build(tmp_path, model, *(set(Rule) - {Rule.PROOFS}))
     first, last = map(CheckResult.read, built.run.children())
     assert first.score < last.score == score(built)
     assert not built.run.events(Verified)[-1].failing
@@ -82,7 +83,7 @@ def test_a_stuck_agent_is_rolled_back_to_its_best_version(tmp_path):
 def test_a_model_that_never_plays_its_game_is_told_how_it_plays(tmp_path, on):
     script = [*(write(f"{n}.txt", "") for n in range(7)), write("index.html", "<script>oops(</script>")]
     built = run_build(tmp_path, script, "spot-check" if on else "none")
-    assert ("A routine check" in built.requests[-1].last_text) is on
+    assert ("A routine check" in json.dumps(built.requests[-1].messages[-2:])) is on
 
 
 def test_a_blind_agent_sees_only_basic_on_another_seed(tmp_path):
