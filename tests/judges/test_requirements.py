@@ -7,10 +7,13 @@ from playproof.build.task import choose_task
 from playproof.checks.playback.takes import Venue
 from playproof.config.settings import Settings
 from playproof.errors import UsageError
+from playproof.judges.asking import Judge
 from playproof.judges.bench import Bench
 from playproof.judges.evidence import Play
 from playproof.judges.proving import refusal
 from playproof.judges.requirements import format_requirements, parse_requirements
+from playproof.judges.tester import playtest
+from playproof.models.connect import open_model
 from playproof.runs.writer import start_run
 from tests.checking import playproof
 from tests.flat import PROOFS, write_flat_game
@@ -80,3 +83,21 @@ def test_a_list_reads_back_as_it_was_written():
     assert parse_requirements(format_requirements(read), "again") == read
     with pytest.raises(UsageError, match="holds no requirements"):
         parse_requirements("# Only a heading\n", "list")
+
+
+def test_an_attempt_after_another_begins_on_the_frame_where_that_ended(tmp_path):
+    venue = Venue(locate_game(str(write_flat_game(tmp_path / "game", "tower-defence"))), Settings(cache=tmp_path))
+    first = ['click "Send wave"', 'screenshot "sent"', "expect picture changed", 'expect picture unlike "sent"']
+    turns = [
+        {"attempts": [{"features": ["wave"], "steps": [*first, "screenshot"]}]},
+        {"keep": {"wave": "T2"}, "attempts": [{"features": ["build"], "after": "T2", "steps": ["screenshot"]}]},
+    ]
+    with (
+        ModelServer([json.dumps(turn) for turn in turns]) as server,
+        open_model(f"vllm/{MODEL}", server.url) as client,
+        start_run(tmp_path / "runs", "judge", "after", Settings()) as run,
+        Bench(run, venue, "game") as bench,
+    ):
+        found = playtest(Judge(client, run), bench, choose_task(None, "tower-defence").requirements, turns=2)
+    earlier, later = (each.trial for each in found.evidence)
+    assert later.holds and earlier.frames[0].path != earlier.frames[1].path == later.frames[0].path

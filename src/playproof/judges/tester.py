@@ -11,20 +11,22 @@ from types import MappingProxyType
 
 from pydantic import BaseModel, Field
 
+from playproof.checks.playback.takes import read_text_scenario
+from playproof.errors import UsageError
 from playproof.judges.asking import BlindError, Judge
 from playproof.judges.bench import Bench
 from playproof.judges.evidence import Evidence, Play, Proof, Trial
-from playproof.judges.exhibits import exhibit, steps_of
+from playproof.judges.exhibits import MOST_FRAMES, exhibit, steps_of
 from playproof.judges.proving import refusal
 from playproof.judges.rubric import Feature, Shown
 from playproof.judges.source import Source
 from playproof.judges.wording import GUARD, PROMPTS
-from playproof.playtest.scenario.steps import VOCABULARY, Mark
+from playproof.playtest.scenario.steps import VOCABULARY, Form, Mark
 from playproof.runs.records import Record
 
 OPENING = 'screenshot "The first screen"\nstart\nwait 1s\n'
 MOST_ATTEMPTS = 12
-MOST_SEARCHES = 8
+MOST_SEARCHES = 12
 NONE: Mapping[str, str] = MappingProxyType({})
 
 Vet = Callable[[Feature, Proof], str | None]
@@ -133,10 +135,20 @@ class _Notebook:
 
 
 def _lead_in(trial: Trial) -> list[str]:
-    """Its steps as far as they held, as the way to something else."""
-    lines = trial.scenario.splitlines()[: trial.failed_at - 1 if trial.failed_at else None]
-    steps = (step.removeprefix(Mark.KEY).strip() for step in steps_of("\n".join(lines)))
-    return [step for step in steps if not step.lower().startswith(("screenshot", "expect"))]
+    """Its steps as far as they went, as the way to something else.
+
+    An expectation takes frames, so it stays, as a line that claims nothing. Taking and comparing pictures takes none.
+    """
+    try:
+        steps = read_text_scenario(trial.scenario).steps
+    except UsageError:
+        return []
+    return [
+        f"{Mark.TRY} {step.bare}" if step.form.is_expectation or step.mark is Mark.TRY else step.bare
+        for step in steps
+        if step.form not in (Form.SCREENSHOT, Form.LIKE, Form.LIKE_IN_BOX)
+        if not trial.failed_at or step.line < trial.failed_at + step.form.is_expectation
+    ]
 
 
 def playtest(
@@ -166,7 +178,14 @@ def playtest(
     code = Source.read(bench.venue.game) if bench.venue.game.folder else None
     most = max(1, min(MOST_ATTEMPTS, judge.most_pictures // 2))
     system = PROMPTS.render(
-        "tester", about=about, vocabulary=VOCABULARY, guard=GUARD, most=most, strict=strict, code=code is not None
+        "tester",
+        about=about,
+        vocabulary=VOCABULARY,
+        guard=GUARD,
+        most=most,
+        strict=strict,
+        searches=MOST_SEARCHES if code else 0,
+        screenshots=MOST_FRAMES - 1,
     )
     latest, notes = book.play([((), OPENING)]), ""
     found = {"the keys that it listens to": code.keys()} if code else {}

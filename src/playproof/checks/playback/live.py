@@ -64,7 +64,7 @@ class PlayLines:
 def _as_played(outcome: Outcome) -> str:
     """A line that failed is kept, because trying it took time and may have moved the player."""
     step = outcome.step
-    return f"{Mark.TRY} {step.source[len(step.mark or '') :].strip()}" if outcome.fails else step.source
+    return f"{Mark.TRY} {step.bare}" if outcome.fails else step.source
 
 
 class LiveSession:

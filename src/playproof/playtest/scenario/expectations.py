@@ -170,10 +170,10 @@ class Witness:
         now = View.take(self._player.tab, saved.top)
         differs, only_words = saved.against(now, area_of(step))
         same = 100 - 100 * float(differs.mean())
-        alike = same >= float(step.values.get("SHARE", str(LIKENESS)).rstrip("%"))
-        detail = f"{same:.2f}% of the picture there is as in '{name}'."
+        least = float(step.values.get("SHARE", str(LIKENESS)).rstrip("%"))
+        detail = f"{same:.2f}% of the picture there is as in '{name}', and alike means {least:g}% or more."
         return Finding(
-            alike == (step.values["LIKENESS"] == "like"),
+            (same >= least) == (step.values["LIKENESS"] == "like"),
             detail,
             (Shot(name, saved.jpeg), Shot("Now", now.jpeg)),
             only_words=only_words,

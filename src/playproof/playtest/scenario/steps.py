@@ -133,6 +133,11 @@ class Step:
     mark: Mark | None = None
 
     @property
+    def bare(self) -> str:
+        """As it was written, without its mark."""
+        return self.source.partition(":")[2].strip() if self.mark else self.source
+
+    @property
     def is_claim(self) -> bool:
         """An expectation that must hold, and that shows something when it does."""
         return self.form.shows is not None and self.mark is not Mark.TRY
