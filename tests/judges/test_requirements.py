@@ -100,4 +100,4 @@ def test_an_attempt_after_another_begins_on_the_frame_where_that_ended(tmp_path)
     ):
         found = playtest(Judge(client, run), bench, choose_task(None, "tower-defence").requirements, turns=2)
     earlier, later = (each.trial for each in found.evidence)
-    assert later.holds and earlier.frames[0].path != earlier.frames[1].path == later.frames[0].path
+    assert later.holds and earlier.frames[-2].path != earlier.frames[-1].path == later.frames[0].path

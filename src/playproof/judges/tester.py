@@ -21,7 +21,7 @@ from playproof.judges.proving import refusal
 from playproof.judges.rubric import Feature, Shown
 from playproof.judges.source import Source
 from playproof.judges.wording import GUARD, PROMPTS
-from playproof.playtest.scenario.steps import VOCABULARY, Form, Mark
+from playproof.playtest.scenario.steps import VOCABULARY, Form, Mark, Step
 from playproof.runs.records import Record
 
 OPENING = 'screenshot "The first screen"\nstart\nwait 1s\n'
@@ -135,20 +135,23 @@ class _Notebook:
 
 
 def _lead_in(trial: Trial) -> list[str]:
-    """Its steps as far as they went, as the way to something else.
-
-    An expectation takes frames, so it stays, as a line that claims nothing. Taking and comparing pictures takes none.
-    """
+    """Its steps as far as they went, as the way to something else."""
     try:
         steps = read_text_scenario(trial.scenario).steps
     except UsageError:
         return []
     return [
-        f"{Mark.TRY} {step.bare}" if step.form.is_expectation or step.mark is Mark.TRY else step.bare
+        _in_passing(step)
         for step in steps
-        if step.form not in (Form.SCREENSHOT, Form.LIKE, Form.LIKE_IN_BOX)
         if not trial.failed_at or step.line < trial.failed_at + step.form.is_expectation
     ]
+
+
+def _in_passing(step: Step) -> str:
+    """A line that takes the same frames, and neither claims nor shows anything. A picture takes one frame."""
+    if step.form in (Form.SCREENSHOT, Form.LIKE, Form.LIKE_IN_BOX):
+        return "wait 1f"
+    return f"{Mark.TRY} {step.bare}" if step.form.is_expectation or step.mark is Mark.TRY else step.bare
 
 
 def playtest(
