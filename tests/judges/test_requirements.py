@@ -11,7 +11,7 @@ from playproof.judges.asking import Judge
 from playproof.judges.bench import Bench
 from playproof.judges.evidence import Play
 from playproof.judges.proving import refusal
-from playproof.judges.requirements import format_requirements, parse_requirements
+from playproof.judges.requirements import SAMPLE_REASON, format_requirements, parse_requirements
 from playproof.judges.tester import playtest
 from playproof.models.connect import open_model
 from playproof.runs.writer import start_run
@@ -72,6 +72,13 @@ def test_a_list_is_drafted_into_a_file_and_a_prompt_with_no_game_is_refused(tmp_
         poem = playproof(tmp_path, "build", "write me a poem", *model)
     assert (tmp_path / "requirements.md").read_text() == "- eat-it: The snake eats.\n"
     assert (poem.returncode, "asks for no game" in poem.stderr, len(server.requests)) == (2, True, 2)
+
+
+def test_a_copy_of_the_sample_refusal_is_asked_again(tmp_path):
+    drafted = {"game": True, "requirements": [{"id": "eat", "text": "The snake eats."}]}
+    with ModelServer([json.dumps({"game": False, "reason": SAMPLE_REASON}), json.dumps(drafted)]) as server:
+        playproof(tmp_path, "requirements", "a snake game", "--model", f"vllm/{MODEL}", "--base-url", server.url)
+    assert (tmp_path / "requirements.md").read_text() == "- eat: The snake eats.\n"
 
 
 def test_a_list_reads_back_as_it_was_written():

@@ -19,6 +19,7 @@ MOST_DRAFTED = 12
 LONGEST_LINE = 1000
 LARGEST_FILE = 1_000_000
 LONGEST_ID = 40
+SAMPLE_REASON = "what it asks for instead, in a sentence"
 
 BULLET = re.compile(r"(?:[-*+•]|\d{1,3}[.)])(?:\s+\[[ xX]\])?(?:\s+|$)")
 RULE = re.compile(r"[-=*_ ]+")
@@ -49,18 +50,26 @@ class _Draft(BaseModel):
     reason: str = ""
     requirements: list[_Drafted] = Field(default=[], max_length=MOST_DRAFTED)
 
+    def objection(self) -> str | None:
+        """A small model may copy the sample refusal, which says nothing of the prompt."""
+        if self.game:
+            return None if self.requirements else "List the requirements."
+        if self.reason.strip(" .").lower() in ("", SAMPLE_REASON):
+            return "List the requirements, or say in your own words what the request asks for."
+        return None
+
 
 def draft_requirements(judge: Judge, prompt: str) -> tuple[Feature, ...]:
     draft = judge.ask(
         "requirements",
         _Draft,
-        system=PROMPTS.render("requirements", most=MOST_DRAFTED),
+        system=PROMPTS.render("requirements", most=MOST_DRAFTED, reason=SAMPLE_REASON),
         text=prompt,
-        objection=lambda draft: "List the requirements." if draft.game and not draft.requirements else None,
+        objection=_Draft.objection,
     )
     if not draft.game:
         raise UsageError(
-            f"The prompt asks for no game, says {judge.name}: {' '.join(draft.reason.split())[:300]} "
+            f"The prompt asks for no game, says {judge.name}: {' '.join(draft.reason.split())[:300].rstrip('.')}. "
             'Describe a game, such as "a snake game", or give --requirements FILE.'
         )
     features: dict[str, Feature] = {}
