@@ -23,7 +23,7 @@ def main():
     parser.add_argument("--player", default="reference")
     parser.add_argument("--observation", default="2i")
     parser.add_argument("--monsters", action="store_true")
-    parser.add_argument("--tokenizer", type=Path, help="a tokenizer.json, to count the observations' tokens with")
+    parser.add_argument("--tokenizer", type=Path, help="a tokenizer.json, to count tokens with; needs tokenizers 1.0")
     parser.add_argument("--jobs", type=int, default=1)
     options = parser.parse_args()
     knows = options.player == "reference"
@@ -41,7 +41,8 @@ def main():
     if options.tokenizer:
         from tokenizers import Tokenizer
 
-        encoded = Tokenizer.from_file(str(options.tokenizer)).encode_batch([text for it in played for text in it.texts])
+        tokenizer = Tokenizer.from_file(str(options.tokenizer)).compile()
+        encoded = tokenizer.encode_batch([text for it in played for text in it.texts])
         sizes = np.array([len(it.ids) for it in encoded])
         print("observation:", spread(sizes, "tokens"), f"({np.mean(sizes < 600):.0%} under 600)")
 
