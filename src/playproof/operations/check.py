@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from playproof.browser.game import locate_game
+from playproof.browser.game import BUILD_FOLDERS, locate_game
 from playproof.checks.playback.shrinking import shrink
 from playproof.checks.playback.takes import Venue
 from playproof.checks.results import CheckRequest, CheckResult, Shortened, Status, Verdict
@@ -172,4 +172,6 @@ def subject_of(game: str) -> str:
     if "://" in game:
         return game
     path = Path(game).resolve()
-    return path.parent.name if path.stem.lower() == "index" else path.name
+    path = path.parent if path.stem.lower() == "index" else path
+    # Two games that are each in a folder called dist are two entrants.
+    return f"{path.parent.name}/{path.name}" if path.name in BUILD_FOLDERS else path.name
