@@ -47,5 +47,7 @@ class Reading:
             holds = size > 0 and size >= float(values.get("AMOUNT", 0))
         else:
             holds = not change
-        went = f"went from {self._was:.12g} to" if change else "is still"
-        return Finding(holds, f"'{label}' {went} {now:.12g}.")
+        if not change:
+            since = "the `reload`" if form is Form.KEPT else "the last action"
+            return Finding(holds, f"'{label}' is {now:.12g}, as it was before {since}.")
+        return Finding(holds, f"'{label}' went from {self._was:.12g} to {now:.12g}.")
