@@ -80,3 +80,10 @@ def test_exports_keep_text_as_text_and_skip_a_damaged_run(tmp_path, runs):
     assert steps[3]["tool_calls"][0]["function_name"] == "prove"
     assert "Accepted" in steps[3]["observation"]["results"][0]["content"]
     assert playproof(tmp_path, "export", "csv").returncode == 2
+
+
+def test_an_episode_stopped_before_its_first_decision_has_no_trajectory(tmp_path, runs):
+    log = runs["half an episode"].path / "events.jsonl"
+    log.write_text(log.read_text().splitlines(keepends=True)[0])
+    assert playproof(tmp_path, "export", "atif", runs["play"].id, runs["half an episode"].id).returncode == 0
+    assert [file.stem for file in (tmp_path / "trajectories").iterdir()] == [runs["play"].id]

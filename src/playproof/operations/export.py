@@ -26,8 +26,8 @@ def _scores(results: Results, out: Path) -> None:
 
 
 def _trajectories(results: Results, out: Path) -> None:
-    if not (runs := [stored.run for stored in results.runs if stored.run.header.kind in atif.KINDS]):
-        raise UsageError("Only builds and episodes have a trajectory, and there are none here.")
+    if not (runs := [stored.run for stored in results.runs if atif.has_trajectory(stored.run)]):
+        raise UsageError("Only a build, or an episode with a decision, has a trajectory. There are none here.")
     out.mkdir()
     for run in runs:
         write_whole(out / f"{run.id}.json", to_json(atif.trajectory(run), indent=2))

@@ -9,8 +9,12 @@ from playproof.report.builds import BuildView
 from playproof.runs.folder import Run
 
 VERSION = "ATIF-v1.8"
-KINDS = ("build", "play")
 Step = dict[str, object]
+
+
+def has_trajectory(run: Run) -> bool:
+    """The format wants at least one step."""
+    return run.header.kind == "build" or (run.header.kind == "play" and any(_of_episode(run)))
 
 
 def trajectory(run: Run) -> dict[str, object]:
