@@ -104,3 +104,10 @@ def test_playtest_plays_the_models_own_scenario_and_names_a_wrong_step(tmp_path)
         "The scenario, line 2",
     ]
     assert "Did you mean 'hold'" in built.results[3]
+
+
+def test_a_scenario_with_too_many_pictures_shows_its_last_and_says_so(tmp_path):
+    scenario = "\n".join(f'screenshot "shot {number}"' for number in range(6))
+    built = run_build(tmp_path, [GOOD, call("playtest", scenario=scenario)], "playtest")
+    assert "are shown), in order: " in built.results[1]
+    assert ("shot 0" in built.results[1], "shot 5" in built.results[1]) == (False, True)

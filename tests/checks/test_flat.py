@@ -76,6 +76,27 @@ def test_drags_touches_and_the_file_beside_a_game(tmp_path):
     assert done.returncode == 0, done.stdout + done.stderr
 
 
+@pytest.mark.parametrize(
+    "panel",
+    [
+        "pen.beginPath(); pen.roundRect(10, 10, 150, 40, 8); pen.fill()",
+        "pen.fill(new Path2D('M10 10h150v40h-150z'), 'evenodd')",
+    ],
+)
+def test_text_under_a_filled_path_is_gone_and_text_beside_it_stays(tmp_path, panel):
+    page = """<canvas id=c width=1280 height=720></canvas><script>
+    const pen = c.getContext("2d"); let coins = 0;
+    pen.scale(2, 2); pen.fillText("Level one", 300, 30); onkeydown = () => coins++;
+    setInterval(() => {
+      pen.fillStyle = "tan"; PANEL; pen.fillStyle = "black"; pen.fillText(`Coins ${coins}`, 20, 30);
+    }, 10);
+    </script>"""
+    game = write_page(tmp_path / "game", page.replace("PANEL", panel))
+    lines = 'wait 2f\npress e\nexpect number "Coins" rose\nexpect no text "Coins 0"\nexpect text "Level one"'
+    [played] = play_all(venue(tmp_path, game), [Take(read_text_scenario(lines), picture=False)])
+    assert played.holds, played.detail
+
+
 def test_a_failure_shrinks_to_the_steps_that_cause_it(tmp_path):
     game = write_flat_game(tmp_path / "game", "platformer")
     idling = ["press z", "wait 3f", "move to 300 300", "press x"]

@@ -18,7 +18,9 @@ def describe(played: Played, occasion: str, *, sees: bool) -> Finding:
     passed = result is not None and all(verdict.id == VARIES for verdict in by_status["fail"] + by_status["blocked"])
     telling = by_status["fail"] + by_status["inconclusive"]
     telling += [verdict for verdict in by_status["pass"] if verdict.id == SHOWS_THE_WORLD or occasion == "scenario"]
-    pictures = [(verdict.id, picture) for verdict in telling for picture in verdict.pictures][: MOST_PICTURES * sees]
+    taken = [(verdict.id, picture) for verdict in telling for picture in verdict.pictures if sees]
+    # A scenario's last pictures are those of its failure.
+    pictures = taken[-MOST_PICTURES:] if occasion == "scenario" else taken[:MOST_PICTURES]
     text = PROMPTS.render(
         "findings",
         occasion=occasion,
@@ -28,5 +30,6 @@ def describe(played: Played, occasion: str, *, sees: bool) -> Finding:
         verdicts=by_status,
         advisories=result.advisories if result else (),
         pictures=pictures,
+        taken=len(taken),
     )
     return Finding(passed, text, tuple(Image(path=f"{played.check}/{picture.path}") for _, picture in pictures))

@@ -49,6 +49,16 @@
       });
   }
 
+  // A background or a rounded panel may be a filled path.
+  probe.wrap(context, "fill", (original) =>
+    function (...args) {
+      const texts = written.get(this.canvas), path = args.filter((each) => each instanceof Path2D);
+      for (const [key, { x, y, width, tick }] of texts ?? []) {
+        if (tick !== probe.ticks && [0, -0.4, 0.4].every((part) => this.isPointInPath(...path, x + part * width, y))) texts.delete(key);
+      }
+      return original.apply(this, args);
+    });
+
   // Engines write each text on a canvas of its own, and draw that.
   probe.wrap(context, "drawImage", (original) =>
     function (image, ...at) {
