@@ -21,14 +21,14 @@ GRID = """
 level = "map01"
 decisions = 7
 monsters = false
-seeds = {}
+seeds = 20
 [grid]
 player = ["reference", "explorer", "random"]
 """
 
 
-def sweep(folder, runs, *flags, seeds=20):
-    (folder / "grid.toml").write_text(GRID.format(seeds))
+def sweep(folder, runs, *flags):
+    (folder / "grid.toml").write_text(GRID)
     command = [*COMMAND, "sweep", "grid.toml", "--runs", runs, *flags]
     return subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=(folder / "log").open("a"))
 
@@ -37,6 +37,7 @@ def until(process, runs, count):
     while process.poll() is None and len(list(runs.glob("2*"))) < count:
         time.sleep(0.1)
     time.sleep(1.3)
+    assert process.poll() is None, "The sweep ended before anything was killed."
 
 
 def results(runs):
@@ -54,10 +55,10 @@ def local(folder):
     times = []
     for workers in ("1", "2"):
         began = time.perf_counter()
-        assert sweep(folder, f"timed-{workers}", "--workers", workers, seeds=4).wait() == 0
+        assert sweep(folder, f"timed-{workers}", "--workers", workers).wait() == 0
         times.append(time.perf_counter() - began)
     print(
-        f"12 episodes: {times[0]:.0f} s on one worker, {times[1]:.0f} s on two: {times[0] / times[1]:.2f} times",
+        f"60 episodes: {times[0]:.0f} s on one worker, {times[1]:.0f} s on two: {times[0] / times[1]:.2f} times",
         flush=True,
     )
     playproof(folder, "export", "bundle", "--runs", "killed", check=True)
@@ -78,7 +79,7 @@ def on_ray(folder):
     cluster = Cluster(initialize_head=True, head_node_args={"num_cpus": 0, "include_dashboard": False})
     try:
         nodes = [cluster.add_node(num_cpus=1) for _ in range(2)]
-        until(process := sweep(folder, "ray", "--ray", cluster.address), folder / "ray", 50)
+        until(process := sweep(folder, "ray", "--ray", cluster.address), folder / "ray", 25)
         cluster.remove_node(nodes[0], allow_graceful=False)
         assert process.wait() == 0
     finally:

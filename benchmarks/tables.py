@@ -53,8 +53,9 @@ def main():
             page.goto(site)
             began = time.perf_counter()
             page.goto(f"{site}/runs/{build.id}/report.html")
+            took = time.perf_counter() - began
             assert page.locator("#transcript li.model").count() > 1000
-            print(f"a transcript of 1,000 turns: loaded in the browser in {time.perf_counter() - began:.2f} s")
+            print(f"a transcript of 1,000 turns: loaded in the browser in {took:.2f} s")
 
 
 if __name__ == "__main__":

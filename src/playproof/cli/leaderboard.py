@@ -1,5 +1,6 @@
 """`playproof leaderboard`."""
 
+import gc
 from typing import Annotated
 
 from typer import Argument, Option
@@ -25,6 +26,7 @@ def leaderboard(
     from playproof.report.grids import LEGEND, absences, grids, title
     from playproof.report.wording import plural
 
+    gc.disable()  # Every run stays in memory until the command ends, so the collector would walk them for nothing.
     folder = load_settings(runs=runs).runs
     board = read_results(folder, names or (), era).board()
     for problem in board.problems:

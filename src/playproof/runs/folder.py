@@ -2,6 +2,7 @@
 
 import json
 import mmap
+import os
 import re
 from collections.abc import Container, Iterator
 from contextlib import contextmanager
@@ -71,13 +72,10 @@ def _mapped(path: Path) -> Iterator[mmap.mmap | bytes]:
 
 def read_header(path: Path) -> Header:
     try:
-        with (path / HEADER).open("rb") as file:
-            text = file.read(MOST_HEADER_BYTES + 1)
-        if len(text) > MOST_HEADER_BYTES:
-            raise UsageError(
-                f"{path / HEADER} is over the limit of {MOST_HEADER_BYTES >> 20} MB. Restore it from a copy."
-            )
-        stored = json.loads(text)
+        with (header := path / HEADER).open("rb") as file:
+            if (size := os.fstat(file.fileno()).st_size) > MOST_HEADER_BYTES:
+                raise UsageError(f"{header} is over the limit of {MOST_HEADER_BYTES >> 20} MB. Restore it from a copy.")
+            stored = json.loads(file.read(size))
         if stored["format"] > FORMAT:
             raise UsageError(f"{path} is a run of format {stored['format']}. Upgrade Playproof to open it.")
         return Header.model_validate(stored)
