@@ -137,3 +137,14 @@ def test_real_input_to_a_record_window_replays_to_the_same_frame_ten_times_in_te
     assert all(line in scenario.text for line in ("start holding right", "release mouse-left", 'like "play-1.jpg"'))
     played = play_all(venue(tmp_path, game), [Take(scenario, picture=False)] * 10)
     assert [each.detail.partition("holds: ")[2][:7] for each in played] == ["100.00%"] * 10
+
+
+def test_the_first_key_waits_for_modules_that_are_slow_to_link(tmp_path):
+    """Each of them is fetched after the one before, and none over the network."""
+    chain = {f"m{number}": f"data:text/javascript,import 'm{number + 1}'" for number in range(1500)}
+    page = f"""<p id=said>nothing</p>
+    <script type=importmap>{json.dumps({"imports": chain | {"m1500": "data:text/javascript,"}})}</script>
+    <script type=module>import "m0"; onkeydown = () => said.textContent = "heard";</script>"""
+    take = Take(read_text_scenario('press e\nexpect text "heard"'), picture=False)
+    [played] = play_all(venue(tmp_path, write_page(tmp_path / "game", page)), [take])
+    assert played.holds, played.detail

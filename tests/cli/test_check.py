@@ -103,7 +103,11 @@ def is_alive(process):
 )
 def test_a_check_that_is_stopped_leaves_a_run_that_opens_no_score_and_no_process(tmp_path, victim, how, code, status):
     with subprocess.Popen(
-        [*COMMAND, "check", write_game(tmp_path / "game")], cwd=tmp_path, stderr=subprocess.PIPE
+        [*COMMAND, "check", write_game(tmp_path / "game")],
+        cwd=tmp_path,
+        stderr=subprocess.PIPE,
+        # A shell's background job is born with this signal ignored.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as command:
         next(line for line in command.stderr if b"starts" in line)
         family = psutil.Process(command.pid).children(recursive=True)

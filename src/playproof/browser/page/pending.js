@@ -105,8 +105,12 @@
   probe.wrap(globalThis.ServiceWorkerContainer?.prototype, "register", () => () => new Promise(() => {}));
 }
 
+probe.scriptsRan = new Promise((resolve) => addEventListener("DOMContentLoaded", resolve, true));
+
 // Whether the document has been read to its end. It takes a moment, so that asking again and again costs little.
 probe.parsed = async () => {
   await probe.within(new Promise(() => {}), 15);
+  // A module that has arrived may still be compiling, and would miss the first frames and keys.
+  if (document.readyState === "interactive") await probe.within(probe.scriptsRan, 2000);
   return document.readyState !== "loading";
 };
