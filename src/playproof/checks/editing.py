@@ -6,11 +6,11 @@ from playproof.browser.keys import Button
 from playproof.browser.tab import FPS
 from playproof.checks.advisories import try_walking_into_block
 from playproof.checks.sitting import BlockedError, Sitting
-from playproof.playtest.edits import Aim, Edit, aim_at_block, compare, take_aim
+from playproof.playtest.edits import NEAREST, REACH, Aim, Edit, aim_at_block, compare, take_aim
 from playproof.playtest.findings import Finding, Shot
 from playproof.playtest.hands import TAP_FRAMES
 from playproof.playtest.player import Player
-from playproof.playtest.terrain import HEADINGS, descend, find_open_ground, stroll
+from playproof.playtest.terrain import HEADINGS, approach, descend, find_open_ground, stroll
 
 # In Minecraft a bare hand takes 0.75 s for dirt, 3 s for wood and 7.5 s for stone.
 HOLDS = (12, 18, 30, 30, 45, 60, 120, 180)
@@ -64,10 +64,9 @@ def _after(player: Player, frames: int) -> Aim:
 
 
 def _aim(player: Player, attempt: int, first_heading: int) -> bool:
-    for turn in range(len(HEADINGS)):
-        if aim_at_block(player, HEADINGS[(first_heading + attempt + turn) % len(HEADINGS)]):
-            return True
-    return False
+    """A face that is too near comes last, because a block built on it would swallow the player's head."""
+    headings = [HEADINGS[(first_heading + attempt + turn) % len(HEADINGS)] for turn in range(len(HEADINGS))]
+    return any(aim_at_block(player, heading, nearest) for nearest in (REACH[0], NEAREST) for heading in headings)
 
 
 def _made(attempt: Attempt, wanted: Edit, button: Button, usual: Button) -> bool:
@@ -75,14 +74,21 @@ def _made(attempt: Attempt, wanted: Edit, button: Button, usual: Button) -> bool
     return not attempt.undone and (attempt.edit is wanted or (attempt.edit is Edit.CHANGED and button is usual))
 
 
-def _get_in_reach(sitting: Sitting) -> None:
-    if sitting.player.rest() and sitting.failed("ground") and not _aim(sitting.player, 0, 0):
-        descend(sitting.player)
+def _find_block(sitting: Sitting, attempt: int, first_heading: int) -> bool:
+    """Aims at a block. If the first attempt has none in reach, it flies down to one or walks up to one."""
+    player = sitting.player
+    if _aim(player, attempt, first_heading):
+        return True
+    for move in (descend,) * sitting.failed("ground") + (approach,) if attempt == 0 and player.rest() else ():
+        move(player)
+        if _aim(player, attempt, first_heading):
+            return True
+    return False
 
 
 def break_(sitting: Sitting) -> Finding:
     player, attempts = sitting.player, list[Attempt]()
-    _get_in_reach(sitting)
+    player.rest()
     for number in range(2 * len(HEADINGS)):
         # A game whose blocks are drawn half a block off hits the aimed one only from some sides, so it gets more tries.
         reacted = any(each.edit is Edit.ELSEWHERE for each in attempts)
@@ -91,7 +97,7 @@ def break_(sitting: Sitting) -> Finding:
         button, holds = (Button.RIGHT, HOLDS[:5]) if number == 1 and not reacted else (Button.LEFT, HOLDS)
         if number == (len(HEADINGS) if reacted else 2):
             find_open_ground(player)
-        if _aim(player, number, 0):
+        if _find_block(sitting, number, 0):
             attempts.append(attempt := _try(player, button, holds))
             if _made(attempt, Edit.REMOVED, button, Button.LEFT):
                 detail = f"After {attempt.gesture}, {attempt.edit.value}, and it was still gone 5 s later."
@@ -104,7 +110,7 @@ def break_(sitting: Sitting) -> Finding:
 def place(sitting: Sitting) -> Finding:
     """The slot in hand may hold a tool or nothing, so it tries others, and then gathers a block and tries again."""
     player, attempts = sitting.player, list[Attempt]()
-    _get_in_reach(sitting)
+    player.rest()
     plan = [(Button.RIGHT, None), (Button.RIGHT, "2"), (Button.LEFT, "1"), (Button.RIGHT, "5")]
     gathered = [(Button.RIGHT, slot) for slot in "112349"] if not sitting.failed("break") else [(Button.RIGHT, "3")]
     for number, (button, slot) in enumerate(plan + gathered):
@@ -112,7 +118,7 @@ def place(sitting: Sitting) -> Finding:
             _gather(player, number)
         if slot:
             player.press(slot)
-        if _aim(player, number, 2):
+        if _find_block(sitting, number, 2):
             attempts.append(attempt := _try(player, button, HOLDS[:3] if number == 0 else ()))
             if _made(attempt, Edit.PLACED, button, Button.RIGHT):
                 shots = (attempt.shot, player.snap("After"))

@@ -15,6 +15,7 @@ from playproof.playtest.terrain import (
     USUAL_EYE_HEIGHT,
     find_open_ground,
     floors_below,
+    ground_is_level_with_feet,
     stroll,
     survey,
     ways,
@@ -39,6 +40,8 @@ def ground(sitting: Sitting) -> Finding:
     floors = floors_below(player)
     before = player.snap("At rest")
     if problem := _not_standing(sitting, floors):
+        if problem == UNREADABLE and sitting.failed("look"):
+            raise BlockedError("look")
         return Finding(None if problem == UNREADABLE else False, problem, (before,))
     if player.camera and player.camera.block != 1:
         floors = floors_below(player)
@@ -67,9 +70,11 @@ def _not_standing(sitting: Sitting, floors: list[float] | None) -> str | None:
     player = sitting.player
     if floors and EYE_HEIGHTS[0] < floors[0] < 2.3:
         return None
-    if floors == []:
-        return "The player hangs still with no ground below."
     leap = sitting.first_leap
+    if floors == []:
+        # Some small worlds hold the player at the height of their floor, even beyond its edge.
+        stands = leap and leap.is_jump and ground_is_level_with_feet(player)
+        return None if stands else "The player hangs still with no ground below."
     if leap and leap.rise >= JUMP_RISE / 10 and not leap.landed:
         return "The player floats: after Space, nothing brings them back down."
     if floors is None:

@@ -24,8 +24,12 @@ WORLD_DISTANCES = (1.1, 250.0)
 CROSSHAIR_RADIUS = 24
 # A stack of status bars can pass for three.
 FEWEST_SLOTS = 4
+# Pixels: one digit of a small label.
+SMALLEST_SELECTION = 25
 # The share of the view that a block in hand can fill. A wheel that changes more is zooming the camera.
 LARGEST_SELECTION = 0.15
+# The share of the view that a HUD's edges can fill. More is the world, which lingers where a game blends its frames.
+LARGEST_HUD = 0.2
 
 
 def renders(sitting: Sitting) -> Finding:
@@ -114,7 +118,9 @@ def hud(sitting: Sitting) -> Finding:
     shot = player.snap("In play")
     if has_camera := player.tab.pose is not None:
         bare = player.tab.picture(without_world=True)
-        if parts := _hud_parts(outline := edges(bare, 14), outline & _clear_of(player.tab.screen(), Kind.TEXT)):
+        outline = edges(bare, 14)
+        slot_outline = outline & _clear_of(player.tab.screen(), Kind.TEXT)
+        if outline.mean() < LARGEST_HUD and (parts := _hud_parts(outline, slot_outline)):
             return Finding(True, f"The HUD shows {parts}.", (shot, Shot("The same view without the world", bare)))
     views = [shot.jpeg]
     for heading, pitch in zip(HEADINGS[:3], (-40, 40, -15), strict=True):
@@ -186,10 +192,17 @@ def hotbar(sitting: Sitting) -> Finding:
                 choose()
                 tab.step(frames)
                 pictures.append(tab.picture(redraw=redraw))
-            a, b, a_again, b_again = pictures
-            unsteady = grown(changed(a, a_again) | changed(b, b_again), 1)
-            follows = changed(a, b, by=24) & changed(a_again, b_again, by=24) & changed(b, a_again, by=24) & ~unsteady
-            shots = (Shot("One choice", a), Shot("The other", b))
-            if follows.sum() >= max(25, 0.05 * unsteady.sum()) and follows.mean() < LARGEST_SELECTION:
-                return Finding(True, f"{name} switch {follows.sum():,} pixels of the screen back and forth.", shots)
+                if len(pictures) == 2 and changed(pictures[0], pictures[1], by=24).sum() < SMALLEST_SELECTION:
+                    break
+            shots = (Shot("One choice", pictures[0]), Shot("The other", pictures[1]))
+            if len(pictures) > 2 and (pixels := _following(*pictures)):
+                return Finding(True, f"{name} switch {pixels:,} pixels of the screen back and forth.", shots)
     return Finding(False, "Neither the number keys nor the wheel changed anything on the screen.", shots)
+
+
+def _following(a: bytes, b: bytes, a_again: bytes, b_again: bytes) -> int:
+    """How many pixels follow the choice. 0 if they are too few or too many for a selection."""
+    unsteady = grown(changed(a, a_again) | changed(b, b_again), 1)
+    follows = changed(a, b, by=24) & changed(a_again, b_again, by=24) & changed(b, a_again, by=24) & ~unsteady
+    enough = follows.sum() >= max(SMALLEST_SELECTION, 0.05 * unsteady.sum())
+    return int(follows.sum()) if enough and follows.mean() < LARGEST_SELECTION else 0

@@ -13,6 +13,7 @@ from playproof.playtest.player import Player
 # Blocks from the eye. Nearer, a new block would be inside the player; farther, some games cannot reach.
 REACH = (1.9, 3.6)
 BEST_REACH = 2.7
+NEAREST = 0.7
 USUAL_PITCH = -36.0
 # Blocks. Cracks and outlines stand less far off a face.
 STEP = 0.12
@@ -44,12 +45,12 @@ def take_aim(player: Player) -> Aim:
     return Aim(relief, None if relief else player.tab.stage_picture())
 
 
-def aim_at_block(player: Player, heading: float | None = None) -> bool:
+def aim_at_block(player: Player, heading: float | None = None, nearest: float = NEAREST) -> bool:
     """Turns to a plain face of a block within reach. False if the depths show that there is none this way."""
     player.face(heading, USUAL_PITCH)
     relief = player.nearby()
     if not relief or not player.camera:
-        return True
+        return not player.camera or player.tab.pose is not None
     block = player.camera.block
     if not player.mouse.upward:
         return relief.aimed / block < REACH[1]
@@ -62,7 +63,7 @@ def aim_at_block(player: Player, heading: float | None = None) -> bool:
     bend += abs(np.diff(inverse, 2, axis=1)).sum(axis=1)
     clear_of_body = np.sqrt(distance**2 - rise**2) > 1.5
     cost = abs(distance - BEST_REACH) + 3 * (bend > 2e-3) + 2 * (~clear_of_body | (distance < REACH[0]))
-    cost[~((distance > 0.7) & (distance < REACH[1]))] = np.inf
+    cost[~((distance > nearest) & (distance < REACH[1]))] = np.inf
     row = int(np.nan_to_num(cost, nan=np.inf).argmin())
     if not np.isfinite(cost[row]):
         return False

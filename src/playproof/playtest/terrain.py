@@ -18,6 +18,8 @@ FARTHEST_WALK = 7.0
 # Small worlds have edges, and the trials that follow a walk move about.
 EDGE_MARGIN = 3.5
 SAFE_DROP = 3.2
+# Nearer than the first is the player's own hand. At the second, a block can be broken or built on.
+HAND, ARMS_LENGTH = 1.2, 2.0
 
 # Off the world's axes, where a wrong sign in a game's trigonometry shows.
 HEADINGS = (35.0, 125.0, -145.0, -55.0)
@@ -73,6 +75,17 @@ def survey(player: Player) -> list[Relief]:
     return [relief for relief in reliefs if relief]
 
 
+def ground_is_level_with_feet(player: Player) -> bool:
+    """Whether the ground round about is mostly at one height, and that is where the player's feet would be."""
+    if not player.camera or not (reliefs := survey(player)):
+        return False
+    depths = -np.concatenate([points(player.camera, relief) for relief in reliefs])[:, 2]
+    if len(depths) < 100:
+        return False
+    floor = np.quantile(depths, 0.1)
+    return bool(1.0 < floor < 2.3 and (abs(depths - floor) < 0.1).mean() > 0.4)
+
+
 def ways(camera: CameraGauge, reliefs: list[Relief]) -> list[Way]:
     """What lies in each direction, the most open first."""
     if not reliefs:
@@ -97,12 +110,12 @@ def _run(distances: Vector) -> float:
     return float(next((block for block in range(1, int(FARTHEST_WALK)) if block not in present), FARTHEST_WALK))
 
 
-def stroll(player: Player, blocks: float) -> float:
-    """Walks ahead, jumping at what is in the way, and gives the distance covered."""
+def stroll(player: Player, blocks: float, stride: int = 6) -> float:
+    """Walks ahead, jumping at what is in the way, and gives the distance covered. It looks every `stride` frames."""
     start, covered, hops = player.gauge.mark(), 0.0, 0
     with player.holding("w"):
-        for _ in range(20 if player.camera else 5):
-            path = player.gauge.follow(start, 6)
+        for _ in range(0, 120 if player.camera else 30, stride):
+            path = player.gauge.follow(start, stride)
             stuck = not path or path[-1].distance - covered < 0.02
             covered = path[-1].distance if path else covered
             if covered >= blocks or (stuck and hops == 2):
@@ -137,6 +150,26 @@ def descend(player: Player) -> None:
             player.rest()
             if sunk < 0.05:
                 break
+
+
+def approach(player: Player) -> None:
+    """Goes up to the nearest solid thing in sight, which in a small world can be some way off."""
+    for _ in range(2):
+        reliefs = []
+        for heading in HEADINGS:
+            player.face(heading, SURVEY_PITCH / 2)
+            reliefs.append(player.tab.relief())
+        if not player.camera or not any(reliefs):
+            return
+        seen = np.concatenate([points(player.camera, relief) for relief in reliefs if relief])
+        seen = seen[np.linalg.norm(seen, axis=1) > HAND]
+        if not len(seen):
+            return
+        north, east, up = seen[np.linalg.norm(seen, axis=1).argmin()]
+        if (gap := math.hypot(north, east) - ARMS_LENGTH) < 0.3:
+            return
+        player.face(math.degrees(math.atan2(east, north)), math.degrees(math.atan2(up, math.hypot(north, east))))
+        stroll(player, gap, stride=2)
 
 
 def find_open_ground(player: Player, attempt: int = 0) -> float:

@@ -4,7 +4,7 @@
 // The channel that really holds the camera is the one that keeps changing, since most of a world stands still.
 {
   const { dot, multiply, view, isBareProjection } = probe.matrices;
-  const SAME_PLACE = 0.002;
+  const SAME_PLACE = 0.002, AT_THE_EYE = 0.05;
   const VOTERS = 40;
   const channels = new Map();
   const position = [0, 0, 0];
@@ -27,12 +27,21 @@
     return groups.reduce((best, group) => group.weight > best.weight ? group : best, groups[0]);
   };
 
+  // A view matrix puts the eye at the origin. Beside a projection that has it multiplied in already, it would count twice.
+  const isViewOf = ({ eye, forward }, m) =>
+    Math.abs(dot([m[2], m[6], m[10]], forward)) > 0.9999 &&
+    [0, 1, 2].every((i) => Math.abs(dot([m[i], m[4 + i], m[8 + i]], eye) + m[12 + i]) < AT_THE_EYE);
+
   const sightingsByChannel = (draws) => {
     const found = new Map();
     const views = new Map(); // Most draws share their matrices.
     for (const { matrices, object, weight } of draws) {
       const projection = matrices.find((each) => each.perspective && isBareProjection(each.m)) ?? matrices.find((each) => each.perspective);
+      if (!projection) continue;
+      if (!views.has(projection)) views.set(projection, view(projection.m));
+      const combined = !isBareProjection(projection.m) && views.get(projection);
       for (const matrix of matrices) {
+        if (combined && !matrix.perspective && isViewOf(combined, matrix.m)) continue;
         if (!views.has(matrix)) views.set(matrix, view(matrix.perspective ? matrix.m : multiply(projection.m, matrix.m)));
         if (!views.get(matrix)) continue;
         if (!found.has(matrix.name)) found.set(matrix.name, []);

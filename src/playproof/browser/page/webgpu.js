@@ -106,15 +106,23 @@
       if (!isLeftOut(pass, draws.length > 0)) original.call(this, bundles);
     });
 
+  // In software, clearing and resolving the targets of a frame that nobody sees costs more than the game's own work.
+  const untouched = ({ colorAttachments, depthStencilAttachment: depth, ...rest }) => ({
+    ...rest,
+    colorAttachments: Array.from(colorAttachments, (each) => each && { ...each, loadOp: "load", resolveTarget: undefined }),
+    depthStencilAttachment: depth?.depthLoadOp ? { ...depth, depthLoadOp: "load" } : depth,
+  });
+
   // To measure distances, the world's pass is drawn small into a corner of its own targets.
   probe.wrap(globalThis.GPUCommandEncoder?.prototype, "beginRenderPass", (original) =>
     function (description) {
       const frame = probe.frame(), depth = description.depthStencilAttachment;
-      if (!frame || !depth) return original.call(this, description);
+      const plain = probe.skippable(state) ? untouched(description) : description;
+      if (!frame || !depth) return original.call(this, plain);
       const index = frame.gpuPasses = (frame.gpuPasses ?? -1) + 1, isMain = probe.isMainPass(state, index);
       const texture = depth.view instanceof GPUTexture ? depth.view : known.get(depth.view);
       const sounded = frame.depth && isMain && !depth.depthReadOnly && probe.gpuDepth.fits(texture);
-      const encoder = original.call(this, sounded ? { ...description, depthStencilAttachment: { ...depth, depthStoreOp: "store" } } : description);
+      const encoder = original.call(this, sounded ? { ...description, depthStencilAttachment: { ...depth, depthStoreOp: "store" } } : plain);
       unsent.push(Object.assign(recording(encoder), { index, isMain, sounded }));
       if (sounded) probe.gpuDepth.sound(known.get(this), this, encoder, texture);
       frame.sounded ||= sounded;
