@@ -28,6 +28,16 @@
     }));
   };
 
+  // Most draws share a block, so what was read from it is kept until it is written again.
+  const matrixIn = (block, at, name) => {
+    if (!block || at + 64 > block.bytes.length) return null;
+    if (!block.read.has(at)) {
+      const matrix = classify(new Float32Array(block.bytes.slice(at, at + 64).buffer));
+      block.read.set(at, matrix && { ...matrix, name });
+    }
+    return block.read.get(at);
+  };
+
   // Engines skip uploads that have not changed, so values are kept for each program and read at the draw.
   const matricesOf = (state) => {
     if (!state.program) return [];
@@ -36,9 +46,8 @@
     const found = [...program.uniforms.values()];
     for (const { name, binding, offset } of program.members ??= blockMembers(state.gl, state.program)) {
       const [buffer, start] = state.blocks[binding] ?? [];
-      const bytes = contents.get(buffer)?.slice(start + offset, start + offset + 64);
-      const matrix = bytes?.length === 64 && classify(new Float32Array(bytes.buffer));
-      if (matrix) found.push({ ...matrix, name });
+      const matrix = matrixIn(contents.get(buffer), start + offset, name);
+      if (matrix) found.push(matrix);
     }
     return found;
   };
@@ -47,8 +56,10 @@
     const buffer = state.bound[target];
     if (buffer && target === ARRAY_BUFFER) probe.geometry.upload(buffer, offset, bytes, size !== undefined);
     if (!buffer || target !== UNIFORM_BUFFER) return;
-    if (size !== undefined) contents.set(buffer, new Uint8Array(size));
-    if (bytes && offset + bytes.length <= contents.get(buffer)?.length) contents.get(buffer).set(bytes, offset);
+    if (size !== undefined) contents.set(buffer, { bytes: new Uint8Array(size), read: new Map() });
+    const block = contents.get(buffer);
+    if (bytes && offset + bytes.length <= block?.bytes.length) block.bytes.set(bytes, offset);
+    block?.read.clear();
   };
 
   const bindBlock = (state, [target, index, buffer, start = 0]) => {
