@@ -28,6 +28,22 @@ def test_synthetic_input_catches_faults_that_show_only_after_turning(tmp_path):
     assert with_status(result, Status.PASS) == {"starts", "look", "jump"}
 
 
+@pytest.mark.parametrize(
+    ("label", "action", "problem"),
+    [
+        ("New World", "view.requestPointerLock()", "did not go back into play"),
+        ("Alusta", "location.reload()", "only by loading the page again"),
+    ],
+)
+def test_starting_over_does_not_make_up_for_a_dead_resume_button(tmp_path, label, action, problem):
+    page = write_game(tmp_path / "game", ["no_resume"]) / "index.html"
+    button = f'<button onclick="{action}">{label}</button>'
+    page.write_text(page.read_text().replace('<p id="notice"', f'{button}<p id="notice"'))
+    result, _ = check(tmp_path, page.parent, only=["resume"])
+    assert failed(result) == {"resume"}
+    assert problem in detail(result, "resume")
+
+
 def test_an_edit_that_is_undone_does_not_count(tmp_path):
     result, _ = check(tmp_path, write_game(tmp_path / "game", ["edits_do_not_last"]), only=["break"])
     assert failed(result) == {"break"}

@@ -89,7 +89,12 @@ class Tab:
         self._device = device
         self.held: set[str | Button] = set()
         self._escaped = 0.0
+        self.pages_loaded = 0
+        page.on("domcontentloaded", self._count_page)
         self._forget_page()
+
+    def _count_page(self, _: Page) -> None:
+        self.pages_loaded += 1
 
     def _forget_page(self) -> None:
         self.pose: Pose | None = None

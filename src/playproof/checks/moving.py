@@ -254,12 +254,14 @@ def resume(sitting: Sitting) -> Finding:
     player.face(pitch=0)
     player.press("escape")
     tab.step(30)
-    paused = player.snap("After Esc")
+    paused, pages = player.snap("After Esc"), tab.pages_loaded
     entry = enter_world(player, uses_lock=was_locked, resuming=True, at_lock=lambda: try_look_spike(sitting))
     how = f"After Esc and {entry.story}" if entry.moves else "After Esc"
     problem = None
     if not entry.playing or (was_locked and not tab.locked):
         problem = "the mouse is not captured again" if entry.playing else "the game did not go back into play"
+    elif tab.pages_loaded > pages:
+        problem = "play came back only by loading the page again"
     else:
         player.move_mouse(2, 0, player.mouse.drag)
         player.face(pitch=0)

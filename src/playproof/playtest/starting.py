@@ -10,7 +10,7 @@ from playproof.browser.screen import CENTRE, Kind, Screen
 from playproof.browser.tab import FPS, Tab
 from playproof.playtest.camera_gauge import CameraGauge
 from playproof.playtest.image_gauge import ImageGauge
-from playproof.playtest.menus import LIKELY, UNKNOWN, Move, click_at, is_loading, moves_on, painted_buttons, press
+from playproof.playtest.menus import LIKELY, UNKNOWN, Move, click_at, is_loading, moves_on, painted_buttons, press, says
 from playproof.playtest.player import Player
 
 MOST_MOVES = 24
@@ -129,6 +129,11 @@ def _next_move(
     """The best move not yet made on this screen, and what tells this screen from others."""
     offered = moves_on(screen, resuming=resuming or player.has_played)
     place: frozenset[object] = frozenset(re.sub(r"\d", "", move.name) for move in offered)
+    if resuming:
+        # Where the game offers a way back, a new world does not make up for it.
+        known = [*offered, *(move for _, move in tried)]
+        if any(move.promise >= LIKELY and not says("afresh", move.name) for move in known):
+            offered = [move for move in offered if not says("afresh", move.name)]
     if likely := next((move for move in offered if move.promise >= LIKELY and (place, move) not in tried), None):
         return place, likely
     game = _clicks_on_the_game(screen)
