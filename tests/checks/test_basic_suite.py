@@ -1,3 +1,5 @@
+import pytest
+
 from tests.checking import check, detail, failed, variant, write_page
 
 
@@ -37,3 +39,18 @@ def test_a_syntax_error_fails_loads_and_is_reported_as_an_error(tmp_path):
     result, _ = check(tmp_path, variant(tmp_path, "catcher", ("let playing", "let let playing")))
     assert failed(result) == {"loads", "no_errors"}
     assert result.score == 0
+
+
+@pytest.mark.parametrize(
+    ("failures", "ending"),
+    [
+        ("['it jumps', 'it lands']", "The first to fail: it jumps"),
+        ("[{ id: 'jump', reason: 'too low' }]", "The first to fail: jump: too low"),
+        ("2", "own checks pass."),
+    ],
+)
+def test_the_first_failure_of_a_games_own_suite_is_named(tmp_path, failures, ending):
+    page = f"<script>window.__suiteResult = {{ pass: 1, fail: 2, total: 3, failures: {failures} }}</script>"
+    own = check(tmp_path, write_page(tmp_path / "game", page), only=[], query="test=1")[0].self_reported
+    assert (own.passed, own.failed, own.total) == (1, 2, 3)
+    assert own.detail.endswith(ending)

@@ -101,6 +101,8 @@ def _collect_own_suite(sitting: Sitting, query: str, send: Send) -> None:
     passed, failed, total = (n if isinstance(n := values.get(key), int) else None for key in ("pass", "fail", "total"))
     world_hash = str(values["world_hash"])[:64] if values.get("world_hash") is not None else None
     detail = f"{passed} of {total} of the game's own checks pass." if found else "`window.__suiteResult` was never set."
+    if isinstance(failure := values.get("failure"), str):
+        detail += f" The first to fail: {failure[:200]}"
     send(SelfReport(passed=passed, failed=failed, total=total, world_hash=world_hash, detail=detail))
     broken = [name for name, finding in sitting.findings.items() if finding.holds is False and finding.shots]
     if failed == 0 and broken:

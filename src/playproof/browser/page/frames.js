@@ -153,7 +153,9 @@
   };
 
   probe.ownSuite = () => {
-    const { pass, fail, total, world_hash } = globalThis.__suiteResult ?? {};
-    return globalThis.__suiteResult ? { pass, fail, total, world_hash } : null;
+    const { pass, fail, total, world_hash, failures } = globalThis.__suiteResult ?? {};
+    const first = failures?.[0];
+    const failure = first?.id ? [first.id, first.reason].filter(Boolean).join(": ") : first;
+    return globalThis.__suiteResult ? { pass, fail, total, world_hash, failure } : null;
   };
 }
