@@ -50,6 +50,14 @@ def test_an_edit_that_is_undone_does_not_count(tmp_path):
     assert "did not last" in detail(result, "break")
 
 
+def test_an_empty_hand_is_filled_with_the_middle_button(tmp_path):
+    controls = write_game(tmp_path / "game") / "controls.js"
+    picking = "if (button === 1) this.picked = true; if (button === 2 && this.picked)"
+    controls.write_text(controls.read_text().replace("if (button === 2)", picking))
+    result, _ = check(tmp_path, controls.parent, only=["place"])
+    assert detail(result, "place").startswith("After gathering a block and a right click, a block appeared")
+
+
 def test_an_invisible_world_does_not_pass_on_its_sky_and_hud(tmp_path):
     result, _ = check(tmp_path, write_game(tmp_path / "game", ["invisible_world"]))
     assert failed(result) == {"renders"}

@@ -113,13 +113,17 @@ def place(sitting: Sitting) -> Finding:
     player.rest()
     plan = [(Button.RIGHT, None), (Button.RIGHT, "2"), (Button.LEFT, "1"), (Button.RIGHT, "5")]
     gathered = [(Button.RIGHT, slot) for slot in "112349"] if not sitting.failed("break") else [(Button.RIGHT, "3")]
-    for number, (button, slot) in enumerate(plan + gathered):
-        if number in (len(plan), len(plan) + 1):
+    # Where broken blocks drop nothing, the middle button may take the aimed one into the hand.
+    picked = [(Button.MIDDLE, "1"), (Button.RIGHT, None)]
+    for number, (button, slot) in enumerate(plan + gathered + picked):
+        if number in (len(plan), len(plan) + 1) and button is Button.RIGHT:
             _gather(player, number)
         if slot:
             player.press(slot)
         if _find_block(sitting, number, 2):
-            attempts.append(attempt := _try(player, button, HOLDS[:3] if number == 0 else ()))
+            attempt = _try(player, button, HOLDS[:3] if number == 0 else ())
+            if button is Button.RIGHT or attempt.edit in (Edit.PLACED, Edit.WRECKED):  # The others may have other work.
+                attempts.append(attempt)
             if _made(attempt, Edit.PLACED, button, Button.RIGHT):
                 shots = (attempt.shot, player.snap("After"))
                 try_walking_into_block(sitting, attempt.before)
