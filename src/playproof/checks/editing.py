@@ -122,7 +122,8 @@ def place(sitting: Sitting) -> Finding:
             player.press(slot)
         if _find_block(sitting, number, 2):
             attempt = _try(player, button, HOLDS[:3] if number == 0 else ())
-            if button is Button.RIGHT or attempt.edit in (Edit.PLACED, Edit.WRECKED):  # The others may have other work.
+            # A block that another button breaks says nothing about placing, so a failure must not quote it.
+            if button is Button.RIGHT or attempt.edit in (Edit.PLACED, Edit.WRECKED):
                 attempts.append(attempt)
             if _made(attempt, Edit.PLACED, button, Button.RIGHT):
                 shots = (attempt.shot, player.snap("After"))
