@@ -1,6 +1,5 @@
 """A language model as the player, by tool calls or plain text, with a bounded history and its own notes."""
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
@@ -26,6 +25,7 @@ from playproof.play.actions import Action, Malformed
 from playproof.play.commands import Command, forms, guide, offered, read_action
 from playproof.play.observation.features import Profile
 from playproof.play.player import Decision, Turn
+from playproof.play.players.replies import explained_action, marked_action, marked_notes
 
 CHANNEL = "player"
 # The history grows to this many decisions and is then halved, so that most requests extend a cached prefix.
@@ -106,9 +106,11 @@ class ModelPlayer:
     def _action(self, reply: Reply) -> Action:
         if reply.message.calls:
             call = reply.message.calls[0]
-            return Malformed(problem=call.problem) if call.problem else read_action(_as_line(call), self._profile)
-        if marked := _marked("action", reply.message.text):
-            return read_action(marked, self._profile)
+            return Malformed(problem=call.problem) if call.problem else explained_action(_as_line(call), self._profile)
+        # The line in which a reply was cut off is not whole: "go w1" may have been going to be "go w12".
+        whole = reply.message.text.rpartition("\n")[0] if reply.stop is Stop.LENGTH else reply.message.text
+        if marked := marked_action(whole, self._profile):
+            return marked
         if reply.stop is Stop.LENGTH:
             return Malformed(problem="Your reply was cut off before it gave an action. Think less.")
         for line in reversed(reply.message.text.splitlines()):
@@ -147,11 +149,5 @@ def _as_line(call: ToolCall) -> str:
 
 
 def _notes(message: AssistantMessage) -> str | None:
-    notes = (message.calls[0].arguments.get("notes") if message.calls else None) or _marked("notes", message.text)
+    notes = (message.calls[0].arguments.get("notes") if message.calls else None) or marked_notes(message.text)
     return str(notes)[:LONGEST_NOTES] if notes else None
-
-
-def _marked(label: str, text: str) -> str | None:
-    """What follows the last `LABEL:` that begins a line, in or out of Markdown."""
-    found: list[str] = re.findall(rf"^[\s>*_`#-]*{label}[*_`]*:[\s*_`]*(.+)", text, re.IGNORECASE | re.MULTILINE)
-    return found[-1].strip() if found else None
