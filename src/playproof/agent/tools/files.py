@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 from pydantic import AliasChoices, BaseModel, Field
 
+from playproof.agent.tools.matching import as_shown, replacement
 from playproof.agent.tools.tool import Result, Room, Tool
 from playproof.models.chat import Image
 from playproof.sandbox.box import Sandbox
@@ -64,7 +65,7 @@ class FileTools:
             return self._picture(given.path, content)
         if b"\0" in content:
             return Result(f"{given.path} is not text. It has {len(content):,} bytes.", failed=True)
-        text = _page(_lines(content.decode("utf-8-sig", "replace")), given, READ_ROOM * room.characters)
+        text = _page(_lines(_shown(content)), given, READ_ROOM * room.characters)
         sight = (room.compactions, hash((name, text)))
         # A model that asks yet again gets the text: it may have lost sight of it.
         self._seen ^= {sight}
@@ -90,19 +91,23 @@ class FileTools:
 
     def _edit(self, given: Edit, room: Room) -> Result:
         folder, name = self._sandbox.locate(given.path)
-        # Bytes that are not UTF-8, and Windows line endings, go back as they came.
-        text = folder.read(name, LARGEST_FILE).decode(errors="surrogateescape")
-        old, new = given.old, given.new
-        if text.count("\r\n") > text.count("\n") / 2:
-            old, new = (part.replace("\r\n", "\n").replace("\n", "\r\n") for part in (old, new))
-        if old not in text:
-            return Result(f"That text is not in {given.path}. {_nearest(text, old)}", failed=True)
-        line, times = text.count("\n", 0, text.index(old)) + 1, text.count(old)
+        content = folder.read(name, LARGEST_FILE)
+        text = content.decode(errors="surrogateescape")
+        old = as_shown(given.old)
+        matches = list(old.finditer(text))
+        if not matches:
+            return Result(f"That text is not in {given.path}. {_nearest(_shown(content), given.old)}", failed=True)
+        line, times = text.count("\n", 0, matches[0].start()) + 1, len(matches)
         if times > 1 and not given.all:
             advice = "Add the lines around it, or set all."
             return Result(f"That text is in {given.path} {times} times, first at line {line}. {advice}", failed=True)
-        folder.write(name, text.replace(old, new).encode(errors="surrogateescape"))
+        edited = old.sub(lambda match: replacement(match, given.new), text)
+        folder.write(name, edited.encode(errors="surrogateescape"))
         return Result(f"Edited {given.path} " + (f"at line {line}." if times == 1 else f"in {times} places."))
+
+
+def _shown(content: bytes) -> str:
+    return content.decode("utf-8-sig", "replace")
 
 
 def _lines(text: str) -> list[str]:
