@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterable, Sequence
 
 from playproof.agent.events import one_line
 from playproof.agent.memory import Step
+from playproof.agent.tools.shell import STILL_RUNNING
 from playproof.models.chat import AssistantMessage
 
 SAME_CALL, SAME_CALL_WITHIN = 3, 8
@@ -20,6 +21,15 @@ TELLING_LENGTH = 60
 
 def signals(steps: Sequence[Step], replies: Sequence[AssistantMessage]) -> tuple[str, ...]:
     """A sentence for each sign of a loop in the latest steps and replies."""
+    if steps and steps[-1].call.name == "job" and _times(map(_deed, steps), _deed(steps[-1])) == 1:
+        replies = replies[-1:]  # The job has written something new, whatever was said while it ran.
+    waits = [place for place, step in enumerate(steps) if STILL_RUNNING in step.result.text]
+    if waits:
+        # After a wait for a background job there is good reason to look again, and to say the same again.
+        since = steps[waits[-1] + 1 :]
+        earlier_failures = [step for step in steps[: waits[-1]] if step.result.failed]
+        steps = [*earlier_failures, *since] if since else []
+        replies = replies[-max(1, len(since)) :]
     found = (_same_call(steps), _alternation(steps), _same_result(steps), _same_error(steps))
     return tuple(filter(None, (*found, _alike_replies(replies), _repeated_phrase(replies))))
 
@@ -47,6 +57,9 @@ def _same_call(steps: Sequence[Step]) -> str | None:
 
 def _alternation(steps: Sequence[Step]) -> str | None:
     calls = [(step.call.name, step.call.arguments) for step in steps[-2 * ALTERNATIONS :]]
+    news = {step.result.text for step in steps[-2 * ALTERNATIONS :] if step.call.name == "job"}
+    if len(news) >= ALTERNATIONS:  # A job that is being watched keeps writing something new.
+        return None
     if len(calls) == 2 * ALTERNATIONS and calls[0] != calls[1] and calls == calls[:2] * ALTERNATIONS:
         return f"Two calls have alternated {ALTERNATIONS} times."
     return None

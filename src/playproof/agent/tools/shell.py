@@ -1,6 +1,8 @@
 """Commands in the sandbox, in the foreground or as background jobs."""
 
 import os
+import re
+import time
 from typing import Any
 
 from pydantic import BaseModel, Field
@@ -12,6 +14,13 @@ from playproof.sandbox.box import Job, Sandbox
 DEFAULT_SECONDS = 120
 # Long enough for a server to say that its port is taken.
 FIRST_WORDS_SECONDS = 1.0
+# A look that finds nothing takes this long, so that a fast model does not spend all its turns on one quiet job.
+SHORTEST_QUIET_LOOK_SECONDS = 2.0
+# Waiting for quiet jobs is work, until it has taken this many short waits or this long. Then it may be a loop.
+MOST_SHORT_WAITS, SHORT_WAIT_SECONDS, MOST_QUIET_SECONDS = 30, 20, 600
+SLEEP = re.compile(r"\bsleep\s+[\d.]")
+STILL_RUNNING = "[Still running: job"
+OVERDUE = "[You have waited long for job {}. A server never ends. Give any other job one long wait, or stop it.]"
 
 
 class Shell(BaseModel):
@@ -34,15 +43,25 @@ class ShellTools:
     def __init__(self, sandbox: Sandbox) -> None:
         self._sandbox = sandbox
         self._shown: dict[int, int] = {}
+        self._waits: list[float] = []
+        """The seconds of each wait since a background job last began or wrote."""
 
     def tools(self) -> list[Tool[Any]]:
         return [Tool("shell", Shell, self._shell), Tool("job", LookAtJob, self._look)]
 
     def _shell(self, given: Shell, room: Room) -> Result:
+        began = time.monotonic()
         job = self._sandbox.start(given.command)
         seconds = min(FIRST_WORDS_SECONDS if given.background else given.timeout or DEFAULT_SECONDS, room.seconds)
-        if job.ended.wait(seconds) or given.background:
+        ended = job.ended.wait(seconds)
+        if given.background:
+            self._waits.clear()
             return self._report(job, room)
+        if ended:
+            result = self._report(job, room)
+            if result.failed or not SLEEP.search(given.command) or not self._running():
+                return result
+            return Result(f"{result.text}\n{self._waited(self._running(), began)}")
         self._sandbox.stop(job)
         ending = f"Stopped after {seconds:.3g} s. Give a longer timeout, or use background for what never ends."
         return Result(f"{self._output(job, room)}\n[{ending}]".lstrip(), failed=True)
@@ -50,13 +69,39 @@ class ShellTools:
     def _look(self, given: LookAtJob, room: Room) -> Result:
         job = self._sandbox.jobs.get(given.job)
         if not job:
-            running = [str(job.number) for job in self._sandbox.jobs.values() if not job.ended.is_set()]
-            return Result(f"There is no job {given.job}. Running: {', '.join(running) or 'none'}.", failed=True)
+            return Result(f"There is no job {given.job}. Running: {self._running() or 'none'}.", failed=True)
+        began = time.monotonic()
         job.ended.wait(min(given.wait, room.seconds))
-        if not given.stop:
-            return self._report(job, room)
-        self._sandbox.stop(job)
-        return Result(f"{self._output(job, room)}\n[Job {job.number} is stopped.]".lstrip())
+        if given.stop:
+            self._sandbox.stop(job)
+            return Result(f"{self._output(job, room)}\n[Job {job.number} is stopped.]".lstrip())
+        if self._is_quiet(job):
+            job.ended.wait(min(SHORTEST_QUIET_LOOK_SECONDS, room.seconds) - given.wait)
+        if self._is_quiet(job):
+            return Result(self._waited(str(job.number), began))
+        if not job.ended.is_set():
+            self._waits.clear()
+        return self._report(job, room)
+
+    def _running(self) -> str:
+        return ", ".join(str(job.number) for job in self._sandbox.jobs.values() if not job.ended.is_set())
+
+    def _is_quiet(self, job: Job) -> bool:
+        """Whether the job is running, and has written nothing since it was last shown."""
+        try:
+            with self._sandbox.scratch.open(job.log) as log:
+                return not job.ended.is_set() and os.fstat(log.fileno()).st_size == self._shown.get(job.number, 0)
+        except OSError:  # The command has cleared /tmp.
+            return not job.ended.is_set()
+
+    def _waited(self, jobs: str, began: float) -> str:
+        """Counts a wait for `jobs`, and gives the line that tells the model and the loop guard of it."""
+        self._waits.append(time.monotonic() - began)
+        short = [seconds for seconds in self._waits if seconds < SHORT_WAIT_SECONDS]
+        hasty = len(short) > MOST_SHORT_WAITS and self._waits[-1] < SHORT_WAIT_SECONDS
+        if hasty or sum(self._waits) > MOST_QUIET_SECONDS:
+            return OVERDUE.format(jobs)
+        return f"{STILL_RUNNING} {jobs}.]"
 
     def _report(self, job: Job, room: Room) -> Result:
         ended = job.ended.is_set()
