@@ -100,12 +100,12 @@
       this.restore();
     });
 
-  // Each text in sight, with its middle and size in the window's coordinates.
-  probe.canvasTexts = () =>
-    [...document.querySelectorAll("canvas")].flatMap((canvas) => {
-      if (!written.has(canvas) || !canvas.checkVisibility({ opacityProperty: true, visibilityProperty: true })) return [];
-      const box = canvas.getBoundingClientRect(), across = box.width / canvas.width, down = box.height / canvas.height;
-      const within = [...written.get(canvas).values()].filter(({ x, y }) => x >= 0 && y >= 0 && x <= canvas.width && y <= canvas.height);
-      return within.map(({ text, x, y, width, height }) => ({ text, x: box.x + x * across, y: box.y + y * down, width: width * across, height: height * down }));
-    });
+  // Each text in sight on a canvas, with its middle and size in the window's coordinates.
+  probe.textsOn = (canvas) => {
+    if (!written.has(canvas) || !canvas.checkVisibility({ opacityProperty: true, visibilityProperty: true })) return [];
+    const box = canvas.getBoundingClientRect(), across = box.width / canvas.width, down = box.height / canvas.height;
+    const within = [...written.get(canvas).values()].filter(({ x, y }) => x >= 0 && y >= 0 && x <= canvas.width && y <= canvas.height);
+    return within.map(({ text, x, y, width, height }) => ({ text, x: box.x + x * across, y: box.y + y * down, width: width * across, height: height * down }));
+  };
+  probe.canvasTexts = () => [...document.querySelectorAll("canvas")].flatMap(probe.textsOn);
 }
