@@ -89,6 +89,7 @@ def play_level(
     difficulty: str = "normal",
     decisions: int | None = None,
     monsters: bool = True,
+    max_cost: float | None = None,
     seed: int | None = None,
     label: str | None = None,
     runs: Place | None = None,
@@ -96,7 +97,8 @@ def play_level(
     from playproof.operations.play import Order, start_play
 
     order = Order(str(level), player, None, difficulty, monsters, observation, decisions)
-    return start_play(order, load_settings(model=model, base_url=base_url, seed=seed, label=label, runs=runs))
+    settings = load_settings(model=model, base_url=base_url, max_cost=max_cost, seed=seed, label=label, runs=runs)
+    return start_play(order, settings)
 
 
 def read_runs(runs: Place | None = None) -> list[RunSummary]:

@@ -31,6 +31,9 @@ def play(
     season: Annotated[int | None, Option(help="Play every mission of this season, in place of one level.")] = None,
     seeds: Annotated[int | None, Option(help="How many seeds of the season, from --seed.", show_default="1")] = None,
     no_tools: Annotated[bool, Option("--no-tools", help="The model writes its commands as plain text.")] = False,
+    max_cost: Annotated[
+        float | None, Option(metavar="DOLLARS", help="The limit of cost, for the episode or for the whole season.")
+    ] = None,
     base_url: options.BaseUrl = None,
     timeout: Timeout = None,
     max_tokens: Annotated[int | None, Option(help="The longest reply.")] = None,
@@ -78,13 +81,17 @@ def show_play(result: "PlayResult", *, as_json: bool) -> None:
     say(f"{result.level}, seed {result.seed}. {result.detail}")
     for objective in result.objectives:
         say(f"{objective.progress:<7} {objective.text}")
-    say(f"score   {result.score:g}")
-    say(f"spent   {result.decisions} of {result.budget} decisions, {result.game_seconds:.0f} s of game time")
+    if result.score is None:
+        say(f"score   none yet. `playproof resume {result.run.name} --max-cost N` goes on.")
+    else:
+        say(f"score   {result.score:g}")
+    cost = _cost(result.cost)
+    say(f"spent   {result.decisions} of {result.budget} decisions, {result.game_seconds:.0f} s of game time, {cost}")
     say(f"report  {result.report}")
 
 
 def show_season(result: "SeasonResult", *, as_json: bool) -> None:
-    from playproof.cli.output import print_json
+    from playproof.cli.output import print_json, say
     from playproof.cli.tables import print_table
 
     if as_json:
@@ -93,13 +100,31 @@ def show_season(result: "SeasonResult", *, as_json: bool) -> None:
     rows = [
         (
             mission.id,
-            *(f"{each.score:g} {each.ending.replace('_', ' ')}" for each in mission.episodes),
-            f"{mission.score:g}",
+            *(f"{_score(each.score)} {each.ending.replace('_', ' ')}" for each in mission.episodes),
+            *("not played" for _ in result.seeds[len(mission.episodes) :]),
+            _score(mission.score),
         )
         for mission in result.missions
     ]
-    total = (f"season {result.season}", *("" for _ in result.seeds), f"{result.score:g}")
+    total = (f"season {result.season}", *("" for _ in result.seeds), _score(result.score))
     print_table(("mission", *(f"seed {seed}" for seed in result.seeds), "mean"), [*rows, total])
+    if result.cost:
+        say(f"It cost {_cost(result.cost)}.")
+    if result.stopped:
+        say(f"It has no score: it stopped because {result.stopped}.")
+        for each in (each for mission in result.missions for each in mission.episodes if each.score is None):
+            say(f"`playproof resume {each.run.name} --max-cost N` goes on with {each.level}.")
+        say("`playproof play MISSION --seed N` plays an episode that is missing, and the leaderboard adds them up.")
+
+
+def _score(score: float | None) -> str:
+    return "-" if score is None else f"{score:g}"
+
+
+def _cost(cost: float | None) -> str:
+    from playproof.play.cost_cap import dollars
+
+    return "cost unknown" if cost is None else dollars(cost)
 
 
 def levels(wad: Wad = None, runs: options.Runs = None, as_json: options.Json = False) -> None:

@@ -11,7 +11,9 @@ from playproof.errors import UsageError
 from playproof.models.chat import Sampling
 from playproof.play.assignment import Assignment, Difficulty
 from playproof.play.catalogue import open_level
+from playproof.play.cost_cap import current_cap
 from playproof.play.episode import Episode
+from playproof.play.events import CapSet
 from playproof.play.missions.library import is_mission, source_of
 from playproof.play.observation.features import DEFAULT_PROFILE, Profile
 from playproof.play.players.choice import open_seat
@@ -65,15 +67,16 @@ def start_play(order: Order, settings: Settings, watcher: Watcher | None = None)
 
 
 def resume_play(run: Run, flags: Settings, settings: Settings, watcher: Watcher | None = None) -> PlayResult:
-    """The episode keeps the settings that it began with, but for the server's address in `flags`."""
+    """The episode keeps the settings that it began with, but for the cap and the server's address in `flags`."""
     request = PlayRequest.read(run)
-    if flags.minutes or flags.max_turns or flags.max_cost:
-        raise UsageError(f"{run.id} is an episode, whose budget is fixed when it begins. Resume it with no limits.")
+    if flags.minutes or flags.max_turns:
+        raise UsageError(f"{run.id} is an episode, whose decisions are fixed when it begins. Only --max-cost changes.")
     if run.ending().status is RunStatus.FINISHED and run.scores():
         return PlayResult.read(run, write_report(run))
     if request.player not in set(PlayerName):
         raise UsageError(f"{run.id} was played by {request.player}, which Playproof cannot start. Play it afresh.")
     request = request.model_copy(update={"base_url": flags.base_url or request.base_url})
+    settings = settings.model_copy(update={"max_cost": flags.max_cost or current_cap(run)})
     return _play(request, open_level(request), settings, watcher, run)
 
 
@@ -131,12 +134,14 @@ def _play(
     request: PlayRequest, assignment: Assignment, settings: Settings, watcher: Watcher | None, run: Run | None = None
 ) -> PlayResult:
     with (
-        open_seat(request, settings.timeout, watcher.doing if watcher else None) as seat,
+        open_seat(request, settings.max_cost, settings.timeout, watcher.doing if watcher else None) as seat,
         Episode(assignment, request, request.player) as episode,
         _reported(
             reopen_run(run, watcher) if run else start_run(settings.runs, KIND, assignment.id, request, watcher)
         ) as writer,
     ):
+        if settings.max_cost:
+            writer.log(CapSet(dollars=settings.max_cost))
         recorded = RecordedEpisode(writer, request, episode)
         player = seat.player(episode, writer)
         recorded.begin(player)

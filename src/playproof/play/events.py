@@ -14,6 +14,8 @@ class Ending(StrEnum):
     FAILED = "failed"
     OUT_OF_DECISIONS = "out_of_decisions"
     GAVE_UP = "gave_up"
+    COST_LIMIT = "cost_limit"
+    """Play was stopped by its cap on cost. It has no score, and can be resumed."""
 
 
 class Mark(Record):
@@ -94,6 +96,25 @@ class Decided(Event):
 
     def summary(self) -> str:
         return f"{self.step.number:>4}  {self.step.action}: {self.step.told}"
+
+
+class CapSet(Event):
+    """The episode was given a cap on cost, which holds until it is given another."""
+
+    TYPE = "play.cap_set"
+
+    dollars: float
+
+
+class CapReached(Event):
+    """Play stopped short of its end, because another decision could have passed the cap on cost."""
+
+    TYPE = "play.cap_reached"
+
+    detail: str
+    decisions: int
+    game_seconds: float
+    objectives: tuple[Objective, ...]
 
 
 class Ended(Event):

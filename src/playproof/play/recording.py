@@ -6,8 +6,9 @@ import cv2
 
 from playproof.errors import HarnessError
 from playproof.play.commands import read_action
+from playproof.play.cost_cap import CapReachedError
 from playproof.play.episode import Episode
-from playproof.play.events import Began, Decided, Ended, Ending, State, Step
+from playproof.play.events import Began, CapReached, Decided, Ended, Ending, State, Step
 from playproof.play.observation.features import Feature
 from playproof.play.plan import draw_plan
 from playproof.play.player import Decision, Player, Turn
@@ -79,7 +80,12 @@ class RecordedEpisode:
     def play(self, player: Player) -> None:
         while not self.ending:
             self._writer.doing(f"decision {self.episode.decisions + 1} of {self.episode.budget}")
-            if decision := player.decide(self.turn()):
+            try:
+                decision = player.decide(self.turn())
+            except CapReachedError as reached:
+                self._stop_at_cap(str(reached))
+                return
+            if decision:
                 self.take(decision)
             else:
                 self.give_up()
@@ -112,6 +118,18 @@ class RecordedEpisode:
 
     def _turn(self, text: str, view: str | None) -> Turn:
         return Turn(self.episode.decisions + 1, text, view if Feature.PICTURE in self.episode.profile else None)
+
+    def _stop_at_cap(self, detail: str) -> None:
+        """The run gets no score, since running out of money says nothing of the player."""
+        episode = self.episode
+        reached = CapReached(
+            detail=detail,
+            decisions=episode.decisions,
+            game_seconds=episode.game_seconds,
+            objectives=episode.standing.objectives,
+        )
+        self._writer.log(reached)
+        self._writer.leave_unfinished(detail)
 
     def _conclude(self) -> None:
         episode = self.episode

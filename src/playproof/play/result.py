@@ -1,10 +1,12 @@
-"""What `play` reports of a finished episode."""
+"""What `play` reports of an episode."""
 
 from pathlib import Path
 from typing import Self
 
 from playproof.play.assignment import Objective
-from playproof.play.events import Began, Ended, Ending
+from playproof.play.cost_cap import Spending
+from playproof.play.events import Began, CapReached, Ended, Ending
+from playproof.play.request import PlayRequest
 from playproof.runs.folder import Run
 from playproof.runs.records import Record
 
@@ -13,7 +15,8 @@ class PlayResult(Record):
     run: Path
     level: str
     seed: int
-    score: float
+    score: float | None
+    """None if the cap on cost stopped it."""
     completed: bool
     ending: Ending
     detail: str
@@ -21,22 +24,27 @@ class PlayResult(Record):
     budget: int
     game_seconds: float
     objectives: tuple[Objective, ...]
+    cost: float | None
+    """US dollars. None where a price is not known."""
     report: Path
 
     @classmethod
     def read(cls, run: Run, report: Path) -> Self:
-        began, ended, score = run.events(Began)[0], run.events(Ended)[-1], run.scores()[-1]
+        kinds: tuple[type[Ended | CapReached], ...] = (Ended, CapReached)
+        began, ended = run.events(Began)[0], run.events(*kinds)[-1]
+        ending = ended.ending if isinstance(ended, Ended) else Ending.COST_LIMIT
         return cls(
             run=run.path,
             level=began.level,
-            seed=score.seed,
-            score=score.value,
-            completed=ended.ending is Ending.COMPLETED,
-            ending=ended.ending,
+            seed=PlayRequest.read(run).seed,
+            score=next((score.value for score in reversed(run.scores())), None),
+            completed=ending is Ending.COMPLETED,
+            ending=ending,
             detail=ended.detail,
             decisions=ended.decisions,
             budget=began.budget,
             game_seconds=ended.game_seconds,
             objectives=ended.objectives,
+            cost=Spending().after_run(run).cost,
             report=report,
         )

@@ -6,6 +6,7 @@ from typing import Self
 
 from playproof.models.chat import AssistantMessage
 from playproof.models.recording import ModelReplied
+from playproof.play.cost_cap import stopped_by_cap
 from playproof.play.diagnosis import SUCCESSES, Diagnosis
 from playproof.play.events import Began, Decided, Ended, Mark, Step
 from playproof.play.request import PlayRequest
@@ -62,6 +63,8 @@ class EpisodeView:
     """None if the run stopped before the engine had started; so are `map` and `diagnosis`."""
     decisions: list[Decided]
     ended: Ended | None
+    capped: bool
+    """Whether it stands stopped by its cap on cost."""
     map: MapView | None
     diagnosis: Diagnosis | None
     replies: dict[int, AssistantMessage]
@@ -81,6 +84,7 @@ def read(run: Run) -> EpisodeView:
         began=began,
         decisions=decisions,
         ended=ended,
+        capped=stopped_by_cap(run),
         map=MapView.of(began, steps) if began else None,
         diagnosis=Diagnosis.of(began, steps, ended) if began else None,
         replies={number: event.reply.message for number, event in enumerate(run.events(ModelReplied), 1)},

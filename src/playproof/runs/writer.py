@@ -43,6 +43,8 @@ class RunWriter:
         self.run = run
         self.path = run.path
         self._watcher = watcher
+        self.ending = RunEnded(status=RunStatus.FINISHED)
+        """What is logged last, unless an error ends the run."""
         self._depth = depth
         self._logging = threading.Lock()
         last = run.last_entry()
@@ -69,6 +71,10 @@ class RunWriter:
 
     def score(self, score: Score) -> None:
         append(self.path / SCORES, score, durable=True)
+
+    def leave_unfinished(self, why: str) -> None:
+        """Makes the run end as interrupted, to be resumed later."""
+        self.ending = RunEnded(status=RunStatus.INTERRUPTED, detail=why)
 
     def keep(self, content: bytes, suffix: str) -> str:
         """Stores an artifact under its hash, and returns its path within the run."""
@@ -184,7 +190,7 @@ def reopen_run(run: Run, watcher: Watcher | None = None, depth: int = 0) -> Iter
             with suppress(HarnessError):  # On a full disk, the first error is the one to report.
                 writer.log(RunEnded(status=RunStatus.FAULT, detail=str(error)))
             raise
-        writer.log(RunEnded(status=RunStatus.FINISHED))
+        writer.log(writer.ending)
     finally:
         lock.release()
 

@@ -5,10 +5,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from playproof.errors import UsageError
-from playproof.models.chat import Progress
+from playproof.models.chat import Model, Progress
 from playproof.models.client import Client
 from playproof.models.connect import open_model
 from playproof.models.recording import ModelReplied, RecordedModel
+from playproof.play.cost_cap import CappedModel, Spending, current_cap
 from playproof.play.episode import Episode
 from playproof.play.events import Decided
 from playproof.play.observation.features import Feature, Profile
@@ -29,7 +30,9 @@ class Seat:
         """In a resumed run, a model or a person first repeats what the log holds, without being asked."""
         if self.client:
             earlier = [event.reply for event in writer.run.events(ModelReplied)]
-            model = RecordedModel(self.client, writer, CHANNEL)
+            model: Model = RecordedModel(self.client, writer, CHANNEL)
+            if cap := current_cap(writer.run):
+                model = CappedModel(model, cap, Spending().after_run(writer.run))
             sampling, tools = self.request.sampling, self.request.tools
             return ModelPlayer(model, episode.profile, sampling, tools=tools, earlier=earlier, progress=writer.doing)
         if self.request.player == PlayerName.HUMAN:
@@ -38,7 +41,9 @@ class Seat:
 
 
 @contextmanager
-def open_seat(request: PlayRequest, timeout: float | None, progress: Progress | None) -> Iterator[Seat]:
+def open_seat(
+    request: PlayRequest, cap: float | None, timeout: float | None, progress: Progress | None
+) -> Iterator[Seat]:
     """A model's server is tried first, so that a wrong address costs no run."""
     if not request.model:
         yield Seat(request)
@@ -46,4 +51,6 @@ def open_seat(request: PlayRequest, timeout: float | None, progress: Progress | 
     with open_model(request.model, request.base_url, timeout, progress) as client:
         if Feature.PICTURE in Profile.read(request.observation) and not client.sees:
             raise UsageError(f"{request.model} cannot see pictures. Leave +picture out of --observation.")
+        if cap and not client.priced:
+            raise UsageError(f"No price is known for {request.model}, so --max-cost cannot hold. Use --decisions.")
         yield Seat(request, client)
