@@ -11,3 +11,11 @@ def no_settings_from_this_machine(monkeypatch):
     names += [name for each in PROVIDERS.values() for name in (each.key_variable, each.url_variable) if name]
     for name in names:
         monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture(autouse=True)
+def own_config(tmp_path_factory, monkeypatch):
+    """The folder of the user's own settings, and of what they have trusted. It starts empty."""
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(home := tmp_path_factory.mktemp("config")))
+    (home / "playproof").mkdir()
+    return home / "playproof"

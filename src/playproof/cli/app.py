@@ -25,6 +25,7 @@ from playproof.cli.resume import resume, tell
 from playproof.cli.runs import runs
 from playproof.cli.serve import serve
 from playproof.cli.sweep import sweep
+from playproof.cli.trust import trust
 from playproof.cli.verify import rescore, verify
 from playproof.cli.view import view
 from playproof.errors import HarnessError, PlayproofError
@@ -52,7 +53,7 @@ def playproof(
 for command in (
     *(demo, doctor, check, record, requirements, build, tell, judge, grade, serve),
     *(levels, play),
-    *(sweep, runs, leaderboard, view, export, verify, resume, rescore, mcp),
+    *(sweep, runs, leaderboard, view, export, verify, resume, rescore, trust, mcp),
 ):
     app.command()(command)
 app.add_typer(marathon, name="marathon")

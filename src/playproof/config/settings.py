@@ -1,13 +1,14 @@
-"""The user's settings: flags beat the environment, which beats `playproof.toml`."""
+"""The user's settings: flags beat the environment, which beats `playproof.toml` here, and then their own."""
 
 import os
 from pathlib import Path
 from typing import Annotated, Literal
 
-from platformdirs import user_cache_path
+from platformdirs import user_cache_path, user_config_path
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from playproof.config.datafiles import Strict, read_toml, suggest, validate
+from playproof.config.datafiles import Strict, parse_toml, read_text, suggest, validate
+from playproof.config.trust import require_trust
 from playproof.errors import UsageError
 
 SETTINGS_FILE = Path("playproof.toml")
@@ -57,12 +58,26 @@ class Settings(Strict):
 
 def load_settings(**flags: object) -> Settings:
     """Resolves the settings. A flag that is None was not given."""
-    layers = [
-        read_toml(SETTINGS_FILE, Settings) if SETTINGS_FILE.exists() else Settings(),
-        validate(_environment(), Settings, f"The {PREFIX}* environment variables"),
-        validate({name: value for name, value in flags.items() if value is not None}, Settings, "The command line"),
-    ]
-    return Settings(**{name: getattr(layer, name) for layer in layers for name in layer.model_fields_set})
+    own, here = _read(user_config_path("playproof") / SETTINGS_FILE), _read(SETTINGS_FILE)
+    given = _set(validate(_environment(), Settings, f"The {PREFIX}* environment variables")) | _set(
+        validate({name: value for name, value in flags.items() if value is not None}, Settings, "The command line")
+    )
+    # The file in this folder may be a stranger's, as in a cloned game.
+    require_trust(
+        SETTINGS_FILE, {name: here[name] for name in here if name not in given and here[name] != own.get(name)}
+    )
+    return Settings.model_validate(own | here | given)
+
+
+def _read(path: Path) -> dict[str, object]:
+    """A file's settings, checked, as they are written."""
+    written = parse_toml(read_text(path), str(path)) if path.exists() else {}
+    validate(written, Settings, str(path))
+    return written
+
+
+def _set(settings: Settings) -> dict[str, object]:
+    return settings.model_dump(include=settings.model_fields_set)
 
 
 def _environment() -> dict[str, str]:
