@@ -26,7 +26,7 @@ DEPOT = (Path(__file__).parents[1] / "play/depot.toml").read_text("utf-8")
         (Settings, "seed: 1", "name = value"),
         (Settings, "model = llamacpp/qwen", "double quotes"),
         (Settings, "MAX_TURNS = 3", "'max_turns'. Capital and small letters differ"),
-        (Mission, DEPOT.replace("\nfrom =", "\nFrom =", 1), "'from'. Capital"),
+        (Mission, DEPOT.replace("from =", "From =", 1), "'from'. Capital"),
         (Mission, DEPOT.replace("theme =", "Theme =", 1), "'theme'. Capital"),
         (Mission, DEPOT.replace("theme =", "them =", 1), "Did you mean 'theme'"),
     ],

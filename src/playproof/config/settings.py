@@ -63,9 +63,8 @@ def load_settings(**flags: object) -> Settings:
         validate({name: value for name, value in flags.items() if value is not None}, Settings, "The command line")
     )
     # The file in this folder may be a stranger's, as in a cloned game.
-    require_trust(
-        SETTINGS_FILE, {name: here[name] for name in here if name not in given and here[name] != own.get(name)}
-    )
+    decided_here = {name: value for name, value in here.items() if name not in given and value != own.get(name)}
+    require_trust(SETTINGS_FILE, decided_here)
     return Settings.model_validate(own | here | given)
 
 
@@ -82,7 +81,8 @@ def _set(settings: Settings) -> dict[str, object]:
 
 def _environment() -> dict[str, str]:
     given = {name.removeprefix(PREFIX).lower(): value for name, value in os.environ.items() if name.startswith(PREFIX)}
-    given.pop("debug", None)  # The command line reads this itself, to show a traceback.
+    for name in ("debug", "public_packages"):  # The command line and the library cache read these themselves.
+        given.pop(name, None)
     for name in given.keys() - Settings.model_fields.keys():
         raise UsageError(
             f"The environment variable {PREFIX}{name.upper()} names no setting. {suggest(name, Settings.model_fields)}"

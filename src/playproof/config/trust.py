@@ -132,7 +132,7 @@ def _kind(key: str, text: str, folder: Path) -> Kind | None:
         return ALWAYS[key]
     if (text and key.endswith("_url")) or (key in READ and re.match(r"https?://", text, re.IGNORECASE)):
         return Kind.ADDRESS
-    if key == "agent" and (re.search(r"[./]", text) or os.path.isfile(text)):
+    if key == "agent" and (re.search(r"[./]", text) or Path(text).is_file()):
         return Kind.PROGRAM
     if key == "runs" and not _real(folder, text).is_relative_to(folder):
         return Kind.PATH
@@ -143,11 +143,12 @@ def _kind(key: str, text: str, folder: Path) -> Kind | None:
 
 
 def _real(base: Path, text: str) -> Path:
-    return Path(os.path.realpath(base / os.path.expanduser(text.replace("\0", ""))))
+    """Unlike pathlib, os.path raises nothing for an unknown user, a loop of links or a name that is too long."""
+    return Path(os.path.realpath(base / os.path.expanduser(text.replace("\0", ""))))  # noqa: PTH111
 
 
 def _is_private(path: Path, folder: Path) -> bool:
     """Whether it exists, and is hidden or lies outside the folder."""
-    if not os.path.exists(path):
+    if not os.path.lexists(path):
         return False
     return not path.is_relative_to(folder) or any(part.startswith(".") for part in path.relative_to(folder).parts)

@@ -95,7 +95,7 @@ def _reads_again(run: Run, side: str) -> bool:
     if re.match(r"https?://", given, re.IGNORECASE):
         return True
     kept = any(each.side == side for each in run.events(GameKept))
-    return run.header.kind == "judge" and (not kept or os.path.isfile(given))
+    return run.header.kind == "judge" and (not kept or Path(given).is_file())
 
 
 def _is_shipped_agent(agent: JsonValue) -> bool:
