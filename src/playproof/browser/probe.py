@@ -26,7 +26,7 @@ SCRIPTS = (
     "gpu_depth",
     "webgpu",
 )
-READERS = ("canvas2d", "screen", "sound", "window")
+READERS = ("canvas2d", "screen", "words", "sound", "window")
 NAVIGATED = ("context was destroyed", "target navigated", "Cannot find", "Promise was collected", "Not attached")
 
 

@@ -210,6 +210,10 @@ class Tab:
         items = tuple(Item(**item | {"kind": Kind(item["kind"])}) for item in found["items"])
         return Screen(items, found["stage"] and tuple(found["stage"]), found["curtain"])
 
+    def words(self) -> tuple[Item, ...]:
+        """Every passage of text in sight, whole. `screen` has only what is needed to find the way through menus."""
+        return tuple(Item(**item | {"kind": Kind(item["kind"])}) for item in self._call("words") or ())
+
     def sounds(self) -> int:
         """How many the game has begun since its page loaded."""
         return int(self._call("sounds") or 0)
