@@ -35,6 +35,10 @@ class BlindError(HarnessError):
     """The model was asked about pictures, and its server takes none."""
 
 
+class CostLimitError(HarnessError):
+    """A question was not asked, because the run has reached its limit of cost."""
+
+
 @dataclass(frozen=True)
 class Judge:
     """A model that answers questions, each recorded in the run."""
@@ -44,6 +48,8 @@ class Judge:
     sampling: Sampling = field(default_factory=Sampling)
     sitting: str = ""
     """A question that was answered at another sitting is asked afresh."""
+    cost_limit_reached: Callable[[], bool] = lambda: False
+    """Asked before each request. An answer that the run already holds costs nothing, and is still given."""
 
     @property
     def name(self) -> str:
@@ -81,6 +87,11 @@ class Judge:
         model = RecordedModel(self.client, self.run, logged)
         messages: tuple[Message, ...] = (UserMessage(text=text, images=tuple(Image(path=path) for path in images)),)
         for _ in range(TRIES):
+            if self.cost_limit_reached():
+                raise CostLimitError(
+                    f"The run reached its limit of cost before {self.name} could answer for {channel}. "
+                    "Resume it with a larger --max-cost."
+                )
             request = Request(system=system, messages=messages, sampling=self.sampling)
             reply = model.complete(request, progress=lambda doing: self.run.doing(f"{channel}: {doing}"))
             if images:
