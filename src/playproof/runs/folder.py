@@ -14,6 +14,7 @@ from filelock import FileLock, Timeout
 from pydantic import ValidationError
 
 from playproof.errors import UsageError
+from playproof.runs.proof_counts import LIST_FILE, RequirementsListed, RequirementsSettled, with_proof_counts
 from playproof.runs.records import FORMAT, ChildStarted, Entry, Event, Header, RunEnded, RunStatus, Score
 
 HEADER = "run.json"
@@ -123,6 +124,15 @@ class Run:
         return [event for _, event in self.timeline(*kinds)]
 
     def scores(self) -> list[Score]:
+        """A check is scored before its requirements are tried, and an older build has their count only in its log."""
+        scores = self._stored_scores()
+        if all(score.requirements for score in scores):
+            return scores
+        if self.header.kind != "check" and not os.access(f"{self.path}/{LIST_FILE}", os.F_OK):
+            return scores
+        return with_proof_counts(scores, list(self.timeline(RequirementsListed, RequirementsSettled)))
+
+    def _stored_scores(self) -> list[Score]:
         try:
             return [Score.model_validate_json(line) for line in self._lines(SCORES)]
         except ValidationError:

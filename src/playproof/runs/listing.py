@@ -9,7 +9,7 @@ from typing import Self
 
 from playproof.errors import UsageError
 from playproof.runs.folder import EVENTS, HEADER, SCORES, Run, read_header
-from playproof.runs.records import Record, RunStatus, Score
+from playproof.runs.records import ProofCount, Record, RunStatus, Score
 
 # Runs may be sorted into folders, such as one for each person's bundle.
 DEPTH = 3
@@ -46,6 +46,7 @@ class Row(Record):
     subject: str
     created: datetime
     status: RunStatus
+    requirements: ProofCount | None
     score: float | None
     score_max: float | None
     note: str | None
@@ -55,13 +56,15 @@ class Row(Record):
     @classmethod
     def of(cls, stored: Stored) -> Self:
         run, score = stored.run, stored.score
+        status = run.ending().status
         return cls(
             run=run.path,
             id=run.id,
             kind=run.header.kind,
             subject=run.header.subject,
             created=run.header.created,
-            status=run.ending().status,
+            status=RunStatus.INCOMPLETE if status is RunStatus.FINISHED and score and score.incomplete else status,
+            requirements=score.requirements if score else None,
             score=score.value if score else None,
             score_max=score.value_max if score else None,
             note=score.note if score else None,

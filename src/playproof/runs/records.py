@@ -57,6 +57,8 @@ class RunStatus(StrEnum):
     FINISHED = "finished"
     INTERRUPTED = "interrupted"
     FAULT = "fault"
+    INCOMPLETE = "incomplete"
+    """How lists show a run that finished with a requirement not proved. No run logs it."""
 
 
 class RunEnded(Event):
@@ -94,9 +96,35 @@ class Spent(Record):
     tokens: int = 0
 
 
+class ProofCount(Record):
+    """How many of a run's requirements were proved."""
+
+    proved: int = Field(ge=0)
+    unconfirmed: int = Field(default=0, ge=0)
+    """Those whose proof holds, and which no judge has seen."""
+    total: int = Field(gt=0)
+
+    @classmethod
+    def of(cls, statuses: list[str]) -> "ProofCount | None":
+        if not statuses:
+            return None
+        return cls(proved=statuses.count("proved"), unconfirmed=statuses.count("unconfirmed"), total=len(statuses))
+
+    @property
+    def complete(self) -> bool:
+        return self.proved == self.total
+
+    @property
+    def text(self) -> str:
+        unconfirmed = f", {self.unconfirmed} unconfirmed" if self.unconfirmed else ""
+        return f"{self.proved} of {self.total} requirements proved{unconfirmed}"
+
+
 class Score(Record):
     """One line of `scores.jsonl`. It holds all that a leaderboard shows, so that no table has to read a log."""
 
+    requirements: ProofCount | None = None
+    """None where there were none. They are no part of `value`."""
     metric: str = "behaviour"
     value: FiniteFloat
     value_max: FiniteFloat
@@ -128,6 +156,15 @@ class Score(Record):
     @property
     def text(self) -> str:
         return " ".join(filter(None, [score_text(self.value, self.value_max), self.note]))
+
+    @property
+    def incomplete(self) -> bool:
+        return self.requirements is not None and not self.requirements.complete
+
+    @property
+    def headline(self) -> str:
+        """The result as people see it, which leads with what was proved."""
+        return f"{self.requirements.text}; checks {self.text}" if self.requirements else self.text
 
 
 def score_text(value: float, value_max: float | None) -> str:

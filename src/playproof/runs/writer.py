@@ -7,7 +7,7 @@ import secrets
 import shutil
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from datetime import datetime
 from importlib.metadata import version
@@ -21,6 +21,7 @@ from pydantic import BaseModel
 from playproof.errors import HarnessError, UsageError
 from playproof.runs.folder import EVENTS, HEADER, LOCK, SCORES, Run, is_whole, tail_of
 from playproof.runs.records import FORMAT, ChildStarted, Entry, Event, Header, RunEnded, RunStatus, Score
+from playproof.runs.seal import seal
 
 # A reader holds the lock for an instant to see whether a writer is alive.
 LOCK_PATIENCE_SECONDS = 1.0
@@ -46,6 +47,7 @@ class RunWriter:
         self.ending = RunEnded(status=RunStatus.FINISHED)
         """What is logged last, unless an error ends the run."""
         self._depth = depth
+        self._listeners: list[Callable[[Event], None]] = []
         self._logging = threading.Lock()
         last = run.last_entry()
         self._logged = last.n if last else 0
@@ -64,6 +66,12 @@ class RunWriter:
             self._logged += 1
         if self._watcher:
             self._watcher.event(event, self._depth)
+        for listener in self._listeners:
+            listener(event)
+
+    def listen(self, listener: Callable[[Event], None]) -> None:
+        """From now on, `listener` is given each event that this writer logs."""
+        self._listeners.append(listener)
 
     def doing(self, text: str) -> None:
         if self._watcher:
@@ -208,4 +216,6 @@ def _create(path: Path, kind: str, subject: str, settings: BaseModel) -> Run:
     (path / EVENTS).touch()
     (path / SCORES).touch()
     write_whole(path / HEADER, header.model_dump_json(indent=2).encode())
+    with suppress(OSError):  # With no folder for the secret, the run needs `playproof trust` as a stranger's does.
+        seal(path)
     return Run(path.resolve(), header)
