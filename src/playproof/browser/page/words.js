@@ -21,13 +21,13 @@
     return false;
   };
 
-  function* nodesUnder(root) {
+  const nodesUnder = function* (root) {
     const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT | NodeFilter.SHOW_TEXT);
     for (let node; (node = walker.nextNode());) {
       if (node.nodeType === Node.TEXT_NODE ? node.data.trim() : node.matches("input, textarea, select")) yield node;
       if (node.shadowRoot) yield* nodesUnder(node.shadowRoot);
     }
-  }
+  };
 
   const writtenIn = (field) => {
     if (field.localName === "select") return field.selectedOptions[0]?.label;
