@@ -20,6 +20,7 @@ def folder_with(root, files):
         ({"mein schönes spiel.htm": "", "._mein schönes spiel.htm": ""}, "mein schönes spiel.htm"),
         ({"README.md": "", "dist/index.html": "", "tools/x.py": ""}, "dist/index.html"),
         ({"unzipped-main/index.html": ""}, "unzipped-main/index.html"),
+        ({"game/index.html": "", "lib/kit.js": ""}, "game/index.html"),
         (VITE | {"dist/index.html": ""}, "dist/index.html"),
         (VITE | {"src/main.js": "import { world } from './world.js';"}, "index.html"),
         (VITE | {"index.html": f'<script type="importmap"></script>{VITE_PAGE}'}, "index.html"),
@@ -68,7 +69,8 @@ def test_a_copy_holds_no_keys_runs_or_files_from_outside(tmp_path):
         "runs/a/run.json",
         "runs/a/scores.jsonl",
     ]
-    folder_with(tmp_path, dict.fromkeys([f"game/{name}" for name in files] + ["outside.txt"], ""))
+    page = "".join(f'<script src="{name}"></script>' for name in [*files, "link.txt"] if "node_modules" not in name)
+    folder_with(tmp_path, dict.fromkeys([f"game/{name}" for name in files] + ["outside.txt"], page))
     (tmp_path / "game/link.txt").symlink_to(tmp_path / "outside.txt")
-    copy = copy_game(locate_game(str(tmp_path / "game")), tmp_path / "copy").folder
+    copy = copy_game(locate_game(str(tmp_path / "game")), tmp_path / "copy").keep_in
     assert sorted(str(path.relative_to(copy)) for path in copy.rglob("*.*")) == ["index.html", "js/main.js"]

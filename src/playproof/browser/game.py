@@ -2,27 +2,22 @@
 
 import os
 import re
-import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from playproof.browser.contents import LOADED, Contents, read_loaded
+from playproof.browser.contents import NoGameError as NoGameError
+from playproof.browser.kinds import PAGES
+from playproof.browser.project import is_unbuilt, newer_source
+from playproof.browser.reach import MOST_LEVELS_UP, Reach, is_run, reach_of
 from playproof.errors import UsageError
-from playproof.runs.folder import HEADER, SCORES
+from playproof.runs.writer import write_whole
 
-PAGE_SUFFIXES = (".html", ".htm")
 BUILD_FOLDERS = ("dist", "build", "out", "public", "docs", "www", "src")
-MAX_BYTES = 1024**3
-MAX_FILES = 50_000
-
-NEEDS_COMPILER = re.compile(rb"""<script[^>]+src=["']?[^"'>\s]+\.(?:ts|tsx|jsx)["'\s>]""", re.IGNORECASE)
-MODULE_SOURCE = re.compile(rb"""<script[^>]+src=["']/?([^"':]+\.m?js)["']""", re.IGNORECASE)
-BUNDLER_IMPORT = re.compile(rb"""^\s*import\s(?:[^'";]+\sfrom\s)?\s*["'](?:[\w@][^"':]*|[^"']+\.css)["']""", re.M)
-
-
-class NoGameError(UsageError):
-    """There is no page to open."""
 
 
 @dataclass(frozen=True)
@@ -31,10 +26,61 @@ class Game:
     """The root of the site, or None for a game that is served elsewhere."""
     entry: str
     """The page within the folder, or the URL."""
-    among_others: bool = False
-    """The page was named alone, so its folder may hold anything, as Downloads does."""
+    reach: Reach | None = None
+    """What it may read. With none, that is its folder."""
     keep_in: Path | None = None
-    """Where to copy each file as the game asks for it."""
+    """The run's copy, from which files are served, and to which they are added as the game asks for them."""
+
+    def files(self, loaded: Iterable[str] = ()) -> list[str]:
+        """The paths in the site of the files that the game is made of, given those that play has `loaded`."""
+        assert self.folder
+        contents = Contents(self.folder / self.entry, self._reach, self.folder)
+        contents.add(filter(None, map(self.source_of, [self.entry, *read_loaded(self.folder), *loaded])))
+        inside = (file for file in contents.files if file.is_relative_to(self.folder))
+        return sorted(file.relative_to(self.folder).as_posix() for file in inside)
+
+    def source_of(self, name: str) -> Path | None:
+        """The file at a path in the site, if the game may read it. `/main.js` may also mean the page's own folder."""
+        return next(filter(self._reach.allows, self._places(name)), None)
+
+    def is_withheld(self, name: str) -> bool:
+        """Whether there is a file at this path in the site, or above the site, that the game may not read."""
+        assert self.folder
+        above = [folder / name for folder in self.folder.parents[:MOST_LEVELS_UP]]
+        return not self.source_of(name) and any(map(_is_file, [*self._places(name), *above]))
+
+    def serve(self, name: str) -> Path | None:
+        """The file to send for a path in the site."""
+        if not self.keep_in or not self._places(name):
+            return self.source_of(name)
+        if not _is_file(self.keep_in / name) and self.keep(name):
+            _note_loaded(self.keep_in, name)
+        return self.keep_in / name if _is_file(self.keep_in / name) else None
+
+    def keep(self, name: str) -> bool:
+        """Adds a file to the copy, unless it has one of that name, and says whether it did."""
+        assert self.keep_in
+        copy, source = self.keep_in / name, self.source_of(name)
+        if source is None or copy.exists():
+            return False
+        try:
+            body = source.read_bytes()
+        except PermissionError:
+            raise UsageError(f"Cannot read {source}, which the game refers to. Make it readable.") from None
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        write_whole(copy, body)
+        copy.chmod(0o755 if os.access(source, os.X_OK) else 0o644)
+        return True
+
+    @cached_property
+    def _reach(self) -> Reach:
+        assert self.folder
+        return self.reach or Reach(self.folder.resolve())
+
+    def _places(self, name: str) -> list[Path]:
+        if self.folder is None or re.search(r"(^|/)\.|^/|[\n\0]", name):
+            return []
+        return [self.folder / name, self.folder / Path(self.entry).parent / name]
 
 
 def locate_game(given: str) -> Game:
@@ -46,41 +92,52 @@ def locate_game(given: str) -> Game:
         raise NoGameError(f"'{given}' does not exist. {hint} A game is a folder, an HTML file or a URL.")
     if path.is_dir():
         page = _page_of(path)
-    elif path.suffix.lower() in PAGE_SUFFIXES:
+    elif path.suffix.lower() in PAGES:
         page = path.resolve()
     else:
         raise NoGameError(f"{path} is not an HTML page. Give the game's page, or the folder that holds it.")
-    if _is_unbuilt(page):
+    if is_unbuilt(page):
         raise NoGameError(
             f"{page} belongs to a project that must be built first. "
             "Run `npm install && npm run build` there and check it again, or check its dev server's URL."
         )
-    return Game(page.parent.resolve(), page.name, among_others=not path.is_dir())
+    page = page.parent.resolve() / page.name
+    reach = reach_of(path.resolve(), page)
+    was_chosen = path.is_dir() and page.parent != path.resolve() and not any(map(is_run, page.parents))
+    if was_chosen and (source := newer_source(page.parent)):
+        raise NoGameError(
+            f"{page.parent} is older than its source: {source} has changed since it was built. "
+            f"Build it again, or give {page.parent} itself to play it as it is."
+        )
+    contents = Contents(page, reach)
+    contents.add([page])
+    return Game(contents.root, page.relative_to(contents.root).as_posix(), reach)
 
 
 def copy_game(game: Game, target: Path) -> Game:
-    """Arranges for a run to keep the game that it measures: a whole folder, or a page and what it asks for."""
+    """Copies the files that the game is made of. The game that it gives is played from that copy."""
     if game.folder is None:
         return game
-    if game.among_others:
-        return replace(game, keep_in=target)
-    files, size = [], 0
-    for file in _site_files(game.folder, with_packages=b"node_modules" in (game.folder / game.entry).read_bytes()):
-        files.append(file)
-        size += file.stat().st_size
-        if size > MAX_BYTES or len(files) > MAX_FILES:
-            raise NoGameError(
-                f"{game.folder} holds more than {MAX_BYTES >> 30} GB or {MAX_FILES:,} files. "
-                "Put the game in a folder of its own."
-            )
-    for file in files:
-        copy = target / file.relative_to(game.folder)
-        copy.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            shutil.copyfile(file, copy)
-        except PermissionError:
-            raise UsageError(f"Cannot read {file}. Make it readable, or move it out of the game's folder.") from None
-    return Game(target, game.entry)
+    # A game that is played from a copy already is copied from there, so both runs measure the same files.
+    source = replace(Game(game.keep_in, game.entry) if game.keep_in else game, keep_in=target)
+    for name in source.files():
+        source.keep(name)
+    for name in read_loaded(game.keep_in or game.folder):
+        if source.source_of(name):
+            _note_loaded(target, name)
+    return replace(game, keep_in=target)
+
+
+def complete_copy(game: Game) -> None:
+    """After play, adds to the copy what the files that only play asked for refer to."""
+    if game.keep_in and (loaded := read_loaded(game.keep_in)):
+        for name in game.files(loaded):
+            game.keep(name)
+
+
+def _note_loaded(copy: Path, name: str) -> None:
+    with (copy / LOADED).open("ab") as file:
+        file.write(os.fsencode(f"{name}\n"))
 
 
 def _served_game(url: str) -> Game:
@@ -99,47 +156,34 @@ def _served_game(url: str) -> Game:
 def _pages_in(folder: Path) -> list[Path]:
     """The index page alone if there is one, and otherwise every page."""
     files = (file for file in folder.glob("*") if file.is_file() and _is_inside(file, folder.resolve()))
-    pages = sorted(file for file in files if file.suffix.lower() in PAGE_SUFFIXES and not file.name.startswith("."))
+    pages = sorted(file for file in files if file.suffix.lower() in PAGES and not file.name.startswith("."))
     return [page for page in pages if page.stem.lower() == "index"][:1] or pages
 
 
 def _page_of(folder: Path) -> Path:
     inner = [path for path in sorted(folder.glob("[!.]*")) if path.is_dir() and not path.is_symlink()]
     places = [folder, *(folder / name for name in BUILD_FOLDERS if folder / name in inner)]
-    found = [pages for place in places + (inner if len(inner) == 1 else []) if (pages := _pages_in(place))]
+    found = [pages for place in places if (pages := _pages_in(place))]
+    if all(is_unbuilt(pages[0]) for pages in found):
+        below = [pages for place in inner if place.name != "node_modules" and (pages := _pages_in(place))]
+        if len(below) == 1 and (len(inner) == 1 or not (found or (folder / "package.json").exists())):
+            found += below
     if not found:
         cause = "has no HTML page" if any(folder.iterdir()) else "is empty"
         mend = "Build the project first." if (folder / "package.json").exists() else "Add an index.html."
         raise NoGameError(f"{folder} {cause}. {mend}")
-    pages = next((pages for pages in found if not _is_unbuilt(pages[0])), found[0])
+    pages = next((pages for pages in found if not is_unbuilt(pages[0])), found[0])
     if len(pages) > 1:
         names = ", ".join(page.name for page in pages[:8])
         raise NoGameError(f"{pages[0].parent} has no index.html, and several pages: {names}. Give the one to play.")
     return pages[0]
 
 
-def _is_unbuilt(page: Path) -> bool:
-    """Whether the page is the source of a bundler's project, which no browser could run as it is."""
-    if not (page.parent / "package.json").is_file():
-        return False
-    html = page.read_bytes()
-    if NEEDS_COMPILER.search(html):
-        return True
-    scripts = (page.parent / os.fsdecode(name) for name in MODULE_SOURCE.findall(html))
-    sources = (script for script in scripts if script.is_file() and _is_inside(script, page.parent.resolve()))
-    return b"importmap" not in html and any(BUNDLER_IMPORT.search(script.read_bytes()) for script in sources)
+def _is_file(path: Path) -> bool:
+    with suppress(OSError):  # A game can ask for a name that is too long, or is in a folder that cannot be read.
+        return path.is_file()
+    return False
 
 
 def _is_inside(path: Path, root: Path) -> bool:
     return path.resolve().is_relative_to(root)
-
-
-def _site_files(root: Path, *, with_packages: bool) -> Iterator[Path]:
-    """Leaves out hidden files (which is where keys live), stored runs, and links that lead outside."""
-    for place, folders, names in os.walk(root):
-        if HEADER in names and SCORES in names:
-            folders.clear()
-            continue
-        folders[:] = [name for name in folders if name[0] != "." and (with_packages or name != "node_modules")]
-        files = (Path(place, name) for name in names if name[0] != ".")
-        yield from (file for file in files if file.is_file() and _is_inside(file, root))

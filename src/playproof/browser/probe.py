@@ -7,11 +7,13 @@ from typing import Any
 
 from playwright.sync_api import CDPSession, Error
 
+from playproof.browser.libraries import CDN_URL, EXACT_URL
 from playproof.errors import HarnessError
 
 # In the order in which they need each other.
 SCRIPTS = (
     "pending",
+    "integrity",
     "clock",
     "workers",
     "input",
@@ -26,7 +28,7 @@ SCRIPTS = (
     "gpu_depth",
     "webgpu",
 )
-READERS = ("canvas2d", "screen", "words", "sound", "window")
+READERS = ("canvas2d", "screen", "words", "elements", "sound", "window")
 NAVIGATED = ("context was destroyed", "target navigated", "Cannot find", "Promise was collected", "Not attached")
 
 
@@ -46,6 +48,7 @@ def page_script(seed: int, *, emulate_lock: bool, fine: bool, exact: bool, recor
     """Each file is a block that shares only `probe`. Frames inside the page keep the real clock."""
     names = ("random", *("lock",) * emulate_lock, *SCRIPTS, *READERS, *("recorder", "marker") * recording)
     given = {"seed": seed, "fine": fine, "exact": exact, "workerPrelude": worker_prelude(seed), "probe": {}}
+    given["libraries"] = {"any": CDN_URL.pattern, "exact": EXACT_URL.pattern}
     constants = f"const {{ {', '.join(given)} }} = {json.dumps(given)};"
     publish = "Object.defineProperty(globalThis, '__playproof', { value: probe });"
     return "\n".join(["if (globalThis === top) { (() => {", constants, *map(_read, names), publish, "})(); }"])

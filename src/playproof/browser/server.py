@@ -5,40 +5,40 @@ any other host, WebSockets included, ends here.
 """
 
 import mimetypes
+import re
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
+
+from playproof.browser.game import Game
 
 # A name under .localhost is a secure context, and with no port in it the page's address is the same in every run.
 GAME_HOST = "game.localhost"
 
 # The built-in table alone: a machine's own can map .js to text/plain.
 TYPES = mimetypes.MimeTypes()
+DECLARATIONS = {
+    "text/html": re.compile(rb"\A(?:(?!<body|<script)[\s\S]){0,4096}?<meta\s[^>]{0,200}charset\s*=", re.IGNORECASE),
+    "text/css": re.compile(rb'\A@charset "'),
+}
 
 
 class _Server(ThreadingHTTPServer):
     request_queue_size = 128
 
-    def __init__(self, folder: Path | None, port: int, worker_prelude: Callable[[], str], keep_in: Path | None) -> None:
+    def __init__(self, game: Game, port: int, worker_prelude: Callable[[], str]) -> None:
         super().__init__(("127.0.0.1", port), _Handler)
-        self.folder = folder.resolve() if folder else None
+        self.game = game
         self.worker_prelude = worker_prelude
-        self.keep_in = keep_in
         self.hosts = {GAME_HOST, f"127.0.0.1:{self.server_port}", f"localhost:{self.server_port}"}
 
-    def find(self, path: str) -> Path | None:
-        if self.folder is None:
-            return None
-        with suppress(OSError, ValueError):
-            file = self.folder / unquote(path).lstrip("/")
-            file = (file / "index.html" if file.is_dir() else file).resolve()
-            hidden = any(part.startswith(".") for part in file.relative_to(self.folder).parts)
-            return file if file.is_file() and not hidden else None
-        return None
+    def find(self, url: str) -> Path | None:
+        name = site_path(url)
+        return self.game.serve(name) or self.game.serve(f"{name}/index.html".lstrip("/"))
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -50,7 +50,7 @@ class _Handler(BaseHTTPRequestHandler):
         address = urlsplit(self.path)
         if (address.netloc or self.headers["Host"]) not in self.server.hosts:
             self.close_connection = True  # To the page this is a network that is down.
-        elif file := self.server.find(address.path):
+        elif file := self.server.find(self.path):
             self._send(file)
         else:
             self.send_error(HTTPStatus.NOT_FOUND)
@@ -64,15 +64,10 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _send(self, file: Path) -> None:
         body = file.read_bytes()
-        if self.server.keep_in and self.server.folder:
-            copy = self.server.keep_in / file.relative_to(self.server.folder)
-            copy.parent.mkdir(parents=True, exist_ok=True)
-            copy.write_bytes(body)
         if self.headers["Sec-Fetch-Dest"] == "worker":
             body = self.server.worker_prelude().encode() + body
-        kind = TYPES.guess_type(file.name)[0] or "application/octet-stream"
         self.send_response(HTTPStatus.OK)
-        self.send_header("Content-Type", f"{kind}; charset=utf-8" if kind.startswith("text/") else kind)
+        self.send_header("Content-Type", content_type(file.name, body))
         self.send_header("Content-Length", str(len(body)))
         self.send_header("Cache-Control", "no-cache")
         self.end_headers()
@@ -87,15 +82,32 @@ class _Handler(BaseHTTPRequestHandler):
         """Requests are reported from the page's side."""
 
 
-@contextmanager
-def serve_folder(
-    folder: Path | None, port: int = 0, worker_prelude: Callable[[], str] = str, keep_in: Path | None = None
-) -> Iterator[int]:
-    """Serves until the block ends, and gives the port.
+def site_path(url: str) -> str:
+    """The path of a file in the site, from its address."""
+    return "/".join(part for part in unquote(urlsplit(url).path).split("/") if part)
 
-    What `worker_prelude` gives goes before each web worker's script. Each served file is also copied into `keep_in`.
-    """
-    with _Server(folder, port, worker_prelude, keep_in) as server:
+
+def content_type(name: str, body: bytes) -> str:
+    """Text is said to be UTF-8 only if it is, and does not name an encoding itself, which the header would overrule."""
+    kind = TYPES.guess_type(name)[0] or "application/octet-stream"
+    if not kind.startswith("text/") or (kind in DECLARATIONS and DECLARATIONS[kind].search(body)):
+        return kind
+    try:
+        body.decode()
+    except UnicodeDecodeError:
+        return kind
+    return f"{kind}; charset=utf-8"
+
+
+def serve_folder(folder: Path | None, port: int = 0) -> AbstractContextManager[int]:
+    """Serves what is in the folder until the block ends, and gives the port."""
+    return serve_site(Game(folder, ""), port)
+
+
+@contextmanager
+def serve_site(game: Game, port: int = 0, worker_prelude: Callable[[], str] = str) -> Iterator[int]:
+    """Serves until the block ends, and gives the port. What `worker_prelude` gives goes before each worker's script."""
+    with _Server(game, port, worker_prelude) as server:
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
         try:
             yield server.server_port

@@ -15,7 +15,7 @@ from playproof.browser.display import private_display
 from playproof.browser.game import Game
 from playproof.browser.libraries import LibraryCache
 from playproof.browser.probe import Probe, worker_prelude
-from playproof.browser.server import GAME_HOST, serve_folder
+from playproof.browser.server import GAME_HOST, serve_site
 from playproof.browser.synthetic import SyntheticDevice
 from playproof.browser.tab import Device, Tab, with_query
 from playproof.browser.traffic import Traffic
@@ -59,9 +59,7 @@ def open_tab(
     allowed = [*stage.allow_hosts, *([] if game.folder else [_host_and_port(url)])]
     with ExitStack() as stack:
         home = Path(stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True)))
-        port = stack.enter_context(
-            serve_folder(game.folder, 0, lambda: worker_prelude(window.setup.seed), game.keep_in)
-        )
+        port = stack.enter_context(serve_site(game, 0, lambda: worker_prelude(window.setup.seed)))
         display = stack.enter_context(private_display()) if stage.input == "os" and not stage.recording else None
         playwright = stack.enter_context(sync_playwright())
         program = find_chromium(playwright, stage.chromium)
@@ -82,7 +80,7 @@ def open_tab(
             device = XTestDevice(display)
         else:
             device = SyntheticDevice(page, probe)
-        traffic = Traffic(context, page, LibraryCache(stage.cache / "libraries"), {GAME_HOST, *allowed})
+        traffic = Traffic(context, page, game, LibraryCache(stage.cache / "libraries"), {GAME_HOST, *allowed}, alive)
         yield Tab(page, probe, device, window, traffic, with_query(url, stage.query), shows_webgpu=stage.webgpu)
 
 

@@ -21,7 +21,9 @@ from playproof.errors import HarnessError
 
 FPS = 60
 INPUT_PATIENCE_MS = 2000
+# A request that lasts longer is taken for one that is meant to stay open, unless it is for a file from a server.
 DOWNLOAD_PATIENCE_SECONDS = 15
+SLOWEST_DOWNLOAD_SECONDS = 300
 # Chromium refuses the lock for 1.25 s of real time after Esc has ended one.
 RELOCK_SECONDS = 1.35
 
@@ -223,6 +225,11 @@ class Tab:
         share: float | None = self._call("stageInView")
         return share
 
+    def face_at(self, x: float, y: float) -> float | None:
+        """In a world of CSS 3D elements, how many pixels towards the player the nearest face at a point is."""
+        nearness: float | None = self._call("faceAt", x, y)
+        return nearness
+
     def set_rate(self, fps: float) -> None:
         """From here on, frames come as on a screen of this rate."""
         self.tape.append(lambda: self.set_rate(fps))
@@ -392,9 +399,16 @@ class Tab:
 
     def _await_downloads(self) -> None:
         """Waits for the page and its scripts. One that waits on a timer at its top level never fires `load`."""
-        deadline = time.monotonic() + DOWNLOAD_PATIENCE_SECONDS
+        began = busy = time.monotonic()
         quiet = 0
-        while quiet < 2 and time.monotonic() < deadline:
+        while quiet < 2 and time.monotonic() < busy + DOWNLOAD_PATIENCE_SECONDS:
+            if awaited := self.traffic.download_awaited():
+                busy = time.monotonic()
+                if busy - began > SLOWEST_DOWNLOAD_SECONDS:
+                    raise HarnessError(
+                        f"{awaited} had not arrived after {SLOWEST_DOWNLOAD_SECONDS} s, so the game could not be "
+                        "measured. Check its server and the network."
+                    )
             parsed = False
             with suppress(PageLeftError):
                 parsed = self._probe.call("parsed") is not False

@@ -1,16 +1,22 @@
 """What a page asks the network for, and what goes wrong in it."""
 
+import re
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
 from urllib.parse import unquote, urlsplit
 
-from playwright.sync_api import BrowserContext, ConsoleMessage, Error, Page, Request, Response, Route, WebSocket
+from playwright.sync_api import BrowserContext, ConsoleMessage, Error, Frame, Page, Request, Response, Route, WebSocket
 
-from playproof.browser.libraries import CDN_URL, LibraryCache, NoSuchLibraryFile
-from playproof.browser.server import GAME_HOST
+from playproof.browser.game import Game
+from playproof.browser.kinds import CODE, DATA, MEDIA
+from playproof.browser.libraries import CDN_URL, EXACT_URL, Library, LibraryCache, NoSuchLibraryFile
+from playproof.browser.server import GAME_HOST, site_path
 from playproof.errors import HarnessError
 
 MOST_KEPT = 50
 MOST_CHARACTERS = 300
+BAD_HASH = re.compile(r"Failed to find a valid digest.*? for resource '([^']*)'")
 
 
 @dataclass
@@ -19,9 +25,14 @@ class Tally:
 
     messages: list[str] = field(default_factory=list)
     count: int = 0
+    times: int = 0
+    """The most that came while one page was open. A game is opened many times, and repeats itself each time."""
+    on_this_page: int = 0
 
     def add(self, message: str) -> None:
         self.count += 1
+        self.on_this_page += 1
+        self.times = max(self.times, self.on_this_page)
         message = " ".join(message.replace(f"http://{GAME_HOST}/", "").split())[:MOST_CHARACTERS]
         if message not in self.messages and len(self.messages) < MOST_KEPT:
             self.messages.append(message)
@@ -41,6 +52,8 @@ class Log:
     """Exceptions that the game caught, and only wrote to the console."""
     console: Tally = field(default_factory=Tally)
     missing: Tally = field(default_factory=Tally)
+    withheld: Tally = field(default_factory=Tally)
+    """Files that exist, and that a game may not read."""
     blocked: Tally = field(default_factory=Tally)
     missing_scripts: Tally = field(default_factory=Tally)
     blocked_scripts: Tally = field(default_factory=Tally)
@@ -51,14 +64,26 @@ class Log:
 class Traffic:
     """Serves libraries from the cache, and keeps the log."""
 
-    def __init__(self, context: BrowserContext, page: Page, cache: LibraryCache, reachable: set[str]) -> None:
+    def __init__(
+        self,
+        context: BrowserContext,
+        page: Page,
+        game: Game,
+        cache: LibraryCache,
+        reachable: set[str],
+        alive: Callable[[], None],
+    ) -> None:
         self.log = Log()
         self.fault: HarnessError | None = None
         self.in_flight: set[Request] = set()
         self.sources: list[Response] = []
+        self._page = page
+        self._game = game
+        self._alive = alive
         self._cache = cache
         self._reachable = reachable
         context.route(CDN_URL, self._serve_library)
+        page.on("framenavigated", self._navigated)
         page.on("request", self._requested)
         page.on("response", self._answered)
         page.on("requestfinished", lambda request: self.in_flight.discard(request))
@@ -70,6 +95,23 @@ class Traffic:
     def forget(self) -> None:
         self.log = Log()
 
+    def download_awaited(self) -> str | None:
+        """The address of a file that is on its way to the game's page from a server, however slowly."""
+        own = (request for request in self.in_flight if request.frame == self._page.main_frame)
+        return next((request.url for request in own if _is_remote(request.url)), None)
+
+    def _navigated(self, frame: Frame) -> None:
+        if frame == self._page.main_frame and frame.url == "about:blank":
+            self.log.thrown.on_this_page = self.log.caught.on_this_page = 0
+
+    def _library(self, url: str) -> Library:
+        """Gives signs of life while it downloads, or the wait would be taken for a game that has frozen."""
+        with ThreadPoolExecutor(1) as thread:
+            download = thread.submit(self._cache.get, url)
+            while wait([download], timeout=1).not_done:
+                self._alive()
+            return download.result()
+
     def _is_reachable(self, url: str) -> bool:
         address = urlsplit(url)
         port = address.port or (443 if address.scheme in ("https", "wss") else 80)
@@ -79,26 +121,29 @@ class Traffic:
     def _serve_library(self, route: Route) -> None:
         open_to_all = {"Access-Control-Allow-Origin": "*"}
         try:
-            library = self._cache.get(route.request.url)
+            library = self._library(route.request.url)
             route.fulfill(body=library.body, content_type=library.content_type, headers=open_to_all)
         except NoSuchLibraryFile:
             route.fulfill(status=404, headers=open_to_all)
         except HarnessError as error:
-            # A game plays without a font or a style sheet, but without its code there is nothing fair to measure.
-            if route.request.resource_type == "script":
+            # A game plays without a font or a picture, but without its code there is nothing fair to measure.
+            if route.request.resource_type == "script" or route.request.url.endswith(".wasm"):
                 self.fault = error
             else:
                 self.log.blocked.add(route.request.url)
             route.abort()
 
     def _requested(self, request: Request) -> None:
-        if request.resource_type in ("document", "script", "stylesheet"):
+        kind = request.resource_type
+        if kind in ("document", "script", "stylesheet") or (kind != "media" and _is_remote_file(request.url)):
             self.in_flight.add(request)
 
     def _answered(self, response: Response) -> None:
         kind = response.request.resource_type
         if response.status >= 400 and not response.url.endswith("/favicon.ico"):
             (self.log.missing_scripts if kind == "script" else self.log.missing).add(unquote(response.url))
+            if self._game.folder and not _is_remote(response.url) and self._game.is_withheld(site_path(response.url)):
+                self.log.withheld.add(unquote(response.url))
         elif kind in ("document", "script") and response.ok and not CDN_URL.match(response.url):
             self.sources.append(response)
 
@@ -125,9 +170,24 @@ class Traffic:
 
     def _printed(self, message: ConsoleMessage) -> None:
         text = message.text
-        if "Failed to load module script" in text or "Failed to find a valid digest" in text:
+        if refused := BAD_HASH.search(text):
+            # The browser fetches a library ahead with its hash, before `integrity.js` has dropped that.
+            if EXACT_URL.match(refused[1]) or not CDN_URL.match(refused[1]):
+                self.log.unparsed.add(text)
+        elif "Failed to load module script" in text:
             self.log.unparsed.add(text)
         elif any(f"{kind}Error: " in text for kind in ("Type", "Reference", "Range")) and "\n    at " in text:
             (self.log.console if "Failed to fetch" in text else self.log.caught).add("\n".join(text.splitlines()[:2]))
         elif message.type == "error" and not text.startswith(("Failed to load resource", "WebSocket connection")):
             self.log.console.add(text)
+
+
+def _is_remote(url: str) -> bool:
+    address = urlsplit(url)
+    return address.scheme in ("http", "https") and address.hostname != GAME_HOST
+
+
+def _is_remote_file(url: str) -> bool:
+    """Whether it is a file of a game's kind, and not, say, a poll that a server answers when it has news."""
+    address = urlsplit(url)
+    return _is_remote(url) and address.path.lower().endswith(CODE + MEDIA + (() if address.query else DATA))

@@ -1,5 +1,7 @@
 """Things that a player would mind, which are reported and not scored."""
 
+from playproof.browser.reach import GRANTED
+from playproof.browser.traffic import Tally
 from playproof.checks.results import Suite
 from playproof.checks.sitting import Sitting
 from playproof.playtest.edits import Aim, take_aim
@@ -8,6 +10,10 @@ from playproof.playtest.edits import Aim, take_aim
 SPIKE_PIXELS = 900
 # A game that clamps each movement at 150 px turns about 19°.
 THROWN_DEGREES = 35
+WITHHELD = (
+    "A game may not read these files, which are outside its folder. "
+    f"Copy them into it, or name their folder in {GRANTED}"
+)
 
 
 def try_look_spike(sitting: Sitting) -> None:
@@ -52,9 +58,13 @@ def read_log(sitting: Sitting) -> None:
         sitting.advisories["context_menu"] = (
             "The right button can open the browser's menu: `contextmenu` is not prevented."
         )
+    missing = Tally()
+    for name in [*log.missing.messages, *([] if sitting.failed("loads") else log.missing_scripts.messages)]:
+        missing.add(name)
     for name, tally, words in (
         ("console_errors", log.console, "The game logged errors"),
-        ("missing_files", log.missing, "Files do not exist"),
+        ("missing_files", missing, "Files do not exist"),
+        ("withheld_files", log.withheld, WITHHELD),
         ("blocked_requests", log.blocked, "Requests to other hosts were blocked"),
     ):
         if tally:

@@ -4,11 +4,13 @@ from statistics import fmean, median
 
 from playproof.browser.keys import Button
 from playproof.browser.tab import FPS, Tab
+from playproof.checks.advisories import WITHHELD
 from playproof.checks.results import Suite
 from playproof.checks.sitting import BlockedError, Sitting
 from playproof.playtest.findings import Finding
 from playproof.playtest.menus import LIKELY, UNKNOWN, click_at, is_loading, moves_on, painted_buttons, press
 from playproof.playtest.pictures import changed, edges
+from playproof.playtest.player import Player
 from playproof.playtest.starting import Entry, await_screen, enter_world, follow_menus, menu_in_the_way
 
 LEAST_PLAY_FRAMES = 15 * FPS
@@ -25,15 +27,33 @@ def loads(sitting: Sitting) -> Finding:
     shots = earlier.shots if earlier else (sitting.player.snap("The first screen"),)
     if sitting.http_status >= 400:
         return Finding(False, f"The server answered the page with HTTP {sitting.http_status}.", shots)
-    if log.missing_scripts:
-        return Finding(False, f"A script does not exist: {log.missing_scripts}.", shots)
+    if log.missing_scripts and not _does_without(sitting):
+        withheld = f" {WITHHELD}: {log.withheld}." if log.withheld else ""
+        return Finding(False, f"A script does not exist: {log.missing_scripts}.{withheld}", shots)
     if log.unparsed:
         return Finding(False, f"A script could not be run: {log.unparsed}.", shots)
     # A game does without its advertising and analytics. It needed a blocked script only if it then fell over.
     if log.blocked_scripts and sitting.failed("starts"):
         detail = f"The game did not start without a script from outside its files: {log.blocked_scripts}."
         return Finding(False, f"{detail} Copy it into the game, or pass --allow-host.", shots)
+    if log.missing_scripts:
+        return Finding(True, f"The game plays without a script that does not exist: {log.missing_scripts}.", shots)
     return Finding(True, "The page and all its scripts loaded.", shots)
+
+
+def _does_without(sitting: Sitting) -> bool:
+    """Whether a game with a missing script gets into play, and answers to input, with nothing thrown."""
+    tab = sitting.player.tab
+    log = tab.traffic.log
+    if log.thrown or log.caught:
+        return False
+    if "starts" in sitting.findings:
+        return not any(map(sitting.failed, ("starts", "renders", "controls")))
+    opening = list(tab.tape)
+    trial = Sitting(Player(tab), sitting.suite, sitting.genre, sitting.http_status)
+    plays = get_into_play(trial).playing and trial.controls.holds is not False
+    tab.replay(opening)
+    return plays and not log.thrown and not log.caught
 
 
 def starts(sitting: Sitting) -> Finding:
@@ -104,9 +124,9 @@ def no_errors(sitting: Sitting) -> Finding:
         _play_about(sitting)
     shots = (sitting.player.snap("The end of play") if log.thrown or log.caught else sitting.player.last_seen(),)
     if log.thrown:
-        return Finding(False, f"The game threw {_times(log.thrown.count)}: {log.thrown}.", shots)
+        return Finding(False, f"The game threw {_times(log.thrown.times)}: {log.thrown}.", shots)
     if log.caught:
-        return Finding(False, f"The game threw {_times(log.caught.count)}, and only logged it: {log.caught}.", shots)
+        return Finding(False, f"The game threw {_times(log.caught.times)}, and only logged it: {log.caught}.", shots)
     if tab.context_lost:
         return Finding(False, "The game lost its WebGL context.", shots)
     if not started:

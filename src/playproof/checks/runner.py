@@ -6,7 +6,7 @@ from contextlib import closing
 from pathlib import Path
 
 from playproof.browser.display import input_mode
-from playproof.browser.game import Game, copy_game, locate_game
+from playproof.browser.game import Game, complete_copy, copy_game, locate_game
 from playproof.browser.session import Crash, InputMode, Stage
 from playproof.checks.examination import Examination, examine, try_browser
 from playproof.checks.playback.takes import LIMITS, Venue
@@ -45,16 +45,23 @@ def require_browser(settings: Settings) -> InputMode:
 
 def read_request(request: CheckRequest) -> tuple[Game, tuple[Scenario, ...]]:
     """Finds every mistake that can be found without a browser."""
-    for name in set(request.skip) - CHECKS.keys():
-        raise UsageError(f"There is no check '{name}' to skip. {suggest(name, CHECKS)}")
-    controls = read_notes(request.notes).controls
-    scenarios = tuple(read_scenario(Path(path), CHECKS.keys(), controls) for path in request.scenarios)
+    scenarios = read_scenarios(request)
     return locate_game(request.game), scenarios
 
 
-def run_check(run: RunWriter, request: CheckRequest, settings: Settings, limits: Limits = LIMITS) -> CheckResult:
-    found, scenarios = read_request(request)
-    game = copy_game(found, run.path / GAME_FOLDER)
+def read_scenarios(request: CheckRequest) -> tuple[Scenario, ...]:
+    for name in set(request.skip) - CHECKS.keys():
+        raise UsageError(f"There is no check '{name}' to skip. {suggest(name, CHECKS)}")
+    controls = read_notes(request.notes).controls
+    return tuple(read_scenario(Path(path), CHECKS.keys(), controls) for path in request.scenarios)
+
+
+def run_check(
+    run: RunWriter, request: CheckRequest, settings: Settings, limits: Limits = LIMITS, found: Game | None = None
+) -> CheckResult:
+    """`found` is the game that the request names, where the caller has it already."""
+    scenarios = read_scenarios(request)
+    game = copy_game(found or locate_game(request.game), run.path / GAME_FOLDER)
     run.log(Started(entry=game.entry))
     mode = input_mode(request.input or settings.input)
     sheet = Scoresheet(run, request, scenarios)
@@ -68,4 +75,5 @@ def run_check(run: RunWriter, request: CheckRequest, settings: Settings, limits:
                 sheet.cut_short(message, limits)
                 break
             sheet.take(message)
+    complete_copy(game)
     return sheet.close(mode, notes)

@@ -62,7 +62,7 @@ class Bench:
             if child.header.subject == subject and (result := CheckResult.read(child)):
                 return Checked(child.path.relative_to(self.run.path).as_posix(), result)
         request = CheckRequest(
-            game=str(game.folder / game.entry if game.among_others else game.folder) if game.folder else game.entry,
+            game=str(game.folder / game.entry) if game.folder else game.entry,
             suite=self.venue.suite,
             seed=seed,
             input=self.venue.input,
@@ -70,7 +70,7 @@ class Bench:
         )
         self.rest()
         with self.run.child("check", subject, request) as writer:
-            result = run_check(writer, request, self.venue.settings)
+            result = run_check(writer, request, self.venue.settings, found=game)
         return Checked(writer.path.relative_to(self.run.path).as_posix(), result)
 
     def _play(self, plays: Sequence[Play], venue: Venue) -> None:

@@ -1,11 +1,11 @@
 """A judge run, from its copy of the game to its scores. Run again on the same run, it repeats nothing."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
 from typing import TypeVar
 
-from playproof.browser.game import Game, copy_game, locate_game
+from playproof.browser.game import Game, NoGameError, complete_copy, copy_game, locate_game
 from playproof.checks.playback.takes import Venue
 from playproof.checks.results import Suite
 from playproof.config.settings import Settings
@@ -55,6 +55,7 @@ def _grade(run: RunWriter, request: JudgeRequest, settings: Settings, judge: Jud
             _log_once(run, grade_looks(judge, tours, voxel=checked.result.suite is Suite.VOXEL))
         if rubric:
             _log_once(run, mark_game(bench, request, rubric, checked, tours, judge, panel))
+        complete_copy(bench.venue.game)
     return checked.result.suite
 
 
@@ -71,6 +72,7 @@ def _compare(run: RunWriter, request: JudgeRequest, settings: Settings, judge: J
         with bench:
             bench.venue = replace(bench.venue, suite=Suite.VOXEL if Suite.VOXEL in suites else Suite.BASIC)
             tours.append(take_tours(bench, _seeds(request)))
+            complete_copy(bench.venue.game)
     _log_once(run, compare_looks(judge, *tours))
 
 
@@ -87,9 +89,12 @@ def _chosen_rubric(run: RunWriter, request: JudgeRequest, judge: Judge) -> Rubri
 
 
 def _keep(run: RunWriter, side: Side, given: str) -> Game:
-    """A folder is copied once. A lone page is copied as it is played, so it is played where it is while it is there."""
+    """A resumed run plays its copy. What only play asks for still comes from the game's folder, while that is there."""
     kept = next((each for each in run.run.events(GameKept) if each.side == side), None)
-    if kept and "://" not in given and not Path(given).is_file():
+    if kept and "://" not in given:
+        with suppress(NoGameError):
+            if (found := locate_game(given)).entry == kept.entry:
+                return replace(found, keep_in=run.path / side)
         return Game(run.path / side, kept.entry)
     game = copy_game(locate_game(given), run.path / side)
     if not kept:

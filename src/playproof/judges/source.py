@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Self
 
+from playproof.browser.contents import read_loaded
 from playproof.browser.game import Game
 
 CODE = re.compile(r"(?!.*(?:node_modules|vendor)/)(?!.*\bthree\b).*\.(?:html?|[cm]?js)", re.IGNORECASE)
@@ -20,12 +21,10 @@ class Source:
 
     @classmethod
     def read(cls, game: Game) -> Self:
-        """Of a page that was named alone, only the page: what lies beside it may be anything."""
-        parts, room, folder = [], MOST_BYTES, game.folder
-        assert folder
-        for file in [folder / game.entry] if game.among_others else sorted(folder.rglob("*")):
-            wanted = CODE.fullmatch(file.relative_to(folder).as_posix()) and file.is_file() and not file.is_symlink()
-            if wanted and (size := file.stat().st_size) <= room:
+        """Only the files that the game is made of, since excerpts are sent to a model."""
+        parts, room = [], MOST_BYTES
+        for name in filter(CODE.fullmatch, game.files(read_loaded(game.keep_in) if game.keep_in else ())):
+            if (file := game.serve(name)) and (size := file.stat().st_size) <= room:
                 parts.append(file.read_text("utf-8", errors="replace"))
                 room -= size
         return cls("\n".join(parts))

@@ -9,8 +9,9 @@ from pathlib import Path
 from playproof.browser.game import BUILD_FOLDERS, locate_game
 from playproof.checks.playback.shrinking import shrink
 from playproof.checks.playback.takes import Venue
-from playproof.checks.results import CheckRequest, CheckResult, Shortened, Status, Verdict
+from playproof.checks.results import CHECK_IDS, CheckRequest, CheckResult, Shortened, Status, Verdict
 from playproof.checks.runner import read_request, run_check
+from playproof.checks.suites import CHECKS
 from playproof.config.settings import Settings
 from playproof.errors import UsageError
 from playproof.judges.proofs import Proven, Standing, standings
@@ -99,7 +100,12 @@ def check_games(
     extras = extras or Extras()
     requests = [_with_notes(request) for request in requests]
     for request in requests:
-        read_request(request)
+        _, scenarios = read_request(request)
+        checks = set(CHECK_IDS[request.suite] if request.suite else CHECKS) - set(request.skip)
+        if not checks and not scenarios and not extras.requirements:
+            raise UsageError(
+                "There is nothing to check: every check is left out, and there is no scenario. Add --scenario FILE."
+            )
         for host in (host for host in request.allow_hosts if not HOST.fullmatch(host)):
             raise UsageError(f"'{host}' is not a host to allow. Write it as example.com or localhost:3000.")
     with ExitStack() as stack:

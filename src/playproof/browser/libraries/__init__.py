@@ -2,6 +2,6 @@
 
 from playproof.browser.libraries.cache import Library, LibraryCache
 from playproof.browser.libraries.package import NoSuchLibraryFile, Package
-from playproof.browser.libraries.urls import CDN_URL
+from playproof.browser.libraries.urls import CDN_URL, EXACT_URL
 
-__all__ = ["CDN_URL", "Library", "LibraryCache", "NoSuchLibraryFile", "Package"]
+__all__ = ["CDN_URL", "EXACT_URL", "Library", "LibraryCache", "NoSuchLibraryFile", "Package"]

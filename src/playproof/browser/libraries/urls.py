@@ -143,6 +143,10 @@ HOSTS: dict[str, Callable[..., Request]] = {
 }
 
 CDN_URL = re.compile(f"^https?://(?:{'|'.join(HOSTS)})(?:[?#].*)?$")
+# A file that its CDN sends just as the package has it, so that the cache's bytes are the CDN's.
+EXACT_URL = re.compile(
+    r"^https?://(?:unpkg\.com/|cdn\.jsdelivr\.net/npm/(?!.*[.-]min\.))(?:@[^/]+/)?[^/@]+@\d+\.\d+\.\d+/[^?]+\.(?:m?js|css)$"
+)
 
 
 def read_url(url: str) -> Request:
