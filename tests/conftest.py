@@ -2,13 +2,13 @@ import os
 
 import pytest
 
-from playproof.models.providers import PROVIDERS
+from playproof.models.providers import load_providers
 
 
 @pytest.fixture(autouse=True)
 def no_settings_from_this_machine(monkeypatch):
     names = [name for name in os.environ if name.startswith("PLAYPROOF_") and name != "PLAYPROOF_CHROMIUM"]
-    names += [name for each in PROVIDERS.values() for name in (each.key_variable, each.url_variable) if name]
+    names += [name for each in load_providers().values() for name in (each.key_variable, each.url_variable) if name]
     for name in names:
         monkeypatch.delenv(name, raising=False)
 

@@ -60,6 +60,7 @@ def build_game(
     *,
     model: str | None = None,
     base_url: str | None = None,
+    effort: str | None = None,
     task: str | None = None,
     requirements: Place | None = None,
     one_shot: bool = False,
@@ -73,7 +74,7 @@ def build_game(
     from playproof.operations.build import Order, start_build
 
     limits = {"minutes": minutes, "max_turns": max_turns, "max_cost": max_cost}
-    settings = load_settings(model=model, base_url=base_url, seed=seed, label=label, runs=runs, **limits)
+    settings = load_settings(model=model, base_url=base_url, effort=effort, seed=seed, label=label, runs=runs, **limits)
     return start_build(
         Order(prompt, task, one_shot, requirements=Path(requirements) if requirements else None), settings
     )
@@ -84,6 +85,7 @@ def play_level(
     *,
     model: str | None = None,
     base_url: str | None = None,
+    effort: str | None = None,
     player: str | None = None,
     observation: str = "2i",
     difficulty: str = "normal",
@@ -97,7 +99,9 @@ def play_level(
     from playproof.operations.play import Order, start_play
 
     order = Order(str(level), player, None, difficulty, monsters, observation, decisions)
-    settings = load_settings(model=model, base_url=base_url, max_cost=max_cost, seed=seed, label=label, runs=runs)
+    settings = load_settings(
+        model=model, base_url=base_url, effort=effort, max_cost=max_cost, seed=seed, label=label, runs=runs
+    )
     return start_play(order, settings)
 
 

@@ -7,7 +7,7 @@ from playproof.config.settings import load_settings
 from playproof.config.trust import KEYS_FOR_ANY_ADDRESS, permissions
 from playproof.decisions.deciders import KEY_VARIABLE
 from playproof.errors import UsageError
-from playproof.models.providers import PROVIDERS
+from playproof.models.providers import load_providers
 from tests.checking import playproof, write_page
 from tests.model_server import ModelServer
 
@@ -112,5 +112,5 @@ def test_permissions_are_found_at_any_depth(toml):
 
 
 def test_every_key_that_follows_an_address_is_known_to_the_rule():
-    following = {each.key_variable for each in PROVIDERS.values() if not each.hosted} | {KEY_VARIABLE}
+    following = {each.key_variable for each in load_providers().values() if each.key_follows_base_url} | {KEY_VARIABLE}
     assert following <= set(KEYS_FOR_ANY_ADDRESS)

@@ -4,9 +4,12 @@ import pytest
 
 from playproof.errors import HarnessError, UsageError
 from playproof.models.connect import open_model
-from playproof.models.providers import PROVIDERS, locate
+from playproof.models.endpoint import locate
+from playproof.models.providers import load_providers
 from tests.model_server import ModelServer, Raw
 from tests.models.samples import ask, captured, refusal
+
+PROVIDERS = load_providers()
 
 
 @pytest.mark.parametrize(
@@ -37,7 +40,7 @@ def test_an_address_works_however_much_of_it_is_given(path):
 
 
 @pytest.mark.parametrize("name", PROVIDERS)
-def test_no_key_reaches_another_providers_server(name, connect, monkeypatch):
+def test_a_base_url_gets_no_key_but_that_of_a_server_which_people_host_themselves(name, connect, monkeypatch):
     for provider in PROVIDERS.values():
         monkeypatch.setenv(provider.key_variable, f"secret-{provider.name}")
     monkeypatch.setenv("OPENAI_ORG_ID", "secret-organisation")
@@ -45,9 +48,10 @@ def test_no_key_reaches_another_providers_server(name, connect, monkeypatch):
         monkeypatch.setenv(variable, "Authorization: secret-custom\nX-Gateway: secret-gateway")
     model, server = connect(["hi"], f"{name}/scripted")
     model.complete(ask())
+    paid = name in ("anthropic", "openai", "gemini", "openrouter")
     for request in server.lookups + server.requests:
         secrets = [value for value in request.headers.values() if "secret" in value]
-        assert [value.removeprefix("Bearer ") for value in secrets] == [f"secret-{name}"]
+        assert [value.removeprefix("Bearer ") for value in secrets] == ([] if paid else [f"secret-{name}"])
 
 
 @pytest.mark.parametrize(("name", "header"), [("openai", "authorization"), ("anthropic", "x-api-key")])

@@ -103,7 +103,15 @@ ENCODED = base64.b64encode(PNG).decode()
 
 def test_chat_completions_shows_images_only_after_every_result(second_request):
     messages = second_request(FORMATS[0])
-    assert [message["role"] for message in messages] == ["system", "user", "assistant", "tool", "tool", "user"]
+    assert [message["role"] for message in messages] == [
+        "system",
+        "user",
+        "assistant",
+        "tool",
+        "tool",
+        "assistant",
+        "user",
+    ]
     assert messages[-1]["content"][1]["image_url"]["url"] == f"data:image/png;base64,{ENCODED}"
 
 

@@ -64,7 +64,7 @@ class Context:
         if not self.compact() and not self.compact(afresh=True):
             raise HarnessError(
                 f"The model's context of about {self.tokens:,} tokens cannot hold the task and the tools. "
-                "Give the server a larger one, then resume."
+                f"Give the server a larger one, then resume. {error}"
             ) from error
 
     def compact(self, *, afresh: bool = False) -> bool:

@@ -52,11 +52,14 @@ class Control:
             self._budget_told = due
             self._tell(Source.TIME_LEFT, limits=self._limits, spent=spent, share=share)
 
-    def thinking_tokens(self) -> int | None:
+    def thinking_tokens(self, *, steady: bool) -> int | None:
+        """With `steady`, the first decision holds for the run: a new level would have the whole history read again."""
         if Rule.THINKING not in self._rules:
             return None
+        held = self._decisions.first(questions.THINKING) if steady else None
+        level = held or self._decisions.ask(questions.THINKING, self._situation())
         # A thought that fills the room kept for the reply leaves none to act in.
-        return min(self._decisions.ask(questions.THINKING, self._situation()).tokens, self._context.tokens // 8)
+        return min(level.tokens, self._context.tokens // 8)
 
     def after_calls(self) -> Reason | None:
         """Keeps the work, and sees whether the agent is getting anywhere."""
@@ -74,6 +77,8 @@ class Control:
         memory = self._memory
         if reply.stop is Stop.DEADLINE:
             return Reason.TIME_LIMIT
+        if reply.stop is Stop.REFUSED:
+            return Reason.REFUSED
         if reply.stop is not Stop.END or self._is_mid_step():
             self._tell(Source.NUDGE, stop=reply.stop.value, todo=memory.open_items)
         elif (finding := self._gate()) and not finding.passed:

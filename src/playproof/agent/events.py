@@ -123,6 +123,8 @@ class Reason(StrEnum):
     TURN_LIMIT = "turn_limit"
     COST_LIMIT = "cost_limit"
     STUCK = "stuck"
+    REFUSED = "refused"
+    """The model, or its provider's filter, declined to go on."""
     CRASHED = "crashed"
     """Another agent program exited with an error."""
 

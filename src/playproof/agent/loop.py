@@ -35,6 +35,8 @@ class Mind:
     sampling: Sampling
     context_tokens: int | None
     decisions: Decisions
+    thinking_keeps_cache: bool
+    """Whether the server's prompt cache outlives a change of the thinking budget."""
 
 
 class Agent:
@@ -78,7 +80,10 @@ class Agent:
         memory, run = self._memory, self._memory.run
         self._context.make_room()
         self._control.tell_time_left()
-        sampling = self._mind.sampling.model_copy(update={"thinking_tokens": self._control.thinking_tokens()})
+        sampling = self._mind.sampling
+        if not sampling.effort:
+            tokens = self._control.thinking_tokens(steady=not self._mind.thinking_keeps_cache)
+            sampling = sampling.model_copy(update={"thinking_tokens": tokens})
         status = f"turn {memory.turns + 1}, minute {run.seconds / 60:.0f}, context {self._context.used:,}"
         try:
             reply = self._mind.model.complete(

@@ -65,6 +65,12 @@ class Memory:
         self.stopped: Reason | None = None
         for entry, event in run.run.timeline(*KINDS):
             self._fold(event, entry.seconds)
+        run.listen(self._count_others)
+
+    def _count_others(self, event: Event) -> None:
+        """Adds what a judge or a decider costs. The agent's own replies come through `hear`."""
+        if isinstance(event, ModelReplied) and event.channel != CHANNEL:
+            self.cost += event.reply.usage.cost or 0.0
 
     def log(self, event: Event) -> None:
         self.run.log(event)

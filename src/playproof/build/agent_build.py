@@ -50,7 +50,13 @@ def build_with_agent(site: Site, decisions: Decisions) -> tuple[Outcome, int]:
         tools = _tools(site, sandbox, memory, work)
         job = Assignment(request.task.prompt, setting, tools, work, request.rules, request.limits)
         context = request.context or client.context_tokens
-        mind = Mind(RecordedModel(client, run, CHANNEL), request.sampling, context, decisions)
+        mind = Mind(
+            RecordedModel(client, run, CHANNEL),
+            request.sampling,
+            context,
+            decisions,
+            client.dialect.thinking_keeps_cache,
+        )
         reason = Agent(memory, mind, job).run()
     shutil.rmtree(run.path / SCRATCH, ignore_errors=True)
     return Outcome(reason.value), memory.turns

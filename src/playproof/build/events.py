@@ -26,6 +26,17 @@ class Halted(Began):
         return f"stopped: `playproof resume {self.id}` goes on from here"
 
 
+class SmallContext(Event):
+    """The server's context is smaller than a build needs."""
+
+    TYPE = "build.small_context"
+
+    problem: str
+
+    def summary(self) -> str:
+        return f"warning: {self.problem}"
+
+
 class Resumed(Event):
     """The user asked for more: with other limits, or with a message."""
 
@@ -95,6 +106,7 @@ class Outcome(StrEnum):
     TURN_LIMIT = "turn_limit"
     COST_LIMIT = "cost_limit"
     STUCK = "stuck"
+    REFUSED = "refused"
     CRASHED = "crashed"
     CUT_OFF = "cut_off"
     NO_PAGE = "no_page"

@@ -18,6 +18,8 @@ def one_shot(site: Site) -> Outcome:
     paid_for = [event.reply for event in run.run.events(ModelReplied) if event.channel == CHANNEL]
     reply = paid_for[0] if paid_for else _ask(site)
     write_whole(run.path / REPLY, reply.message.text.encode())
+    if reply.stop is Stop.REFUSED:
+        return Outcome.REFUSED
     unpacked = unpack(reply.message.text)
     for name, text in unpacked.files.items():
         site.snapshots.workspace.write(name, text.encode())

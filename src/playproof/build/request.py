@@ -40,6 +40,10 @@ class BuildRequest(Record):
     judge: ModelChoice | None = None
     """It confirms proofs. None is the model that builds."""
 
+    @property
+    def builder(self) -> ModelChoice:
+        return ModelChoice(model=self.model, base_url=self.base_url)
+
     def workspace(self, run: Run) -> Path:
         return self.workdir or run.path / "workspace"
 

@@ -11,6 +11,7 @@ from playproof.build.request import BuildRequest
 from playproof.build.statistics import build_statistics
 from playproof.build.verifier import Played
 from playproof.checks.results import CHECK_IDS, Status, check_era
+from playproof.models.chat import effort_mark
 from playproof.models.recording import ModelReplied
 from playproof.runs.folder import Run
 from playproof.runs.records import Conditions, Score, Spent
@@ -51,15 +52,16 @@ def _era(run: Run, request: BuildRequest, check: Conditions, start: Snapshot) ->
 
 
 def _entrant(request: BuildRequest, run: Run) -> Conditions:
-    served = {event.reply.served_model for event in run.events(ModelReplied) if event.channel == CHANNEL}
-    model = " + ".join(sorted(served)) or request.model
+    replies = [event.reply for event in run.events(ModelReplied) if event.channel == CHANNEL]
+    model = " + ".join(sorted({reply.served_model for reply in replies})) or request.model
+    sampling = request.sampling.facts(replies)
     agent = "one-shot" if request.one_shot else "playproof"
     facts: dict[str, JsonValue] = {
         "agent": agent,
         "agent_version": AGENT_VERSION,
         "model": model,
         "label": request.label,
-        "sampling": request.sampling.model_dump(mode="json", exclude={"seed"}, exclude_none=True),
+        "sampling": sampling,
     }
     marks = [request.label, agent]
     if other := request.agent:
@@ -69,6 +71,7 @@ def _entrant(request: BuildRequest, run: Run) -> Conditions:
     elif not request.one_shot:
         facts |= {"rules": [*request.rules], "decider": request.decider, "context": request.context}
         marks += [_rules_name(request.rules), None if request.decider == "rules" else f"decider {request.decider}"]
+    marks.append(effort_mark(sampling))
     return Conditions(name=f"{model} ({', '.join(filter(None, marks))})", facts=facts)
 
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from playproof.cli import options
+from playproof.errors import UsageError
 
 if TYPE_CHECKING:
     from playproof.build.result import BuildResult
@@ -24,6 +25,7 @@ ENDINGS = {
     "turn_limit": "The build ran out of turns. `playproof resume {id} --max-turns N` goes on.",
     "cost_limit": "The build reached its limit of cost. `playproof resume {id} --max-cost N` goes on.",
     "stuck": "The agent was stuck. `playproof tell {id} ADVICE`, then `playproof resume {id}`, goes on.",
+    "refused": "The model, or its provider's filter, refused to go on. What it had written was scored.",
     "crashed": "The agent's program failed, and what it had written was scored. agent.log, in the run, says why.",
     "cut_off": "The reply was cut off, so it scores 0. A larger --max-tokens or context may let it finish.",
     "no_page": "The reply held no page, so it scores 0.",
@@ -53,6 +55,7 @@ def build(
     decider: Annotated[str | None, Option(help="rules, fixed:LEVEL, PROVIDER/NAME or server:NAME.")] = None,
     decider_url: Annotated[str | None, Option(metavar="URL", help="The address of the decider's server.")] = None,
     base_url: options.BaseUrl = None,
+    effort: options.Effort = None,
     timeout: Timeout = None,
     context: Annotated[int | None, Option(metavar="TOKENS", help="The context, if not all of the server's.")] = None,
     max_tokens: Annotated[int | None, Option(help="The longest reply.")] = None,
@@ -72,6 +75,10 @@ def build(
     from playproof.cli.output import progress
     from playproof.config.settings import Settings, load_settings
 
+    if (one_shot or agent not in (None, "playproof")) and (decider or decider_url):
+        raise UsageError(
+            "--decider steers only Playproof's own agent. To say how hard the model thinks, give --effort."
+        )
     settings = load_settings(**{name: flags[name] for name in flags.keys() & Settings.model_fields.keys()})
     with progress() as watcher:
         from playproof.operations.build import Order, start_build

@@ -20,6 +20,7 @@ def check(
     requirements: options.Requirements = None,
     model: options.ModelName = None,
     base_url: options.BaseUrl = None,
+    effort: options.Effort = None,
     seed: options.Seed = None,
     seeds: Annotated[int, Option(min=1, max=100, help="Check this many worlds, from --seed up.")] = 1,
     input: options.Input = None,
@@ -43,7 +44,9 @@ def check(
     from playproof.operations.junit import write_junit
     from playproof.playtest.scenario.parser import scenario_files
 
-    settings = load_settings(runs=runs, seed=seed, input=input, label=label, model=model, base_url=base_url)
+    settings = load_settings(
+        runs=runs, seed=seed, input=input, label=label, model=model, base_url=base_url, effort=effort
+    )
     shared = {
         "suite": None if suite == "none" else suite,
         "input": settings.input,

@@ -11,6 +11,7 @@ from playproof.errors import HarnessError
 def doctor(
     model: options.ModelName = None,
     base_url: options.BaseUrl = None,
+    effort: options.Effort = None,
     fix: Annotated[bool, Option("--fix", help="First install the system packages that are missing.")] = False,
     runs: options.Runs = None,
     as_json: options.Json = False,
@@ -21,7 +22,7 @@ def doctor(
     from playproof.operations.doctor import Health, diagnose
     from playproof.operations.system import install_missing
 
-    settings = load_settings(runs=runs, model=model, base_url=base_url)
+    settings = load_settings(runs=runs, model=model, base_url=base_url, effort=effort)
     if fix:
         install_missing()
     parts = []

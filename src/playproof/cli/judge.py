@@ -38,6 +38,7 @@ def judge(
     tester_turns: TesterTurns = 8,
     suite: Annotated[Literal["voxel", "basic"] | None, Option(help="The kind of game, if no rubric says.")] = None,
     base_url: options.BaseUrl = None,
+    effort: options.Effort = None,
     timeout: Timeout = None,
     seed: options.Seed = None,
     label: options.Label = None,
@@ -51,7 +52,7 @@ def judge(
     from playproof.config.settings import load_settings
 
     settings = load_settings(
-        model=model, base_url=base_url, timeout=timeout, seed=seed, label=label, input=input, runs=runs
+        model=model, base_url=base_url, effort=effort, timeout=timeout, seed=seed, label=label, input=input, runs=runs
     )
     with progress() as watcher:
         from playproof.operations.judge import Order, start_judge

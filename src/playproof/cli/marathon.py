@@ -67,6 +67,7 @@ def start(
     decider: options.Decider = None,
     decider_url: options.DeciderUrl = None,
     base_url: options.BaseUrl = None,
+    effort: options.Effort = None,
     timeout: Timeout = None,
     context: options.Context = None,
     max_tokens: options.MaxTokens = None,
@@ -111,6 +112,7 @@ def resume(
     plateau_rounds: Plateau = None,
     min_forecast: MinForecast = None,
     base_url: options.BaseUrl = None,
+    max_tokens: options.MaxTokens = None,
     timeout: Timeout = None,
     runs: options.Runs = None,
     as_json: options.Json = False,
@@ -124,7 +126,8 @@ def resume(
     from playproof.operations.marathon import resume_marathon
 
     changes = {name: flags[name] for name in (*StopRules.model_fields, "attended")}
-    given = validate({"minutes": minutes, "max_cost": max_cost, "base_url": base_url}, Settings, "The command line")
+    limits = {name: flags[name] for name in ("minutes", "max_cost", "base_url", "max_tokens")}
+    given = validate(limits, Settings, "The command line")
     with progress() as watcher:
         result = resume_marathon(_find(run, runs), given, load_settings(runs=runs, timeout=timeout), watcher, changes)
     show_marathon(result, as_json=as_json)

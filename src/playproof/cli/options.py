@@ -14,6 +14,12 @@ ModelName = Annotated[str | None, Option("--model", metavar="PROVIDER/NAME", hel
 BaseUrl = Annotated[str | None, Option("--base-url", metavar="URL", help="Another address for the model's server.")]
 Context = Annotated[int | None, Option("--context", metavar="TOKENS", help="The context, if not all of the server's.")]
 MaxTokens = Annotated[int | None, Option("--max-tokens", help="The longest reply.")]
+Effort = Annotated[
+    str | None,
+    Option(
+        "--effort", metavar="LEVEL", help="How hard the model thinks: none, minimal, low, medium, high, xhigh or max."
+    ),
+]
 Temperature = Annotated[float | None, Option("--temperature", help="For sampling; the server's own unless given.")]
 TopP = Annotated[float | None, Option("--top-p", help="For sampling; the server's own unless given.")]
 

@@ -35,6 +35,7 @@ def play(
         float | None, Option(metavar="DOLLARS", help="The limit of cost, for the episode or for the whole season.")
     ] = None,
     base_url: options.BaseUrl = None,
+    effort: options.Effort = None,
     timeout: Timeout = None,
     max_tokens: Annotated[int | None, Option(help="The longest reply.")] = None,
     temperature: Annotated[float | None, Option(help="For sampling; the server's own unless given.")] = None,

@@ -13,6 +13,7 @@ def requirements(
     out: Annotated[Path, Option(metavar="FILE", help="Where to write them.")] = Path("requirements.md"),
     model: options.ModelName = None,
     base_url: options.BaseUrl = None,
+    effort: options.Effort = None,
     runs: options.Runs = None,
     as_json: options.Json = False,
 ) -> None:
@@ -22,7 +23,9 @@ def requirements(
     from playproof.operations.requirements import draft_to_file
 
     with progress() as watcher:
-        drafted = draft_to_file(prompt, out, load_settings(runs=runs, model=model, base_url=base_url), watcher)
+        drafted = draft_to_file(
+            prompt, out, load_settings(runs=runs, model=model, base_url=base_url, effort=effort), watcher
+        )
     if as_json:
         print_json({"file": out.resolve(), "requirements": drafted})
     else:

@@ -16,6 +16,7 @@ def resume(
     max_turns: MaxTurns = None,
     max_cost: MaxCost = None,
     base_url: options.BaseUrl = None,
+    max_tokens: options.MaxTokens = None,
     timeout: Timeout = None,
     runs: options.Runs = None,
     as_json: options.Json = False,
@@ -31,7 +32,7 @@ def resume(
 
     settings = load_settings(runs=runs, timeout=timeout)
     changes = {"minutes": minutes, "max_turns": max_turns, "max_cost": max_cost, "base_url": base_url}
-    flags = validate(changes, Settings, "The command line")
+    flags = validate(changes | {"max_tokens": max_tokens}, Settings, "The command line")
     found = find_run(run, settings.runs)
     with progress() as watcher:
         result = operation.resume(found, flags, settings, watcher)

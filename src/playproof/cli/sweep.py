@@ -25,6 +25,7 @@ def sweep(
     ray: Annotated[str | None, Option(metavar="ADDRESS", help="Run the jobs on this Ray cluster.")] = None,
     model: options.ModelName = None,
     base_url: options.BaseUrl = None,
+    effort: options.Effort = None,
     label: options.Label = None,
     runs: options.Runs = None,
     as_json: options.Json = False,
@@ -36,7 +37,7 @@ def sweep(
     from playproof.sweep.estimate import Estimate
     from playproof.sweep.plan import read_plan
 
-    settings = load_settings(runs=runs, model=model, base_url=base_url, label=label)
+    settings = load_settings(runs=runs, model=model, base_url=base_url, effort=effort, label=label)
     plan = read_plan(file, settings)
     driver = Sweep(plan, settings.runs, again or [])
     if dry_run:

@@ -44,6 +44,7 @@ def rescore(
     names: RunNames = None,
     model: options.ModelName = None,
     base_url: options.BaseUrl = None,
+    effort: options.Effort = None,
     runs: options.Runs = None,
     as_json: options.Json = False,
 ) -> None:
@@ -52,7 +53,7 @@ def rescore(
     from playproof.config.settings import load_settings
     from playproof.operations import verify as operation
 
-    settings, results = load_settings(runs=runs, model=model, base_url=base_url), []
+    settings, results = load_settings(runs=runs, model=model, base_url=base_url, effort=effort), []
     for run in _find(settings.runs, names or [])[0]:
         results.append(result := operation.rescore(run, settings, judges=bool(model)))
         change = "" if result.after is None else f"{result.before:g} -> {result.after:g}."

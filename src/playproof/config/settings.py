@@ -8,6 +8,7 @@ from platformdirs import user_cache_path, user_config_path
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from playproof.config.datafiles import Strict, parse_toml, read_text, suggest, validate
+from playproof.config.effort import Effort
 from playproof.config.trust import require_trust
 from playproof.errors import UsageError
 
@@ -43,6 +44,7 @@ class Settings(Strict):
     temperature: float | None = Field(default=None, ge=0)
     top_p: float | None = Field(default=None, gt=0, le=1)
     max_tokens: int | None = Field(default=None, gt=0)
+    effort: Effort | None = None
 
     minutes: float | None = Field(default=None, gt=0)
     max_turns: int | None = Field(default=None, gt=0)

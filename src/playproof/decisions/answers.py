@@ -37,6 +37,8 @@ class Answer:
 
 class Decider(Protocol):
     name: str
+    priced: bool = True
+    """Whether what it costs is known."""
 
     def decide(self, asked: Asked, seconds: float) -> Answer:
         """Raises PlayproofError if it has no answer within `seconds`."""

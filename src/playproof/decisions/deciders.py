@@ -16,8 +16,8 @@ from playproof.errors import HarnessError, UsageError
 from playproof.models.chat import Model, Request, Sampling, Stop, UserMessage
 from playproof.models.client import Client
 from playproof.models.connect import open_model
+from playproof.models.endpoint import check_url, is_private, read_key
 from playproof.models.http import open_http, patience
-from playproof.models.providers import check_url, read_key
 from playproof.models.recording import RecordedModel
 from playproof.runs.writer import RunWriter
 
@@ -52,10 +52,13 @@ class ChatDecider(Decider):
 
     def __init__(self, name: str, client: Client) -> None:
         self.name = name
+        self.priced = client.priced
         self._client = client
         self._model: Model = client
 
     def decide(self, asked: Asked, seconds: float) -> Answer:
+        # A decision is never worth waiting out a busy server for.
+        self._client.timeout = seconds
         prompt = PROMPTS.render(
             "ask", state=asked.state, instructions=asked.question.instructions, criteria=asked.criteria
         )
@@ -83,6 +86,7 @@ class ServerDecider(Decider):
 
     def __init__(self, model: str, url: str) -> None:
         self.name = f"server:{model}"
+        self.priced = is_private(url)
         self._model = model
         root = url.removesuffix("/v1")
         # Hosted servers have addresses of their own, which are used as given.

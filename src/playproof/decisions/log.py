@@ -56,6 +56,11 @@ class Decisions:
         self._failures = 0
         self._resting = 0
         self._awaiting_outcome: set[str] = set()
+        self._first = {made.question: made.choice for made in reversed(run.run.events(DecisionMade))}
+
+    def first(self, question: Question[Option]) -> Option | None:
+        """The run's first decision on a question, if it has made one."""
+        return question.options(self._first[question.id]) if question.id in self._first else None
 
     def ask(self, question: Question[Option], situation: Situation) -> Option:
         began = time.perf_counter()
@@ -74,6 +79,7 @@ class Decisions:
             )
         )
         self._awaiting_outcome.add(question.id)
+        self._first.setdefault(question.id, answer.choice)
         return question.options(answer.choice)
 
     def outcome(self, question: Question[StrEnum], outcome: str) -> None:

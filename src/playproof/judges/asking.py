@@ -21,6 +21,10 @@ from playproof.runs.writer import RunWriter
 A = TypeVar("A", bound=BaseModel)
 
 CANNOT_SEE = "{} cannot see pictures, so it cannot judge play. Choose a model that can."
+TOO_MANY_PICTURES = (
+    "The server of {} left out {} of a question's pictures, so nothing was scored. "
+    "Set most_images under [{}] in providers.toml to the number that it takes, and judge again."
+)
 TRIES = 3
 MOST_PICTURES = 26
 # Of the context, for each picture: a model takes up to half as many to read one, and words need room too.
@@ -59,7 +63,8 @@ class Judge:
     def most_pictures(self) -> int:
         """In one question."""
         context = self.client.context_tokens
-        return min(MOST_PICTURES, max(4, context // TOKENS_PER_PICTURE)) if context else MOST_PICTURES
+        most = min(MOST_PICTURES, self.client.dialect.most_images or MOST_PICTURES)
+        return min(most, max(4, context // TOKENS_PER_PICTURE)) if context else most
 
     def ask(
         self,
@@ -110,16 +115,23 @@ class Judge:
         dropped = reply is not None and any("takes no images" in note for note in reply.notes)
         if dropped or not self.client.sees:
             raise BlindError(CANNOT_SEE.format(self.name))
+        if reply and reply.unseen_images:
+            raise BlindError(
+                TOO_MANY_PICTURES.format(self.name, reply.unseen_images, self.client.endpoint.provider.name)
+            )
 
 
 @contextmanager
 def open_judges(
-    choices: Sequence[ModelChoice], timeout: float | None, doing: Callable[[str], None] | None
+    choices: Sequence[ModelChoice],
+    timeout: float | None,
+    doing: Callable[[str], None] | None,
+    max_tokens: int | None = None,
 ) -> Iterator[list[Client]]:
     """One for each choice, in order. Each must be able to see."""
     with ExitStack() as stack:
         clients = {
-            choice: stack.enter_context(open_model(choice.model, choice.base_url, timeout, doing))
+            choice: stack.enter_context(open_model(choice.model, choice.base_url, timeout, doing, max_tokens))
             for choice in dict.fromkeys(choices)
         }
         for client in (client for client in clients.values() if not client.sees):
@@ -131,6 +143,8 @@ def _read(reply: Reply, shape: type[A], objection: Callable[[A], str | None]) ->
     """The answer, or why there is none."""
     if reply.stop is Stop.LENGTH:
         return "The reply was cut off. Answer more briefly."
+    if reply.stop is Stop.REFUSED:
+        return "The model refused to answer."
     if reply.prompt_cut:
         return "The server read only part of the question. Its context is too small."
     # The last object is the answer: an earlier one may be a draft, or a quotation of the game.

@@ -24,6 +24,12 @@ class ModelChoice(Record):
         same = model.partition("/")[0] == self.model.partition("/")[0]
         return ModelChoice(model=model, base_url=f"http{url}" if at else self.base_url if same else None)
 
+    def moved_with(self, main: "ModelChoice", base_url: str | None) -> "ModelChoice":
+        """This model once the server of `main` has a new address. It moves only if that was its server too."""
+        same_provider = self.model.partition("/")[0] == main.model.partition("/")[0]
+        shared = self.base_url == main.base_url and (bool(main.base_url) or same_provider)
+        return self.model_copy(update={"base_url": base_url}) if base_url and shared else self
+
 
 class Origin(Record):
     """The run whose game is judged. No judge is told of it."""

@@ -12,6 +12,7 @@ from playproof.judges.panel import merge
 from playproof.judges.request import JudgeRequest
 from playproof.judges.results import JUDGE_VERSION, HumanGrade, Judgement
 from playproof.judges.rubric import FULL_MARK, Marks, Rubric
+from playproof.models.recording import ModelReplied
 from playproof.runs.records import Conditions, Score
 from playproof.runs.writer import RunWriter
 
@@ -69,7 +70,7 @@ def recount(found: Judgement) -> dict[str, float]:
 
 
 def _instrument(suite: Suite, input: InputMode, judge: Judge) -> dict[str, JsonValue]:
-    sampling = judge.sampling.model_dump(mode="json", exclude={"seed"}, exclude_none=True)
+    sampling = judge.sampling.facts(event.reply for event in judge.run.run.events(ModelReplied))
     return {**check_era(suite, input).facts, "judging": JUDGE_VERSION, "judge": judge.name, "sampling": sampling}
 
 

@@ -4,10 +4,14 @@ import hashlib
 
 from pydantic import JsonValue
 
+from playproof.build.request import KIND as BUILD
 from playproof.build.scoring import AGENT_VERSION
 from playproof.judges.scoring import parts_of
 from playproof.marathon.ledger import Ledger
 from playproof.marathon.spending import Spend
+from playproof.models.chat import effort_mark
+from playproof.models.recording import ModelReplied
+from playproof.runs.folder import Run
 from playproof.runs.records import Conditions, Score, Spent
 from playproof.runs.writer import RunWriter
 
@@ -24,7 +28,7 @@ def record_score(run: RunWriter, ledger: Ledger) -> None:
         value=ledger.score,
         value_max=ledger.score,
         era=_era(ledger),
-        entrant=_entrant(ledger),
+        entrant=_entrant(ledger, run.run),
         seed=ledger.request.build.seed,
         evidence=ledger.kept.inspection.check,
         parts=parts_of(ledger.rubric, ledger.word.overrule(ledger.marks)),
@@ -57,18 +61,20 @@ def _era(ledger: Ledger) -> Conditions:
     return Conditions(name=", ".join([f"marathon {ledger.standing}", *marks, judged.name]), facts=facts)
 
 
-def _entrant(ledger: Ledger) -> Conditions:
+def _entrant(ledger: Ledger, run: Run) -> Conditions:
     build, method, model = ledger.request.build, ledger.request.method, ledger.framed.builder
+    lanes = (child for child in run.children() if child.header.kind == BUILD)
+    sampling = build.sampling.facts(event.reply for lane in lanes for event in lane.events(ModelReplied))
     facts: dict[str, JsonValue] = {
         "agent": "marathon",
         "agent_version": AGENT_VERSION,
         "model": model,
         "label": build.label,
-        "sampling": build.sampling.model_dump(mode="json", exclude={"seed"}, exclude_none=True),
+        "sampling": sampling,
         "rules": [*build.rules],
         "decider": build.decider,
         "lanes": method.lanes,
         "panel_every": method.panel_every,
     }
-    marks = [build.label, "marathon", f"panel every {method.panel_every}"]
+    marks = [build.label, "marathon", f"panel every {method.panel_every}", effort_mark(sampling)]
     return Conditions(name=f"{model} ({', '.join(filter(None, marks))})", facts=facts)

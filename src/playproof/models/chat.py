@@ -1,12 +1,14 @@
 """The words of a conversation with a model, whatever wire format carries it."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from enum import StrEnum
-from typing import Literal, Protocol
+from typing import Literal, Protocol, Self
 
 from pydantic import JsonValue, SkipValidation
 
+from playproof.config.effort import Effort
+from playproof.config.settings import Settings
 from playproof.errors import HarnessError
 from playproof.runs.records import Record
 
@@ -22,6 +24,8 @@ class ToolCall(Record):
     arguments: dict[str, JsonValue]
     problem: str | None = None
     """Why the call must not be run (cut off, or not JSON). Its arguments are then empty."""
+    extra: dict[str, JsonValue] = {}
+    """Fields of the server's own that must go back with the call, such as Gemini's signature."""
 
     @property
     def arguments_json(self) -> str:
@@ -35,7 +39,7 @@ class UserMessage(Record):
 
 
 class Sealed(Record):
-    """Signed or encrypted reasoning, which must go back to its server untouched."""
+    """A part of a reply that must go back to its server untouched, such as signed or encrypted reasoning."""
 
     at: int
     """Its place among the parts of the message."""
@@ -50,6 +54,8 @@ class AssistantMessage(Record):
     reasoning_field: Literal["reasoning", "reasoning_content", "content"] | None = None
     """Where Chat Completions put the reasoning, and so where it goes back."""
     sealed: tuple[Sealed, ...] = ()
+    prefix: str | None = None
+    """A digest of all that came before this reply when it was made. Claude's signatures hold only after the same."""
 
 
 class ToolMessage(Record):
@@ -77,6 +83,25 @@ class Sampling(Record):
     seed: int | None = None
     max_tokens: int | None = None
     thinking_tokens: int | None = None
+    """A budget for one request, from the harness."""
+    effort: Effort | None = None
+    """The user's choice for a whole run, which outranks a budget."""
+
+    @classmethod
+    def of(cls, settings: Settings) -> Self:
+        return cls(**settings.model_dump(include=set(cls.model_fields)))
+
+    def facts(self, replies: Iterable["Reply"] = ()) -> dict[str, JsonValue]:
+        """The values that were really sent for these replies, but for the seed. They go into an entrant or an era."""
+        sent = self.model_dump(mode="json")
+        for reply in replies:
+            sent |= reply.sent_instead
+        return {name: value for name, value in sent.items() if value is not None and name != "seed"}
+
+
+def effort_mark(sampling_facts: dict[str, JsonValue]) -> str | None:
+    """The words that tell entrants of different efforts apart by name."""
+    return f"effort {sampling_facts['effort']}" if "effort" in sampling_facts else None
 
 
 class Request(Record):
@@ -105,6 +130,10 @@ class Stop(StrEnum):
     """Neither text nor a call, though there may be reasoning. The model has not finished."""
     DEADLINE = "deadline"
     """The caller's time ran out, and the reply holds what had arrived."""
+    REFUSED = "refused"
+    """The model, or its provider's filter, declined to answer."""
+    MALFORMED = "malformed"
+    """The model wrote a tool call that its server could not read, and so kept to itself."""
 
 
 class Reply(Record):
@@ -114,6 +143,12 @@ class Reply(Record):
     served_model: str
     seconds: float
     first_token_seconds: float | None = None
+    silent_seconds: float = 0.0
+    """At a deadline, for how long the server had given no sign of work."""
+    sent_instead: dict[str, JsonValue] = {}
+    """The sampling values that were not sent as asked. One that the server refuses is None."""
+    unseen_images: int = 0
+    """How many of the newest pictures were left out, since the server takes no more."""
     prompt_cut: bool = False
     """The server silently read only part of the prompt, and the usage counts only that part."""
     notes: tuple[str, ...] = ()

@@ -4,27 +4,35 @@ import math
 import time
 from collections.abc import Callable
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
-from playproof.models.chat import AssistantMessage, Progress, Reply, Request, Stop, Usage
-from playproof.models.dialect import PROMPTED_TOOLS_NOTE, Dialect
-from playproof.models.encoding import FORMATS, Body, Encoder
-from playproof.models.failures import Backoff, RequestError
-from playproof.models.prices import price
-from playproof.models.providers import Endpoint, Wire
-from playproof.models.replies import finish_message
+import httpx2
+from pydantic import JsonValue
+
+from playproof.errors import UsageError
+from playproof.models.attempt import Attempt
+from playproof.models.chat import ContextOverflowError, Progress, Reply, Request, Sampling, Usage
+from playproof.models.dialect import PROMPTED_TOOLS_NOTE, Body, Dialect
+from playproof.models.encoding import Encoder
+from playproof.models.endpoint import Endpoint
+from playproof.models.failures import MALFORMED_CALL, Backoff, RequestError, SilenceError
+from playproof.models.prices import cost_of, listed_context
+from playproof.models.replies import finish_message, stop_of
 from playproof.models.server import Served
-from playproof.models.tokens import tokens_in
-from playproof.models.transport import Transport
+from playproof.models.tokens import estimate_tokens, tokens_in
+from playproof.models.transport import stream_events
 from playproof.models.wire.format import Draft
 
-PROGRESS_SECONDS = 0.25
 # No tokenizer packs code or prose this tightly, so a server that counts fewer tokens did not read it all.
 MOST_CHARACTERS_PER_TOKEN = 6.5
 # No server's context is smaller than this.
 LEAST_CONTEXT_TOKENS = 2048
+# Servers stop a few tokens short of a full context.
+CONTEXT_SLACK_TOKENS = 8
+# A server that has answered before is given this long to recover, however little time the caller has.
+LEAST_PATIENCE_SECONDS = 120
 
 
 @dataclass(frozen=True)
@@ -33,29 +41,39 @@ class Conversation:
 
     encoder: Encoder
     sending: Callable[[Request, Dialect], None] = lambda request, dialect: None
+    lost: Callable[[float], None] = lambda seconds: None
+    """Is told of each stretch of time that went on the server's failure, and not on the model's work."""
+
+
+@dataclass
+class Exchange:
+    """One request, over all its tries."""
+
+    request: Request
+    conversation: Conversation
+    progress: Progress
+    deadline: float
+    backoff: Backoff
+    notes: list[str] = field(default_factory=list)
 
 
 class Client:
     """A Model. Get one from `open_model`."""
 
-    def __init__(self, endpoint: Endpoint, served: Served, transport: Transport, timeout: float) -> None:
+    def __init__(
+        self, endpoint: Endpoint, served: Served, http: httpx2.Client, timeout: float, max_tokens: int | None
+    ) -> None:
         self.endpoint = endpoint
         self.served_model = served.model
-        self.dialect = Dialect(
-            wire=endpoint.provider.wire,
-            provider=endpoint.provider.name,
-            model=endpoint.model,
-            max_output_tokens=served.max_output_tokens,
-            prompted_tools=served.tools is False,
-            images=served.images is not False,
-            adaptive_thinking=served.adaptive_thinking,
-        )
-        self._free = served.llamacpp or not endpoint.provider.hosted
-        listed = None if self._free else price(endpoint.provider.name, endpoint.model, input_tokens=0)
-        self.priced = self._free or listed is not None or endpoint.provider.name == "openrouter"
-        self.context_tokens = served.context_tokens or (listed.model.context_window if listed else None)
-        self._transport = transport
+        self.dialect = Dialect.of(endpoint, served)
         self.timeout = timeout
+        self._free = (served.llamacpp or endpoint.free) and not endpoint.provider.prices
+        self.priced = self._free or endpoint.provider.states_cost or cost_of(endpoint) is not None
+        self._stated_context = served.context_tokens or endpoint.provider.context
+        self.context_tokens = self._stated_context or (None if self._free else listed_context(endpoint))
+        self._http = http
+        self.overrides: dict[str, JsonValue] = {"max_tokens": max_tokens} if max_tokens else {}
+        """Sampling values that replace those of every request."""
         self._tools_proven = endpoint.official or bool(served.tools)
         self._has_answered = False
         self._conversation = Conversation(Encoder(Path()))
@@ -64,6 +82,9 @@ class Client:
     def sees(self) -> bool:
         return self.dialect.images
 
+    def sampling(self, asked: Sampling) -> Sampling:
+        return asked.model_copy(update=self.overrides)
+
     def __enter__(self) -> Self:
         return self
 
@@ -71,7 +92,7 @@ class Client:
         self.close()
 
     def close(self) -> None:
-        self._transport.close()
+        self._http.close()
 
     def complete(
         self,
@@ -81,105 +102,133 @@ class Client:
         progress: Progress | None = None,
         conversation: Conversation | None = None,
     ) -> Reply:
+        """`seconds` is for the model's work: time that the server's failures take is not counted against it."""
+        began, seconds = time.monotonic(), math.inf if seconds is None else seconds
+        patience = min(self.timeout, max(seconds, LEAST_PATIENCE_SECONDS) if self._has_answered else seconds)
         conversation = conversation or self._conversation
-        progress = progress or (lambda text: None)
-        began = time.monotonic()
-        deadline = math.inf if seconds is None else began + seconds
-        backoff = Backoff(self.timeout)
-        notes = (
-            [PROMPTED_TOOLS_NOTE] if request.tools and self.dialect.prompted_tools and not self._has_answered else []
-        )
+        request = request.model_copy(update={"sampling": self.sampling(request.sampling)})
+        exchange = Exchange(request, conversation, progress or (lambda text: None), began + seconds, Backoff(patience))
+        if request.tools and self.dialect.prompted_tools and not self._has_answered:
+            exchange.notes.append(PROMPTED_TOOLS_NOTE)
         while True:
-            body, draft = conversation.encoder.encode(request, self.dialect), Draft()
+            body = conversation.encoder.encode(request, self.dialect)
             conversation.sending(request, self.dialect)
+            attempt = Attempt(self.dialect.wire)
             try:
-                self._receive(body, draft, deadline, progress)
+                self._receive(body, attempt, exchange)
             except RequestError as error:
-                if time.monotonic() < deadline and self._recover(error, body, backoff, deadline, notes, progress):
-                    continue
-            # Only the deadline leaves a draft that has not ended. llama.cpp's Responses never admits to the limit.
-            draft.cut_off |= not draft.ended or draft.output_tokens >= (request.sampling.max_tokens or math.inf)
-            message, found_in = finish_message(draft, request, conversation.encoder.call_ids)
-            self._tools_proven |= bool(message.calls)
-            if self._ignored_tools(body, draft):
-                self.dialect = self.dialect.model_copy(update={"prompted_tools": True})
-                notes.append(PROMPTED_TOOLS_NOTE)
-                continue
-            if found_in and not (self.dialect.prompted_tools and found_in == "text"):
-                notes.append(f"A tool call was recovered from the reply's {found_in}.")
-            self._has_answered = True
-            return self._reply(message, body, draft, notes, time.monotonic() - began)
-
-    def _receive(self, body: Body, draft: Draft, deadline: float, progress: Progress) -> None:
-        read = FORMATS[self.dialect.wire].read
-        began = told = time.monotonic()
-        progress("waiting for the model")
-        with closing(self._transport.stream(body.content, self.timeout, deadline)) as events:
-            for event in events:
                 try:
-                    read(event, draft)
-                except (LookupError, TypeError, AttributeError):
-                    raise RequestError(f"the reply is not in the format of /v1/{self.dialect.wire}") from None
-                now = time.monotonic()
-                if draft.first_token_seconds is None and draft.characters:
-                    draft.first_token_seconds = now - began
-                if now - told > PROGRESS_SECONDS:
-                    told = now
-                    doing = (
-                        f"calling {draft.calls[-1].name}" if draft.calls else "writing" if draft.text else "thinking"
-                    )
-                    progress(f"{doing}, about {tokens_in(draft.characters):,} tokens")
-        # Some servers give no finish reason. In this format the usage comes last, and serves as well.
-        draft.ended |= bool(draft.characters and draft.output_tokens and self.dialect.wire is Wire.CHAT_COMPLETIONS)
-        if draft.ended:
-            return
-        could_overflow = tokens_in(body.characters + body.tool_characters) > (self.context_tokens or 0) / 2
-        if could_overflow and not draft.characters:
-            raise RequestError("the stream was empty, which is how some servers report a context overflow")
-        raise RequestError("the stream ended before the reply did")
+                    self._recover(error, body, exchange)
+                finally:
+                    exchange.deadline += (lost := time.monotonic() - attempt.began)
+                    conversation.lost(lost)
+                continue
+            self._tools_proven |= bool(attempt.draft.calls)
+            if not self._ignored_tools(body, attempt.draft):
+                return self._reply(body, attempt, exchange, time.monotonic() - began)
+            self.dialect = self.dialect.model_copy(update={"prompted_tools": True})
+            exchange.notes.append(PROMPTED_TOOLS_NOTE)
 
-    def _recover(
-        self, error: RequestError, body: Body, backoff: Backoff, deadline: float, notes: list[str], progress: Progress
-    ) -> bool:
-        """Gets ready for another try, and says whether there is time for one."""
+    def _receive(self, body: Body, attempt: Attempt, exchange: Exchange) -> None:
+        """Only the deadline leaves a draft that has not ended."""
+        draft, url = attempt.draft, f"{self.endpoint.url}/{self.dialect.wire}"
+
+        def give_up_at() -> float:
+            return min(exchange.deadline, attempt.advanced_at + self.timeout)
+
+        failure = None
+        try:
+            with closing(stream_events(self._http, url, body.content, give_up_at)) as events:
+                attempt.receive(events, exchange.progress)
+        except RequestError as error:
+            failure = error
+        if failure and exchange.request.tools and MALFORMED_CALL.search(failure.text) and not draft.ended:
+            exchange.notes.append(f"The server could not read the model's tool call: {failure.quote(self.endpoint)}")
+            draft.ended = draft.malformed = True
+        elif time.monotonic() < give_up_at():
+            if failure:
+                raise failure
+            attempt.close_stream()
+            if not draft.ended:
+                raise self._unfinished(body, draft)
+        elif not draft.ended and give_up_at() < exchange.deadline:
+            raise SilenceError(self.timeout)
+
+    def _unfinished(self, body: Body, draft: Draft) -> RequestError:
+        context = self.context_tokens or 2 * LEAST_CONTEXT_TOKENS
+        if not draft.characters and tokens_in(body.characters + body.tool_characters) > context / 2:
+            return RequestError("the stream was empty, which is how some servers report a context overflow")
+        return RequestError("the stream ended before the reply did")
+
+    def _recover(self, error: RequestError, body: Body, exchange: Exchange) -> None:
+        """Gets ready for another try, or raises."""
         if overflow := error.overflow(self.endpoint):
             self.context_tokens = overflow.context_tokens or self.context_tokens
-            raise overflow from None
-        if adapted := self.dialect.adapt(error, body.fields):
+            raise self._blame(overflow, body, exchange.request) from None
+        if adapted := self.dialect.adapt(error, body):
             self.dialect, note = adapted
-            notes += [note] if note else []
-            return True
-        wait, left = backoff.after(error), deadline - time.monotonic()
-        # A server that has never answered must not pass for a model that ran out of time.
-        if wait is None or (wait >= left and not self._has_answered):
+        elif (wait := exchange.backoff.after(error)) is None:
             raise error.fatal(self.endpoint) from None
-        if (note := f"The request was sent again after a failure: {error.quote(self.endpoint)}") not in notes:
-            notes.append(note)
-        progress(f"trying again in {wait:.0f} s: {error.quote(self.endpoint)}")
-        time.sleep(max(min(wait, left), 0))
-        return wait < left
+        else:
+            note = f"The request was sent again after a failure: {error.quote(self.endpoint)}"
+            exchange.progress(f"trying again in {wait:.0f} s: {error.quote(self.endpoint)}")
+            time.sleep(wait)
+        if note and note not in exchange.notes:
+            exchange.notes.append(note)
+
+    def _blame(self, overflow: ContextOverflowError, body: Body, request: Request) -> Exception:
+        """Many servers count the longest reply against the context. No shorter history helps when that fills it."""
+        longest, context = request.sampling.max_tokens, self.context_tokens
+        if not longest:
+            return overflow
+        least = tokens_in(len(request.system) + body.tool_characters) + estimate_tokens(*request.messages[:1])
+        if context and least < context <= least + longest:
+            return UsageError(
+                f"--max-tokens {longest} leaves no room for the prompt in a context of {context:,} tokens. "
+                f"Lower it, or raise {self.endpoint.provider.context_setting}."
+            )
+        said = f"{overflow} The server may be counting --max-tokens {longest} against the context."
+        return ContextOverflowError(said, overflow.prompt_tokens, overflow.context_tokens)
 
     def _ignored_tools(self, body: Body, draft: Draft) -> bool:
         """Whether the server counted enough tokens for the messages, but too few for the tools as well."""
         room = draft.input_tokens * MOST_CHARACTERS_PER_TOKEN
         return not self._tools_proven and body.characters < room < body.characters + body.tool_characters
 
-    def _reply(self, message: AssistantMessage, body: Body, draft: Draft, notes: list[str], seconds: float) -> Reply:
+    def _reached_a_limit(self, draft: Draft, request: Request) -> bool:
+        """Some servers call a reply complete when its limit or a full context ended it, so the counts decide."""
+        if draft.output_tokens >= (request.sampling.max_tokens or math.inf):
+            return True
+        context = self._stated_context or math.inf
+        return 0 < draft.input_tokens < context <= draft.input_tokens + draft.output_tokens + CONTEXT_SLACK_TOKENS
+
+    def _reply(self, body: Body, attempt: Attempt, exchange: Exchange, seconds: float) -> Reply:
+        draft, request, notes = attempt.draft, exchange.request, exchange.notes
+        draft.cut_off |= not draft.ended or self._reached_a_limit(draft, request)
+        message, found_in = finish_message(draft, request, exchange.conversation.encoder.call_ids)
+        self._tools_proven |= bool(message.calls)
+        self._has_answered |= draft.ended
+        if found_in and not (self.dialect.prompted_tools and found_in == "text"):
+            notes.append(f"A tool call was recovered from the reply's {found_in}.")
         prompt_cut = not self.endpoint.official and _was_cut(body, draft)
         if prompt_cut:
             notes.append(
                 f"The server read {draft.input_tokens:,} tokens of a prompt of about {tokens_in(body.characters):,}, "
                 f"and silently dropped the rest. Raise {self.endpoint.provider.context_setting}."
             )
-        if body.dropped_images:
-            notes.append(f"The server takes no images, so the model did not see {body.dropped_images} of them.")
+        if body.unseen_images:
+            takes = f"only {self.dialect.most_images}" if self.sees else "no"
+            notes.append(f"The server takes {takes} images, so the model did not see {body.unseen_images} of them.")
         return Reply(
-            message=message,
+            message=message.model_copy(update={"prefix": body.prefix}) if message.sealed else message,
             stop=stop_of(message, draft),
             usage=self.usage(draft, body.characters + body.tool_characters),
             served_model=draft.model or self.served_model,
             seconds=seconds,
             first_token_seconds=draft.first_token_seconds,
+            silent_seconds=0.0 if draft.ended else attempt.silent_seconds,
+            sent_instead=self.overrides | self.dialect.sent_instead(request.sampling),
+            unseen_images=body.unseen_images,
             prompt_cut=prompt_cut,
             notes=tuple(notes),
         )
@@ -189,17 +238,12 @@ class Client:
         # Anthropic counts the first few tokens at the start, and the rest only at the end.
         counted = draft.output_tokens if draft.ended else 0
         output_tokens = counted or tokens_in(draft.characters)
-        cost = 0.0 if self._free else draft.cost
-        if cost is None:
-            charged = price(
-                self.endpoint.provider.name,
-                self.endpoint.model,
-                input_tokens=input_tokens,
-                cache_read_tokens=draft.cached_tokens,
-                cache_write_tokens=draft.cache_write_tokens,
-                output_tokens=output_tokens,
-            )
-            cost = float(charged.total_price) if charged else None
+        cost = draft.cost
+        if cost is None and self._free:
+            cost = 0.0
+        elif cost is None:
+            cached, stored = draft.cached_tokens, draft.cache_write_tokens
+            cost = cost_of(self.endpoint, read=input_tokens, cached=cached, stored=stored, written=output_tokens)
         return Usage(
             input_tokens=input_tokens,
             cached_tokens=draft.cached_tokens,
@@ -212,13 +256,3 @@ class Client:
 def _was_cut(body: Body, draft: Draft) -> bool:
     could_be = tokens_in(body.characters) > LEAST_CONTEXT_TOKENS
     return could_be and 0 < draft.input_tokens * MOST_CHARACTERS_PER_TOKEN < body.characters
-
-
-def stop_of(message: AssistantMessage, draft: Draft) -> Stop:
-    if not draft.ended:
-        return Stop.DEADLINE
-    if draft.cut_off:
-        return Stop.LENGTH
-    if message.calls:
-        return Stop.TOOLS
-    return Stop.END if message.text.strip() else Stop.EMPTY

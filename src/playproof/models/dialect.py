@@ -1,18 +1,23 @@
 """How requests are worded for one server, and how that changes when the server refuses something."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from fnmatch import fnmatch
+from typing import Self
 
+from pydantic import JsonValue
+
+from playproof.config.effort import Effort
+from playproof.models.chat import Sampling
+from playproof.models.endpoint import Endpoint
 from playproof.models.failures import RequestError
-from playproof.models.providers import Wire
-from playproof.runs.records import Record
+from playproof.models.providers import Quirks, ThinkingField, Wire
+from playproof.models.server import Served
 
-THINKING_FIELDS = frozenset(
-    {"reasoning_budget_tokens", "thinking_budget_tokens", "thinking_token_budget", "reasoning_effort"}
-    | {"reasoning", "thinking", "output_config"}
-)
+THINKING_FIELDS = frozenset({"reasoning_effort", "reasoning", "thinking", "output_config"})
 # A request still means the same without these.
-OPTIONAL_FIELDS = THINKING_FIELDS | {"temperature", "top_p", "seed", "stream_options", "include", "cache_control"}
+OPTIONAL_FIELDS = frozenset({"temperature", "top_p", "seed", "stream_options", "include", "cache_control"})
 
 NO_TOOLS = re.compile(r"not support tools|enable-auto-tool-choice|tools param requires|support tool use", re.IGNORECASE)
 NO_IMAGES = re.compile(
@@ -20,39 +25,152 @@ NO_IMAGES = re.compile(
     r"|not a multi-?modal|missing data required for image|at most 0 image",
     re.IGNORECASE,
 )
-NO_THINKING = re.compile(r"not support thinking|reasoning[-_ ](parser|config)", re.IGNORECASE)
+NO_THINKING = re.compile(
+    r"not support (thinking|the effort)|thinking.(level|budget) .{0,40}not supported|reasoning[-_ ](parser|config)",
+    re.IGNORECASE,
+)
+# Hosts word this in many ways, and the cap is the last number in each.
+TOO_MANY_IMAGES = re.compile(
+    r"at most \d+ image|too many images|\d+ images?\b.{0,40}(maximum|limit|allowed)"
+    r"|(maximum|more than|up to|limit of) (of )?\d+ images|(number of images|image count).{0,30}exceed",
+    re.IGNORECASE,
+)
+# From the chat templates of Gemma 2, and of Mistral, Gemma, Llama 3 and gpt-oss.
+NO_SYSTEM = re.compile(r"system role (is )?not supported|developer instruction is not enabled", re.IGNORECASE)
+STRICT_ORDER = re.compile(
+    r"roles must alternate|single tool.calls? at once|either content or tool_calls, but not both"
+    r"|tool call ids? (should|must) be|only user and assistant roles",
+    re.IGNORECASE,
+)
+NO_REASONING_BACK = re.compile(
+    r"both content and thinking|messages.{0,40}\breasoning(_content)?\b.{0,60}(unsupported|not permitted)",
+    re.IGNORECASE,
+)
+BAD_SIGNATURE = re.compile(r"invalid `?signature`? in `?(redacted_)?thinking", re.IGNORECASE)
+NEEDS_THINKING = re.compile(r"expected `thinking` or `redacted_thinking`", re.IGNORECASE)
 
 PROMPTED_TOOLS_NOTE = "The server does not pass tools to the model, so they are described in the prompt."
 
 
-class Dialect(Record):
+@dataclass(frozen=True)
+class Body:
+    """A request as it is sent, with what must be known of it when it fails."""
+
+    content: bytes
+    fields: frozenset[str]
+    characters: int
+    """Of the text that the model should read, without the tools."""
+    tool_characters: int
+    images: int
+    unseen_images: int
+    """Those left out since the last reply."""
+    signed: bool
+    """Whether any signed thinking goes back in it."""
+    prefix: str
+    """The digest to which the reply's thinking will be bound."""
+
+
+class Dialect(Quirks):
     """With a request, this fixes the body that is sent."""
 
-    wire: Wire
     provider: str
     model: str
     max_output_tokens: int | None = None
+    length_field: str = "max_tokens"
+    own_sampling: dict[str, float] = {}
+    """Values to send where the request has none."""
+    cache_marker: bool = False
     prompted_tools: bool = False
     images: bool = True
+    system_role: bool = True
+    reasoning_goes_back: bool = True
     adaptive_thinking: bool = False
+    bound_thinking: bool = False
+    """Whether signed thinking is refused once anything before it has changed."""
+    signature_failures: int = 0
+    """Each one voids all the thinking that was signed before it."""
     refused: tuple[str, ...] = ()
     """Fields of the body that the server would not take."""
 
-    def adapt(self, error: RequestError, fields: Collection[str]) -> tuple["Dialect", str | None] | None:
-        """A dialect that avoids this error, with a note for the user. `fields` are those of the failed body."""
-        if "tools" in fields and NO_TOOLS.search(error.text):
-            return self.model_copy(update={"prompted_tools": True}), PROMPTED_TOOLS_NOTE
-        if self.images and NO_IMAGES.search(error.text):
-            return self.model_copy(update={"images": False}), None
-        if error.status not in (400, 422):
-            return None
-        if "thinking" in fields and not self.adaptive_thinking and "adaptive" in error.text:
-            return self.model_copy(update={"adaptive_thinking": True}), None
-        named = [word for word in re.findall(r"\w+", error.text) if word in OPTIONAL_FIELDS and word in fields]
-        if NO_THINKING.search(error.text):
-            named += sorted(THINKING_FIELDS.intersection(fields))
-        if not named:
-            return None
+    @classmethod
+    def of(cls, endpoint: Endpoint, served: Served) -> Self:
+        provider = endpoint.provider
+        claude = provider.wire is Wire.MESSAGES or any(fnmatch(endpoint.model, each) for each in provider.claude_models)
+        return cls(
+            **provider.model_dump(include=set(Quirks.model_fields)),
+            provider=provider.name,
+            model=endpoint.model,
+            max_output_tokens=served.max_output_tokens,
+            own_sampling=served.sampling,
+            cache_marker=claude,
+            prompted_tools=served.tools is False,
+            images=served.images is not False,
+            adaptive_thinking=bool(served.adaptive_thinking),
+            # The models that take only a budget bind nothing, and stop thinking in a turn that has lost its thinking.
+            bound_thinking=claude and served.adaptive_thinking is not False and not served.llamacpp,
+        )
+
+    @property
+    def thinking_keeps_cache(self) -> bool:
+        """Whether the budget can change between requests for nothing. Elsewhere it is part of the cached prompt."""
+        return self.wire is Wire.CHAT_COMPLETIONS and self.thinking is ThinkingField.BUDGET
+
+    @property
+    def thinking_fields(self) -> frozenset[str]:
+        return THINKING_FIELDS.union(self.budget_fields)
+
+    def effort(self, sampling: Sampling) -> Effort | None:
+        """The level to send, for a server that takes a word."""
+        if sampling.effort:
+            return sampling.effort.nearest(self.efforts)
+        return None if sampling.thinking_tokens is None else Effort.of_budget(sampling.thinking_tokens)
+
+    def budget(self, sampling: Sampling) -> int | None:
+        """The tokens to send, for a server that takes a number."""
+        return sampling.effort.tokens if sampling.effort else sampling.thinking_tokens
+
+    def sent_instead(self, sampling: Sampling) -> dict[str, JsonValue]:
+        """The values of `sampling` that the server has refused, as None."""
+        names = {"effort" if name in self.thinking_fields else name for name in self.refused}
+        return {name: None for name, value in sampling if value is not None and name in names}
+
+    def adapt(self, error: RequestError, body: Body) -> tuple[Self, str | None] | None:
+        """A dialect that avoids this error, with a note for the user."""
+        for change, note in self._remedies(error, body):
+            if (adapted := self.model_copy(update=change)) != self:
+                return adapted, note
+        return None
+
+    def _remedies(self, error: RequestError, body: Body) -> Iterator[tuple[dict[str, object], str | None]]:
+        text = error.text
+        if "tools" in body.fields and (NO_TOOLS.search(text) or STRICT_ORDER.search(text)):
+            yield {"prompted_tools": True}, PROMPTED_TOOLS_NOTE
+        if NO_IMAGES.search(text):
+            yield {"images": False}, None
+        if body.images > 1 and TOO_MANY_IMAGES.search(text):
+            stated = int(["0", *re.findall(r"\d+", str(error))][-1])
+            most = stated if 0 < stated < body.images else body.images // 2
+            yield {"most_images": most}, f"The server takes {most} images at most, so older ones are left out."
+        if NO_SYSTEM.search(text):
+            yield {"system_role": False}, None
+        if NO_REASONING_BACK.search(text):
+            yield {"reasoning_goes_back": False}, None
+        if body.signed and BAD_SIGNATURE.search(text):
+            change = {"bound_thinking": True, "signature_failures": self.signature_failures + 1}
+            yield dict(change), "The server refused the model's earlier thinking, so that is no longer sent."
+        if NEEDS_THINKING.search(text) and not self.signature_failures:
+            yield {"bound_thinking": False}, None
+        if error.status not in (400, 422) or error.spent:
+            return
+        if "thinking" in body.fields and "adaptive" in text:
+            yield {"adaptive_thinking": True}, None
+        if "max_tokens" in body.fields and re.search(r"use .?max_completion_tokens", text, re.IGNORECASE):
+            yield {"length_field": "max_completion_tokens"}, None
         # The first is the one at fault: "temperature may only be 1 when thinking is enabled".
-        note = f"The server refused '{named[0]}', so it is no longer sent."
-        return self.model_copy(update={"refused": (*self.refused, named[0])}), note
+        for name in self._fields_named(text, body.fields)[:1]:
+            yield {"refused": (*self.refused, name)}, f"The server refused '{name}', so it is no longer sent."
+
+    def _fields_named(self, text: str, sent: Collection[str]) -> list[str]:
+        optional = (OPTIONAL_FIELDS | self.thinking_fields).intersection(sent)
+        named = [word for word in re.findall(r"\w+", text) if word in optional]
+        return named + sorted(self.thinking_fields & optional) if NO_THINKING.search(text) else named

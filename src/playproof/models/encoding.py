@@ -1,21 +1,24 @@
 """Turns a request into the bytes that are sent. A message is encoded once, however long the history grows."""
 
 import base64
-from collections.abc import Iterator, Sequence
+import hashlib
+import math
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import takewhile
 from pathlib import Path
 
 from pydantic_core import to_json
 
 from playproof.errors import HarnessError
 from playproof.models.chat import AssistantMessage, Image, Message, Request, ToolMessage, UserMessage
-from playproof.models.dialect import Dialect
+from playproof.models.dialect import Body, Dialect
 from playproof.models.providers import Wire
 from playproof.models.text_calls import as_text, prompt_for_tools
 from playproof.models.tokens import characters
 from playproof.models.wire import chat_completions, messages, responses
-from playproof.models.wire.format import Format, Json, Picture
+from playproof.models.wire.format import Format, Json, Load, Picture
 
 FORMATS: dict[Wire, Format] = {
     Wire.CHAT_COMPLETIONS: chat_completions,
@@ -25,17 +28,8 @@ FORMATS: dict[Wire, Format] = {
 
 # Many chat templates refuse a history that does not open with the user.
 OPENER = UserMessage(text="Carry on.")
-
-
-@dataclass(frozen=True)
-class Body:
-    content: bytes
-    fields: frozenset[str]
-    characters: int
-    """Of the text that the model should read, without the tools."""
-    tool_characters: int
-    dropped_images: int
-    """Since the last reply."""
+# Strict servers refuse a message that holds nothing.
+NOTHING = "(nothing)"
 
 
 class Encoder:
@@ -43,69 +37,41 @@ class Encoder:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._dialect: Dialect | None = None
-        self._forget()
+        self._settled: SettledHistory | None = None
 
-    def _forget(self) -> None:
-        # The history up to its last reply, which later requests repeat.
-        self._settled: tuple[Message, ...] = ()
-        self._encoded = bytearray()
-        self._characters = 0
-        self.call_ids: set[str] = set()
+    @property
+    def call_ids(self) -> set[str]:
+        return self._settled.call_ids if self._settled else set()
 
     def encode(self, request: Request, dialect: Dialect) -> Body:
-        history = request.messages
-        if not history or not isinstance(history[0], UserMessage):
-            history = (OPENER, *history)
-        if dialect != self._dialect or history[: len(self._settled)] != self._settled:
-            self._dialect = dialect
-            self._forget()
-        fresh = history[len(self._settled) :]
-        replies = [place for place, message in enumerate(fresh, 1) if isinstance(message, AssistantMessage)]
-        split = max(replies, default=0)
-        self._settle(fresh[:split], dialect)
-        latest = fresh[split:]
-
         if dialect.prompted_tools:
             request = prompt_for_tools(request)
+        request = _with_user_first(request, dialect)
+        history, tools = request.messages, to_json(request.tools) if request.tools else b""
+        terms = Terms(dialect, request.system, tools, _images_to_drop(history, dialect))
+        settled = self._settled
+        if not settled or settled.terms != terms or history[: len(settled.messages)] != settled.messages:
+            settled = self._settled = SettledHistory(terms, self._load)
+        latest = settled.take(history[len(settled.messages) :])
+        ending = settled.encode_input(latest)
+
         form = FORMATS[dialect.wire]
         head = form.head(request, dialect)
         head = {name: value for name, value in head.items() if value is not None and name not in dialect.refused}
         # The history is the last field, and is left open for the encoded messages to follow.
         head[form.HISTORY] = head.pop(form.HISTORY, [])
         opening = to_json(head).removesuffix(b"]}") + (b"," if head[form.HISTORY] else b"")
-        ending = b"".join(self._items(latest, dialect))
-        parts = (self._encoded, ending[:-1]) if ending else (self._encoded[:-1], b"")
+        parts = (settled.encoded, ending[:-1]) if ending else (settled.encoded[:-1], b"")
         return Body(
             content=b"".join((opening, *parts, b"]}")),
             fields=frozenset(head),
-            characters=len(request.system) + self._characters + sum(map(characters, latest)),
-            tool_characters=len(to_json(request.tools)) if request.tools else 0,
-            dropped_images=0 if dialect.images else sum(len(getattr(message, "images", ())) for message in latest),
+            characters=len(request.system) + settled.characters + sum(map(characters, latest)),
+            tool_characters=len(tools),
+            images=settled.images + _count_images(latest) - terms.dropped_images,
+            unseen_images=max(0, terms.dropped_images - settled.images),
+            signed=settled.signed,
+            prefix=settled.digest_with(ending),
         )
-
-    def _settle(self, added: tuple[Message, ...], dialect: Dialect) -> None:
-        self._encoded += b"".join(self._items(added, dialect))
-        self._settled += added
-        self._characters += sum(map(characters, added))
-        self.call_ids.update(call.id for one in added if isinstance(one, AssistantMessage) for call in one.calls)
-
-    def _items(self, history: Sequence[Message], dialect: Dialect) -> Iterator[bytes]:
-        """Each item of the wire format, followed by a comma."""
-        form = FORMATS[dialect.wire]
-        if dialect.prompted_tools:
-            history = [as_text(message) for message in history]
-        if not dialect.images:
-            history = [_without_images(message) for message in history]
-        for replied, group in groupby(history, lambda message: message.role == "assistant"):
-            run = list(group)
-            items: list[Json]
-            if replied:
-                items = [item for one in run if isinstance(one, AssistantMessage) for item in form.assistant(one)]
-            else:
-                results = [one for one in run if isinstance(one, ToolMessage)]
-                items = form.user(results, [one for one in run if isinstance(one, UserMessage)], self._load)
-            yield from (to_json(item) + b"," for item in items)
 
     def _load(self, image: Image) -> Picture:
         try:
@@ -117,8 +83,118 @@ class Encoder:
         )
 
 
-def _without_images(message: Message) -> Message:
-    if isinstance(message, AssistantMessage) or not message.images:
-        return message
-    text = f"{message.text}\n[{len(message.images)} image(s) left out: this model cannot see.]"
-    return message.model_copy(update={"text": text, "images": ()})
+@dataclass(frozen=True)
+class Terms:
+    """All that decides how a history is encoded, besides its messages."""
+
+    dialect: Dialect
+    system: str
+    tools: bytes
+    dropped_images: int
+    """How many of the oldest are left out."""
+
+
+class SettledHistory:
+    """A history up to its last reply, which later requests repeat byte for byte."""
+
+    def __init__(self, terms: Terms, load: Load) -> None:
+        self.terms = terms
+        self.messages: tuple[Message, ...] = ()
+        self.encoded = bytearray()
+        self.characters = 0
+        self.images = 0
+        self.signed = False
+        self.call_ids: set[str] = set()
+        self._load = load
+        self._form = FORMATS[terms.dialect.wire]
+        self._digest = hashlib.sha256(to_json([terms.system, terms.dialect.signature_failures]) + terms.tools)
+
+    def take(self, added: tuple[Message, ...]) -> list[Message]:
+        """Settles the messages up to the last reply among them, and returns the rest."""
+        waiting: list[Message] = []
+        for message in added:
+            if isinstance(message, AssistantMessage):
+                self._append(self.encode_input(waiting))
+                self._append(self._encode_reply(message))
+                self.images += _count_images(waiting)
+                self.characters += sum(map(characters, [*waiting, message]))
+                self.call_ids.update(call.id for call in message.calls)
+                waiting = []
+            else:
+                waiting.append(message)
+        self.messages += added[: len(added) - len(waiting)]
+        return waiting
+
+    def digest_with(self, ending: bytes) -> str:
+        digest = self._digest.copy()
+        digest.update(ending)
+        return digest.hexdigest()[:16]
+
+    def encode_input(self, messages: Sequence[Message]) -> bytes:
+        """The tool results and the user's words that follow what is settled."""
+        dialect, to_drop = self.terms.dialect, self.terms.dropped_images - self.images
+        results, said = [], []
+        for message in map(as_text, messages) if dialect.prompted_tools else messages:
+            assert not isinstance(message, AssistantMessage)
+            text = message.text if message.text.strip() else NOTHING
+            dropped = max(0, min(to_drop, len(message.images)))
+            to_drop -= dropped
+            if dropped:
+                why = "the server takes no more" if dialect.images else "this model cannot see"
+                text += f"\n[{dropped} image(s) left out: {why}.]"
+            shown = message.model_copy(update={"text": text, "images": message.images[dropped:]})
+            if isinstance(shown, ToolMessage):
+                results.append(shown)
+            else:
+                said.append(shown)
+        return _joined(self._form.user(results, said, self._load)) if messages else b""
+
+    def _encode_reply(self, message: AssistantMessage) -> bytes:
+        dialect = self.terms.dialect
+        change: dict[str, object] = {}
+        if dialect.bound_thinking and message.sealed and message.prefix != self.digest_with(b""):
+            change |= {"sealed": (), "reasoning_field": None}
+        if not dialect.reasoning_goes_back:
+            change["reasoning_field"] = None
+        if not message.text.strip() and not message.calls:
+            change["text"] = NOTHING
+        # A model may make up any name, and hosted servers refuse a history with one that no tool could have.
+        change["calls"] = tuple(
+            call.model_copy(update={"name": re.sub(r"[^A-Za-z0-9_-]", "_", call.name)[:64]}) for call in message.calls
+        )
+        sent = message.model_copy(update=change)
+        self.signed |= bool(sent.sealed)
+        return _joined(self._form.assistant(as_text(sent) if dialect.prompted_tools else sent, dialect))
+
+    def _append(self, encoded: bytes) -> None:
+        self.encoded += encoded
+        self._digest.update(encoded)
+
+
+def _joined(items: list[Json]) -> bytes:
+    """Each item of the wire format, followed by a comma."""
+    return b"".join(to_json(item) + b"," for item in items)
+
+
+def _with_user_first(request: Request, dialect: Dialect) -> Request:
+    history, system = request.messages, request.system
+    if not history or not isinstance(history[0], UserMessage):
+        history = (OPENER, *history)
+    if system and not dialect.system_role:
+        history, system = (UserMessage(text=system), *history), ""
+    return request.model_copy(update={"messages": history, "system": system})
+
+
+def _count_images(messages: Iterable[Message]) -> int:
+    return sum(len(message.images) for message in messages if not isinstance(message, AssistantMessage))
+
+
+def _images_to_drop(history: Sequence[Message], dialect: Dialect) -> int:
+    """Dropping an image empties the prompt cache, so old ones go half a cap at a time."""
+    if not dialect.images:
+        return _count_images(history)
+    if not dialect.most_images or (excess := _count_images(history) - dialect.most_images) <= 0:
+        return 0
+    batch = max(1, dialect.most_images // 2)
+    newest = _count_images(takewhile(lambda message: message.role != "assistant", reversed(history)))
+    return max(excess, min(math.ceil(excess / batch) * batch, excess + dialect.most_images - newest))

@@ -1,18 +1,15 @@
 """The HTTP client for one server, which carries that server's key and no other."""
 
+import os
 from typing import Any
 from urllib.parse import urlsplit
 
 import httpx2
 
-from playproof.models.providers import Endpoint, Wire
+from playproof.models.endpoint import Endpoint
+from playproof.models.providers import Wire
 
 CONNECT_SECONDS = 10.0
-
-# The SDKs add headers from the environment, such as OPENAI_ORG_ID and ANTHROPIC_CUSTOM_HEADERS.
-HARMLESS_HEADERS = frozenset(
-    {"accept", "accept-encoding", "anthropic-version", "content-length", "content-type", "host", "user-agent"}
-)
 
 
 def patience(seconds: float) -> httpx2.Timeout:
@@ -20,19 +17,15 @@ def patience(seconds: float) -> httpx2.Timeout:
 
 
 def key_headers(endpoint: Endpoint) -> dict[str, str]:
+    variables = endpoint.provider.header_variables if endpoint.trusted else {}
+    headers = {name: os.environ[variable] for name, variable in variables.items() if os.environ.get(variable)}
     if endpoint.provider.wire is Wire.MESSAGES:
-        return {"anthropic-version": "2023-06-01"} | ({"x-api-key": endpoint.key} if endpoint.key else {})
-    return {"authorization": f"Bearer {endpoint.key}"} if endpoint.key else {}
+        return headers | {"anthropic-version": "2023-06-01"} | ({"x-api-key": endpoint.key} if endpoint.key else {})
+    return headers | ({"authorization": f"Bearer {endpoint.key}"} if endpoint.key else {})
 
 
-def open_http(url: str, headers: dict[str, str], *, keep_sdk_headers: bool = False) -> httpx2.Client:
-    def sign(request: httpx2.Request) -> None:
-        for name in list(request.headers):
-            if name not in HARMLESS_HEADERS and not keep_sdk_headers:
-                del request.headers[name]
-        request.headers.update(headers)
-
-    return httpx2.Client(event_hooks={"request": [sign]}, **_options(url))
+def open_http(url: str, headers: dict[str, str]) -> httpx2.Client:
+    return httpx2.Client(headers=headers, **_options(url))
 
 
 def open_async_http(url: str, seconds: float) -> httpx2.AsyncClient:

@@ -4,13 +4,13 @@ import json
 import time
 from contextlib import suppress
 
+from playproof.models.attempt import Attempt
 from playproof.models.chat import Reply, Request
-from playproof.models.client import Client, stop_of
-from playproof.models.encoding import FORMATS
+from playproof.models.client import Client
 from playproof.models.failures import OVERFLOW, RequestError
 from playproof.models.providers import Wire
-from playproof.models.replies import finish_message
-from playproof.models.wire.format import Draft, Json
+from playproof.models.replies import finish_message, stop_of
+from playproof.models.wire.format import Json
 
 
 class Overheard:
@@ -18,10 +18,9 @@ class Overheard:
 
     def __init__(self, client: Client, wire: Wire, body: Json) -> None:
         self._client = client
-        self._wire = wire
         self._body = body
-        self._draft = Draft()
-        self._began = time.monotonic()
+        self.attempt = Attempt(wire)
+        self._draft = self.attempt.draft
         self._unread = bytearray()
         self._streamed = False
         self._error: str | None = None
@@ -34,13 +33,11 @@ class Overheard:
             for line in lines:
                 if line.startswith(b"data:"):
                     self._read(line.removeprefix(b"data:"))
-            if self._draft.first_token_seconds is None and self._draft.characters:
-                self._draft.first_token_seconds = time.monotonic() - self._began
 
     def broke_off(self) -> str | None:
         """Why the server's answer, all of which has come, is no whole reply. A full context is not its failure."""
         self._finish()
-        if self._draft.ended or OVERFLOW.search(self._error or ""):
+        if (self._draft.ended and not self._error) or OVERFLOW.search(self._error or ""):
             return None
         return self._error or "the stream ended before the reply did"
 
@@ -53,22 +50,20 @@ class Overheard:
             stop=stop_of(message, draft),
             usage=self._client.usage(draft, 0 if draft.input_tokens else len(json.dumps(self._body))),
             served_model=draft.model or self._client.served_model,
-            seconds=time.monotonic() - self._began,
+            seconds=time.monotonic() - self.attempt.began,
             first_token_seconds=draft.first_token_seconds,
+            sent_instead=self._client.overrides,
         )
 
     def _finish(self) -> None:
         self._read(self._unread.removeprefix(b"data:"))
         self._unread.clear()
-        # Some servers give no finish reason. In this format the usage comes last, and serves as well.
-        self._draft.ended |= bool(self._draft.output_tokens and self._wire is Wire.CHAT_COMPLETIONS)
+        if not self._error:
+            self.attempt.close_stream()
 
     def _read(self, data: bytearray) -> None:
         try:
-            with suppress(ValueError, LookupError, TypeError, AttributeError):
-                event = json.loads(data)
-                if event.get("error"):
-                    raise RequestError(event)
-                FORMATS[self._wire].read(event, self._draft)
+            with suppress(ValueError):
+                self.attempt.read(json.loads(data))
         except RequestError as error:
             self._error = error.text

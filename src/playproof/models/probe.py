@@ -5,16 +5,15 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Literal
 
+from playproof.config.effort import Effort
 from playproof.models.chat import Image, Progress, Reply, Request, Sampling, ToolSpec, UserMessage
 from playproof.models.client import Client
 from playproof.models.connect import open_model
-from playproof.models.dialect import THINKING_FIELDS
+from playproof.models.context_size import small_context
 from playproof.models.text_calls import PROMPTS
 
-# Below this, the task, one file of a game and a reply do not fit together.
-ENOUGH_CONTEXT_TOKENS = 32_768
 # A server that counts its budget in tokens takes a small one, which spares a slow machine minutes.
-THINKING_TOKENS = {"llamacpp": 100, "vllm": 100}
+SMALL_THINKING_TOKENS = 100
 USUAL_THINKING_TOKENS = 1024
 # An answer full of numbers.
 LEAST_CHARACTERS_PER_TOKEN = 2
@@ -39,12 +38,17 @@ class Finding:
 
 
 def probe(
-    spec: str, base_url: str | None = None, timeout: float | None = None, progress: Progress | None = None
+    spec: str,
+    base_url: str | None = None,
+    timeout: float | None = None,
+    progress: Progress | None = None,
+    effort: Effort | None = None,
 ) -> list[Finding]:
     """Fails as `open_model` does when the model cannot be reached."""
     with open_model(spec, base_url, timeout, progress) as client:
-        budget = THINKING_TOKENS.get(client.endpoint.provider.name, USUAL_THINKING_TOKENS)
-        sampling = Sampling(max_tokens=4 * budget, thinking_tokens=budget)
+        budget = SMALL_THINKING_TOKENS if client.dialect.thinking_keeps_cache else USUAL_THINKING_TOKENS
+        budget = max(budget, effort.tokens) if effort else budget
+        sampling = Sampling(max_tokens=4 * budget, thinking_tokens=budget, effort=effort)
 
         def ask(topic: str, tools: tuple[ToolSpec, ...] = (), images: tuple[Image, ...] = ()) -> Reply:
             message = UserMessage(text=PROMPTS.render(f"probe_{topic}"), images=images)
@@ -76,9 +80,8 @@ def _context(client: Client) -> Finding:
     size = client.context_tokens
     if size is None:
         return Finding("context", False, "The server does not state its context size. An overflow will reveal it.")
-    if size < ENOUGH_CONTEXT_TOKENS:
-        mend = f"Raise {client.endpoint.provider.context_setting} to {ENOUGH_CONTEXT_TOKENS} or more."
-        return Finding("context", False, f"{size:,} tokens is too small to build a game in. {mend}")
+    if problem := small_context(client):
+        return Finding("context", False, problem)
     return Finding("context", True, f"{size:,} tokens.")
 
 
@@ -104,7 +107,7 @@ def _images(reply: Reply | None) -> Finding:
 
 
 def _thinking(client: Client, reply: Reply, budget: int) -> Finding:
-    if refused := THINKING_FIELDS.intersection(client.dialect.refused):
+    if refused := client.dialect.thinking_fields.intersection(client.dialect.refused):
         return Finding("thinking", False, f"The server refuses '{min(refused)}', so thinking cannot be limited.")
     if not (reply.message.reasoning or reply.message.sealed):
         return Finding("thinking", True, "The model showed no reasoning, so there is none to limit.")

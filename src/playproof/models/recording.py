@@ -4,13 +4,17 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from playproof.models.chat import Message, Progress, Reply, Request, Sampling, ToolSpec
+from playproof.errors import HarnessError
+from playproof.models.chat import Message, Progress, Reply, Request, Sampling, Stop, ToolSpec
 from playproof.models.client import Client, Conversation
 from playproof.models.dialect import Dialect
 from playproof.models.encoding import Encoder
 from playproof.runs.folder import Run
 from playproof.runs.records import Event
 from playproof.runs.writer import RunWriter
+
+# A silence is a stall when it is this many times the server's longest wait, this share of the run, and this long.
+STALL_FACTOR, STALL_SHARE, STALL_SECONDS = 4, 0.1, 2.0
 
 
 class ModelRequested(Event):
@@ -71,10 +75,14 @@ class RecordedModel:
         self._run = run
         self._name = channel
         self._logged = _Channel()
-        self._conversation = Conversation(Encoder(run.path), self._sending)
+        self._conversation = Conversation(Encoder(run.path), self._sending, run.give_back)
 
     def complete(self, request: Request, *, seconds: float | None = None, progress: Progress | None = None) -> Reply:
         reply = self._client.complete(request, seconds=seconds, progress=progress, conversation=self._conversation)
+        if reply.stop is Stop.DEADLINE:
+            require_live_server(
+                self._run, self._name, self._client.endpoint.url, reply.silent_seconds, reply.first_token_seconds
+            )
         self._log(ModelReplied(channel=self._name, reply=reply))
         return reply
 
@@ -96,6 +104,26 @@ class RecordedModel:
     def _log(self, event: ModelRequested | ModelReplied) -> None:
         self._run.log(event)
         self._logged.apply(event)
+
+
+def require_live_server(run: RunWriter, channel: str, url: str, silence: float, first_token: float | None) -> None:
+    """Raises if a deadline came because the server had stopped working, which is never the model's result.
+
+    `silence` and `first_token` are seconds, of the reply that was under way.
+    """
+    waits = [
+        event.reply.first_token_seconds or 0.0
+        for event in run.run.events(ModelReplied)
+        if event.channel == channel and event.reply.stop is not Stop.DEADLINE
+    ]
+    if first_token is not None:
+        waits.append(first_token)
+    if not waits or silence > max(STALL_FACTOR * max(waits), STALL_SHARE * run.seconds, STALL_SECONDS):
+        run.give_back(silence)
+        raise HarnessError(
+            f"The model server at {url} had sent nothing for {silence:.0f} seconds when time ran out, so "
+            "nothing was scored. Resume once it answers, with more --minutes if it is only slow."
+        )
 
 
 def rebuild_requests(run: Run) -> Iterator[bytes]:

@@ -6,7 +6,7 @@ import secrets
 from collections.abc import Collection
 from typing import Any, NoReturn
 
-from playproof.models.chat import AssistantMessage, Request, ToolCall
+from playproof.models.chat import AssistantMessage, Request, Stop, ToolCall
 from playproof.models.text_calls import calls_ending_reasoning, calls_in_text
 from playproof.models.wire.format import Draft, DraftCall
 
@@ -33,6 +33,9 @@ def finish_message(draft: Draft, request: Request, used_ids: Collection[str]) ->
         elif not draft.cut_off:
             reasoning, drafts = calls_ending_reasoning(reasoning, request.tools)
             found_in = "reasoning"
+    # What a model was doing when it was stopped, or what its server could not read, is not to be carried out.
+    if draft.refused or draft.malformed:
+        drafts = []
     calls: list[ToolCall] = []
     for call in drafts:
         usable = call.id and call.id not in used_ids and all(call.id != earlier.id for earlier in calls)
@@ -43,6 +46,20 @@ def finish_message(draft: Draft, request: Request, used_ids: Collection[str]) ->
         {"text": text, "reasoning": reasoning, "calls": calls, "reasoning_field": field, "sealed": draft.sealed}
     )
     return message, found_in if calls else None
+
+
+def stop_of(message: AssistantMessage, draft: Draft) -> Stop:
+    if not draft.ended:
+        return Stop.DEADLINE
+    if draft.refused:
+        return Stop.REFUSED
+    if draft.malformed:
+        return Stop.MALFORMED
+    if draft.cut_off:
+        return Stop.LENGTH
+    if message.calls:
+        return Stop.TOOLS
+    return Stop.END if message.text.strip() else Stop.EMPTY
 
 
 def _inline_reasoning(text: str) -> re.Match[str] | None:
@@ -61,10 +78,10 @@ def _checked(call: DraftCall, call_id: str, *, cut_off: bool) -> ToolCall:
     problem = CUT_OFF
     if not cut_off:
         try:
-            return ToolCall(id=call_id, name=call.name, arguments=_parse(call.arguments))
+            return ToolCall(id=call_id, name=call.name, arguments=_parse(call.arguments), extra=call.extra)
         except ValueError as error:
             problem = MALFORMED.format(error)
-    return ToolCall(id=call_id, name=call.name, arguments={}, problem=problem)
+    return ToolCall(id=call_id, name=call.name, arguments={}, problem=problem, extra=call.extra)
 
 
 def _parse(arguments: str) -> dict[str, Any]:

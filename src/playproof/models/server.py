@@ -1,7 +1,8 @@
 """Asks a server what it serves, without spending a token."""
 
+import re
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import quote
 
@@ -10,12 +11,16 @@ import httpx2
 from playproof.config.datafiles import suggest
 from playproof.errors import UsageError
 from playproof.models.chat import Progress
-from playproof.models.failures import BUSY, Backoff, RequestError
+from playproof.models.endpoint import Endpoint
+from playproof.models.failures import Backoff, RequestError
 from playproof.models.http import patience
-from playproof.models.providers import Endpoint
+from playproof.models.providers import Billing, Lookup
 
 # A list of models comes at once from any server that is well.
 LOOKUP_SECONDS = 30.0
+CONTEXT_FIELDS = ("max_model_len", "context_length", "context_window", "max_context_length", "max_input_tokens")
+# What Ollama samples with when a model's own file does not say (DefaultOptions, in its api/types.go).
+OLLAMA_SAMPLING = {"temperature": 0.8, "top_p": 0.9}
 
 
 @dataclass(frozen=True)
@@ -27,7 +32,9 @@ class Served:
     max_output_tokens: int | None = None
     tools: bool | None = None
     images: bool | None = None
-    adaptive_thinking: bool = False
+    adaptive_thinking: bool | None = None
+    sampling: dict[str, float] = field(default_factory=dict)
+    """The model's own values, where the server would put others in place of any that we leave out."""
     llamacpp: bool = False
 
 
@@ -40,33 +47,39 @@ class Preflight:
         self._root = endpoint.url.removesuffix("/v1")
 
     def describe(self) -> Served:
-        endpoint = self._endpoint
-        if endpoint.official and endpoint.provider.name == "anthropic":
-            # Its list leaves out aliases, which this address resolves.
-            return _from_entry(self._fetch(f"{endpoint.url}/models/{quote(endpoint.model)}"))
-        gateway = endpoint.provider.hosted and not endpoint.official
-        listing = self._fetch(f"{endpoint.url}/models", optional=gateway)
-        entries = {entry["id"]: entry for entry in listing.get("data") or () if "id" in entry}
-        if endpoint.provider.name == "llamacpp" or any(
-            entry.get("owned_by") == "llamacpp" for entry in entries.values()
-        ):
+        endpoint, provider = self._endpoint, self._endpoint.provider
+        if provider.lookup is Lookup.MODEL_PAGE:
+            page = self._fetch(f"{endpoint.url}/models/{quote(endpoint.model)}", optional=not endpoint.official)
+            if "id" in page:
+                return _from_entry(page)
+        # A gateway may list no models, or not all that it serves.
+        gateway = provider.billing is not Billing.SELF_HOSTED and not endpoint.official
+        listed = self._fetch(f"{endpoint.url}/models", optional=gateway).get("data") or ()
+        entries = {entry["id"]: entry for entry in listed if "id" in entry}
+        if provider.lookup is Lookup.LLAMACPP or any(entry.get("owned_by") == "llamacpp" for entry in listed):
             # With one model loaded, llama-server answers to any name.
             return self._llamacpp(next(iter(entries)) if len(entries) == 1 else self._choose(entries))
         if gateway:
-            return _from_entry(entries.get(endpoint.model, {"id": endpoint.model}))
+            return _from_entry(entries.get(self._listed_as(entries), {"id": endpoint.model}))
         name = self._choose(entries)
-        if endpoint.provider.name == "ollama":
+        if provider.lookup is Lookup.OLLAMA:
             return self._ollama(name)
-        if endpoint.provider.name == "lmstudio":
+        if provider.lookup is Lookup.LMSTUDIO:
             entry = self._fetch(f"{self._root}/api/v0/models/{quote(name)}", optional=True)
             return Served(name, entry.get("loaded_context_length"), images=entry["type"] == "vlm" if entry else None)
         return _from_entry(entries[name])
 
+    def _listed_as(self, entries: dict[str, Any]) -> str:
+        """Ollama lists a default tag, Gemini a prefix, and OpenRouter leaves out routing suffixes such as :nitro."""
+        model = self._endpoint.model
+        names = [model, f"{model}:latest", f"models/{model}"]
+        if self._endpoint.provider.billing is Billing.PAID:
+            names.append(model.partition(":")[0])
+        return next((name for name in names if name in entries), "")
+
     def _choose(self, entries: dict[str, Any]) -> str:
         model = self._endpoint.model
-        # Ollama lists a default tag; OpenRouter leaves out routing suffixes such as :nitro.
-        names = [model, f"{model}:latest"] + [model.partition(":")[0]] * self._endpoint.provider.hosted
-        if name := next((name for name in names if name in entries), None):
+        if name := self._listed_as(entries):
             return name
         hint = suggest(model, entries)[:400] if entries else "It lists none: load one."
         raise UsageError(f"The server at {self._endpoint.url} has no model '{model}'. {hint}")
@@ -78,17 +91,23 @@ class Preflight:
             props.get("default_generation_settings", {}).get("n_ctx") or None,
             tools=props.get("chat_template_caps", {}).get("supports_tools"),
             images=props.get("modalities", {}).get("vision"),
-            llamacpp=True,
+            llamacpp=bool(props),
         )
 
     def _ollama(self, name: str) -> Served:
-        able = self._fetch(f"{self._root}/api/show", {"model": name}, optional=True).get("capabilities")
+        shown = self._fetch(f"{self._root}/api/show", {"model": name}, optional=True)
+        able = shown.get("capabilities")
+        # Its Chat Completions sets both to 1.0 when a request leaves them out (FromChatRequest, in openai/openai.go).
+        own = re.findall(r"^(temperature|top_p) +([\d.]+)$", shown.get("parameters") or "", re.MULTILINE)
+        sampling = OLLAMA_SAMPLING | {name: float(value) for name, value in own}
         # The context in force is known only once the model is loaded, which a request with no prompt does.
         self._progress(f"loading {name}")
         self._fetch(f"{self._root}/api/generate", {"model": name, "stream": False}, optional=True, slow=True)
         loaded = self._fetch(f"{self._root}/api/ps", optional=True).get("models") or ()
         context = next((entry.get("context_length") for entry in loaded if entry.get("name") == name), None)
-        return Served(name, context, tools=able and "tools" in able, images=able and "vision" in able)
+        return Served(
+            name, context, tools=able and "tools" in able, images=able and "vision" in able, sampling=sampling
+        )
 
     def _fetch(self, url: str, body: object = None, *, optional: bool = False, slow: bool = False) -> dict[str, Any]:
         backoff = Backoff(self._timeout)
@@ -98,7 +117,7 @@ class Preflight:
             except RequestError as error:
                 if optional and error.status in (400, 404, 405):
                     return {}
-                wait = backoff.after(error) if error.status in BUSY else None
+                wait = backoff.after(error) if error.busy else None
                 if wait is None:
                     raise error.fatal(self._endpoint) from None
                 self._progress(f"waiting for the server: {error.quote(self._endpoint)}")
@@ -108,7 +127,7 @@ class Preflight:
         try:
             response = self._http.request("POST" if body else "GET", url, json=body, timeout=patience(seconds))
         except httpx2.HTTPError as error:
-            raise RequestError(str(error) or type(error).__name__) from None
+            raise RequestError(str(error) or type(error).__name__, answered=False) from None
         if not response.is_success:
             raise RequestError.of(response)
         try:
@@ -124,10 +143,10 @@ def _from_entry(entry: dict[str, Any]) -> Served:
     able = entry.get("capabilities")
     thinking = able.get("thinking", {}).get("types", {}) if isinstance(able, dict) else {}
     return Served(
-        entry["id"],
-        entry.get("max_model_len") or entry.get("context_length") or entry.get("max_input_tokens"),
+        entry["id"].removeprefix("models/"),
+        next(filter(None, map(entry.get, CONTEXT_FIELDS)), None),
         entry.get("max_tokens"),
         tools="tools" in parameters if parameters else None,
         images="image" in modalities if modalities else None,
-        adaptive_thinking=thinking.get("adaptive", {}).get("supported", False),
+        adaptive_thinking=thinking.get("adaptive", {}).get("supported"),
     )

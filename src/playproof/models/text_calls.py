@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, overload
 
 from playproof.config.templates import Prompts
 from playproof.models.chat import AssistantMessage, Message, Request, ToolMessage, ToolSpec, UserMessage
@@ -26,6 +26,10 @@ def prompt_for_tools(request: Request) -> Request:
     return request.model_copy(update={"system": system, "tools": ()})
 
 
+@overload
+def as_text(message: AssistantMessage) -> AssistantMessage: ...
+@overload
+def as_text(message: Message) -> Message: ...
 def as_text(message: Message) -> Message:
     """The message with its calls, or its result, written out."""
     if isinstance(message, ToolMessage):

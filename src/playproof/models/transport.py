@@ -1,86 +1,66 @@
-"""Sends a body through the official SDK, and yields the events of the reply.
+"""Posts a request's body, and yields the events of the reply."""
 
-Bodies go as ready bytes: the SDKs' typed methods would walk the whole history again on every turn.
-"""
-
+import json
 import socket
 import threading
 import time
-from collections.abc import Generator
-from contextlib import suppress
+from collections.abc import Callable, Generator, Iterator
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import httpx2
 
 from playproof.models.failures import RequestError
 from playproof.models.http import patience
-from playproof.models.providers import Endpoint, Wire
-from playproof.models.wire.format import Json
 
 
-class Transport:
-    def __init__(self, endpoint: Endpoint, http: httpx2.Client) -> None:
-        # Given no key, an SDK looks for credentials of its own. `http` puts the real one in.
-        options: dict[str, Any] = {"api_key": "none", "base_url": endpoint.url, "http_client": http, "max_retries": 0}
-        self._path = f"/{endpoint.provider.wire}"
-        self._sdk: Any
-        self._client: Any
-        if endpoint.provider.wire is Wire.MESSAGES:
-            import anthropic
-
-            self._sdk, self._client = anthropic, anthropic.Anthropic(**options, open_telemetry=False)
-        else:
-            import openai
-
-            self._sdk, self._client = openai, openai.OpenAI(**options)
-
-    def stream(self, body: bytes, silence: float, deadline: float) -> Generator[Json]:
-        """Raises RequestError after `silence` seconds without a byte, and at the deadline."""
-        sdk = self._sdk
-        seconds = max(min(silence, deadline - time.monotonic()), 0.001)
-        options = {"timeout": patience(seconds), "headers": {"Content-Type": "application/json"}}
-        try:
-            with self._client.post(
-                self._path, content=body, cast_to=object, stream=True, stream_cls=sdk.Stream[object], options=options
-            ) as events:
-                yield from _until(deadline, events)
-        except (sdk.APITimeoutError, httpx2.TimeoutException) as error:
-            if isinstance(error.__cause__, httpx2.ConnectTimeout):
-                raise RequestError("the connection timed out") from None
-            raise RequestError(f"nothing came for {seconds:.0f} seconds, the limit set by --timeout") from None
-        except sdk.APIStatusError as error:
-            # Anthropic's SDK reports an error event with the stream's own status.
-            raise (RequestError(error.body) if error.response.is_success else RequestError.of(error.response)) from None
-        except (sdk.APIConnectionError, httpx2.HTTPError) as error:
-            raise RequestError(f"the connection failed ({error.__cause__ or error})") from None
-        except sdk.APIError as error:
-            raise RequestError(error.body or error.message) from None
-        except ValueError:
-            raise RequestError("the reply is not JSON") from None
-
-    def close(self) -> None:
-        self._client.close()
-
-
-def _until(deadline: float, events: Any) -> Generator[Json]:
-    response: httpx2.Response = events.response
-    # A read's time-out is fixed when the request is sent, so a stream that stalls late is ended from outside.
-    alarm = threading.Timer(min(deadline - time.monotonic(), threading.TIMEOUT_MAX), _hang_up, [response])
-    alarm.daemon = True
-    alarm.start()
+def stream_events(http: httpx2.Client, url: str, body: bytes, give_up_at: Callable[[], float]) -> Generator[Any]:
+    """Hangs up at the monotonic time that `give_up_at` returns, which the caller may move as events come."""
+    timeout = patience(max(give_up_at() - time.monotonic(), 0.001))
     try:
-        if "application/json" not in response.headers.get("content-type", ""):
-            yield from events
+        with (
+            http.stream(
+                "POST", url, content=body, headers={"content-type": "application/json"}, timeout=timeout
+            ) as got,
+            _hanging_up(got, give_up_at),
+        ):
+            if not got.is_success:
+                got.read()
+                raise RequestError.of(got)
+            yield from _events(got)
+    except httpx2.HTTPError as error:
+        raise RequestError(f"the connection failed ({error or type(error).__name__})", answered=False) from None
+    except ValueError:
+        raise RequestError("the reply is not JSON") from None
+
+
+def _events(response: httpx2.Response) -> Iterator[Any]:
+    if "application/json" in response.headers.get("content-type", ""):
+        yield json.loads(response.read())
+        return
+    # The reader insists on this type, and some servers call their streams plain text.
+    response.headers["content-type"] = "text/event-stream"
+    for event in httpx2.EventSource(response, max_event_size=None):
+        if event.data.startswith("[DONE]"):
             return
-        response.read()
-        whole = response.json()
-        if isinstance(whole, dict) and whole.get("error"):
-            raise RequestError(whole)
-        yield whole
+        if event.data:
+            yield {"error": event.json()} if event.event == "error" else event.json()
+
+
+@contextmanager
+def _hanging_up(response: httpx2.Response, give_up_at: Callable[[], float]) -> Iterator[None]:
+    """A read's own time-out starts again at every byte, so a stream of keep-alives must be ended from outside."""
+    over = threading.Event()
+
+    def watch() -> None:
+        while (left := give_up_at() - time.monotonic()) > 0:
+            if over.wait(left):
+                return
+        with suppress(OSError):
+            response.extensions["network_stream"].get_extra_info("socket").shutdown(socket.SHUT_RDWR)
+
+    threading.Thread(target=watch, daemon=True).start()
+    try:
+        yield
     finally:
-        alarm.cancel()
-
-
-def _hang_up(response: httpx2.Response) -> None:
-    with suppress(OSError):
-        response.extensions["network_stream"].get_extra_info("socket").shutdown(socket.SHUT_RDWR)
+        over.set()

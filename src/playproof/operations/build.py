@@ -10,7 +10,7 @@ from playproof.agent.limits import Limits
 from playproof.agent.rules import choose_rules
 from playproof.browser.display import input_mode
 from playproof.build.builder import build
-from playproof.build.events import Began, Halted, Resumed
+from playproof.build.events import Began, Halted, Resumed, SmallContext
 from playproof.build.others.adapter import choose_agent
 from playproof.build.others.installation import try_agent
 from playproof.build.request import KIND, BuildRequest
@@ -25,6 +25,7 @@ from playproof.judges.asking import open_judges
 from playproof.judges.request import ModelChoice
 from playproof.models.chat import Sampling
 from playproof.models.connect import open_model
+from playproof.models.context_size import require_chosen_context, small_context
 from playproof.report.page import write_report
 from playproof.runs.folder import Run
 from playproof.runs.writer import Watcher, reopen_run, start_run
@@ -56,20 +57,29 @@ def start_build(order: Order, settings: Settings, watcher: Watcher | None = None
 
 
 def carry_out(
-    request: BuildRequest, settings: Settings, watcher: Watcher | None, run: Run | None = None, *, more: bool = False
+    request: BuildRequest,
+    settings: Settings,
+    watcher: Watcher | None,
+    run: Run | None = None,
+    *,
+    more: bool = False,
+    max_tokens: int | None = None,
 ) -> BuildResult:
     """Builds in a new run, or in `run`. With `more`, an agent that had stopped goes on, under the request's limits."""
     doing = watcher.doing if watcher else None
     if request.workdir:
         require_workdir(request.workdir, run.path.parent if run else settings.runs)
     with ExitStack() as stack:
-        client = stack.enter_context(open_model(request.model, request.base_url, settings.timeout, doing))
+        client = stack.enter_context(open_model(request.model, request.base_url, settings.timeout, doing, max_tokens))
         if request.limits.cost and not client.priced:
             raise UsageError(f"No price is known for {request.model}, so --max-cost cannot hold. Use --max-turns.")
         [judge] = (
-            stack.enter_context(open_judges([request.judge], settings.timeout, doing)) if request.judge else [client]
+            stack.enter_context(open_judges([request.judge], settings.timeout, doing, max_tokens))
+            if request.judge
+            else [client]
         )
         decider = stack.enter_context(closing(open_decider(request.decider, request.decider_url)))
+        require_chosen_context(client, request.context)
         if not request.one_shot:
             try_sandbox(request.walls)
         if request.agent:
@@ -82,6 +92,8 @@ def carry_out(
             with writing as writer:
                 run = writer.run
                 writer.log(Began(id=run.id))
+                if not request.context and (problem := small_context(client)):
+                    writer.log(SmallContext(problem=problem))
                 if more:
                     writer.log(Resumed(limits=request.limits))
                 try:
@@ -106,14 +118,14 @@ def build_request(order: Order, settings: Settings) -> BuildRequest:
     if agent and order.one_shot:
         raise UsageError("A one-shot has no agent. Leave out --one-shot or --agent.")
     ours = not (order.one_shot or agent)
+    if ours and settings.effort and settings.decider.startswith("fixed:"):
+        raise UsageError(f"--effort and --decider {settings.decider} both say how hard to think. Leave one out.")
     return BuildRequest(
         task=task,
         model=settings.model,
         base_url=settings.base_url,
         context=settings.context,
-        sampling=Sampling(
-            temperature=settings.temperature, top_p=settings.top_p, max_tokens=settings.max_tokens, seed=settings.seed
-        ),
+        sampling=Sampling.of(settings),
         seed=settings.seed,
         label=settings.label,
         input=input_mode(settings.input),

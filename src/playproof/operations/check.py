@@ -137,17 +137,20 @@ def _shrink_failures(run: RunWriter, request: CheckRequest, result: CheckResult,
 
 @contextmanager
 def _proving(file: Path, settings: Settings, watcher: Watcher | None) -> Iterator[Sequel]:
-    # The model SDKs are slow to import, and most checks need none.
+    # Most checks need no model, and its client is slow to import.
     from playproof.judges.asking import Judge
     from playproof.judges.examining import prove_by_tester
     from playproof.judges.requirements import read_requirements
+    from playproof.models.chat import Sampling
     from playproof.models.connect import open_model
 
     requirements = read_requirements(file)
     if not settings.model:
         raise UsageError("--requirements needs a model to play-test with. Add --model PROVIDER/NAME.")
     with open_model(settings.model, settings.base_url, settings.timeout, watcher.doing if watcher else None) as client:
-        yield lambda run, request, _, venue: prove_by_tester(Judge(client, run), venue, requirements, request.seed)
+        yield lambda run, request, _, venue: prove_by_tester(
+            Judge(client, run, Sampling(effort=settings.effort)), venue, requirements, request.seed
+        )
 
 
 def check_game(

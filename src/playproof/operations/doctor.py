@@ -98,7 +98,7 @@ def _model(settings: Settings, model: str) -> Iterator[Diagnosis]:
     from playproof.models.probe import probe
 
     try:
-        for finding in probe(model, settings.base_url, settings.timeout):
+        for finding in probe(model, settings.base_url, settings.timeout, effort=settings.effort):
             yield Diagnosis(id=finding.topic, status=Health.OK if finding.ok else Health.WARNING, detail=finding.detail)
     except HarnessError as error:
         yield Diagnosis(id="model", status=Health.MISSING, detail=str(error))

@@ -129,9 +129,7 @@ def start_judge(order: Order, settings: Settings, watcher: Watcher | None = None
         seed=settings.seed,
         seeds=order.seeds,
         turns=order.turns,
-        sampling=Sampling(
-            temperature=settings.temperature, top_p=settings.top_p, max_tokens=settings.max_tokens, seed=settings.seed
-        ),
+        sampling=Sampling.of(settings),
         label=settings.label,
         origin=subject.origin,
     )
@@ -142,12 +140,9 @@ def resume_judge(run: Run, flags: Settings, settings: Settings, watcher: Watcher
     request = JudgeRequest.model_validate(run.header.settings)
     if run.ending().status is RunStatus.FINISHED or not request.judge:
         return JudgeResult.read(run)
-    if flags.base_url:
-        judge = request.judge.model_copy(update={"base_url": flags.base_url})
-        request = request.model_copy(
-            update={"judge": judge, "panel": tuple(judge.beside(m.model) for m in request.panel)}
-        )
-    return _carry_out(request, run.header.subject, settings, watcher, run)
+    judge, *panel = (each.moved_with(request.judge, flags.base_url) for each in (request.judge, *request.panel))
+    request = request.model_copy(update={"judge": judge, "panel": tuple(panel)})
+    return _carry_out(request, run.header.subject, settings, watcher, run, flags.max_tokens)
 
 
 def rejudge(run: Run, settings: Settings, watcher: Watcher | None = None, rubric: str | None = None) -> JudgeResult:
@@ -161,6 +156,7 @@ def rejudge(run: Run, settings: Settings, watcher: Watcher | None = None, rubric
     changes = {
         "game": subject.game,
         "judge": judge.model_copy(update={"base_url": settings.base_url or judge.base_url}),
+        "sampling": was.sampling.model_copy(update={"effort": settings.effort or was.sampling.effort}),
         "panel": () if settings.model else was.panel,
         "rubric": choose_rubric(rubric) if rubric else subject.rubric or was.rubric,
     }
@@ -210,11 +206,17 @@ def rubric_of_task(task: Task) -> Rubric | None:
 
 
 def _carry_out(
-    request: JudgeRequest, subject: str, settings: Settings, watcher: Watcher | None, run: Run | None = None
+    request: JudgeRequest,
+    subject: str,
+    settings: Settings,
+    watcher: Watcher | None,
+    run: Run | None = None,
+    max_tokens: int | None = None,
 ) -> JudgeResult:
     assert request.judge
     settings = settings.model_copy(update={"input": request.input})
-    with open_judges([request.judge, *request.panel], settings.timeout, watcher.doing if watcher else None) as clients:
+    doing = watcher.doing if watcher else None
+    with open_judges([request.judge, *request.panel], settings.timeout, doing, max_tokens) as clients:
         require_browser(settings)
         writing = reopen_run(run, watcher) if run else start_run(settings.runs, KIND, subject, request, watcher)
         try:

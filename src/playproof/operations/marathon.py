@@ -27,6 +27,7 @@ from playproof.marathon.request import KIND, MarathonOrder, MarathonRequest, Met
 from playproof.marathon.result import MarathonResult
 from playproof.marathon.stopping import StopRules
 from playproof.models.connect import open_model
+from playproof.models.context_size import require_chosen_context
 from playproof.operations.build import Order, build_request
 from playproof.operations.judge import given_rubric, rubric_of_task
 from playproof.report.page import write_report
@@ -50,7 +51,7 @@ def resume_marathon(
     """`changes` are stop rules, and `attended`. They hold from here on, as do the limits in `flags`."""
     ledger = _idle(run)
     if ledger.final:
-        return finish_marathon(run, settings, watcher)
+        return finish_marathon(run, settings, watcher, flags.base_url)
     was = ledger.request
     changes = {**(changes or {}), "minutes": flags.minutes, "max_cost": flags.max_cost}
     given = {name: value for name, value in changes.items() if value is not None}
@@ -61,7 +62,8 @@ def resume_marathon(
         course.run.log(Resumed(stop=stop, attended=attended))
         running.run_marathon(course)
 
-    return _carry_out(_moved(was, flags.base_url).model_copy(update={"stop": stop}), settings, watcher, run, go_on)
+    request = _moved(was, flags.base_url).model_copy(update={"stop": stop})
+    return _carry_out(request, settings, watcher, run, go_on, flags.max_tokens)
 
 
 def finish_marathon(
@@ -150,12 +152,8 @@ def _moved(request: MarathonRequest, base_url: str | None) -> MarathonRequest:
     """With a new address for the builder's server, and for each judge that shares it."""
     if not base_url:
         return request
-    old, address = request.build.base_url, {"base_url": base_url}
-    judge, *panel = (
-        each.model_copy(update=address) if old and each.base_url == old else each
-        for each in (request.judge, *request.panel)
-    )
-    build = request.build.model_copy(update=address)
+    judge, *panel = (each.moved_with(request.build.builder, base_url) for each in (request.judge, *request.panel))
+    build = request.build.model_copy(update={"base_url": base_url})
     return request.model_copy(update={"build": build, "judge": judge, "panel": tuple(panel)})
 
 
@@ -165,12 +163,14 @@ def _carry_out(
     watcher: Watcher | None,
     run: Run | None,
     work: Callable[[Course], None],
+    max_tokens: int | None = None,
 ) -> MarathonResult:
     build, doing = request.build, watcher.doing if watcher else None
     settings = settings.model_copy(update={"input": build.input, "seed": build.seed})
     with ExitStack() as stack:
-        client = stack.enter_context(open_model(build.model, build.base_url, settings.timeout, doing))
-        judges = stack.enter_context(open_judges([request.judge, *request.panel], settings.timeout, doing))
+        client = stack.enter_context(open_model(build.model, build.base_url, settings.timeout, doing, max_tokens))
+        require_chosen_context(client, build.context)
+        judges = stack.enter_context(open_judges([request.judge, *request.panel], settings.timeout, doing, max_tokens))
         if request.stop.max_cost or request.stop.max_cost_per_point:
             for each in (each for each in (client, *judges) if not each.priced):
                 raise UsageError(

@@ -67,7 +67,7 @@ def start_play(order: Order, settings: Settings, watcher: Watcher | None = None)
 
 
 def resume_play(run: Run, flags: Settings, settings: Settings, watcher: Watcher | None = None) -> PlayResult:
-    """The episode keeps the settings that it began with, but for the cap and the server's address in `flags`."""
+    """The episode keeps the settings that it began with, but for the cap, address and longest reply in `flags`."""
     request = PlayRequest.read(run)
     if flags.minutes or flags.max_turns:
         raise UsageError(f"{run.id} is an episode, whose decisions are fixed when it begins. Only --max-cost changes.")
@@ -77,7 +77,7 @@ def resume_play(run: Run, flags: Settings, settings: Settings, watcher: Watcher 
         raise UsageError(f"{run.id} was played by {request.player}, which Playproof cannot start. Play it afresh.")
     request = request.model_copy(update={"base_url": flags.base_url or request.base_url})
     settings = settings.model_copy(update={"max_cost": flags.max_cost or current_cap(run)})
-    return _play(request, open_level(request), settings, watcher, run)
+    return _play(request, open_level(request), settings, watcher, run, flags.max_tokens)
 
 
 @contextmanager
@@ -131,10 +131,15 @@ def write_video(run: Run, path: Path) -> Path:
 
 
 def _play(
-    request: PlayRequest, assignment: Assignment, settings: Settings, watcher: Watcher | None, run: Run | None = None
+    request: PlayRequest,
+    assignment: Assignment,
+    settings: Settings,
+    watcher: Watcher | None,
+    run: Run | None = None,
+    max_tokens: int | None = None,
 ) -> PlayResult:
     with (
-        open_seat(request, settings.max_cost, settings.timeout, watcher.doing if watcher else None) as seat,
+        open_seat(request, settings.max_cost, settings.timeout, watcher.doing if watcher else None, max_tokens) as seat,
         Episode(assignment, request, request.player) as episode,
         _reported(
             reopen_run(run, watcher) if run else start_run(settings.runs, KIND, assignment.id, request, watcher)
@@ -180,8 +185,6 @@ def _request(order: Order, settings: Settings) -> PlayRequest:
         "label": settings.label,
     }
     if values["player"] == PlayerName.MODEL:
-        sampling = Sampling(
-            temperature=settings.temperature, top_p=settings.top_p, max_tokens=settings.max_tokens, seed=settings.seed
-        )
+        sampling = Sampling.of(settings)
         values |= {"model": settings.model, "base_url": settings.base_url, "sampling": sampling}
     return validate(values, PlayRequest, "The episode")

@@ -9,6 +9,7 @@ from playproof.judges.asking import Judge
 from playproof.judges.request import ModelChoice
 from playproof.judges.requirements import Frozen, draft_requirements, format_requirements
 from playproof.judges.rubric import Feature
+from playproof.models.chat import Sampling
 from playproof.models.connect import open_model
 from playproof.operations.files import require_new
 from playproof.runs.writer import Watcher, start_run, write_whole
@@ -24,7 +25,7 @@ def draft_to_file(prompt: str, out: Path, settings: Settings, watcher: Watcher |
         open_model(asked.model, asked.base_url, settings.timeout, watcher.doing if watcher else None) as client,
         start_run(settings.runs, "requirements", " ".join(prompt.split())[:60], asked, watcher) as run,
     ):
-        requirements = draft_requirements(Judge(client, run), task.prompt)
+        requirements = draft_requirements(Judge(client, run, Sampling(effort=settings.effort)), task.prompt)
         run.log(Frozen(requirements=requirements))
     write_whole(out, format_requirements(requirements).encode())
     return requirements

@@ -23,7 +23,7 @@ class Result(Protocol):
 
 
 def resume(run: Run, flags: Settings, settings: Settings, watcher: Watcher | None = None) -> Result:
-    """The run keeps the settings that it began with, but for the limits and the server's address in `flags`."""
+    """The run keeps its settings, but for the limits, the address and the longest reply in `flags`."""
     # Each kind has slow imports of its own.
     match run.header.kind:
         case "build":
@@ -57,8 +57,9 @@ def resume_build(run: Run, flags: Settings, settings: Settings, watcher: Watcher
         return BuildResult.read(run, write_report(run))
     if request.one_shot and more:
         raise UsageError(f"{run.id} is a one-shot, which has one request and no budget to raise. Start a new build.")
-    request = request.model_copy(update={"limits": limits, "base_url": flags.base_url or request.base_url})
-    return carry_out(request, settings, watcher, run, more=more)
+    judge = request.judge.moved_with(request.builder, flags.base_url) if request.judge else None
+    changes = {"limits": limits, "base_url": flags.base_url or request.base_url, "judge": judge}
+    return carry_out(request.model_copy(update=changes), settings, watcher, run, more=more, max_tokens=flags.max_tokens)
 
 
 def tell(run: Run, text: str) -> inbox.Letter:

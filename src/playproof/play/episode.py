@@ -25,6 +25,7 @@ FLAT_BUDGET = 150
 # Nobody runs this far between two points of a trail, so it was a teleport.
 LONGEST_STRIDE = 128
 PATH_SPACING = 32
+GIVING_UP = {Ending.GAVE_UP: "The player gave up.", Ending.REFUSED: "The model refused to play on."}
 Picture = NDArray[np.uint8]
 
 
@@ -99,8 +100,8 @@ class Episode:
         self._judge()
         return self._last
 
-    def give_up(self) -> None:
-        self.ending, self.detail = Ending.GAVE_UP, "The player gave up."
+    def give_up(self, ending: Ending = Ending.GAVE_UP) -> None:
+        self.ending, self.detail = ending, GIVING_UP[ending]
 
     def score(self) -> float:
         return self.assignment.score(self.standing, self.game_seconds)

@@ -14,6 +14,7 @@ class Ending(StrEnum):
     FAILED = "failed"
     OUT_OF_DECISIONS = "out_of_decisions"
     GAVE_UP = "gave_up"
+    REFUSED = "refused"
     COST_LIMIT = "cost_limit"
     """Play was stopped by its cap on cost. It has no score, and can be resumed."""
 

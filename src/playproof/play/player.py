@@ -26,7 +26,11 @@ class Decision:
     """What the player wants to be shown from now on, if that has changed."""
 
 
+class RefusedError(Exception):
+    """The model, or its provider's filter, declined to play."""
+
+
 class Player(Protocol):
     def decide(self, turn: Turn) -> Decision | None:
-        """The game is paused meanwhile. None gives up, and ends the episode."""
+        """The game is paused meanwhile. None gives up, and ends the episode, as does a RefusedError."""
         ...

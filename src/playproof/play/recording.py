@@ -7,11 +7,11 @@ import cv2
 from playproof.errors import HarnessError
 from playproof.play.commands import read_action
 from playproof.play.cost_cap import CapReachedError
-from playproof.play.episode import Episode
+from playproof.play.episode import GIVING_UP, Episode
 from playproof.play.events import Began, CapReached, Decided, Ended, Ending, State, Step
 from playproof.play.observation.features import Feature
 from playproof.play.plan import draw_plan
-from playproof.play.player import Decision, Player, Turn
+from playproof.play.player import Decision, Player, RefusedError, Turn
 from playproof.play.request import PlayRequest
 from playproof.play.scoring import episode_score
 from playproof.runs.folder import Run
@@ -34,8 +34,9 @@ def reenact(run: Run, episode: Episode) -> Iterator[Decided]:
             raise DivergedError(f"The replay ended ({episode.ending}) before decision {step.number}.")
         yield decided
         _compare(step.state, episode.step(step.action).state, f"After decision {step.number} ({step.action})")
-    if not episode.ending and any(ended.ending is Ending.GAVE_UP for ended in run.events(Ended)):
-        episode.give_up()
+    for ended in run.events(Ended):
+        if not episode.ending and ended.ending in GIVING_UP:
+            episode.give_up(ended.ending)
 
 
 def _compare(recorded: State, replayed: State, when: str) -> None:
@@ -85,6 +86,9 @@ class RecordedEpisode:
             except CapReachedError as reached:
                 self._stop_at_cap(str(reached))
                 return
+            except RefusedError:
+                self.give_up(Ending.REFUSED)
+                return
             if decision:
                 self.take(decision)
             else:
@@ -104,8 +108,8 @@ class RecordedEpisode:
         self._conclude()
         return step
 
-    def give_up(self) -> None:
-        self.episode.give_up()
+    def give_up(self, ending: Ending = Ending.GAVE_UP) -> None:
+        self.episode.give_up(ending)
         self._conclude()
 
     def view(self) -> str:

@@ -2,6 +2,7 @@
 
 from pydantic import JsonValue
 
+from playproof.models.chat import Reply, effort_mark
 from playproof.models.recording import ModelReplied
 from playproof.play.assignment import Progress
 from playproof.play.episode import Episode
@@ -25,7 +26,7 @@ def episode_score(run: Run, request: PlayRequest, episode: Episode) -> Score:
         value=episode.score(),
         value_max=episode.score(),
         era=_era(request, episode),
-        entrant=_entrant(request, episode, {reply.served_model for reply in replies}),
+        entrant=_entrant(request, episode, replies),
         seed=request.seed,
         case=episode.assignment.id,
         parts={objective.id: float(objective.progress is Progress.DONE) for objective in episode.standing.objectives},
@@ -55,7 +56,7 @@ def _era(request: PlayRequest, episode: Episode) -> Conditions:
     return Conditions(name=", ".join(filter(None, marks)), facts=facts)
 
 
-def _entrant(request: PlayRequest, episode: Episode, served: set[str]) -> Conditions:
+def _entrant(request: PlayRequest, episode: Episode, replies: list[Reply]) -> Conditions:
     facts: dict[str, JsonValue] = {
         "player": request.player,
         "player_version": PLAYER_VERSION,
@@ -64,8 +65,8 @@ def _entrant(request: PlayRequest, episode: Episode, served: set[str]) -> Condit
     }
     name, marks = request.player, [request.label, str(episode.profile)]
     if request.player == PlayerName.MODEL:
-        name = " + ".join(sorted(served)) or str(request.model)
-        sampling = request.sampling.model_dump(mode="json", exclude={"seed"}, exclude_none=True)
+        name = " + ".join(sorted({reply.served_model for reply in replies})) or str(request.model)
+        sampling = request.sampling.facts(replies)
         facts |= {"model": name, "sampling": sampling, "tools": request.tools}
-        marks.append(None if request.tools else "no tools")
+        marks += [None if request.tools else "no tools", effort_mark(sampling)]
     return Conditions(name=f"{name} ({', '.join(filter(None, marks))})", facts=facts)

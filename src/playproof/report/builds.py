@@ -18,6 +18,7 @@ OUTCOMES = {
     Outcome.TURN_LIMIT: "The build stopped at its limit of turns.",
     Outcome.COST_LIMIT: "The build stopped at its cost limit.",
     Outcome.STUCK: "The agent was stuck, and was stopped.",
+    Outcome.REFUSED: "The model refused to go on. What it had written was played.",
     Outcome.CRASHED: "The agent's program failed. What it had written was played.",
     Outcome.CUT_OFF: "The reply was cut off, so there was no game to play.",
     Outcome.NO_PAGE: "The model wrote no page, so there was no game to play.",

@@ -58,6 +58,10 @@ class RunWriter:
         """Active time, over all the writers that this run has had."""
         return time.monotonic() - self._began
 
+    def give_back(self, seconds: float) -> None:
+        """Leaves out of the active time a stretch since the last event, which was lost to something else's failure."""
+        self._began += seconds
+
     def log(self, event: Event) -> None:
         data = event.model_dump(mode="json")
         with self._logging:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Self
 
-from playproof.models.providers import locate
+from playproof.models.endpoint import locate
 from playproof.runs.records import Record
 from playproof.sweep.jobs import Job
 
@@ -33,6 +33,6 @@ class Estimate(Record):
 
 def _cost(job: Job) -> float | None:
     options = job.options
-    if not job.server or not locate(str(options.model), options.base_url).provider.hosted:
+    if not job.server or locate(str(options.model), options.base_url).free:
         return 0
     return None if job.kind == "play" else options.max_cost

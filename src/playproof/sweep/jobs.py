@@ -13,7 +13,7 @@ from playproof.errors import UsageError
 from playproof.judges.request import SEATS, TESTER_TURNS, VIEW_SEEDS
 from playproof.judges.rubric import choose_rubric
 from playproof.marathon.request import MarathonOrder
-from playproof.models.providers import locate
+from playproof.models.endpoint import locate
 from playproof.operations import build, marathon, play
 from playproof.runs.records import Record
 

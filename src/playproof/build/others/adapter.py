@@ -13,7 +13,8 @@ from pydantic import Field, StringConstraints
 
 from playproof.config.datafiles import Strict, read_toml, suggest
 from playproof.errors import UsageError
-from playproof.models.providers import Endpoint, Wire
+from playproof.models.endpoint import Endpoint
+from playproof.models.providers import Wire
 from playproof.runs.records import Record
 
 SHIPPED = Path(__file__).with_name("adapters")

@@ -9,7 +9,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from playproof.agent.events import Reason, Stopped
+from playproof.agent.events import CHANNEL, Reason, Stopped
 from playproof.build.agent_build import SCRATCH, describe_setting
 from playproof.build.events import Outcome, Resumed
 from playproof.build.others.adapter import OtherAgent, Values
@@ -22,6 +22,8 @@ from playproof.build.site import Site
 from playproof.build.wording import PROMPTS
 from playproof.errors import HarnessError, PlayproofError
 from playproof.models.chat import Reply
+from playproof.models.failures import SilenceError
+from playproof.models.recording import require_live_server
 from playproof.runs.records import Event
 from playproof.sandbox.box import Job, Sandbox
 
@@ -52,7 +54,8 @@ class Visit:
         self._site = site
         self._agent = agent
         self._transcript = transcript
-        terms = Terms(site.client.endpoint.model, request.sampling, request.walls.network or not request.walls.confined)
+        network = request.walls.network or not request.walls.confined
+        terms = Terms(site.client.dialect, site.client.sampling(request.sampling), network)
         self._proxy = Proxy(site.client, terms, request.limits, transcript.spent, lambda: site.run.seconds)
 
     def carry_out(self) -> Reason:
@@ -97,12 +100,16 @@ class Visit:
 
     def _watch(self, job: Job, relay: "Relay") -> Reason | None:
         """Until the program exits, which gives None, or reaches a limit."""
-        run, limits = self._site.run, self._site.request.limits
+        run, limits, client = self._site.run, self._site.request.limits, self._site.client
         while not job.ended.is_set():
             run.doing(f"{self._agent.name}: turn {self._transcript.turns + 1}, minute {run.seconds / 60:.0f}")
             if reason := self._log_reports(POLL_SECONDS):
                 return reason
+            if self._proxy.silent_seconds > client.timeout:
+                raise SilenceError(client.timeout).fatal(client.endpoint)
             if not limits.seconds_left(self._transcript.spent):
+                if silence := self._proxy.silent_seconds:
+                    require_live_server(run, CHANNEL, client.endpoint.url, silence, self._proxy.first_token_seconds)
                 return Reason.TIME_LIMIT
             relay.keep_up()
         return None
@@ -129,7 +136,7 @@ class Visit:
         """A program that never got a reply, or whose server failed it at the last, has not been measured."""
         if not limit:
             self._site.run.log(Exited(status=job.status, last_words=job.lost or said))
-        if self._proxy.trouble and not (limit and self._transcript.turns):
+        if self._proxy.trouble and limit in (None, Reason.TIME_LIMIT):
             raise self._proxy.trouble
         if not self._transcript.turns and not (limit and self._transcript.requests):
             refusal = next(reversed(self._site.run.run.events(ProxyRefused)), None)

@@ -65,7 +65,19 @@ class Proxy:
         self._clock = clock
         self._turns, self._cost = spent.turns, spent.cost
         self._under_way = 0
+        self._latest: Overheard | None = None
+        """The last request that was passed on, until its reply is over."""
         self._http = open_async_http(client.endpoint.url, client.timeout)
+
+    @property
+    def silent_seconds(self) -> float:
+        """For how long the agent has waited on a server that gives no sign of work."""
+        return latest.attempt.silent_seconds if (latest := self._latest) else 0.0
+
+    @property
+    def first_token_seconds(self) -> float | None:
+        """How long the reply that is under way took to begin, if it has."""
+        return latest.attempt.draft.first_token_seconds if (latest := self._latest) else None
 
     @contextmanager
     def serving(self, path: Path) -> Iterator[None]:
@@ -90,14 +102,14 @@ class Proxy:
                 thread.join()
 
     async def _list(self, _: Request) -> Response:
-        return JSONResponse({"object": "list", "data": [{"id": self._terms.model, "object": "model"}]})
+        return JSONResponse({"object": "list", "data": [{"id": self._client.endpoint.model, "object": "model"}]})
 
     async def _count(self, request: Request) -> Response:
         body = await self._read(request)
         if isinstance(body, Response):
             return body
         try:
-            answer = await self._send(request, "messages/count_tokens", body | {"model": self._terms.model})
+            answer = await self._send(request, "messages/count_tokens", body | {"model": self._client.endpoint.model})
             return self._passed_back(answer.status_code, await answer.aread())
         except httpx2.HTTPError:
             return _error(502, "The model's server could not be reached.")
@@ -110,7 +122,7 @@ class Proxy:
         await self._within_limits()
         body = self._terms.imposed_on(body, wire)
         self.reports.put(Asked(wire, body))
-        heard = Overheard(self._client, wire, body)
+        heard = self._latest = Overheard(self._client, wire, body)
         self._under_way += 1
         try:
             answer = await self._answer(request, wire, body)
@@ -121,6 +133,7 @@ class Proxy:
             self._under_way -= 1
         self.trouble = None
         if not answer.is_success:
+            self._latest = None
             self.reports.put(Refused(answer.status_code, RequestError.of(answer).quote(self._client.endpoint)))
             return self._passed_back(answer.status_code, answer.content)
         return StreamingResponse(self._stream(answer, heard), media_type=answer.headers.get("content-type"))
@@ -160,7 +173,7 @@ class Proxy:
                 if answer.status_code in AGENTS_OWN or error.overflow(endpoint):
                     return answer
             except httpx2.HTTPError as failure:
-                error = RequestError(f"the connection failed ({failure or type(failure).__name__})")
+                error = RequestError(f"the connection failed ({failure or type(failure).__name__})", answered=False)
             if error.status == 404 and wire is not endpoint.provider.wire:
                 raise UsageError(f"{endpoint.url} does not serve /{wire}, which the agent speaks. Upgrade the server.")
             if (wait := backoff.after(error)) is None:
@@ -186,7 +199,7 @@ class Proxy:
         except httpx2.HTTPError as failure:
             broke = str(failure) or type(failure).__name__
         finally:
-            reply = heard.reply()
+            reply, self._latest = heard.reply(), None
             self._cost += reply.usage.cost or 0.0
             self.reports.put(reply)
             await answer.aclose()

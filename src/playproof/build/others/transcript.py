@@ -27,9 +27,9 @@ SYSTEM_ROLES = ("system", "developer")
 class Transcript:
     def __init__(self, run: RunWriter) -> None:
         self._run = run
-        replies = [event.reply for event in run.run.events(ModelReplied)]
-        self.turns = len(replies)
-        self._cost = sum(reply.usage.cost or 0.0 for reply in replies)
+        replied = run.run.events(ModelReplied)
+        self.turns = sum(event.channel == CHANNEL for event in replied)
+        self._cost = sum(event.reply.usage.cost or 0.0 for event in replied)
         self.requests = len(run.run.events(Proxied))
         self._briefed = bool(run.run.events(Briefed))
         self._recent: deque[tuple[int, list[Any]]] = deque(maxlen=CONVERSATIONS)

@@ -1,43 +1,54 @@
-"""Chat Completions, as llama.cpp, vLLM, Ollama, LM Studio and OpenRouter speak it."""
+"""Chat Completions, which most servers speak."""
 
 import json
 from collections.abc import Sequence
 
-from playproof.models.chat import AssistantMessage, Request, ToolMessage, UserMessage
+from playproof.models.chat import AssistantMessage, Request, Sampling, ToolMessage, UserMessage
 from playproof.models.dialect import Dialect
-from playproof.models.wire.format import Draft, DraftCall, Json, Load, effort
+from playproof.models.failures import MALFORMED_CALL, RequestError
+from playproof.models.providers import ThinkingField
+from playproof.models.wire.format import Draft, DraftCall, Json, Load
 
 HISTORY = "messages"
+
+# Finish reasons of vLLM, Mistral, DeepSeek, OpenRouter and Gemini, beyond OpenAI's own.
+CUT_OFF = ("length", "model_length", "max_tokens", "repetition")
+FAILED = ("abort", "error", "cancelled", "network_error", "insufficient_system_resource")
+REFUSED = ("content_filter", "refusal")
+# Mistral's templates refuse a user message straight after a tool result.
+BEFORE_THE_USER = {"role": "assistant", "content": "Let me read the next message before I go on."}
 
 
 def head(request: Request, dialect: Dialect) -> Json:
     sampling = request.sampling
-    needs_marker = dialect.provider == "openrouter" and dialect.model.startswith("anthropic/")
     return {
         "model": dialect.model,
         "stream": True,
         "stream_options": {"include_usage": True},
-        **sampling.model_dump(exclude={"thinking_tokens"}),
-        **({} if sampling.thinking_tokens is None else _thinking(dialect.provider, sampling.thinking_tokens)),
-        "cache_control": {"type": "ephemeral"} if needs_marker else None,
+        **dialect.own_sampling,
+        **sampling.model_dump(include={"temperature", "top_p", "seed"}, exclude_none=True),
+        dialect.length_field: sampling.max_tokens,
+        **thinking(sampling, dialect),
+        "cache_control": {"type": "ephemeral"} if dialect.cache_marker else None,
         "tools": [{"type": "function", "function": tool.model_dump()} for tool in request.tools] or None,
         HISTORY: [{"role": "system", "content": request.system}] if request.system else [],
     }
 
 
-def _thinking(provider: str, tokens: int) -> Json:
-    match provider:
-        case "llamacpp":  # The field was renamed, and each build ignores the other name.
-            return {"reasoning_budget_tokens": tokens, "thinking_budget_tokens": tokens}
-        case "vllm":
-            return {"thinking_token_budget": tokens}
-        case "openrouter":
-            return {"reasoning": {"max_tokens": tokens}}
-        case _:
-            return {"reasoning_effort": effort(tokens)}
+def thinking(sampling: Sampling, dialect: Dialect) -> Json:
+    effort, budget = dialect.effort(sampling), dialect.budget(sampling)
+    if effort is None:
+        return {}
+    match dialect.thinking:
+        case ThinkingField.BUDGET:
+            return dict.fromkeys(dialect.budget_fields, budget)
+        case ThinkingField.REASONING:
+            return {"reasoning": {"max_tokens": budget} if budget and not sampling.effort else {"effort": effort}}
+        case ThinkingField.EFFORT:
+            return {"reasoning_effort": effort}
 
 
-def assistant(message: AssistantMessage) -> list[Json]:
+def assistant(message: AssistantMessage, dialect: Dialect) -> list[Json]:
     item: Json = {"role": "assistant", "content": message.text}
     if message.reasoning_field == "content":
         item["content"] = f"<think>\n{message.reasoning}\n</think>\n\n{message.text}"
@@ -48,8 +59,10 @@ def assistant(message: AssistantMessage) -> list[Json]:
     if message.calls:
         item["tool_calls"] = [
             {"id": call.id, "type": "function", "function": {"name": call.name, "arguments": call.arguments_json}}
+            | call.extra
             for call in message.calls
         ]
+        item["tool_calls"][0] |= message.calls[0].extra or dialect.unsigned_call
     return [item]
 
 
@@ -58,6 +71,8 @@ def user(results: Sequence[ToolMessage], said: Sequence[UserMessage], load: Load
     # A tool message cannot hold images, and some templates refuse two user messages in a row.
     images = [image for result in results for image in result.images] + [image for one in said for image in one.images]
     text = "\n\n".join(message.text for message in said)
+    if results and (images or said):
+        items.append(BEFORE_THE_USER)
     if images:
         parts = [{"type": "image_url", "image_url": {"url": load(image).url}} for image in images]
         items.append({"role": "user", "content": [*parts, {"type": "text", "text": text or "The tool's images."}]})
@@ -69,13 +84,13 @@ def user(results: Sequence[ToolMessage], said: Sequence[UserMessage], load: Load
 def read(event: Json, draft: Draft) -> None:
     draft.model = event.get("model") or draft.model
     if usage := event.get("usage"):
-        draft.input_tokens = usage.get("prompt_tokens") or 0
-        draft.cached_tokens = (usage.get("prompt_tokens_details") or {}).get("cached_tokens") or 0
-        draft.output_tokens = usage.get("completion_tokens") or 0
-        draft.cost = usage.get("cost")
+        _read_usage(usage, draft)
     for choice in event.get("choices") or ():
+        if choice.get("error"):
+            raise RequestError(choice)
         delta = choice.get("delta") or choice.get("message") or {}
-        draft.text += delta.get("content") or ""
+        _read_content(delta.get("content") or delta.get("refusal") or "", draft)
+        draft.refused |= bool(delta.get("refusal"))
         # A server may fill both fields with the same words.
         if name := next((name for name in ("reasoning", "reasoning_content") if delta.get(name)), None):
             draft.reasoning += delta[name]
@@ -85,8 +100,47 @@ def read(event: Json, draft: Draft) -> None:
         for piece in delta.get("tool_calls") or ():
             _read_call(piece, draft)
         if finish := choice.get("finish_reason"):
-            draft.ended = True
-            draft.cut_off = finish == "length"
+            _read_finish(finish.lower(), str(choice.get("native_finish_reason")).lower(), draft)
+
+
+def _read_usage(usage: Json, draft: Draft) -> None:
+    details = usage.get("prompt_tokens_details") or {}
+    draft.input_tokens = usage.get("prompt_tokens") or 0
+    draft.cached_tokens = details.get("cached_tokens") or 0
+    # Gemini charges for thinking, and counts it only in the total.
+    draft.output_tokens = max(
+        usage.get("completion_tokens") or 0, (usage.get("total_tokens") or 0) - draft.input_tokens
+    )
+    if isinstance(cost := usage.get("cost"), int | float):
+        # With the user's own key for a route, OpenRouter's cost is only its fee.
+        upstream = (usage.get("cost_details") or {}).get("upstream_inference_cost") if usage.get("is_byok") else 0
+        draft.cost = cost + (upstream or 0)
+
+
+def _read_content(content: str | list[Json], draft: Draft) -> None:
+    """Mistral and some gateways give a list of parts, with the reasoning among them."""
+    if isinstance(content, str):
+        draft.text += content
+        return
+    for part in content:
+        if part.get("type") in ("thinking", "reasoning"):
+            draft.reasoning += _words(part.get("thinking") or part.get("summary") or part.get("text") or "")
+        else:
+            draft.text += part.get("text") or ""
+
+
+def _words(content: str | list[Json]) -> str:
+    return content if isinstance(content, str) else "".join(part.get("text") or "" for part in content)
+
+
+def _read_finish(finish: str, native: str, draft: Draft) -> None:
+    """`native` is the reason that a gateway was given, before it put that in OpenAI's words."""
+    draft.malformed = bool(MALFORMED_CALL.search(f"{finish} {native}"))
+    if finish in FAILED and not draft.malformed:
+        raise RequestError(f"the reply ended with the finish reason '{finish}'")
+    draft.ended = True
+    draft.cut_off |= finish in CUT_OFF or native in CUT_OFF
+    draft.refused |= finish.startswith(REFUSED) or native in REFUSED
 
 
 def _read_detail(detail: Json, draft: Draft) -> None:
@@ -106,6 +160,8 @@ def _read_call(piece: Json, draft: Draft) -> None:
     if call is None or _is_another(call, call_id, name, arguments):
         call = draft.begin_call(index, call_id, name)
     call.name = call.name or name or ""
+    if signature := piece.get("extra_content"):
+        call.extra = {"extra_content": signature}
     call.arguments += arguments if isinstance(arguments, str) else json.dumps(arguments)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
-from playproof.models.chat import AssistantMessage, Image, Request, Sealed, ToolMessage, UserMessage
+from playproof.models.chat import AssistantMessage, Image, Request, Sampling, Sealed, ToolMessage, UserMessage
 from playproof.models.dialect import Dialect
 
 Json = dict[str, Any]
@@ -28,6 +28,7 @@ class DraftCall:
     id: str = ""
     name: str = ""
     arguments: str = ""
+    extra: Json = field(default_factory=dict)
 
 
 @dataclass
@@ -43,6 +44,10 @@ class Draft:
     """The parts still being streamed, by their index."""
     ended: bool = False
     cut_off: bool = False
+    refused: bool = False
+    malformed: bool = False
+    thinking: bool = False
+    """The server has said that the model is thinking, which it may do unseen for many minutes."""
     model: str = ""
     input_tokens: int = 0
     cached_tokens: int = 0
@@ -78,7 +83,10 @@ class Format(Protocol):
     def head(self, request: Request, dialect: Dialect) -> Json:
         """The body without the conversation. A field that is None is left out."""
 
-    def assistant(self, message: AssistantMessage) -> list[Json]: ...
+    def thinking(self, sampling: Sampling, dialect: Dialect) -> Json:
+        """The fields of the body that say how hard to think."""
+
+    def assistant(self, message: AssistantMessage, dialect: Dialect) -> list[Json]: ...
 
     def user(self, results: Sequence[ToolMessage], said: Sequence[UserMessage], load: Load) -> list[Json]:
         """All that came between two replies."""
@@ -87,14 +95,10 @@ class Format(Protocol):
         """Takes in one event of the stream, or a whole reply from a server that did not stream."""
 
 
-def effort(thinking_tokens: int) -> str:
-    """For servers that take a word instead of a budget. These three are the words that all of them know."""
-    return "low" if thinking_tokens <= 2048 else "medium" if thinking_tokens <= 8192 else "high"
-
-
 def with_sealed(parts: list[Json], message: AssistantMessage) -> list[Json]:
-    """Puts sealed reasoning back where it stood. It is refused where nothing follows it."""
+    """Puts sealed parts back where they stood. Reasoning is refused where nothing follows it."""
     for sealed in message.sealed:
-        if sealed.at < len(parts):
-            parts.insert(sealed.at, sealed.block)
+        parts.insert(sealed.at, sealed.block)
+    while parts and parts[-1]["type"] in ("thinking", "redacted_thinking", "reasoning"):
+        parts.pop()
     return parts

@@ -3,9 +3,10 @@
 import json
 from collections.abc import Sequence
 
-from playproof.models.chat import AssistantMessage, Request, Sealed, ToolMessage, UserMessage
+from playproof.config.effort import Effort
+from playproof.models.chat import AssistantMessage, Request, Sampling, Sealed, ToolMessage, UserMessage
 from playproof.models.dialect import Dialect
-from playproof.models.wire.format import Draft, Json, Load, effort, with_sealed
+from playproof.models.wire.format import Draft, Json, Load, with_sealed
 
 HISTORY = "messages"
 
@@ -17,18 +18,16 @@ DEFAULT_OUTPUT_TOKENS = 32_000
 
 def head(request: Request, dialect: Dialect) -> Json:
     sampling = request.sampling
-    limits = filter(None, (sampling.max_tokens, dialect.max_output_tokens))
-    max_tokens = min(limits, default=DEFAULT_OUTPUT_TOKENS)
     tools = [
         {"name": tool.name, "description": tool.description, "input_schema": tool.parameters} for tool in request.tools
     ]
     return {
         "model": dialect.model,
         "stream": True,
-        "max_tokens": max_tokens,
+        "max_tokens": _max_tokens(sampling, dialect),
         "temperature": sampling.temperature,
         "top_p": sampling.top_p,
-        **_thinking(sampling.thinking_tokens, max_tokens, dialect),
+        **thinking(sampling, dialect),
         # This marker follows the end of the history. The one on the system prompt outlives a compaction.
         "cache_control": CACHE_MARKER,
         "system": [{"type": "text", "text": request.system, "cache_control": CACHE_MARKER}] if request.system else None,
@@ -36,22 +35,24 @@ def head(request: Request, dialect: Dialect) -> Json:
     }
 
 
-def _thinking(tokens: int | None, max_tokens: int, dialect: Dialect) -> Json:
-    if tokens is not None and dialect.adaptive_thinking:
-        return {"thinking": {"type": "adaptive"}, "output_config": {"effort": effort(tokens)}}
-    if not tokens or max_tokens <= LEAST_THINKING_TOKENS:
+def thinking(sampling: Sampling, dialect: Dialect) -> Json:
+    effort, budget, max_tokens = dialect.effort(sampling), dialect.budget(sampling), _max_tokens(sampling, dialect)
+    if effort is Effort.NONE:
+        return {"thinking": {"type": "disabled"}}
+    if effort and dialect.adaptive_thinking:
+        return {"thinking": {"type": "adaptive"}, "output_config": {"effort": effort}}
+    if not budget or max_tokens <= LEAST_THINKING_TOKENS:
         return {}
     # The budget counts against max_tokens, so half is kept for the answer.
-    return {"thinking": {"type": "enabled", "budget_tokens": max(LEAST_THINKING_TOKENS, min(tokens, max_tokens // 2))}}
+    return {"thinking": {"type": "enabled", "budget_tokens": max(LEAST_THINKING_TOKENS, min(budget, max_tokens // 2))}}
 
 
-def _text(text: str) -> Json:
-    """A blank block is refused."""
-    return {"type": "text", "text": text if text.strip() else "(nothing)"}
+def _max_tokens(sampling: Sampling, dialect: Dialect) -> int:
+    return min(filter(None, (sampling.max_tokens, dialect.max_output_tokens)), default=DEFAULT_OUTPUT_TOKENS)
 
 
-def assistant(message: AssistantMessage) -> list[Json]:
-    blocks = [_text(message.text)] if message.text.strip() or not message.calls else []
+def assistant(message: AssistantMessage, dialect: Dialect) -> list[Json]:
+    blocks: list[Json] = [{"type": "text", "text": message.text}] if message.text.strip() else []
     blocks += [
         {"type": "tool_use", "id": call.id, "name": call.name, "input": call.arguments} for call in message.calls
     ]
@@ -63,10 +64,16 @@ def user(results: Sequence[ToolMessage], said: Sequence[UserMessage], load: Load
         sources = [
             {"type": "base64", "media_type": one.media_type, "data": one.base64} for one in map(load, message.images)
         ]
-        return [*({"type": "image", "source": source} for source in sources), _text(message.text)]
+        return [*({"type": "image", "source": source} for source in sources), {"type": "text", "text": message.text}]
 
-    blocks = [
-        {"type": "tool_result", "tool_use_id": result.call_id, "content": parts(result), "is_error": result.failed}
+    # A result that is marked as an error may hold only text. One with pictures says in its words what failed.
+    blocks: list[Json] = [
+        {
+            "type": "tool_result",
+            "tool_use_id": result.call_id,
+            "content": parts(result),
+            "is_error": result.failed and not result.images,
+        }
         for result in results
     ]
     return [{"role": "user", "content": blocks + [part for message in said for part in parts(message)]}]
@@ -93,12 +100,13 @@ def read(event: Json, draft: Draft) -> None:
 
 
 def _begin(index: object, block: Json, draft: Draft) -> None:
+    draft.thinking = block["type"] in ("thinking", "redacted_thinking")
     draft.text += block.get("text") or ""
     draft.reasoning += block.get("thinking") or ""
     if block["type"] == "tool_use":
         call = draft.begin_call(index, block.get("id"), block.get("name"))
         call.arguments = json.dumps(block["input"]) if block.get("input") else ""
-    elif block["type"] in ("thinking", "redacted_thinking"):
+    elif draft.thinking:
         draft.open[index] = block
         # llama.cpp closes every block at the end of the stream, so the place is taken now.
         draft.open[index, "at"] = draft.place
@@ -128,6 +136,8 @@ def _read_totals(message: Json, usage: Json | None, draft: Draft) -> None:
     if stop := message.get("stop_reason"):
         draft.ended = True
         draft.cut_off = stop in ("max_tokens", "model_context_window_exceeded")
+        draft.refused = stop == "refusal"
+        draft.malformed = stop == "schema_enforcement_failed"
     usage = usage or {}
     draft.output_tokens = usage.get("output_tokens") or draft.output_tokens
     fresh = usage.get("input_tokens") or draft.input_tokens - draft.cached_tokens - draft.cache_write_tokens

@@ -42,13 +42,17 @@ class Seat:
 
 @contextmanager
 def open_seat(
-    request: PlayRequest, cap: float | None, timeout: float | None, progress: Progress | None
+    request: PlayRequest,
+    cap: float | None,
+    timeout: float | None,
+    progress: Progress | None,
+    max_tokens: int | None = None,
 ) -> Iterator[Seat]:
     """A model's server is tried first, so that a wrong address costs no run."""
     if not request.model:
         yield Seat(request)
         return
-    with open_model(request.model, request.base_url, timeout, progress) as client:
+    with open_model(request.model, request.base_url, timeout, progress, max_tokens) as client:
         if Feature.PICTURE in Profile.read(request.observation) and not client.sees:
             raise UsageError(f"{request.model} cannot see pictures. Leave +picture out of --observation.")
         if cap and not client.priced:

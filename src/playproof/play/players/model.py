@@ -24,7 +24,7 @@ from playproof.models.chat import (
 from playproof.play.actions import Action, Malformed
 from playproof.play.commands import Command, forms, guide, offered, read_action
 from playproof.play.observation.features import Profile
-from playproof.play.player import Decision, Turn
+from playproof.play.player import Decision, RefusedError, Turn
 from playproof.play.players.replies import explained_action, marked_action, marked_notes
 
 CHANNEL = "player"
@@ -72,6 +72,8 @@ class ModelPlayer:
         if len(self._history) >= LONGEST_HISTORY:
             self._forget()
         reply = next(self._earlier, None) or self._ask(turn)
+        if reply.stop is Stop.REFUSED:
+            raise RefusedError
         self._history.append(Exchange(turn, reply.message))
         if reply.prompt_cut:
             self._forget()
@@ -113,6 +115,8 @@ class ModelPlayer:
             return marked
         if reply.stop is Stop.LENGTH:
             return Malformed(problem="Your reply was cut off before it gave an action. Think less.")
+        if reply.stop is Stop.MALFORMED:
+            return Malformed(problem=f"The server could not read your tool call. Make one: {forms(self._profile)}.")
         for line in reversed(reply.message.text.splitlines()):
             if not isinstance(action := read_action(line, self._profile), Malformed):
                 return action
