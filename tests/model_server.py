@@ -49,6 +49,8 @@ class Raw:
     body: bytes
     drop: bool = False
     """Hang up before the body is complete."""
+    keep_alive: bytes = b""
+    """Sent again and again after the body, for as long as the client listens."""
 
     @classmethod
     def json(cls, status, body, headers=None):
@@ -163,6 +165,13 @@ class _Handler(BaseHTTPRequestHandler):
             self.close_connection = True
             return
         request, reply = server.answer(self.path, {name.lower(): value for name, value in self.headers.items()}, raw)
+        if isinstance(reply, Raw) and reply.keep_alive:
+            self._begin(reply.status, reply.headers, 10**9)
+            self.wfile.write(reply.body)
+            while not server.closing.wait(0.05):
+                self.wfile.write(reply.keep_alive)
+            self.close_connection = True
+            return
         if isinstance(reply, Raw):
             self._begin(reply.status, reply.headers, len(reply.body) + reply.drop)
             self.wfile.write(reply.body)

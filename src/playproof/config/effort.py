@@ -34,7 +34,10 @@ class Effort(StrEnum):
         return _BUDGETS[self]
 
     def nearest(self, known: Collection[Self]) -> Self:
-        return min(known, key=lambda level: abs(level.tokens - self.tokens))
+        """The closest of the `known` levels. A little thinking never becomes none."""
+        return min(
+            known, key=lambda level: (level is Effort.NONE and level is not self, abs(level.tokens - self.tokens))
+        )
 
 
 _BUDGETS = dict(zip(Effort, (0, 512, 2048, 4096, 8192, 16384, 32768), strict=True))

@@ -47,7 +47,9 @@ NO_REASONING_BACK = re.compile(
     re.IGNORECASE,
 )
 BAD_SIGNATURE = re.compile(r"invalid `?signature`? in `?(redacted_)?thinking", re.IGNORECASE)
-NEEDS_THINKING = re.compile(r"expected `thinking` or `redacted_thinking`", re.IGNORECASE)
+NEEDS_THINKING = re.compile(
+    r"expected `thinking` or `redacted_thinking`|must start with a thinking block", re.IGNORECASE
+)
 
 PROMPTED_TOOLS_NOTE = "The server does not pass tools to the model, so they are described in the prompt."
 
@@ -89,8 +91,6 @@ class Dialect(Quirks):
     """Whether signed thinking is refused once anything before it has changed."""
     signature_failures: int = 0
     """Each one voids all the thinking that was signed before it."""
-    refused: tuple[str, ...] = ()
-    """Fields of the body that the server would not take."""
 
     @classmethod
     def of(cls, endpoint: Endpoint, served: Served) -> Self:

@@ -63,6 +63,8 @@ class Quirks(Strict):
     thinking: ThinkingField = ThinkingField.EFFORT
     budget_fields: tuple[str, ...] = ()
     efforts: tuple[Effort, ...] = Field(default=tuple(Effort), min_length=1)
+    refused: tuple[str, ...] = ()
+    """Fields of the body that the server does not take."""
     most_images: PositiveInt | None = None
     unsigned_call: dict[str, JsonValue] = {}
     """Fields for a tool call that came without any of its own."""
