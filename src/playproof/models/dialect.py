@@ -162,7 +162,7 @@ class Dialect(Quirks):
             yield {"bound_thinking": False}, None
         if error.status not in (400, 422) or error.spent:
             return
-        if "thinking" in body.fields and "adaptive" in text:
+        if "thinking" in body.fields and re.search(r"adaptive|thinking\.type\.enabled", text):
             yield {"adaptive_thinking": True}, None
         if "max_tokens" in body.fields and re.search(r"use .?max_completion_tokens", text, re.IGNORECASE):
             yield {"length_field": "max_completion_tokens"}, None
