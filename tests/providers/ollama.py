@@ -11,6 +11,8 @@ from tests.providers.templates import QWEN
 NATIVE = "/api/chat"
 # From docs/context-length.mdx, for less than 24 GiB of video memory.
 DEFAULT_CONTEXT = 4096
+# What the model's own file sets.
+SAMPLING = {"temperature": 0.6, "top_k": 20, "top_p": 0.95}
 
 
 @rule("api/types.go")
@@ -71,15 +73,16 @@ class Ollama(SelfHosted):
         context_size,
     )
 
-    def __init__(self, model, *, thinks=True, **options):
+    def __init__(self, model, *, thinks=True, default_context=DEFAULT_CONTEXT, **options):
+        """`default_context` is what OLLAMA_CONTEXT_LENGTH sets."""
         super().__init__(model, **options)
         self.name += ":latest"
-        self.thinks = thinks
+        self.thinks, self.default_context = thinks, default_context
         self._loaded = []
 
     def window(self, request):
         options = (request.body.get("options") or {}) if request.path.startswith("/api") else {}
-        return min(self.context, options.get("num_ctx") or DEFAULT_CONTEXT)
+        return min(self.context, options.get("num_ctx") or self.default_context)
 
     def cuts(self, request):
         return request.path != NATIVE or request.body.get("truncate", True)
@@ -108,7 +111,8 @@ class Ollama(SelfHosted):
                 if self.thinks:
                     able.append("thinking")
                 facts = {"general.architecture": "qwen35", "qwen35.context_length": self.context}
-                return {"capabilities": able, "model_info": facts}
+                parameters = "\n".join(f"{name:<30} {value}" for name, value in SAMPLING.items())
+                return {"capabilities": able, "model_info": facts, "parameters": parameters}
         return super().page(request)
 
     def error(self, status, message):
