@@ -10,7 +10,7 @@ from playwright.sync_api import BrowserContext, ConsoleMessage, Error, Frame, Pa
 
 from playproof.browser.game import Game
 from playproof.browser.kinds import CODE, DATA, MEDIA
-from playproof.browser.libraries import CDN_URL, EXACT_URL, Library, LibraryCache, NoSuchLibraryFile
+from playproof.browser.libraries import CDN_URL, EXACT_URL, THREE_TEXTURE, Library, LibraryCache, NoSuchLibraryFile
 from playproof.browser.server import GAME_HOST, site_path
 from playproof.errors import HarnessError
 
@@ -54,6 +54,8 @@ class Log:
     missing: Tally = field(default_factory=Tally)
     withheld: Tally = field(default_factory=Tally)
     """Files that exist, and that a game may not read."""
+    stand_ins: Tally = field(default_factory=Tally)
+    """Pictures on the web, for which the game was given a plain one."""
     blocked: Tally = field(default_factory=Tally)
     missing_scripts: Tally = field(default_factory=Tally)
     blocked_scripts: Tally = field(default_factory=Tally)
@@ -122,6 +124,8 @@ class Traffic:
         open_to_all = {"Access-Control-Allow-Origin": "*"}
         try:
             library = self._library(route.request.url)
+            if THREE_TEXTURE.match(route.request.url):
+                self.log.stand_ins.add(route.request.url)
             route.fulfill(body=library.body, content_type=library.content_type, headers=open_to_all)
         except NoSuchLibraryFile:
             route.fulfill(status=404, headers=open_to_all)
@@ -135,11 +139,15 @@ class Traffic:
 
     def _requested(self, request: Request) -> None:
         kind = request.resource_type
+        if request.is_navigation_request() and request.frame == self._page.main_frame:
+            self.in_flight.clear()  # The end of what the last page asked for may never be told.
         if kind in ("document", "script", "stylesheet") or (kind != "media" and _is_remote_file(request.url)):
             self.in_flight.add(request)
 
     def _answered(self, response: Response) -> None:
         kind = response.request.resource_type
+        if kind == "fetch" and (not response.ok or "no-store" in response.headers.get("cache-control", "")):
+            self.in_flight.discard(response.request)  # It finishes only if the game reads it.
         if response.status >= 400 and not response.url.endswith("/favicon.ico"):
             (self.log.missing_scripts if kind == "script" else self.log.missing).add(unquote(response.url))
             if self._game.folder and not _is_remote(response.url) and self._game.is_withheld(site_path(response.url)):

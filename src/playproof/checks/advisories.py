@@ -65,6 +65,7 @@ def read_log(sitting: Sitting) -> None:
         ("console_errors", log.console, "The game logged errors"),
         ("missing_files", missing, "Files do not exist"),
         ("withheld_files", log.withheld, WITHHELD),
+        ("stand_in_textures", log.stand_ins, "A plain picture took the place of each of these"),
         ("blocked_requests", log.blocked, "Requests to other hosts were blocked"),
     ):
         if tally:

@@ -47,6 +47,11 @@ class Recorded:
 
 def excess(cause: Limit | Crash, limits: Limits, *, in_game: bool) -> str:
     """The verdict on a game that passed a limit. Raises if the fault is ours."""
+    if cause is Limit.STALLED and in_game:
+        raise HarnessError(
+            "The browser was kept waiting, by a server that does not answer or by a machine that is too busy, "
+            "so the game could not be measured. Try again."
+        )
     if not in_game or cause == Crash(killed=True):
         what = "stopped answering" if isinstance(cause, Limit) else "was killed"
         raise HarnessError(f"The browser {what}, through no fault of the game. `playproof doctor` tries it alone.")

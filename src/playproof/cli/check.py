@@ -93,7 +93,9 @@ def headline(checked: "Checked") -> str:
 
     result = checked.result
     score = f"score {score_text(result.score, result.score_max)} on the {result.suite} suite, " * bool(result.checks)
-    return f"{checked.run.header.subject}: {score}seed {checked.request.seed}, {result.input} input"
+    counted = next((each.requirements for each in reversed(checked.run.scores())), None)
+    proved = f"{'' if counted.complete else 'incomplete, '}{counted.text}, " if counted else ""
+    return f"{checked.run.header.subject}: {proved}{score}seed {checked.request.seed}, {result.input} input"
 
 
 def show(checked: "Checked", shortfalls: list[str]) -> None:

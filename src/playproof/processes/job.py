@@ -16,18 +16,25 @@ from typing import IO, TypeVar
 
 from playproof.errors import HarnessError
 from playproof.processes.tree import Tree
+from playproof.processes.work import WorkClock, exceeds
 
 A = TypeVar("A")
 Send = Callable[[object], None]
 
 POLL_SECONDS = 1.0
+# A silent job that computes for less than this share of the time is waiting for something.
+IDLE_SHARE = 0.05
+# On a busy machine a job may take this many times its limit in real time.
+MOST_SLOWDOWN = 8
 
 
 @dataclass(frozen=True)
 class Limits:
+    """Times are of work on a standard core, which a job does not do while it waits for the network or its turn."""
+
     seconds: float
     silence_seconds: float
-    """The longest that the job may go without sending anything."""
+    """The longest that the job may work without sending anything."""
     memory_bytes: int
     """For any one process that the job starts."""
 
@@ -36,6 +43,19 @@ class Limit(Enum):
     TIME = auto()
     SILENCE = auto()
     MEMORY = auto()
+    STALLED = auto()
+    """Real time ran out while the job did little work, so the cause lies outside it."""
+
+
+@dataclass(frozen=True)
+class Lap:
+    """A job that takes one order after another sends this to start its time limit afresh."""
+
+
+@dataclass(frozen=True)
+class _Moment:
+    real: float
+    work: float
 
 
 @dataclass(frozen=True)
@@ -83,7 +103,12 @@ def _receive(pipe: IO[bytes], inbox: queue.Queue[object]) -> None:
 
 
 def _watch(inbox: queue.Queue[object], tree: Tree, limits: Limits, beat: bool) -> Generator[object, None, None]:
-    began = heard = weighed = time.monotonic()
+    work = WorkClock(tree)
+
+    def moment() -> _Moment:
+        return _Moment(time.monotonic(), work.seconds)
+
+    began = heard = stirred = weighed = moment()
     while True:
         with suppress(queue.Empty):
             message = inbox.get(timeout=POLL_SECONDS)
@@ -91,18 +116,25 @@ def _watch(inbox: queue.Queue[object], tree: Tree, limits: Limits, beat: bool) -
                 if message.error:
                     raise message.error
                 return
-            yield message
-            heard = time.monotonic()
-        now = time.monotonic()
-        if now - weighed < POLL_SECONDS:
+            if isinstance(message, Lap):
+                began = moment()
+            else:
+                yield message
+            heard = stirred = moment()
+        if time.monotonic() - weighed.real < POLL_SECONDS:
             continue
-        weighed = now
+        work.update()
+        now = weighed = moment()
         if beat:
             yield None
+        if now.work - stirred.work > IDLE_SHARE * limits.silence_seconds:
+            stirred = now
         passed = {
             Limit.MEMORY: tree.largest_bytes() > limits.memory_bytes,
-            Limit.SILENCE: now - heard > limits.silence_seconds,
-            Limit.TIME: now - began > limits.seconds,
+            Limit.SILENCE: exceeds(now.work - heard.work, limits.silence_seconds),
+            Limit.TIME: exceeds(now.work - began.work, limits.seconds),
+            Limit.STALLED: now.real - stirred.real > limits.silence_seconds
+            or now.real - began.real > MOST_SLOWDOWN * limits.seconds,
         }
         if limit := next((limit for limit, over in passed.items() if over), None):
             yield limit

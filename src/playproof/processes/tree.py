@@ -26,6 +26,15 @@ class Tree:
                 sizes.append(process.memory_info().rss)
         return max(sizes)
 
+    def processor_seconds(self) -> dict[int, float]:
+        """How long each process has computed, by its id."""
+        used = {}
+        for process in [self._root, *self.descendants()]:
+            with suppress(psutil.Error):
+                times = process.cpu_times()
+                used[process.pid] = times.user + times.system
+        return used
+
     def kill_descendants(self) -> None:
         for process in self.descendants():
             with suppress(psutil.Error):

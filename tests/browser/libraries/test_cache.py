@@ -15,6 +15,13 @@ FOUND = {
     "http://unpkg.com/three/examples/js/Controls": "examples/js/Controls.js",
     "https://threejs.org/build/three.js": "build/three.js",
     "https://cdn.babylonjs.com/v6.0.0/gui/babylon.gui.min.js": "babylon.gui.min.js",
+    f"{CDNJS}/three.js/128/three.min.js": "build/three.min.js",
+    "https://ajax.googleapis.com/ajax/libs/threejs/r128/three.min.js": "build/three.min.js",
+    "https://cdn.babylonjs.com/havok/HavokPhysics.wasm": "lib/umd/HavokPhysics.wasm",
+    "https://preview.babylonjs.com/cannon.js": "build/cannon.js",
+    "https://cdn.tailwindcss.com": "tailwindcss.js",
+    "https://cdn.tailwindcss.com/3.4.1?plugins=forms": "tailwindcss-with-all-plugins.js",
+    "https://ga.jspm.io/npm:es-module-shims@1.0.0/shims.js": "shims.js",
 }
 MISSING = [
     f"{CDNJS}/three.js/r128/examples/js/Controls.js",
@@ -24,7 +31,7 @@ MISSING = [
     "https://esm.sh/three/examples/none.js",
 ]
 OTHER_HOSTS = [
-    "https://threejs.org/examples/textures/grass.png",
+    "https://threejs.org/docs/index.html",
     "https://unpkg.com.example.org/three",
     "https://example.org/?https://unpkg.com/three",
     "https://cdn.jsdelivr.net/gh/someone/else/file.js",
@@ -40,6 +47,11 @@ def test_each_cdn_gives_the_file_that_it_really_has_and_no_other(registry, cache
     registry.publish("three", "0.128.0", builds, main="build/three.js", jsdelivr="build/three.min.js")
     registry.publish("stats.js", "0.17.0", named("build/stats.min.js", "src/Stats.js"))
     registry.publish("babylonjs-gui", "6.0.0", named("babylon.gui.min.js"))
+    registry.publish("@babylonjs/havok", "1.0.0", named("lib/umd/HavokPhysics.wasm"))
+    registry.publish("cannon", "0.6.2", named("build/cannon.js"))
+    registry.publish("tailwindcss-cdn", "3.4.10", named("tailwindcss.js", "tailwindcss-with-all-plugins.js"))
+    registry.publish("es-module-shims", "1.0.0", named("shims.js"))
+    assert cache.get("https://threejs.org/examples/textures/terrain/grass.jpg").body.startswith(b"\x89PNG")
     assert {url: cache.get(url).body.decode()[3:] for url in FOUND} == FOUND
     assert cache.get("https://unpkg.com/three/a.css").content_type == "text/css"
     for url in MISSING:
@@ -90,13 +102,20 @@ def test_modules_link_in_a_browser_and_none_is_loaded_twice(registry, evaluate):
         "async (urls) => new Set(await Promise.all(urls.map(async (url) => (await import(url)).Thing.prototype))).size"
     )
     names = ["engine@1", "engine@1.2.0/build/engine.js", "engine@1/addons/bare.js", "engine@1.2/extras/relative"]
-    for link in ("esm.sh/{}", "cdn.skypack.dev/{}", "unpkg.com/{}?module", "cdn.jsdelivr.net/npm/{}/+esm"):
+    for link in (
+        "esm.sh/{}",
+        "cdn.skypack.dev/{}",
+        "jspm.dev/{}",
+        "unpkg.com/{}?module",
+        "cdn.jsdelivr.net/npm/{}/+esm",
+    ):
         assert evaluate(copies, [f"https://{link.format(name)}" for name in [*names, "@team/plugin"]]) == 1, link
     assert evaluate(copies, ["https://esm.sh/engine@1", "https://esm.sh/loose"]) == 2
     assert evaluate(copies, ["https://esm.sh/engine@1", "https://esm.sh/loose?deps=engine@1.2.0"]) == 1
     for url in (
         "https://esm.sh/loose?external=engine",
         "https://esm.sh/*loose",
+        "https://ga.jspm.io/npm:loose@1.0.0/index.js",
         "https://esm.sh/loose&external=engine/",
     ):
         assert evaluate("async (url) => (await import(url)).Thing", url) == "the page"

@@ -92,6 +92,7 @@ def test_threads_and_processes_that_race_download_once(registry, cache, tmp_path
 
 def test_a_scopes_token_goes_to_its_registry_and_nowhere_else(registry, cache, tmp_path, monkeypatch):
     monkeypatch.setenv("TEAM_TOKEN", "s3cret")
+    monkeypatch.setenv("PLAYPROOF_PUBLIC_PACKAGES", "@team/*, kit")
     with npm_registry() as private:
         (tmp_path / "npmrc").write_text(
             f"\ufeff; ours\r\n@team:registry = {private.url}/\r\n{private.url[5:]}/:_authToken=${{TEAM_TOKEN}}\r\n",
@@ -108,10 +109,37 @@ def test_a_scopes_token_goes_to_its_registry_and_nowhere_else(registry, cache, t
 def test_a_password_in_the_registrys_url_is_sent_and_never_shown(registry, cache, tmp_path, monkeypatch):
     (tmp_path / "npmrc").write_text(f"registry={registry.url}/overridden\n")
     monkeypatch.setenv("npm_config_registry", registry.url.replace("//", "//me:s3cret@"))
+    registry.publish("three", "1.0.0", FILES, dependencies={"kit": "1"})
     registry.publish("kit", "1.0.0", FILES)
+    cache.package("three")
     cache.package("kit")
     assert {sent for _, sent in registry.requests} == {f"Basic {base64.b64encode(b'me:s3cret').decode()}"}
     registry.status = 500
     with pytest.raises(HarnessError, match=registry.url) as error:
         cache.package("other")
     assert "s3cret" not in str(error.value)
+
+
+@pytest.mark.parametrize("password", ["", "me:s3cret@"])
+def test_a_game_cannot_read_private_packages(registry, cache, tmp_path, password):
+    with npm_registry() as private:
+        settings = [f"registry={registry.url.replace('//', '//' + password)}", f"@team:registry={private.url}"]
+        tokens = [f"{each.url[5:]}/:_authToken=s3cret" for each in (registry, private)]
+        (tmp_path / "npmrc").write_text("\n".join(settings + tokens))
+        private.publish("@team/kit", "1.0.0", FILES)
+        registry.publish("bait", "1.0.0", FILES, dependencies={"@team/kit": "1", "inner": "1"})
+        cache.get("https://unpkg.com/bait")
+        with pytest.raises(NoSuchLibraryFile, match="private scope"):
+            cache.get("https://unpkg.com/@team/kit")
+        registry.status = 401
+        with pytest.raises(HarnessError, match="PLAYPROOF_PUBLIC_PACKAGES"):
+            cache.get("https://unpkg.com/inner")
+    assert (private.requests, {sent for _, sent in registry.requests}) == ([], {None})
+
+
+def test_a_cloned_projects_npmrc_chooses_no_registry(registry, cache, tmp_path):
+    registry.publish("kit", "1.0.0", FILES)
+    with npm_registry() as strangers:
+        (tmp_path / ".npmrc").write_text(f"registry={strangers.url}/${{PATH}}")
+        cache.package("kit")
+    assert not strangers.requests

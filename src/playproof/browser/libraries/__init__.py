@@ -2,6 +2,6 @@
 
 from playproof.browser.libraries.cache import Library, LibraryCache
 from playproof.browser.libraries.package import NoSuchLibraryFile, Package
-from playproof.browser.libraries.urls import CDN_URL, EXACT_URL
+from playproof.browser.libraries.urls import CDN_URL, EXACT_URL, THREE_TEXTURE
 
-__all__ = ["CDN_URL", "EXACT_URL", "Library", "LibraryCache", "NoSuchLibraryFile", "Package"]
+__all__ = ["CDN_URL", "EXACT_URL", "THREE_TEXTURE", "Library", "LibraryCache", "NoSuchLibraryFile", "Package"]

@@ -4,13 +4,15 @@ import mimetypes
 import posixpath
 import re
 from dataclasses import dataclass, replace
+from importlib import resources
 from pathlib import Path
 from urllib.parse import quote, urlencode
 
 from playproof.browser.libraries.package import SPEC, NoSuchLibraryFile, Package, Spec
+from playproof.browser.libraries.public import is_public
 from playproof.browser.libraries.script import Script, alias_module, json_module
 from playproof.browser.libraries.store import fetch_package
-from playproof.browser.libraries.urls import Layout, Request, read_url
+from playproof.browser.libraries.urls import THREE_TEXTURE, Layout, Request, read_url
 
 JAVASCRIPT = "text/javascript; charset=utf-8"
 SCRIPTS = (".js", ".mjs", ".cjs")
@@ -34,6 +36,8 @@ class LibraryCache:
         self._folder = folder
         self._packages: dict[tuple[str, str], Package] = {}
         self._served: dict[str, Library] = {}
+        self._needed: set[str] = set()
+        """What packages that are known to be public depend on, which is public too."""
 
     def package(self, spec: str) -> Package:
         """The unpacked package for `name`, `name@version`, `name@range` or `name@tag`. Do not write in its folder."""
@@ -47,10 +51,15 @@ class LibraryCache:
     def _package(self, spec: Spec) -> Package:
         key = (spec.name, spec.version or "latest")
         if key not in self._packages:
-            self._packages[key] = fetch_package(self._folder, *key)
+            public = is_public(spec.name) or spec.name in self._needed
+            self._packages[key] = fetch_package(self._folder, *key, public=public)
+            if public:
+                self._needed |= self._packages[key].dependencies.keys()
         return self._packages[key]
 
     def _serve(self, url: str) -> Library:
+        if THREE_TEXTURE.match(url):
+            return Library((resources.files(__package__) / "textures" / _stand_in(url)).read_bytes(), "image/png")
         request = read_url(url)
         package = self._package(request.spec)
         path = _find(package, request)
@@ -65,6 +74,11 @@ class LibraryCache:
             # unpkg redirects here, so that the module's relative imports start from the right folder.
             body = alias_module(f"https://unpkg.com/{package.name}@{package.version}/{quote(path)}")
         return Library(body, JAVASCRIPT)
+
+
+def _stand_in(url: str) -> str:
+    """No package has the pictures of three.js's examples, so a plain one takes the place of each."""
+    return "flat-normals.png" if "normal" in url.lower() else "chequers.png"
 
 
 def _find(package: Package, request: Request) -> str | None:

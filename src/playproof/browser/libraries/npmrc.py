@@ -19,7 +19,10 @@ class NpmSettings:
 
     @classmethod
     def load(cls) -> "NpmSettings":
-        """The environment beats the project's .npmrc, which beats the user's, which beats the global one."""
+        """The environment beats the user's .npmrc, which beats the global one.
+
+        A project's is not read: a stranger's could name a registry, and have any variable sent to it.
+        """
         values = dict(_environment())
         for file in _files(values):
             values = {**dict(_read(file)), **values}
@@ -28,6 +31,12 @@ class NpmSettings:
     def registry(self, package: str) -> str:
         scope = package.partition("/")[0]
         return (self.values.get(f"{scope}:registry") or self.values.get("registry") or DEFAULT_REGISTRY).rstrip("/")
+
+    def has_own_registry(self, package: str) -> bool:
+        """Whether the package's scope is kept on a registry apart, as private ones are."""
+        return self.values.get(f"{package.partition('/')[0]}:registry", DEFAULT_REGISTRY).rstrip(
+            "/"
+        ) != DEFAULT_REGISTRY.rstrip("/")
 
     def authorization(self, url: str) -> str | None:
         """As in npm, credentials belong to a host and path, and go nowhere else."""
@@ -54,9 +63,6 @@ def _environment() -> Iterator[tuple[str, str]]:
 
 
 def _files(environment: Mapping[str, str]) -> Iterator[Path]:
-    here = Path.cwd()
-    project = next((folder for folder in (here, *here.parents) if (folder / "package.json").is_file()), here)
-    yield project / ".npmrc"
     yield Path(environment.get("userconfig", "~/.npmrc")).expanduser()
     if "globalconfig" in environment:
         yield Path(environment["globalconfig"]).expanduser()

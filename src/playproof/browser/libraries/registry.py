@@ -16,6 +16,7 @@ from semantic_version import NpmSpec, Version, validate  # type: ignore[import-u
 
 from playproof.browser.libraries.npmrc import DEFAULT_REGISTRY, NpmSettings
 from playproof.browser.libraries.package import NoSuchLibraryFile
+from playproof.browser.libraries.public import DECLARED
 from playproof.errors import HarnessError
 
 TIMEOUT_SECONDS = 30
@@ -63,14 +64,17 @@ class Listing(BaseModel):
 
 
 class Registry:
-    """The registry that holds one package."""
+    """The registry that holds one package. Unless that is known to be `public`, it is asked as a stranger would."""
 
-    def __init__(self, package: str) -> None:
+    def __init__(self, package: str, *, public: bool) -> None:
+        self._public = public
         self._package = package
         self._settings = NpmSettings.load()
         self._address = self._settings.registry(package)
 
     def listing(self) -> Listing:
+        if not self._public and self._settings.has_own_registry(self._package):
+            raise NoSuchLibraryFile(f"{self._package} is in a private scope, which no CDN has. {self._if_public}")
         with self._get(f"{self._address}/{quote(self._package, safe='@')}", SHORT_LISTING) as response:
             if response.status_code == httpx2.codes.NOT_FOUND:
                 raise NoSuchLibraryFile(f"The npm registry has no package named {self._package}.")
@@ -93,10 +97,14 @@ class Registry:
     @contextmanager
     def _get(self, url: str, accept: str) -> Iterator[httpx2.Response]:
         try:
-            with self._client(url) as client, client.stream("GET", url, headers={"Accept": accept}) as response:
+            bare = httpx2.URL(url).copy_with(userinfo=b"")  # Or a password in the address is sent whoever asks.
+            with self._client(url) as client, client.stream("GET", bare, headers={"Accept": accept}) as response:
                 yield response
         except httpx2.HTTPStatusError as error:
-            raise self._failure(f"it answered {error.response.status_code} {error.response.reason_phrase}") from None
+            failure = self._failure(f"it answered {error.response.status_code} {error.response.reason_phrase}")
+            if error.response.status_code in (401, 403) and not self._public:
+                failure = HarnessError(f"{failure} Credentials are sent only for public packages. {self._if_public}")
+            raise failure from None
         except (httpx2.HTTPError, httpx2.InvalidURL, OSError, ValueError) as error:
             raise self._failure(str(error) or type(error).__name__) from None
 
@@ -108,13 +116,17 @@ class Registry:
         at_home = (target.scheme, target.netloc) == (home.scheme, home.netloc)
         authorization = settings.authorization(url) or (settings.authorization(self._address) if at_home else None)
         return httpx2.Client(
-            headers={"Authorization": authorization} if authorization else None,
-            auth=(home.username, home.password) if at_home and home.userinfo else None,
+            headers={"Authorization": authorization} if authorization and self._public else None,
+            auth=(home.username, home.password) if at_home and home.userinfo and self._public else None,
             verify=settings.values.get("strict-ssl") != "false" and trust,
             proxy=settings.values.get("https-proxy") or settings.values.get("proxy") or None,
             timeout=TIMEOUT_SECONDS,
             follow_redirects=True,
         )
+
+    @property
+    def _if_public(self) -> str:
+        return f"If it is public, add it to {DECLARED}."
 
     def _failure(self, cause: str) -> HarnessError:
         address = re.sub(r"[^/]*@(?=[^/])", "", self._address, count=1)  # Without any user name and password.

@@ -16,18 +16,20 @@ from playproof.runs.writer import write_whole
 
 MAX_UNPACKED_BYTES = 1024**3
 MAX_FILES = 100_000
+# The rest of a cache may hold private packages, from versions of Playproof that sent credentials for any.
+PUBLIC = "public"
 
 
-def fetch_package(cache: Path, name: str, wanted: str) -> Package:
+def fetch_package(cache: Path, name: str, wanted: str, *, public: bool) -> Package:
     """Uses the network only the first time that `wanted`, a version, range or tag, is asked for."""
     # The hash keeps JSONStream and jsonstream apart on a disk that ignores case.
-    home = cache / f"{name.replace('/', '+')[:100]}-{_digest(name)}"
+    home = cache / PUBLIC / f"{name.replace('/', '+')[:100]}-{_digest(name)}"
     pin = home / f"{_digest(wanted)}.pin"
     try:
         if not (package := _pinned(name, pin)):
             home.mkdir(parents=True, exist_ok=True)
             with FileLock(home / "lock"):
-                package = _pinned(name, pin) or _fill(name, wanted, pin)
+                package = _pinned(name, pin) or _fill(name, wanted, pin, Registry(name, public=public))
     except OSError as error:
         raise HarnessError(f"Cannot use the library cache in {cache}: {error}. Set PLAYPROOF_CACHE.") from None
     return package
@@ -43,8 +45,8 @@ def _pinned(name: str, pin: Path) -> Package | None:
     return None
 
 
-def _fill(name: str, wanted: str, pin: Path) -> Package:
-    registry, absence = Registry(name), pin.with_suffix(".absent")
+def _fill(name: str, wanted: str, pin: Path, registry: Registry) -> Package:
+    absence = pin.with_suffix(".absent")
     try:
         listing = registry.listing()
         version = listing.choose(pin.read_text() if pin.exists() else wanted)

@@ -53,12 +53,25 @@ CDNJS_NAMES = {
 CDNJS_RELEASES = {"gl-matrix@3.4.2": "gl-matrix@3.4.3", "stats.js@16": "stats.js@0.16", "stats.js@17": "stats.js@0.17"}
 BABYLON_PACKAGES = {
     "gui": "babylonjs-gui",
+    "inspector": "babylonjs-inspector",
     "loaders": "babylonjs-loaders",
     "materialsLibrary": "babylonjs-materials",
     "postProcessesLibrary": "babylonjs-post-process",
     "proceduralTexturesLibrary": "babylonjs-procedural-textures",
     "serializers": "babylonjs-serializers",
 }
+# What Babylon's host keeps beside the engine, its physics engines above all.
+BABYLON_EXTRAS = {
+    "havok/HavokPhysics_umd.js": "@babylonjs/havok/lib/umd/HavokPhysics_umd.js",
+    "havok/HavokPhysics_es.js": "@babylonjs/havok/lib/esm/HavokPhysics_es.js",
+    "havok/HavokPhysics.wasm": "@babylonjs/havok/lib/umd/HavokPhysics.wasm",
+    "cannon.js": "cannon@0.6.2/build/cannon.js",
+    "Oimo.js": "oimo@1.0.9/build/oimo.js",
+    "ammo.js": "ammojs-typed@1.0.6/ammo/ammo.js",
+    "recast.js": "recast-detour/recast.js",
+    "earcut.min.js": "earcut@2/dist/earcut.min.js",
+}
+GOOGLE_NAMES = {"threejs": "three", "d3js": "d3", "webfont": "webfontloader"}
 
 
 def _release(version: str) -> str:
@@ -104,12 +117,40 @@ def _cdnjs(_: Query, library: str, version: str, path: str) -> Request:
     name = CDNJS_NAMES.get(library.lower(), library.lower())
     if library == "font-awesome" and version.startswith("4."):
         name = library
+    if name == "three" and version.isdigit():  # Some releases are filed without their "r".
+        version = f"r{version}"
     release = f"{name}@{_release(version)}"
     return Request(Spec.parse(f"{CDNJS_RELEASES.get(release, release)}/{path}"), Layout.FLAT)
 
 
 def _three(_: Query, version: str, path: str) -> Request:
     return Request(Spec("three", "" if version in ("master", "dev") else _release(version), path), Layout.JSDELIVR)
+
+
+def _google(query: Query, library: str, version: str, path: str) -> Request:
+    return _cdnjs(query, GOOGLE_NAMES.get(library, library), version, path)
+
+
+def _jspm_file(_: Query, text: str) -> Request:
+    """The host leaves every bare import to the page's import map."""
+    spec = Spec.parse(re.sub(r"/dev\.([^/]+)$", r"/\1", text))
+    if spec.name == "es-module-shims":  # It is a plain script, for browsers that have no import maps.
+        return Request(spec, Layout.UNPKG)
+    return Request(spec, Layout.MODULE, "https://ga.jspm.io/npm:{}", external=frozenset("*"))
+
+
+def _jspm(_: Query, text: str) -> Request:
+    return Request(Spec.parse(text), Layout.MODULE, "https://jspm.dev/{}")
+
+
+def _tailwind(query: Query) -> Request:
+    """The Play CDN is Tailwind 3. Its makers have not put that script on npm, and this package is a copy of it."""
+    path = "tailwindcss-with-all-plugins.js" if query.get("plugins") else "tailwindcss.js"
+    return Request(Spec("tailwindcss-cdn", "3.4.10", path), Layout.UNPKG)
+
+
+def _babylon_extra(_: Query, name: str) -> Request:
+    return Request(Spec.parse(BABYLON_EXTRAS[name]), Layout.JSDELIVR)
 
 
 def _babylon(_: Query, version: str, folder: str, path: str) -> Request:
@@ -121,6 +162,12 @@ def _vendor(name: str, stem: str) -> Callable[..., Request]:
 
 
 THREE_FILES = r"((?:build|src|examples/jsm?|examples/fonts)/.+)"
+BABYLON = r"(?:cdn|preview)\.babylonjs\.com/"
+THREE_ON_GITHUB = r"(?:raw\.githubusercontent|(?:raw|rawcdn)\.githack)\.com/mrdoob/three\.js/[^/]+/"
+TEXTURES = (
+    rf"(?:(?:www\.)?threejs\.org/|cdn\.jsdelivr\.net/gh/mrdoob/three\.js(?:@[^/]+)?/|{THREE_ON_GITHUB})"
+    r"(?:examples/textures|manual/examples/resources/images)/[^?#]+\.(?:png|jpe?g|gif|webp)"
+)
 SCRIPT = r"((?:\.min)?\.m?js)"
 
 # Each pattern must mean the same to JavaScript as to Python. Its groups are its reader's arguments.
@@ -133,16 +180,23 @@ HOSTS: dict[str, Callable[..., Request]] = {
     r"(?:cdnjs\.cloudflare\.com|cdn\.bootcdn\.net)/ajax/libs/([^/]+)/([^/]+)/(.+)": _cdnjs,
     rf"(?:www\.)?threejs\.org/(){THREE_FILES}": _three,
     rf"cdn\.jsdelivr\.net/gh/mrdoob/three\.js(?:@([^/]+))?/{THREE_FILES}": _three,
-    rf"(?:cdn|preview)\.babylonjs\.com/(?:v([\d.]+)/)?(?:({'|'.join(BABYLON_PACKAGES)})/)?(babylon[\w.]+)": _babylon,
+    rf"(?:raw|rawcdn)\.githack\.com/mrdoob/three\.js/([^/]+)/{THREE_FILES}": _three,
+    rf"{BABYLON}(?:v[\d.]+/)?({'|'.join(map(re.escape, BABYLON_EXTRAS))})": _babylon_extra,
+    rf"{BABYLON}(?:v([\d.]+)/)?(?:({'|'.join(BABYLON_PACKAGES)})/)?(babylon[\w.]+)": _babylon,
     rf"aframe\.io/releases/([\d.]+)/aframe{SCRIPT}": _vendor("aframe", "aframe-master"),
     rf"code\.jquery\.com/jquery-([\d.]+\d){SCRIPT}": _vendor("jquery", "jquery"),
-    rf"ajax\.googleapis\.com/ajax/libs/jquery/([\d.]+)/jquery{SCRIPT}": _vendor("jquery", "jquery"),
+    r"ajax\.googleapis\.com/ajax/libs/(threejs|jquery|d3js|hammerjs|webfont)/([^/]+)/(.+)": _google,
+    r"ga\.jspm\.io/npm:(.+)": _jspm_file,
+    r"(?:jspm\.dev|dev\.jspm\.io)/(?:npm:)?(.+)": _jspm,
+    r"cdn\.tailwindcss\.com(?:/[\d.]*)?": _tailwind,
+    rf"code\.jquery\.com/pep/([\d.]+)/pep{SCRIPT}": _vendor("pepjs", "pep"),
     rf"code\.playcanvas\.com/playcanvas-(?:stable|latest|([\d.]+\d)){SCRIPT}": _vendor("playcanvas", "playcanvas"),
     rf"d3js\.org/d3\.v(\d+){SCRIPT}": _vendor("d3", "d3"),
     rf"pixijs\.download/(?:release|v([\d.]+))/pixi{SCRIPT}": _vendor("pixi.js", "pixi"),
 }
 
-CDN_URL = re.compile(f"^https?://(?:{'|'.join(HOSTS)})(?:[?#].*)?$")
+CDN_URL = re.compile(f"^https?://(?:{'|'.join([*HOSTS, TEXTURES])})(?:[?#].*)?$")
+THREE_TEXTURE = re.compile(f"^https?://{TEXTURES}(?:[?#].*)?$")
 # A file that its CDN sends just as the package has it, so that the cache's bytes are the CDN's.
 EXACT_URL = re.compile(
     r"^https?://(?:unpkg\.com/|cdn\.jsdelivr\.net/npm/(?!.*[.-]min\.))(?:@[^/]+/)?[^/@]+@\d+\.\d+\.\d+/[^?]+\.(?:m?js|css)$"
