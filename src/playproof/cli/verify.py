@@ -7,6 +7,7 @@ from typer import Exit
 
 from playproof.cli import options
 from playproof.cli.leaderboard import RunNames
+from playproof.cli.serve import AllowHosts
 from playproof.errors import UsageError
 
 if TYPE_CHECKING:
@@ -15,7 +16,9 @@ if TYPE_CHECKING:
 WORDS = {True: "ok", False: "fail", None: "skipped"}
 
 
-def verify(names: RunNames = None, runs: options.Runs = None, as_json: options.Json = False) -> None:
+def verify(
+    names: RunNames = None, allow_host: AllowHosts = None, runs: options.Runs = None, as_json: options.Json = False
+) -> None:
     """Play runs or a bundle again, with no model, and say whether each score holds."""
     from tempfile import TemporaryDirectory
 
@@ -32,7 +35,7 @@ def verify(names: RunNames = None, runs: options.Runs = None, as_json: options.J
         named = [name for name in names or () if name not in bundles]
         found, problems = _find(Path(scratch), []) if bundles else _find(settings.runs, named)
         found += _find(settings.runs, named)[0] if bundles and named else []
-        for result in (operation.verify(run, settings) for run in found):
+        for result in (operation.verify(run, settings, allow_hosts=allow_host or ()) for run in found):
             results.append(result)
             say(f"{WORDS[result.holds]:<8} {result.run.name}: {result.detail}", stderr=as_json)
     if as_json:
@@ -51,7 +54,7 @@ def rescore(
     """Score old runs with today's scorer, and show what moved. With --model, judge judged runs again."""
     from playproof.cli.output import print_json, say
     from playproof.config.settings import load_settings
-    from playproof.operations import verify as operation
+    from playproof.operations import rescore as operation
 
     settings, results = load_settings(runs=runs, model=model, base_url=base_url, effort=effort), []
     for run in _find(settings.runs, names or [])[0]:
@@ -60,6 +63,7 @@ def rescore(
         say(" ".join(filter(None, [f"{run.id}:", change, "; ".join(result.moved), result.detail])), stderr=as_json)
     if as_json:
         print_json(results)
+    raise Exit(max(result.exit_code for result in results))
 
 
 def _find(folder: Path, names: list[str]) -> tuple[list["Run"], list[str]]:

@@ -83,7 +83,8 @@ def _set(settings: Settings) -> dict[str, object]:
 
 def _environment() -> dict[str, str]:
     given = {name.removeprefix(PREFIX).lower(): value for name, value in os.environ.items() if name.startswith(PREFIX)}
-    for name in ("debug", "public_packages"):  # The command line and the library cache read these themselves.
+    # These are read where they are used, and never from a file.
+    for name in ("debug", "public_packages", "shared_folders"):
         given.pop(name, None)
     for name in given.keys() - Settings.model_fields.keys():
         raise UsageError(

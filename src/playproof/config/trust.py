@@ -130,8 +130,10 @@ def _asked(key: str, value: object, folder: Path) -> Iterator[Permission]:
 def _kind(key: str, text: str, folder: Path) -> Kind | None:
     if key in ALWAYS:
         return ALWAYS[key]
-    if (text and key.endswith("_url")) or (key in READ and re.match(r"https?://", text, re.IGNORECASE)):
+    if text and key.endswith("_url"):
         return Kind.ADDRESS
+    if key in READ and re.match(r"https?://", text, re.IGNORECASE):
+        return Kind.NETWORK
     if key == "agent" and (re.search(r"[./]", text) or Path(text).is_file()):
         return Kind.PROGRAM
     if key == "runs" and not _real(folder, text).is_relative_to(folder):

@@ -10,6 +10,7 @@ from playproof.errors import UsageError
 from playproof.marathon.ledger import Ledger
 from playproof.marathon.notes import Letter, Note
 from playproof.marathon.running import settle
+from playproof.operations.trust import keeps_versions, require_contained
 from playproof.playtest.scenario.parser import read_scenario
 from playproof.report.page import write_report
 from playproof.runs import inbox
@@ -20,6 +21,7 @@ from playproof.runs.writer import RunWriter, reopen_run
 
 def leave_note(run: Run, note: Note, scenario: Path | None = None) -> None:
     """It shows in the ledger at once, and a running marathon acts on it before its next round."""
+    require_contained(run)
     ledger = Ledger.read(run)
     if not ledger.rows:
         raise UsageError(f"{run.id} has no build to review yet. Wait for round 0 to end.")
@@ -31,7 +33,7 @@ def leave_note(run: Run, note: Note, scenario: Path | None = None) -> None:
     note = note.model_copy(update={"round": latest if note.round is None else note.round})
     inbox.leave(run, Letter(note=note, after=latest).model_dump_json())
     # Becoming the writer of a marathon that was interrupted would end it.
-    if run.ending().status is RunStatus.FINISHED:
+    if run.ending().status is RunStatus.FINISHED and keeps_versions(run):
         with suppress(UsageError), reopen_run(run) as writer:
             settle(writer)
     write_report(run)

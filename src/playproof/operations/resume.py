@@ -10,6 +10,7 @@ from playproof.build.result import BuildResult
 from playproof.config.settings import Settings
 from playproof.errors import UsageError
 from playproof.operations.build import carry_out
+from playproof.operations.trust import require_trusted
 from playproof.report.page import write_report
 from playproof.runs import inbox
 from playproof.runs.folder import Run
@@ -24,6 +25,7 @@ class Result(Protocol):
 
 def resume(run: Run, flags: Settings, settings: Settings, watcher: Watcher | None = None) -> Result:
     """The run keeps its settings, but for the limits, the address and the longest reply in `flags`."""
+    require_trusted(run, given={flags.base_url, settings.base_url, settings.decider_url})
     # Each kind has slow imports of its own.
     match run.header.kind:
         case "build":

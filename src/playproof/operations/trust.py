@@ -1,15 +1,18 @@
 """Holds stored runs to the rule of `config/trust.py`, and grants what a file or a run asks for."""
 
 import os
-import re
 from collections.abc import Container, Iterator
 from pathlib import Path, PurePosixPath
 
 from pydantic import JsonValue
 
+from playproof.build.events import Snapshot
+from playproof.build.snapshots import REPOSITORY
+from playproof.checks.results import CheckRequest
 from playproof.config.datafiles import parse_toml, read_text
 from playproof.config.trust import Permission, forget_file, permissions, refuse, trust_file
 from playproof.errors import UsageError
+from playproof.report.checks import kept_game
 from playproof.runs.folder import Run
 from playproof.runs.listing import find_run
 from playproof.runs.seal import is_sealed, seal, unseal
@@ -21,16 +24,31 @@ MODELS_OWN = {"arguments", "reply", "added"}
 AGENTS_OWN = {"workspace", "scratch"}
 
 
-def require_trusted(run: Run, given: Container[str | None] = ()) -> None:
-    """Refuses to go on with a run from elsewhere that asks for a permission, but for those `given` by the user now."""
+def require_trusted(run: Run, given: Container[str | None] = (), keys: Container[str] | None = None) -> None:
+    """Refuses a run from elsewhere that asks for a permission, other than for a value that the user has `given` now.
+
+    `keys` are the only settings that the caller will act on. With none, the whole run is to go on.
+    """
     require_contained(run)
-    asked = [asked for each in _with_children(run) if not is_sealed(each.path) for asked in _permissions(each)]
-    refuse(run.path, dict.fromkeys(each for each in asked if str(each.value) not in given))
+    if keys is None and not keeps_versions(run):
+        raise UsageError(f"{run.id} is an exported copy, which keeps no workspace. Go on with it where it was made.")
+    asked = [asked for each in with_children(run) if not is_sealed(each.path) for asked in _permissions(each)]
+    refuse(run.path, {it: None for it in asked if str(it.value) not in given and (keys is None or it.key in keys)})
+
+
+def keeps_versions(run: Run) -> bool:
+    """Whether it still has every snapshot that it took, which an export leaves out."""
+    return (run.path / REPOSITORY).exists() or not run.events(Snapshot)
+
+
+def allowed_hosts(check: Run) -> tuple[str, ...]:
+    """The hosts that a check's game may reach again, which for a stranger's are none."""
+    return CheckRequest.model_validate(check.header.settings).allow_hosts if is_sealed(check.path) else ()
 
 
 def require_contained(run: Run) -> None:
     """Refuses a run from elsewhere that leads out of its own folder, by a link or by a path in its log."""
-    for each in (each for each in _with_children(run) if not is_sealed(each.path)):
+    for each in (each for each in with_children(run) if not is_sealed(each.path)):
         named = (path for entry in each.entries() for path in _paths(entry.data))
         for path in (*_links_out(each), *filter(_leads_out, named)):
             raise UsageError(f"{each.path} is damaged: '{path}' leads out of it. Restore it from a copy.")
@@ -38,7 +56,7 @@ def require_contained(run: Run) -> None:
 
 def trust_run(run: Run) -> list[Permission]:
     require_contained(run)
-    runs = list(_with_children(run))
+    runs = list(with_children(run))
     for each in runs:
         try:
             seal(each.path)
@@ -60,14 +78,14 @@ def forget(name: str, runs: Path) -> None:
     if (file := Path(name).expanduser()).is_file() or file.suffix == ".toml":
         forget_file(file)
     else:
-        for each in _with_children(find_run(name, runs)):
+        for each in with_children(find_run(name, runs)):
             unseal(each.path)
 
 
-def _with_children(run: Run) -> Iterator[Run]:
+def with_children(run: Run) -> Iterator[Run]:
     yield run
     for child in run.children():
-        yield from _with_children(child)
+        yield from with_children(child)
 
 
 def _permissions(run: Run) -> list[Permission]:
@@ -92,10 +110,10 @@ def _reads_again(run: Run, side: str) -> bool:
     given = str(run.header.settings[side])
     if run.header.kind == "marathon":
         return not run.events(Built)
-    if re.match(r"https?://", given, re.IGNORECASE):
-        return True
-    kept = any(each.side == side for each in run.events(GameKept))
-    return run.header.kind == "judge" and (not kept or Path(given).is_file())
+    if run.header.kind == "check":
+        return not kept_game(run)
+    kept = any((run.path / side / each.entry).is_file() for each in run.events(GameKept) if each.side == side)
+    return not kept or "://" in given or Path(given).is_file()
 
 
 def _is_shipped_agent(agent: JsonValue) -> bool:

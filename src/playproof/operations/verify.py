@@ -1,7 +1,9 @@
-"""Plays a run's build or its actions again, with no model: to see that its score holds, or to bring it up to date."""
+"""Plays a run's build or its actions again, with no model, to see that its score holds."""
 
+import hashlib
+import shlex
 import tempfile
-from contextlib import AbstractContextManager
+from collections.abc import Sequence
 from pathlib import Path
 
 from playproof.build.verifier import VARIES
@@ -9,12 +11,12 @@ from playproof.checks.results import CheckRequest, CheckResult, Status
 from playproof.checks.runner import run_check
 from playproof.config.settings import Settings
 from playproof.errors import UsageError
+from playproof.operations.trust import allowed_hosts, require_contained
 from playproof.playtest.scenario.notes import FILE as NOTES
 from playproof.report.checks import deciding_check, kept_game
-from playproof.report.page import write_report
 from playproof.runs.folder import Run
-from playproof.runs.records import Conditions, Record, RunStatus, Score
-from playproof.runs.writer import RunWriter, Watcher, reopen_run, start_run
+from playproof.runs.records import Record
+from playproof.runs.writer import Watcher, start_run
 
 
 class Verified(Record):
@@ -24,30 +26,27 @@ class Verified(Record):
     detail: str
 
 
-class Rescored(Record):
-    run: Path
-    before: float | None
-    after: float | None
-    """None where nothing was scored again."""
-    moved: list[str] = []
-    detail: str = ""
-
-
-def verify(run: Run, settings: Settings, watcher: Watcher | None = None) -> Verified:
+def verify(run: Run, settings: Settings, watcher: Watcher | None = None, allow_hosts: Sequence[str] = ()) -> Verified:
+    """The game of a run from elsewhere reaches only those of its hosts that are in `allow_hosts`."""
     if not run.scores():
         return Verified(run=run.path, holds=None, detail="It has no score.")
     try:
-        holds, detail = _verify(run, settings, watcher)
+        require_contained(run)
+        holds, detail = _verify(run, settings, watcher, allow_hosts)
     except UsageError as error:
         holds, detail = False, str(error)
     return Verified(run=run.path, holds=holds, detail=detail or f"{run.scores()[-1].text} holds.")
 
 
-def _verify(run: Run, settings: Settings, watcher: Watcher | None) -> tuple[bool | None, str]:
+def _verify(
+    run: Run, settings: Settings, watcher: Watcher | None, allow_hosts: Sequence[str]
+) -> tuple[bool | None, str]:
     score, kind = run.scores()[-1], run.header.kind
     if kind == "play":
         from playproof.operations.play import replay
 
+        if missing := missing_level(run):
+            return None, missing
         difference = replay(run).difference
         return not difference, difference or ""
     if kind in ("judge", "marathon"):
@@ -65,22 +64,44 @@ def _verify(run: Run, settings: Settings, watcher: Watcher | None) -> tuple[bool
     recorded = CheckResult.read(check) if check else None
     if score.value != (recorded.score if recorded else 0):
         return False, f"Its score is {score.value:g}, and its check gave {recorded.score if recorded else 0:g}."
-    if not recorded:
+    if not check or not recorded:
         return True, ""
-    if not (request := _again(run)):
+    if not (request := check_again(run)):
         return None, "It checked a URL, and keeps no game to play."
+    allowed = {*allowed_hosts(check), *allow_hosts}
+    refused = [host for host in request.allow_hosts if host not in allowed]
+    request = request.model_copy(update={"allow_hosts": tuple(it for it in request.allow_hosts if it in allowed)})
     with tempfile.TemporaryDirectory() as folder, start_run(Path(folder), "check", run.id, request, watcher) as writer:
         now = run_check(writer, request, settings)
-    moved = [line for line in _moved(recorded, now) if not line.startswith(VARIES)]
+    moved = [line for line in moved_verdicts(recorded, now) if not line.startswith(VARIES)]
     passed = sum(verdict.status is Status.PASS for verdict in recorded.checks)
     if round(100 * passed / len(recorded.checks), 1) != recorded.score:
         moved.append(f"{passed} passes do not make {recorded.score:g}")
+    if moved and refused:
+        flags = " ".join(f"--allow-host {shlex.quote(host)}" for host in refused)
+        return None, f"It was played with no network, and {'; '.join(moved)}. If you trust its game, add {flags}."
     if moved and now.era.id != recorded.era.id:
         return None, f"Another scorer measured it, and {'; '.join(moved)}. `playproof rescore` brings it up to date."
     return not moved, "; ".join(moved)
 
 
-def _again(run: Run) -> CheckRequest | None:
+def missing_level(run: Run) -> str | None:
+    """Why an episode cannot be replayed here, if it needs a mission or a WAD that an export left out."""
+    from playproof.play.missions.library import source_of
+    from playproof.play.request import PlayRequest
+
+    request, facts = PlayRequest.read(run), run.scores()[-1].era.facts
+    if request.mission or not (request.wad or "mission" in facts):
+        return None
+    if (file := request.wad or Path(request.level)).is_file():
+        content = file.read_bytes() if request.wad else "\n".join(source_of(request.level).text.splitlines()).encode()
+        if hashlib.sha256(content).hexdigest()[:16] == facts.get("wad" if request.wad else "mission"):
+            return None
+    place = f"at {file}" if file.is_absolute() else "in the current folder"
+    return f"It was played on {file.name}, which the run does not hold. Put that very file {place}."
+
+
+def check_again(run: Run) -> CheckRequest | None:
     """The check that scored a run, of the copy of the game that it kept."""
     check, game = deciding_check(run), kept_game(run)
     if not check or not game or not (result := CheckResult.read(check)):
@@ -92,56 +113,8 @@ def _again(run: Run) -> CheckRequest | None:
     return asked.model_copy(update={"game": str(path), "scenarios": (), "query": None, "awkward": False, **same})
 
 
-def _moved(before: CheckResult, after: CheckResult) -> list[str]:
+def moved_verdicts(before: CheckResult, after: CheckResult) -> list[str]:
     was = {verdict.id: verdict.status for verdict in before.checks}
     return [
         f"{it.id} was {was.get(it.id)}, and is now {it.status}" for it in after.checks if it.status != was.get(it.id)
     ]
-
-
-def rescore(run: Run, settings: Settings, watcher: Watcher | None = None, *, judges: bool = False) -> Rescored:
-    """Old scores stay. A judge's score takes a model to renew, so only with `judges`, and in a new run."""
-    scores, kind = run.scores(), run.header.kind
-    if not scores or run.ending().status is not RunStatus.FINISHED:
-        return Rescored(run=run.path, before=None, after=None, detail="It has no score.")
-    result = Rescored(run=run.path, before=scores[-1].value, after=None)
-    if kind in ("judge", "marathon"):
-        if not judges:
-            return result.model_copy(update={"detail": "It takes a judge. Give --model to have it judged again."})
-        from playproof.operations.judge import rejudge
-
-        judged = rejudge(run, settings, watcher)
-        after = judged.visual if scores[-1].metric == "visual" else judged.score
-        return result.model_copy(update={"after": after, "detail": f"The new score is in {judged.run.name}."})
-    changes = _replay(run) if kind == "play" else _recheck(run, scores[-1], settings, watcher)
-    write_report(run)
-    return result.model_copy(update=changes)
-
-
-def _replay(run: Run) -> dict[str, object]:
-    from playproof.operations.play import replay
-
-    replayed, old = replay(run), run.scores()[-1]
-    if not replayed.score:
-        return {
-            "detail": f"Its actions no longer lead where they did, so it must be played afresh. {replayed.difference}"
-        }
-    if (replayed.score.era.id, replayed.score.value) != (old.era.id, old.value):
-        with reopen_run(run) as writer:
-            writer.score(replayed.score.model_copy(update={"entrant": old.entrant, "spent": old.spent}))
-    return {"after": replayed.score.value}
-
-
-def _recheck(run: Run, old: Score, settings: Settings, watcher: Watcher | None) -> dict[str, object]:
-    check, request = deciding_check(run), _again(run)
-    if not check or not request or not (before := CheckResult.read(check)):
-        return {"detail": "It keeps no game to play."}
-    writing: AbstractContextManager[RunWriter] = reopen_run(run, watcher)
-    with writing as writer:
-        with writer.child("check", "rescored", request) as child:
-            now = run_check(child, request, settings)
-        era = Conditions(name=old.era.name.replace(before.era.name, now.era.name), facts=old.era.facts | now.era.facts)
-        new = child.run.scores()[-1]
-        kept = {"era": era, "entrant": old.entrant, "spent": old.spent}
-        writer.score(new.model_copy(update={**kept, "evidence": child.path.relative_to(run.path).as_posix()}))
-    return {"after": now.score, "moved": _moved(before, now)}

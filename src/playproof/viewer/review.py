@@ -13,6 +13,7 @@ from playproof.marathon.ledger import Ledger
 from playproof.marathon.notes import Note
 from playproof.marathon.reviews import doubts, owed_reviews
 from playproof.operations.notes import leave_note
+from playproof.operations.trust import require_contained
 from playproof.viewer.web import form, page, play_url, run_at
 
 LISTS = ("confirm", "close")
@@ -21,6 +22,7 @@ LISTS = ("confirm", "close")
 def show(request: Request, given: ImmutableMultiDict[str, str] | None = None, problem: str = "") -> Response:
     """With a problem, the form comes back as it was filled in."""
     ledger = Ledger.read(run_at(request, request.path_params["run"]))
+    require_contained(ledger.run)
     if not ledger.kept:
         raise UsageError("This marathon has no build to review yet. Wait for round 0 to end.")
     row = next((row for row in ledger.rows if str(row.number) == request.query_params.get("round")), ledger.kept)

@@ -1,41 +1,15 @@
 """Serves the viewer on loopback."""
 
-import socket
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from pathlib import Path
 
-import uvicorn
-
 from playproof.errors import UsageError
+from playproof.operations.loopback import on_loopback
 from playproof.viewer.app import create_app
 
 
-@contextmanager
-def serving(runs: Path, cache: Path, port: int = 0) -> Iterator[str]:
+def serving(runs: Path, cache: Path, port: int = 0) -> AbstractContextManager[str]:
     """Serves until the block ends, and gives the address, with no slash at its end. Port 0 takes any that is free."""
     if runs.is_file():
         raise UsageError(f"{runs} is a file. Give --runs the folder that holds your runs.")
-    config = uvicorn.Config(
-        create_app(runs.resolve(), cache),
-        lifespan="off",
-        ws="none",
-        log_level="error",
-        proxy_headers=False,
-        timeout_graceful_shutdown=2,
-    )
-    try:
-        listener = socket.create_server(("127.0.0.1", port))
-    except OSError as error:
-        raise UsageError(f"Cannot serve on port {port}: {error.strerror}. Choose another with --port.") from None
-    server = uvicorn.Server(config)
-    thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
-    with listener:
-        address = f"http://127.0.0.1:{listener.getsockname()[1]}"
-        thread.start()
-        try:
-            yield address
-        finally:
-            server.should_exit = True
-            thread.join()
+    return on_loopback(create_app(runs.resolve(), cache), port)
