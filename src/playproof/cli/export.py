@@ -28,6 +28,9 @@ def export(
         Path | None, Option(metavar="PATH", help="Where to write it.", show_default="a name of its own")
     ] = None,
     era: Era = None,
+    with_missions: Annotated[
+        bool, Option("--with-missions", help="In a bundle, keep each mission's source, which gives it away.")
+    ] = False,
     runs: options.Runs = None,
     as_json: options.Json = False,
 ) -> None:
@@ -35,7 +38,7 @@ def export(
     from playproof.cli.output import print_json, say
     from playproof.config.datafiles import suggest
     from playproof.config.settings import load_settings
-    from playproof.operations.export import WRITERS
+    from playproof.operations.export import WRITERS, Export
     from playproof.operations.files import require_new
     from playproof.operations.leaderboard import read_results
 
@@ -45,17 +48,17 @@ def export(
     results = read_results(folder := load_settings(runs=runs).runs, names or (), era)
     if not results.runs:
         raise UsageError(f"There are no runs in {folder}. `playproof demo` makes some.")
-    problems = list(results.problems)
+    job = Export(results, folder, out, with_missions and form == "bundle")
     if form == "site":
-        from playproof.viewer.publishing import Publisher
+        from playproof.viewer.publishing import publish
 
-        (publisher := Publisher(out)).publish(results)
-        problems += publisher.problems
+        publish(job)
     else:
-        WRITERS[form](results, out)
+        WRITERS[form](job)
+    problems = [*results.problems, *job.problems]
     for problem in problems:
         say(f"warning: {problem}", stderr=True)
     if as_json:
-        print_json({"path": out.resolve(), "runs": len(results.runs), "problems": problems})
+        print_json({"path": out.resolve(), "runs": len(results.runs) - len(job.left_out), "problems": problems})
     else:
         say(f"Wrote {out}.")

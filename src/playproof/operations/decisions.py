@@ -1,6 +1,6 @@
 """Exports the decisions of runs as training data, and compares deciders."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack, closing
 from pathlib import Path
 
@@ -13,6 +13,8 @@ from playproof.decisions.evaluation import BUILT_IN, Result, evaluate, read_case
 from playproof.decisions.log import training_examples
 from playproof.errors import UsageError
 from playproof.models.chat import Progress
+from playproof.operations.public_copy import PublicCopy, hidden
+from playproof.operations.trust import with_children
 from playproof.runs.folder import Run
 from playproof.runs.listing import find_run, list_runs
 
@@ -21,16 +23,18 @@ def export_decisions(names: Sequence[str], runs: Path) -> tuple[list[dict[str, J
     """The examples of the named runs, or of all, and a message for each run that would not open."""
     rows, problems = ([], []) if names else list_runs(runs)
     chosen = [find_run(name, runs) for name in names] + [Run.open(row.run) for row in rows]
-    examples = [example for run in _with_children(chosen) for example in training_examples(run)]
+    examples: list[dict[str, JsonValue]] = []
+    for run in chosen:
+        try:
+            if found := [example for each in with_children(run) for example in training_examples(each)]:
+                hide = PublicCopy(run).hide
+                examples += [{key: hidden(value, hide) for key, value in example.items()} for example in found]
+        except (UsageError, OSError) as error:
+            problems.append(f"{run.id} is left out. {error}")
     if not examples:
-        raise UsageError(f"No decisions are logged in {', '.join(names) or runs}. `playproof build` makes them.")
+        none = f"No decisions are logged in {', '.join(names) or runs}. `playproof build` makes them."
+        raise UsageError(" ".join([none, *problems]))
     return examples, problems
-
-
-def _with_children(runs: Sequence[Run]) -> Iterator[Run]:
-    for run in runs:
-        yield run
-        yield from _with_children(run.children())
 
 
 def compare_deciders(

@@ -1,11 +1,11 @@
-"""Writes the site as static files."""
+"""Writes the site as static files, from the public copies of the runs."""
 
 import hashlib
 import shutil
 from pathlib import Path
 from urllib.parse import quote
 
-from playproof.errors import UsageError
+from playproof.operations.export import Export, as_in_page
 from playproof.operations.leaderboard import Results
 from playproof.report.page import REPORT
 from playproof.runs.folder import Run
@@ -14,19 +14,22 @@ from playproof.viewer.assets import assets
 from playproof.viewer.rendering import render
 
 
+def publish(export: Export) -> None:
+    with export.public_results() as (results, copies), export.scratch() as scratch:
+        Publisher(scratch / "site", copies).publish(results)
+        (scratch / "site").rename(export.out)
+
+
 class Publisher:
-    def __init__(self, out: Path) -> None:
+    def __init__(self, out: Path, copies: Path) -> None:
         self._out = out
-        self.problems: list[str] = []
+        self._copies = copies
 
     def publish(self, results: Results) -> None:
         for name, file in assets().items():
             self._write(f"static/{name}", file.read_bytes())
         for stored in results.runs:
-            try:
-                self._run(stored.run, f"runs/{stored.name}")
-            except UsageError as error:
-                self.problems.append(str(error))
+            self._run(stored.run, f"runs/{stored.name}")
         for path, page in pages.LISTS.items():
             self._page(path, page(results))
         for build in pages.builds(results.runs[-pages.MOST_BUILDS :]):
@@ -42,16 +45,17 @@ class Publisher:
             self._run(child, f"{folder}/{child.path.relative_to(run.path).as_posix()}")
 
     def _page(self, path: str, page: pages.Page) -> None:
-        def play_link(folder: Path, entry: str) -> str:
-            return "../" * path.count("/") + self._game(folder, entry)
+        def play_link(folder: Path, entry: str) -> str | None:
+            return "../" * path.count("/") + self._game(folder, entry) if folder.is_dir() else None
 
-        self._write(path, render(page[0], path, served=False, play_link=play_link, **page[1]))
+        content = render(page[0], path, served=False, play_link=play_link, **page[1])
+        self._write(path, content.replace(as_in_page(self._copies), b"runs"))
 
     def _game(self, folder: Path, entry: str) -> str:
         """Copies a game, and gives the page that plays it."""
-        name = hashlib.sha256(bytes(folder)).hexdigest()[:16]
+        name = hashlib.sha256(bytes(folder.relative_to(self._copies))).hexdigest()[:16]
         if not (copy := self._out / "games" / name).exists():
-            shutil.copytree(folder, copy, ignore=lambda at, names: [it for it in names if Path(at, it).is_symlink()])
+            shutil.copytree(folder, copy, ignore=shutil.ignore_patterns(".*"))
             self._page(f"play/{name}.html", ("play.html.jinja", {"url": f"../games/{name}/{quote(entry)}"}))
         return f"play/{name}.html"
 
