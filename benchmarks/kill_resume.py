@@ -36,7 +36,8 @@ def soak(folder: Path, kills: int, seed: int = 0) -> dict[str, object]:
         return Say(calls=[Call("shell", {"command": f"echo {mark} | tee -a ledger; sleep 0.02"}) for mark in marks])
 
     with ModelServer(model, context=8192, keep=False) as server:
-        command = ["build", "a game", "--model", "llamacpp/any", "--base-url", server.url, "--without", "spot-check"]
+        command = ["build", "a game", "--model", "llamacpp/any", "--base-url", server.url]
+        command += ["--without", "spot-check,proofs"]
         log = b""
         while True:
             with _playproof(folder, command) as process:

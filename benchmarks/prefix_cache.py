@@ -23,7 +23,9 @@ TURNS = 30
 def drive(runs: Path, flags: list[str]) -> Run:
     words = ["build", "Do each chore that the user sends.", "--max-turns", str(TURNS), "--runs", str(runs), *flags]
     earlier, sent = set(runs.glob(f"*/{HEADER}")), 0
-    with subprocess.Popen([sys.executable, "-m", "playproof", *words], stdout=sys.stderr) as process:
+    with subprocess.Popen(
+        [sys.executable, "-m", "playproof", *words, "--without", "proofs"], stdout=sys.stderr
+    ) as process:
         while process.poll() is None:
             time.sleep(0.5)
             for header in set(runs.glob(f"*/{HEADER}")) - earlier:

@@ -117,7 +117,7 @@ def test_ctrl_c_leaves_a_run_with_a_report_and_no_process(tmp_path):
         return shell("sleep 300")
 
     with ModelServer(model) as server:
-        process = start(tmp_path, "build", "x", *using(server))
+        process = start(tmp_path, "build", "x", "--without", "proofs", *using(server))
         assert busy.wait(120)
         process.send_signal(signal.SIGINT)
         _, errors = process.communicate()

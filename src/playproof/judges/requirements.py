@@ -7,13 +7,15 @@ from pathlib import Path
 from pydantic import BaseModel, Field
 
 from playproof.config.datafiles import read_text
-from playproof.errors import UsageError
-from playproof.judges.asking import Judge
+from playproof.errors import HarnessError, UsageError
+from playproof.judges.asking import Judge, UnusableError
+from playproof.judges.markdown_items import items_of
 from playproof.judges.rubric import SHIPPED, Family, Feature, Rubric, Shown, Words, choose_rubric
 from playproof.judges.wording import PROMPTS
+from playproof.runs.proof_counts import LIST_FILE
 from playproof.runs.records import Event
 
-FILE = "requirements.md"
+FILE = LIST_FILE
 MOST_REQUIREMENTS = 100
 MOST_DRAFTED = 12
 LONGEST_LINE = 1000
@@ -21,10 +23,11 @@ LARGEST_FILE = 1_000_000
 LONGEST_ID = 40
 SAMPLE_REASON = "what it asks for instead, in a sentence"
 
-BULLET = re.compile(r"(?:[-*+•]|\d{1,3}[.)])(?:\s+\[[ xX]\])?(?:\s+|$)")
-RULE = re.compile(r"[-=*_ ]+")
-NAMED = re.compile(r"([a-z0-9][a-z0-9_-]{0,47}):\s+")
-KIND = re.compile(rf"\(({'|'.join(Shown)})\)$")
+NAMED = re.compile(r"[*`]*([a-z0-9][a-z0-9_-]{0,47})[*`]*:[*`]*\s+")
+KIND = re.compile(
+    rf"[*_`]*[(\[]\s*(?P<kind>{'|'.join(Shown)}|look|sounds)\s*[)\]][*_`]*\s*(?P<stop>[.!;,]?)$", re.IGNORECASE
+)
+SPELLINGS = {"look": Shown.LOOKS, "sounds": Shown.SOUND}
 FILLERS = frozenset(["a", "an", "the", "is", "are", "can", "of", "to", "and", "player"])
 
 
@@ -36,7 +39,7 @@ class Frozen(Event):
     requirements: tuple[Feature, ...]
 
     def summary(self) -> str:
-        return "\n".join(f"requirement  {each.id}: {each.text}" for each in self.requirements)
+        return "\n".join(f"requirement  {line[2:]}" for line in format_requirements(self.requirements).splitlines())
 
 
 class _Drafted(BaseModel):
@@ -60,13 +63,14 @@ class _Draft(BaseModel):
 
 
 def draft_requirements(judge: Judge, prompt: str) -> tuple[Feature, ...]:
-    draft = judge.ask(
-        "requirements",
-        _Draft,
-        system=PROMPTS.render("requirements", most=MOST_DRAFTED, reason=SAMPLE_REASON),
-        text=prompt,
-        objection=_Draft.objection,
-    )
+    system = PROMPTS.render("requirements", most=MOST_DRAFTED, reason=SAMPLE_REASON)
+    try:
+        draft = judge.ask("requirements", _Draft, system=system, text=prompt, objection=_Draft.objection)
+    except UnusableError as error:
+        raise HarnessError(
+            f"The requirements could not be drafted. {error} Or write the list yourself, and give --requirements FILE. "
+            "A build with --without proofs needs none, and shows only that its game runs."
+        ) from None
     if not draft.game:
         raise UsageError(
             f"The prompt asks for no game, says {judge.name}: {' '.join(draft.reason.split())[:300].rstrip('.')}. "
@@ -89,7 +93,7 @@ def parse_requirements(text: str, source: str) -> tuple[Feature, ...]:
     """`source` names the file in errors."""
     if "\0" in text:
         raise UsageError(f"{source} is not UTF-8 text. Save it as UTF-8.")
-    items = _items(text)
+    items = [(item.line, item.text) for item in items_of("\n".join(text.splitlines()) + "\n")]
     if not items:
         raise UsageError(f"{source} holds no requirements. Write one a line: something that a player can see happen.")
     if len(items) > MOST_REQUIREMENTS:
@@ -103,10 +107,12 @@ def parse_requirements(text: str, source: str) -> tuple[Feature, ...]:
         words = item[named.end() if named else 0 : kind.start() if kind else None].strip()
         if not words:
             raise UsageError(f"{source}, line {number}, says nothing. Write what a player can see happen.")
+        if kind and kind["stop"] in (".", "!") and not words.endswith((".", "!", "?")):
+            words += kind["stop"]
         if named and named[1] in features:
             raise UsageError(f"{source}, line {number}: the id '{named[1]}' is taken by an earlier line. Rename one.")
         name = named[1] if named else _new_id(_key_words(words), [*given, *features])
-        features[name] = Feature(id=name, text=words, shown=Shown(kind[1]) if kind else Shown.PLAY)
+        features[name] = Feature(id=name, text=words, shown=_kind(kind["kind"]) if kind else Shown.PLAY)
     return tuple(features.values())
 
 
@@ -133,23 +139,8 @@ def rubric_from(requirements: Sequence[Feature]) -> Rubric:
     return frame.model_copy(update={"families": (asked, *owed)})
 
 
-def _items(text: str) -> list[tuple[int, str]]:
-    """Each with its line. In a file with a list, only the list counts, and an item may run on over lines."""
-    lines = [(number, " ".join(line.split())) for number, line in enumerate(text.splitlines(), 1)]
-    lines = [(number, "" if line.startswith("#") or RULE.fullmatch(line) else line) for number, line in lines]
-    if not any(BULLET.match(line) for _, line in lines):
-        return [(number, line) for number, line in lines if line]
-    items: list[tuple[int, list[str]]] = []
-    runs_on = False
-    for (number, line), raw in zip(lines, text.splitlines(), strict=True):
-        if bullet := BULLET.match(line):
-            items.append((number, [line[bullet.end() :]]))
-        elif line and runs_on and raw[0].isspace():
-            items[-1][1].append(line)
-        elif line and items and not line.endswith(":"):
-            items.append((number, [line]))  # Added without its bullet, and not to be lost.
-        runs_on = bool(line and items)
-    return [(number, " ".join(parts).strip()) for number, parts in items if any(parts)]
+def _kind(word: str) -> Shown:
+    return SPELLINGS.get(word.lower()) or Shown(word.lower())
 
 
 def _key_words(text: str) -> list[str]:
