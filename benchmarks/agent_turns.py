@@ -53,14 +53,14 @@ def measure(folder: Path, context: int) -> dict[str, float]:
 
     with ModelServer(model, context=context, keep=False) as server:
         words = ["build", "a game", "--model", "llamacpp/any", "--base-url", server.url, "--max-turns", str(TURNS)]
-        words = [sys.executable, "-m", "playproof", *words, "--without", "spot-check", "--json"]
+        words = [sys.executable, "-m", "playproof", *words, "--without", "spot-check,proofs", "--json"]
         with subprocess.Popen(words, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
             result = json.load(process.stdout)
     turns = [1000 * (after - before) for before, after in pairwise(arrivals)]
     decisions = [1000 * made.seconds for made in Run.open(Path(result["run"])).events(DecisionMade)]
     figures = {
         "context_tokens": context,
-        "turns": result["statistics"]["calls"],
+        "turns": result["statistics"]["turns"],
         "compactions": result["statistics"]["compactions"],
         "mean_ms_first_100_turns": statistics.mean(turns[:WINDOW]),
         "mean_ms_around_turn_1000": statistics.mean(turns[-WINDOW:]),

@@ -6,8 +6,10 @@ from playproof.build.snapshots import Snapshots
 from playproof.build.workspace import require_workdir
 from playproof.config.settings import Settings
 from playproof.errors import UsageError
+from playproof.marathon.versions import commit, show_standing
 from playproof.runs.writer import start_run
 from playproof.sandbox.folder import Folder
+from tests.build.projects import LARGE, modes, put
 from tests.building import call, run_build, shell, write
 
 
@@ -98,3 +100,32 @@ def test_a_home_folder_is_not_taken_for_a_project(tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path))
     with pytest.raises(UsageError, match="holds more than a project"):
         require_workdir(tmp_path, tmp_path / "runs")
+
+
+def test_a_large_file_is_kept_only_if_the_game_is_made_of_it(snapshots):
+    snapshots.workspace.write("index.html", b"<audio src=music.ogg></audio>")
+    for name in ("music.ogg", "runaway.log"):
+        snapshots.workspace.write(name, bytes(LARGE))
+    first = snapshots.take(1)
+    assert sorted(snapshots.files) == ["index.html", "music.ogg"]
+    snapshots.workspace.write("music.ogg", b"spoilt")
+    snapshots.restore(first, 2)
+    assert [(snapshots.workspace.root / name).stat().st_size for name in ("music.ogg", "runaway.log")] == [LARGE] * 2
+
+
+def test_a_marathons_game_folder_keeps_what_the_user_put_there(tmp_path):
+    with start_run(tmp_path, "marathon", "test", Settings()) as run:
+        put(work := run.path / "work", {"index.html": "one", "old.js": "", "run.sh": ""})
+        (work / "run.sh").chmod(0o755)
+        show_standing(run, commit(run, work, 0, "first"))
+        put(game := run.path / "game", {"notes.txt": "mine"})
+        (game / "run.sh").chmod(0o700)
+        (work / "old.js").unlink()
+        put(work, {"index.html": "two"})
+        show_standing(run, commit(run, work, 1, "second"))
+    assert {file.name: file.read_text() for file in game.iterdir()} == {
+        "index.html": "two",
+        "notes.txt": "mine",
+        "run.sh": "",
+    }
+    assert modes(game)["run.sh"] == "0o100700"

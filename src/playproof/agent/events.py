@@ -135,4 +135,6 @@ class Stopped(Event):
     reason: Reason
 
     def summary(self) -> str:
+        if self.reason is Reason.FINISHED:
+            return "the agent says that it has finished"
         return f"the agent stopped: {self.reason.replace('_', ' ')}"

@@ -1,8 +1,8 @@
 """The agent's loop. Each step follows from the log alone, so a run that is killed anywhere goes on from there."""
 
 import time
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, replace
 
 from playproof.agent.context import Context
 from playproof.agent.control import Control
@@ -27,6 +27,8 @@ class Assignment:
     work: Work
     rules: Collection[Rule]
     limits: Limits
+    cost_held_back: Callable[[], float] = lambda: 0.0
+    """The dollars of the limit that are needed once the agent has stopped."""
 
 
 @dataclass(frozen=True)
@@ -71,7 +73,8 @@ class Agent:
         self._hear_the_user()
         if reply := memory.unanswered():
             return self._control.after_words(reply)
-        if reason := self._job.limits.reached(memory.spent):
+        spent = memory.spent
+        if reason := self._job.limits.reached(replace(spent, cost=spent.cost + self._job.cost_held_back())):
             return reason
         self._ask()
         return None

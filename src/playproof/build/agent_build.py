@@ -2,7 +2,10 @@
 
 import shutil
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
+
+from pydantic import BaseModel
 
 from playproof.agent.events import CHANNEL, Source, Stopped, Told
 from playproof.agent.loop import Agent, Assignment, Mind
@@ -12,7 +15,7 @@ from playproof.agent.tools.files import FileTools
 from playproof.agent.tools.shell import ShellTools
 from playproof.agent.tools.syntax import SyntaxWatch
 from playproof.agent.tools.todo import todo_tool
-from playproof.agent.tools.tool import Tool, Toolbox
+from playproof.agent.tools.tool import Result, Room, Tool, Toolbox
 from playproof.build.events import HandedOver, Outcome, Resumed
 from playproof.build.gate import GameWork
 from playproof.build.library_tool import library_tool
@@ -20,6 +23,7 @@ from playproof.build.playtest_tool import playtest_tool
 from playproof.build.prove_tool import prove_tool
 from playproof.build.request import BuildRequest
 from playproof.build.site import Site
+from playproof.build.snapshots import Snapshots
 from playproof.build.wording import PROMPTS
 from playproof.decisions.log import Decisions
 from playproof.judges.requirements import format_requirements
@@ -48,7 +52,7 @@ def build_with_agent(site: Site, decisions: Decisions) -> tuple[Outcome, int]:
             to_prove=site.proving.to_prove,
         )
         tools = _tools(site, sandbox, memory, work)
-        job = Assignment(request.task.prompt, setting, tools, work, request.rules, request.limits)
+        job = Assignment(request.task.prompt, setting, tools, work, request.rules, request.limits, site.cost.held_back)
         context = request.context or client.context_tokens
         mind = Mind(
             RecordedModel(client, run, CHANNEL),
@@ -79,7 +83,8 @@ def describe_setting(
 
 def _tools(site: Site, sandbox: Sandbox, memory: Memory, work: GameWork) -> Toolbox:
     rules = site.request.rules
-    tools: list[Tool[Any]] = [*ShellTools(sandbox).tools(), *FileTools(sandbox, site.run.keep).tools()]
+    writing = [*ShellTools(sandbox).tools(), *FileTools(sandbox, site.run.keep).tools()]
+    tools = [_with_changes_noted(tool, site.snapshots) for tool in writing]
     if Rule.PLAN in rules:
         tools.append(todo_tool(memory))
     if Rule.PLAYTEST in rules:
@@ -87,8 +92,19 @@ def _tools(site: Site, sandbox: Sandbox, memory: Memory, work: GameWork) -> Tool
     if site.proving.to_prove:
         tools.append(prove_tool(site, memory, vocabulary=Rule.PLAYTEST not in rules))
     if Rule.LIBRARIES in rules:
-        tools.append(library_tool(site.settings.cache / "libraries", sandbox.workspace))
+        library = library_tool(site.settings.cache / "libraries", sandbox.workspace)
+        tools.append(_with_changes_noted(library, site.snapshots))
     return Toolbox(tools, SyntaxWatch(sandbox.workspace).report if Rule.SYNTAX in rules else None)
+
+
+def _with_changes_noted(tool: Tool[Any], snapshots: Snapshots) -> Tool[Any]:
+    def use(arguments: BaseModel, room: Room) -> Result:
+        # A tool that waits for a job may take as long as a command, and names no file.
+        command = getattr(arguments, "command", "" if hasattr(arguments, "job") else None)
+        with snapshots.agent_at_work(command):
+            return tool.use(arguments, room)
+
+    return replace(tool, use=use)
 
 
 def _reopen(site: Site, memory: Memory) -> None:

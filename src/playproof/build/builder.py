@@ -1,49 +1,63 @@
 """A build from its first request to its score. Run again on the same run, it repeats nothing that was finished."""
 
+from contextlib import closing
+
 from playproof.agent.rules import Rule
 from playproof.build.agent_build import build_with_agent
-from playproof.build.events import HandedOver, Outcome, Purpose, Snapshot
-from playproof.build.handover import best_version
+from playproof.build.cost import CostMeter
+from playproof.build.ending import judged_outcome
+from playproof.build.events import HandedOver, Outcome, Purpose
+from playproof.build.handover import restore_best
 from playproof.build.oneshot import one_shot
 from playproof.build.proving import Proving
 from playproof.build.request import current_request
 from playproof.build.scoring import build_score
 from playproof.build.site import Site
-from playproof.build.snapshots import Snapshots
 from playproof.build.verifier import Played, Verifier
-from playproof.build.workspace import open_workspace
+from playproof.build.workspace import open_snapshots
 from playproof.config.settings import Settings
 from playproof.decisions.answers import Decider
 from playproof.decisions.log import Decisions
 from playproof.judges.asking import Judge
 from playproof.models.client import Client
+from playproof.runs.records import Score
 from playproof.runs.writer import RunWriter
 
 
 def build(run: RunWriter, settings: Settings, client: Client, decider: Decider, judge: Client | None = None) -> None:
     """`judge` confirms proofs, in place of the model that builds."""
     request = current_request(run.run)
-    snapshots = Snapshots(run, open_workspace(run.run, request))
-    proving = Proving(run, request, settings, snapshots, Judge(judge or client, run, request.sampling))
-    proving.freeze(Judge(client, run, request.sampling))
-    site = Site(run, request, settings, client, snapshots, Verifier(run, request, settings, snapshots), proving)
+    cost = CostMeter(run, request.limits.cost)
+    drafter, confirmer = (
+        Judge(each, run, request.sampling, cost_limit_reached=cost.limit_reached) for each in (client, judge or client)
+    )
+    with closing(open_snapshots(run, request, settings.cache)) as snapshots:
+        proving = Proving(run, request, settings, snapshots, confirmer)
+        proving.freeze(drafter)
+        verifier = Verifier(run, request, settings, snapshots)
+        _build_and_score(Site(run, request, settings, client, snapshots, verifier, proving, cost), decider)
+
+
+def _build_and_score(site: Site, decider: Decider) -> None:
+    run, request, snapshots = site.run, site.request, site.snapshots
     start = snapshots.taken[0] if snapshots.taken else snapshots.take(0, "Start")
 
     outcome, turns = _make(site, decider)
 
     last = snapshots.take(turns)
-    chosen = _hand_over(site, last)
+    chosen = restore_best(snapshots, site.verifier) if Rule.HAND_OVER in request.rules else last
     played = Played() if outcome in (Outcome.CUT_OFF, Outcome.NO_PAGE) else site.verifier.verify(chosen, Purpose.SCORE)
-    proving.hand_over(chosen)
+    site.proving.hand_over(chosen)
+    outcome = judged_outcome(outcome, run.run)
     game_lines, test_lines = snapshots.lines(chosen)
-    instead_of = None if chosen == last else last
+    instead_of = None if chosen.tree == last.tree else last
     run.log(
         HandedOver(
             outcome=outcome, snapshot=chosen, instead_of=instead_of, game_lines=game_lines, test_lines=test_lines
         )
     )
     score = build_score(run.run, request, played, start)
-    if not any((score.era, score.evidence) == (old.era, old.evidence) for old in run.run.scores()[-1:]):
+    if not any(_says_the_same(score, old) for old in run.run.scores()[-1:]):
         run.score(score)
 
 
@@ -54,12 +68,11 @@ def _make(site: Site, decider: Decider) -> tuple[Outcome, int]:
         # The proxy's web server is slow to import.
         from playproof.build.others.other_build import build_with_other
 
-        return build_with_other(site, site.request.agent)
+        with site.snapshots.agent_at_work(command=""):
+            return build_with_other(site, site.request.agent)
     return build_with_agent(site, Decisions(decider, site.run))
 
 
-def _hand_over(site: Site, last: Snapshot) -> Snapshot:
-    chosen = best_version(site.snapshots, site.verifier) if Rule.HAND_OVER in site.request.rules else last
-    if chosen != last:
-        site.snapshots.restore(chosen, last.turn)
-    return chosen
+def _says_the_same(new: Score, old: Score) -> bool:
+    same_tokens = (new.spent and new.spent.tokens) == (old.spent and old.spent.tokens)
+    return same_tokens and (new.era, new.evidence, new.requirements) == (old.era, old.evidence, old.requirements)

@@ -102,6 +102,8 @@ class Outcome(StrEnum):
     """How a build ended: for a reason of the agent's, or with a one-shot reply that cannot be played."""
 
     FINISHED = "finished"
+    INCOMPLETE = "incomplete"
+    """The model said that it had finished, and a requirement is not proved."""
     TIME_LIMIT = "time_limit"
     TURN_LIMIT = "turn_limit"
     COST_LIMIT = "cost_limit"
@@ -124,10 +126,16 @@ class HandedOver(Event):
     game_lines: int
     test_lines: int
 
+    @property
+    def version(self) -> str:
+        if self.instead_of and self.instead_of.turn == self.snapshot.turn:
+            return "an earlier version with your own edits kept"
+        return f"the version of turn {self.snapshot.turn}"
+
     def summary(self) -> str | None:
         if not self.instead_of:
             return None
         return (
-            f"handed over the version of turn {self.snapshot.turn}, which plays better than the last one; "
+            f"handed over {self.version}, which plays better than the last one; "
             f"that is kept as commit {self.instead_of.commit[:10]} in snapshots.git"
         )

@@ -67,14 +67,14 @@ class GameWork:
         )
 
     def files(self) -> list[str]:
-        return sorted(map(readable, self._snapshots.files))
+        return sorted(map(readable, self._snapshots.names()))
 
     def roll_back(self) -> str:
         best = self._verifier.best()
         if not best:
             return ""
         changed = self._snapshots.restore(best.snapshot, self._turn)
-        self._verifier.verify(best.snapshot, Purpose.SPOT_CHECK)
+        self._verifier.verify(self._snapshots.take(self._turn), Purpose.SPOT_CHECK)
         return readable(PROMPTS.render("rolled-back", best=best, changed=changed))
 
     def _look_is_due(self) -> bool:

@@ -44,6 +44,11 @@ class BuildRequest(Record):
     def builder(self) -> ModelChoice:
         return ModelChoice(model=self.model, base_url=self.base_url)
 
+    @property
+    def submits_proofs(self) -> bool:
+        """Scenarios are written on the primitives that the scoring checks use, so a blind agent writes none."""
+        return Rule.PROOFS in self.rules and not self.blind
+
     def workspace(self, run: Run) -> Path:
         return self.workdir or run.path / "workspace"
 

@@ -3,13 +3,14 @@
 from pathlib import Path
 from typing import Self
 
-from playproof.build.events import HandedOver, Outcome
+from playproof.build.ending import outcome_of
+from playproof.build.events import Outcome
 from playproof.build.request import current_request
 from playproof.build.statistics import Statistics, build_statistics
 from playproof.checks.results import CheckResult, Status
 from playproof.judges.proofs import Standing, standings
 from playproof.runs.folder import Run
-from playproof.runs.records import Record
+from playproof.runs.records import ProofCount, Record
 
 
 class CheckLine(Record):
@@ -21,23 +22,27 @@ class CheckLine(Record):
 class BuildResult(Record):
     run: Path
     status: Outcome
+    proved: ProofCount | None
+    """None where there are no requirements."""
+    requirements: tuple[Standing, ...]
+    """Beside the score, and no part of it."""
     workspace: Path
     score: float
     score_max: float
     checks: tuple[CheckLine, ...]
-    requirements: tuple[Standing, ...]
-    """Beside the score, and no part of it."""
     report: Path
     statistics: Statistics
 
     @classmethod
     def read(cls, run: Run, report: Path) -> Self:
         """Of a build that got to its end."""
-        score = run.scores()[-1]
+        score, outcome = run.scores()[-1], outcome_of(run)
+        assert outcome
         check = CheckResult.read(Run.open(run.path / score.evidence)) if score.evidence else None
         return cls(
             run=run.path,
-            status=run.events(HandedOver)[-1].outcome,
+            status=outcome,
+            proved=score.requirements,
             workspace=current_request(run).workspace(run),
             score=score.value,
             score_max=score.value_max,

@@ -6,6 +6,7 @@ from pydantic import JsonValue
 
 from playproof.agent.events import CHANNEL, Source, Told
 from playproof.agent.rules import Rule
+from playproof.build.ending import proof_count
 from playproof.build.events import Snapshot
 from playproof.build.request import BuildRequest
 from playproof.build.statistics import build_statistics
@@ -26,6 +27,7 @@ def build_score(run: Run, request: BuildRequest, played: Played, start: Snapshot
     passed = {verdict.id for verdict in (result.checks if result else ()) if verdict.status is Status.PASS}
     used = build_statistics(run)
     return Score(
+        requirements=proof_count(run),
         value=result.score if result else 0,
         value_max=result.score_max if result else 0,
         era=_era(run, request, result.era if result else check_era(request.task.suite, request.input), start),
@@ -72,6 +74,9 @@ def _entrant(request: BuildRequest, run: Run) -> Conditions:
         facts |= {"rules": [*request.rules], "decider": request.decider, "context": request.context}
         marks += [_rules_name(request.rules), None if request.decider == "rules" else f"decider {request.decider}"]
     marks.append(effort_mark(sampling))
+    if request.judge and request.task.requirements and not request.submits_proofs:
+        facts["play_tester"] = request.judge.model
+        marks.append(f"proofs by {request.judge.model}")
     return Conditions(name=f"{model} ({', '.join(filter(None, marks))})", facts=facts)
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from playproof.build.cost import CostMeter
 from playproof.build.proving import Proving
 from playproof.build.request import BuildRequest
 from playproof.build.snapshots import Snapshots
@@ -20,3 +21,4 @@ class Site:
     snapshots: Snapshots
     verifier: Verifier
     proving: Proving
+    cost: CostMeter

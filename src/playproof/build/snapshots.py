@@ -9,15 +9,18 @@ import re
 import shutil
 import stat
 import time
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from dulwich.index import commit_tree
 from dulwich.object_store import iter_tree_contents
 from dulwich.objects import Blob, Commit, ObjectID
 from dulwich.repo import Repo
 
+from playproof.browser.contents import MAX_BYTES, game_files
+from playproof.browser.game import NoGameError, locate_game
 from playproof.build.events import Snapshot
 from playproof.runs.writer import RunWriter, write_whole
 from playproof.sandbox.folder import Folder
@@ -25,7 +28,9 @@ from playproof.sandbox.folder import Folder
 REPOSITORY = "snapshots.git"
 BRANCH = "refs/heads/main"
 LEFT_OUT = (".git", "node_modules", "__pycache__", ".venv")
-LARGEST_FILE = 50_000_000
+# A file larger than this, such as a runaway log, is kept only if the game is made of it.
+LARGE_FILE = 50_000_000
+LARGEST_FILE = MAX_BYTES
 # A file can change twice within one tick of the file system's clock, so one this fresh is read again next time.
 FRESH_NANOSECONDS = 20_000_000
 PAGES = (".html", ".htm")
@@ -42,6 +47,7 @@ class Snapshots:
         self.workspace = workspace
         self._store = _open(run.path / REPOSITORY).object_store
         self._known: dict[str, tuple[tuple[int, int, int], Entry]] = {}
+        self._game: tuple[object, set[str]] = (None, set())
         timeline = list(run.run.timeline(Snapshot))
         self.taken = [snapshot for _, snapshot in timeline]
         self.changed_at = timeline[-1][0].seconds if timeline else 0.0
@@ -50,8 +56,10 @@ class Snapshots:
 
     def take(self, turn: int, message: str = "") -> Snapshot:
         """The workspace as it is now, which is the last snapshot if nothing has changed."""
-        files = dict(self._scan())
-        if self.taken and files == self.files:
+        found = dict(self.workspace.walk(LEFT_OUT))
+        files = dict(self._scan(found))
+        has_page = any(name.lower().endswith(PAGES) for name in found)
+        if self.taken and (files, has_page) == (self.files, self.taken[-1].has_page):
             return self.taken[-1]
         commit = Commit()
         commit.tree = commit_tree(self._store, [(os.fsencode(name), *entry) for name, entry in files.items()])
@@ -62,7 +70,6 @@ class Snapshots:
         commit.message = f"{message or f'Turn {turn}'}\n".encode()
         self._store.add_object(commit)
         write_whole(self._run.path / REPOSITORY / BRANCH, commit.id + b"\n")
-        has_page = any(name.lower().endswith(PAGES) for name in files)
         self.taken.append(Snapshot(turn=turn, commit=commit.id.decode(), tree=commit.tree.decode(), has_page=has_page))
         self._run.log(self.taken[-1])
         self.files, self.changed_at = files, self._run.seconds
@@ -71,30 +78,55 @@ class Snapshots:
     def restore(self, snapshot: Snapshot, turn: int) -> list[str]:
         """Puts the workspace back, after keeping what was there. Returns the files that this changed."""
         self.take(turn)
-        wanted = self._contents(snapshot)
-        changed = sorted({name for name, _ in self.files.items() ^ wanted.items()})
-        for name in changed:
-            with suppress(OSError):
-                self.workspace.remove(name)
-        for name in wanted.keys() & changed:
-            # Whatever is still in the way holds no file that we keep, and the next snapshot tells the truth.
-            with suppress(OSError):
-                self._put(self.workspace, name, wanted[name])
+        changed = self._put_back(snapshot)
         self.take(turn, f"Go back to turn {snapshot.turn}")
         return changed
+
+    def agent_at_work(self, command: str | None = None) -> AbstractContextManager[None]:
+        """Surrounds whatever lets the agent change files. In the run's own workspace every change is the agent's."""
+        return nullcontext()
+
+    def names(self) -> list[str]:
+        """The files that the agent has to work with."""
+        return list(self.files)
+
+    def close(self) -> None:
+        """Lets go of whatever was kept outside the run."""
 
     def export(self, snapshot: Snapshot, to: Path) -> None:
         """Writes a version out to be played, without any link that leads out of it."""
         to.mkdir(parents=True)
+        began = time.time()
         folder, contents = Folder(to), self._contents(snapshot)
         for name, entry in contents.items():
             self._put(folder, name, entry)
+        self._lend_the_rest(snapshot, folder, contents)
         if any(b"node_modules/" in self._bytes(entry) for name, entry in contents.items() if CODE.fullmatch(name)):
             self._copy_packages(folder)
+        # Otherwise a `dist/` that was written out first could seem older than its source.
+        for name, _ in folder.walk():
+            os.utime(to / name, (began, began), follow_symlinks=False)
         for name in (name for name, (_, mode) in contents.items() if mode == LINK):
             target = Path(os.path.realpath(to / name))
             if not target.is_relative_to(to.resolve()) or not target.is_file():
                 folder.remove(name)
+
+    def overwrite(self, folder: Folder, snapshot: Snapshot) -> None:
+        """Exports a version over another. It leaves alone the files that are right, and those that no version had."""
+        with TemporaryDirectory(prefix="playproof-") as scratch:
+            self.export(snapshot, fresh := Path(scratch, "game"))
+            wanted = {name for name, _ in Folder(fresh).walk()}
+            for name in {name for each in self.taken for name in self._contents(each)} - wanted:
+                with suppress(OSError):
+                    folder.remove(name)
+            for name in wanted:
+                content = (fresh / name).read_bytes()
+                with suppress(OSError):
+                    if folder.read(name, LARGEST_FILE) == content:
+                        continue
+                with suppress(OSError):
+                    folder.remove(name)
+                    folder.write(name, content, executable=os.access(fresh / name, os.X_OK))
 
     def lines(self, snapshot: Snapshot) -> tuple[int, int]:
         """Of the game, and of its tests. Blank lines and copied libraries do not count."""
@@ -104,9 +136,36 @@ class Snapshots:
                 counts[bool(TEST.search(name))] += sum(bool(line.strip()) for line in self._bytes(entry).splitlines())
         return counts[0], counts[1]
 
-    def _scan(self) -> Iterator[tuple[str, Entry]]:
+    def _to_keep(self, found: Mapping[str, os.stat_result]) -> Collection[str]:
+        large = {name for name, each in found.items() if each.st_size > LARGE_FILE}
+        return found.keys() - (large - self._game_files(found) if large else set())
+
+    def _game_files(self, found: Mapping[str, os.stat_result]) -> set[str]:
+        """They are worked out again only when some file has changed."""
+        stamps = {name: (each.st_ctime_ns, each.st_size) for name, each in found.items()}
+        if stamps != self._game[0]:
+            self._game = (stamps, game_files_in(self.workspace.root))
+        return self._game[1]
+
+    def _put_back(self, snapshot: Snapshot) -> list[str]:
+        wanted = self._contents(snapshot)
+        changed = sorted({name for name, _ in self.files.items() ^ wanted.items()})
+        for name in changed:
+            with suppress(OSError):
+                self.workspace.remove(name)
+        for name in wanted.keys() & changed:
+            # Whatever is still in the way holds no file that we keep, and the next snapshot tells the truth.
+            with suppress(OSError):
+                self._put(self.workspace, name, wanted[name])
+        return changed
+
+    def _lend_the_rest(self, snapshot: Snapshot, folder: Folder, stored: Collection[str]) -> None:
+        """Adds to an export the files that a snapshot does not store. Here it stores all that a game could load."""
+
+    def _scan(self, walked: Mapping[str, os.stat_result]) -> Iterator[tuple[str, Entry]]:
         now = time.time_ns()
-        for name, found in self.workspace.walk(LEFT_OUT):
+        for name in self._to_keep(walked):
+            found = walked[name]
             stamp = (found.st_ctime_ns, found.st_size, found.st_ino)
             if name in self._known and self._known[name][0] == stamp:
                 yield name, self._known[name][1]
@@ -148,6 +207,18 @@ class Snapshots:
     def _contents(self, snapshot: Snapshot) -> dict[str, Entry]:
         entries = iter_tree_contents(self._store, ObjectID(snapshot.tree.encode()))
         return {os.fsdecode(entry.path): (entry.sha, entry.mode) for entry in entries}
+
+
+def game_files_in(workspace: Path) -> set[str]:
+    """The files that the game in a workspace is made of. There are none where it holds no game that can be played."""
+    try:
+        game = locate_game(str(workspace))
+        assert game.folder
+        files = [game.folder / name for name in game_files(game.folder, game.entry)]
+    except NoGameError:
+        return set()
+    root = workspace.resolve()
+    return {file.relative_to(root).as_posix() for file in files if file.is_relative_to(root)}
 
 
 def _open(path: Path) -> Repo:

@@ -7,13 +7,15 @@ from playproof.agent.events import CHANNEL, CallEnded, Compacted
 from playproof.build.events import HandedOver, Purpose, Snapshot, Verified
 from playproof.decisions.log import DecisionMade
 from playproof.decisions.questions import THINKING
-from playproof.models.chat import Reply
+from playproof.models.chat import Reply, Usage
 from playproof.models.recording import ModelReplied
 from playproof.runs.folder import Run
 from playproof.runs.records import Event, Record
 
 BAND_TOKENS = 25_000
 RAN = {"loads", "starts"}
+# By the channel of a request. Any other is a judge's.
+ROLES = {CHANNEL: "building", "requirements": "drafting", "decider": "deciding"}
 
 
 class Band(Record):
@@ -36,15 +38,28 @@ class Time(Record):
     other: float
 
 
-class Statistics(Record):
+class Share(Record):
+    """What the requests of one role took."""
+
     calls: int
+    tokens: int
+    cost: float | None
+
+
+class Statistics(Record):
+    turns: int
+    """The builder's replies."""
+    calls: int
+    """Like the tokens and the cost, those of every role."""
+    by_role: dict[str, Share]
+    """`building`, `drafting` (of requirements), `judging` (of proofs) and `deciding`, where there were any."""
     tool_calls: dict[str, int]
     input_tokens: int
     cached_tokens: int
     output_tokens: int
     tokens_estimated: bool
     cost: float | None
-    """With the decider's. None where a price is not known."""
+    """None where a price is not known."""
     cache_hit_rate: float | None
     seconds: float
     time: Time
@@ -72,17 +87,22 @@ def build_statistics(run: Run) -> Statistics:
     plays = [event for event in events if isinstance(event, Verified)]
     written = {event.commit: entry.seconds / 60 for entry, event in timeline if isinstance(event, Snapshot)}
     handed = next((event for event in reversed(events) if isinstance(event, HandedOver)), None)
-    costs = [answer.reply.usage.cost for answer in answers]
-    sent, cached = sum(r.usage.input_tokens for r in replies), sum(r.usage.cached_tokens for r in replies)
+    usages = [answer.reply.usage for answer in answers]
+    by_role = defaultdict(list)
+    for answer in answers:
+        by_role[ROLES.get(answer.channel.partition("#")[0], "judging")].append(answer.reply.usage)
+    sent, cached = sum(usage.input_tokens for usage in usages), sum(usage.cached_tokens for usage in usages)
     seconds = last.seconds if (last := run.last_entry()) else 0.0
     return Statistics(
-        calls=len(replies),
+        turns=len(replies),
+        calls=len(usages),
+        by_role={role: _share(used) for role, used in by_role.items()},
         tool_calls=Counter(call.tool for call in calls),
         input_tokens=sent,
         cached_tokens=cached,
-        output_tokens=sum(reply.usage.output_tokens for reply in replies),
-        tokens_estimated=any(reply.usage.estimated for reply in replies),
-        cost=None if None in costs else sum(filter(None, costs)),
+        output_tokens=sum(usage.output_tokens for usage in usages),
+        tokens_estimated=any(usage.estimated for usage in usages),
+        cost=_share(usages).cost,
         cache_hit_rate=cached / sent if sent else None,
         seconds=seconds,
         time=_time(seconds, replies, calls, plays, decisions),
@@ -95,6 +115,15 @@ def build_statistics(run: Run) -> Statistics:
         first_passed_minute=min((written[p.snapshot.commit] for p in plays if not p.failing), default=None),
         game_lines=handed.game_lines if handed else None,
         test_lines=handed.test_lines if handed else None,
+    )
+
+
+def _share(usages: list[Usage]) -> Share:
+    costs = [usage.cost for usage in usages]
+    return Share(
+        calls=len(usages),
+        tokens=sum(usage.input_tokens + usage.output_tokens for usage in usages),
+        cost=None if None in costs else sum(filter(None, costs)),
     )
 
 

@@ -21,6 +21,7 @@ Timeout = Annotated[
 
 ENDINGS = {
     "finished": "The build is finished.",
+    "incomplete": "The build is incomplete.",
     "time_limit": "The build ran out of time. `playproof resume {id} --minutes N` goes on.",
     "turn_limit": "The build ran out of turns. `playproof resume {id} --max-turns N` goes on.",
     "cost_limit": "The build reached its limit of cost. `playproof resume {id} --max-cost N` goes on.",
@@ -41,10 +42,17 @@ def build(
         str | None,
         Option(metavar="NAME|FILE", help="claude-code, codex, opencode, mini-swe-agent, or an adapter's file."),
     ] = None,
-    workdir: Annotated[Path | None, Option("--workdir", metavar="DIR", help="Improve this project in place.")] = None,
+    workdir: Annotated[
+        Path | None, Option("--workdir", metavar="DIR", help="Improve this project, of up to 20,000 files, in place.")
+    ] = None,
     requirements: options.Requirements = None,
     judge: Annotated[
-        str | None, Option(metavar="MODEL[@URL]", help="The model that confirms proofs.", show_default="--model")
+        str | None,
+        Option(
+            metavar="MODEL[@URL]",
+            help="It confirms proofs, and writes them where the builder cannot.",
+            show_default="--model",
+        ),
     ] = None,
     minutes: Minutes = None,
     max_turns: MaxTurns = None,
@@ -102,6 +110,9 @@ def build(
 
 def show_build(result: "BuildResult", *, as_json: bool) -> None:
     from playproof.cli.output import print_json, say
+    from playproof.report.builds import advice_on_proofs
+    from playproof.report.wording import plural
+    from playproof.runs.folder import Run
     from playproof.runs.records import score_text
 
     if as_json:
@@ -110,13 +121,19 @@ def show_build(result: "BuildResult", *, as_json: bool) -> None:
     figures = result.statistics
     cost = "cost unknown" if figures.cost is None else f"${figures.cost:.2f}"
     tokens = f"{'about ' * figures.tokens_estimated}{figures.input_tokens:,} tokens in, {figures.output_tokens:,} out"
-    turns = "1 turn" if figures.calls == 1 else f"{figures.calls} turns"
-    say(ENDINGS[result.status].format(id=result.run.name))
-    say(f"score   {score_text(result.score, result.score_max)}")
-    if short := [check.id for check in result.checks if check.status != "pass"]:
-        say(f"missed  {', '.join(short)}")
+    turns = "1 turn" if figures.turns == 1 else f"{figures.turns} turns"
+    others = figures.calls - figures.turns
+    calls = f"{turns} and {plural(others, 'other request')}" if others else turns
+    ending = ENDINGS[result.status].format(id=result.run.name)
+    say(f"{result.proved.text}. {ending}" if result.proved else ending)
     for each in result.requirements:
         say(each.line)
-    say(f"spent   {figures.seconds / 60:.1f} minutes, {turns}, {tokens}, {cost}")
+    if advice := advice_on_proofs(Run.open(result.run)):
+        say(advice)
+    meaning = ", for checks that show only that a game runs" if result.proved else ""
+    say(f"score   {score_text(result.score, result.score_max)}{meaning}")
+    if short := [check.id for check in result.checks if check.status != "pass"]:
+        say(f"missed  {', '.join(short)}")
+    say(f"spent   {figures.seconds / 60:.1f} minutes, {calls}, {tokens}, {cost}")
     say(f"game    {result.workspace}")
     say(f"report  {result.report}")

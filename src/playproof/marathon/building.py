@@ -8,11 +8,13 @@ from playproof.build.builder import build
 from playproof.build.events import Snapshot
 from playproof.build.request import KIND, BuildRequest
 from playproof.checks.runner import GAME_FOLDER
+from playproof.judges.asking import CostLimitError
 from playproof.judges.bench import Bench
 from playproof.judges.exhibits import steps_of
 from playproof.marathon.course import PROMPTS, Course
 from playproof.marathon.events import Built, Diagnosed, LaneBuilt, Planned, Version
 from playproof.marathon.spending import Spend
+from playproof.marathon.stopping import judging_cost
 from playproof.marathon.versions import changes_input, check_out, commit, shelve
 from playproof.models.recording import ModelReplied
 
@@ -63,7 +65,9 @@ def _request(course: Course, brief: str) -> BuildRequest:
     ledger, request = course.ledger, course.request.build
     stop, spent, limits = ledger.request.stop, Spend.read(course.run.run), request.limits
     minutes = min(limits.minutes, max(LEAST_MINUTES, stop.minutes - spent.seconds / 60)) if stop.minutes else None
-    cost = max(LEAST_COST, stop.max_cost - (spent.cost or 0)) if stop.max_cost else None
+    # What the lane builds has yet to be judged, and the final panel to sit.
+    held_back = 2 * judging_cost([row.spent for row in ledger.rows])
+    cost = max(LEAST_COST, stop.max_cost - spent.least_cost - held_back) if stop.max_cost else None
     prompt = PROMPTS.render("task", task=request.task.prompt, brief=brief)
     return request.model_copy(
         update={
@@ -80,6 +84,8 @@ def _lane(
     for done in course.ledger.under_way:
         if isinstance(done, LaneBuilt) and done.title == title:
             return done
+    if course.cost_limit_reached():
+        raise CostLimitError(f"The marathon reached its limit of cost before {title}.")
     run = course.run
     with run.take_up(KIND, f"round {number}, {title}", request) as child:
         workspace = request.workspace(child.run)

@@ -14,6 +14,7 @@ from playproof.judges.bench import Bench, Checked
 from playproof.marathon.events import Inspected, Version
 from playproof.marathon.ledger import Ledger
 from playproof.marathon.request import MarathonRequest
+from playproof.marathon.spending import Spend
 from playproof.runs.writer import RunWriter
 
 PROMPTS = Prompts("playproof.marathon")
@@ -42,6 +43,18 @@ class Course:
         """With judges who have answered nothing before."""
         judge, *panel = (replace(each, sitting=name) for each in (self.judge, *self.panel))
         return replace(self, judge=judge, panel=tuple(panel))
+
+    def cost_limit_reached(self) -> bool:
+        limit = self.request.stop.max_cost
+        return limit is not None and Spend.read(self.run.run).least_cost >= limit
+
+    def within_cost_limit(self) -> Self:
+        """With models that are asked nothing more once the limit of cost is reached."""
+        builder, judge, *panel = (
+            replace(each, cost_limit_reached=self.cost_limit_reached)
+            for each in (self.builder, self.judge, *self.panel)
+        )
+        return replace(self, builder=builder, judge=judge, panel=tuple(panel))
 
     def venue(self, game: Game) -> Venue:
         return Venue(game, self.settings, self.ledger.rubric.suite, self.request.build.input)

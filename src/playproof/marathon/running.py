@@ -1,5 +1,6 @@
 """A marathon: rounds until a rule stops them, and the fresh panel that finishes it."""
 
+from playproof.judges.asking import CostLimitError
 from playproof.judges.requirements import draft_requirements, rubric_from
 from playproof.judges.scoring import rubric_era
 from playproof.marathon.course import Course
@@ -14,11 +15,20 @@ from playproof.marathon.scoring import record_score
 from playproof.marathon.sitting import hold_panel
 from playproof.marathon.spending import Spend
 from playproof.marathon.stopping import Rule, Stop
-from playproof.marathon.versions import STANDING, check_out
+from playproof.marathon.versions import show_standing
 from playproof.runs.writer import RunWriter
 
 
 def run_marathon(course: Course) -> None:
+    try:
+        _play_rounds(course.within_cost_limit())
+    except CostLimitError:
+        settle(course.run)
+        detail = f"it reached ${course.request.stop.max_cost:,.2f} in the middle of a round, which can be resumed"
+        course.run.log(Stopped(rule=Rule.COST, detail=detail))
+
+
+def _play_rounds(course: Course) -> None:
     run = course.run
     if not run.run.events(Framed):
         _frame(course)
@@ -52,7 +62,7 @@ def settle(run: RunWriter) -> list[Letter]:
     ledger = Ledger.read(run.run, with_inbox=False)
     if ledger.kept:
         record_score(run, ledger)
-        check_out(run, ledger.kept.version, run.path / STANDING)
+        show_standing(run, ledger.kept.version)
         write_copy(ledger)
     return [each.letter for each in letters]
 

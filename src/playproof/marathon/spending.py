@@ -17,15 +17,23 @@ class Spend(Record):
     """In and out, cached or not."""
     cost: float | None = 0
     """US dollars. None where a price is not known."""
+    known_cost: float = 0
+    """That of the replies whose price is known."""
     seconds: float = 0
     planning_tokens: int = 0
     verifying_tokens: int = 0
     """The play-tester's, the two judges' and the panel's."""
+    verifying_cost: float = 0
 
     @classmethod
     def read(cls, run: Run) -> "Spend":
         last = run.last_entry()
         return sum(_replies(run, building=False), Spend(seconds=last.seconds if last else 0))
+
+    @property
+    def least_cost(self) -> float:
+        """What a limit is held against, so that one reply that came with no price does not switch the limit off."""
+        return self.known_cost if self.cost is None else self.cost
 
     @property
     def building_tokens(self) -> int:
@@ -57,8 +65,10 @@ def _replies(run: Run, *, building: bool) -> Iterator[Spend]:
             requests=1,
             tokens=tokens,
             cost=usage.cost,
+            known_cost=usage.cost or 0,
             planning_tokens=tokens if planning else 0,
             verifying_tokens=0 if planning or building else tokens,
+            verifying_cost=0 if planning or building else usage.cost or 0,
         )
     for child in run.children():
         yield from _replies(child, building=building or child.header.kind == BUILD)

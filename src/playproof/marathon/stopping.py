@@ -52,7 +52,12 @@ class StopRules(Strict):
             return Stop(rule=Rule.ROUNDS, detail=f"round {len(scores)} would pass the ceiling of {self.rounds}")
         after = spent + next_round(rounds)
         ceilings = (
-            (Rule.COST, after.cost or 0, self.max_cost, "${:,.2f}"),
+            (
+                Rule.COST,
+                spent.least_cost + next_round(rounds).least_cost + judging_cost(rounds),
+                self.max_cost,
+                "${:,.2f}",
+            ),
             (Rule.TOKENS, after.tokens, self.total_tokens, "{:,} tokens"),
             (Rule.TIME, after.seconds / 60, self.minutes, "{:,.1f} minutes"),
         )
@@ -93,10 +98,15 @@ def plateau_counts(scores: Sequence[float], min_gain: float) -> list[int]:
     return counts
 
 
+def judging_cost(rounds: Sequence[Spend]) -> float:
+    """What it may cost to judge a round, or to hold the panel that finishes the marathon."""
+    return max((each.verifying_cost for each in rounds), default=0)
+
+
 def next_round(rounds: Sequence[Spend]) -> Spend:
     recent = rounds[1:][-RECENT_ROUNDS:] or rounds
     return Spend(
         tokens=max(each.tokens for each in recent),
-        cost=max(each.cost or 0 for each in recent),
+        cost=max(each.least_cost for each in recent),
         seconds=max(each.seconds for each in recent),
     )

@@ -29,6 +29,12 @@ def check_out(run: RunWriter, version: Version, to: Path) -> None:
     Snapshots(run, Folder(run.path / version.game)).export(version.snapshot, to)
 
 
+def show_standing(run: RunWriter, version: Version) -> None:
+    """Brings `game/` up to date. A file that no version ever had is the user's, and stays."""
+    (run.path / STANDING).mkdir(exist_ok=True)
+    Snapshots(run, Folder(run.path / version.game)).overwrite(Folder(run.path / STANDING), version.snapshot)
+
+
 def shelve(run: RunWriter, version: Version, name: str) -> Version:
     """Gives it a folder that no builder has had."""
     folder = run.path / "rounds" / name

@@ -10,13 +10,14 @@ from playproof.agent.limits import Limits
 from playproof.agent.rules import choose_rules
 from playproof.browser.display import input_mode
 from playproof.build.builder import build
+from playproof.build.cost import require_prices
 from playproof.build.events import Began, Halted, Resumed, SmallContext
 from playproof.build.others.adapter import choose_agent
 from playproof.build.others.installation import try_agent
 from playproof.build.request import KIND, BuildRequest
 from playproof.build.result import BuildResult
 from playproof.build.task import choose_task
-from playproof.build.workspace import require_workdir
+from playproof.build.workspace import require_few_files, require_workdir
 from playproof.checks.runner import require_browser
 from playproof.config.settings import Settings
 from playproof.decisions.deciders import open_decider
@@ -69,10 +70,10 @@ def carry_out(
     doing = watcher.doing if watcher else None
     if request.workdir:
         require_workdir(request.workdir, run.path.parent if run else settings.runs)
+        if not run:
+            require_few_files(request.workdir, settings.runs, settings.cache)
     with ExitStack() as stack:
         client = stack.enter_context(open_model(request.model, request.base_url, settings.timeout, doing, max_tokens))
-        if request.limits.cost and not client.priced:
-            raise UsageError(f"No price is known for {request.model}, so --max-cost cannot hold. Use --max-turns.")
         [judge] = (
             stack.enter_context(open_judges([request.judge], settings.timeout, doing, max_tokens))
             if request.judge
@@ -80,6 +81,8 @@ def carry_out(
         )
         decider = stack.enter_context(closing(open_decider(request.decider, request.decider_url)))
         require_chosen_context(client, request.context)
+        if request.limits.cost:
+            require_prices([client, judge], decider, "--max-turns")
         if not request.one_shot:
             try_sandbox(request.walls)
         if request.agent:

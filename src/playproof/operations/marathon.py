@@ -6,6 +6,7 @@ from pathlib import Path
 
 from playproof.agent.events import one_line
 from playproof.browser.game import Game, locate_game
+from playproof.build.cost import require_prices
 from playproof.build.events import Began, Halted
 from playproof.checks.playback.batch import play_all
 from playproof.checks.playback.takes import Take, Venue
@@ -30,6 +31,7 @@ from playproof.models.connect import open_model
 from playproof.models.context_size import require_chosen_context
 from playproof.operations.build import Order, build_request
 from playproof.operations.judge import given_rubric, rubric_of_task
+from playproof.operations.trust import require_trusted
 from playproof.report.page import write_report
 from playproof.runs.folder import Run
 from playproof.runs.records import RunStatus
@@ -49,7 +51,7 @@ def resume_marathon(
     changes: Mapping[str, object] | None = None,
 ) -> MarathonResult:
     """`changes` are stop rules, and `attended`. They hold from here on, as do the limits in `flags`."""
-    ledger = _idle(run)
+    ledger = _idle(run, flags.base_url)
     if ledger.final:
         return finish_marathon(run, settings, watcher, flags.base_url)
     was = ledger.request
@@ -69,7 +71,7 @@ def resume_marathon(
 def finish_marathon(
     run: Run, settings: Settings, watcher: Watcher | None = None, base_url: str | None = None
 ) -> MarathonResult:
-    ledger = _idle(run)
+    ledger = _idle(run, base_url)
     if not ledger.rows:
         raise UsageError(f"{run.id} has no build to judge yet. `playproof resume {run.id}` goes on.")
     if ledger.final and run.ending().status is RunStatus.FINISHED:
@@ -141,10 +143,11 @@ def _own_game(given: str) -> str:
     return str(Path(given).expanduser().resolve())
 
 
-def _idle(run: Run) -> Ledger:
+def _idle(run: Run, base_url: str | None) -> Ledger:
     ledger = Ledger.read(run)
     if run.has_writer():
         raise UsageError(f"{run.id} is still running. `playproof marathon pause {run.id}` stops it after this round.")
+    require_trusted(run, [base_url])
     return ledger
 
 
@@ -171,12 +174,9 @@ def _carry_out(
         client = stack.enter_context(open_model(build.model, build.base_url, settings.timeout, doing, max_tokens))
         require_chosen_context(client, build.context)
         judges = stack.enter_context(open_judges([request.judge, *request.panel], settings.timeout, doing, max_tokens))
-        if request.stop.max_cost or request.stop.max_cost_per_point:
-            for each in (each for each in (client, *judges) if not each.priced):
-                raise UsageError(
-                    f"No price is known for {each.served_model}, so no limit of cost can hold. Use --total-tokens."
-                )
         decider = stack.enter_context(closing(open_decider(build.decider, build.decider_url)))
+        if request.stop.max_cost or request.stop.max_cost_per_point:
+            require_prices([client, *judges], decider, "--total-tokens")
         try_sandbox(build.walls)
         require_browser(settings)
         subject = build.task.name or one_line(build.task.prompt.partition("\n")[0], 60)

@@ -4,16 +4,19 @@ from dataclasses import dataclass
 from typing import Self
 
 from playproof.agent.events import CHANNEL, Briefed, CallEnded, Compacted, Planned, Recovered, Stopped, Told
+from playproof.build.ending import outcome_of, proof_count
 from playproof.build.events import HandedOver, Outcome, Verified
 from playproof.build.request import BuildRequest, current_request
 from playproof.build.statistics import Statistics, build_statistics
 from playproof.decisions.log import DecisionMade
+from playproof.judges.requirements import Frozen
 from playproof.models.recording import ModelReplied
 from playproof.runs.folder import Run
 from playproof.runs.records import Event
 
 OUTCOMES = {
     Outcome.FINISHED: "The model finished.",
+    Outcome.INCOMPLETE: "The model said that it had finished.",
     Outcome.TIME_LIMIT: "The build stopped at its time limit.",
     Outcome.TURN_LIMIT: "The build stopped at its limit of turns.",
     Outcome.COST_LIMIT: "The build stopped at its cost limit.",
@@ -43,16 +46,45 @@ class BuildView:
     steps: list[Step]
     plays: list[tuple[float, Verified]]
     handed_over: HandedOver | None
+    outcome: str | None
+    advice: str | None
 
     @classmethod
     def read(cls, run: Run) -> Self:
         plays = [(entry.seconds, play) for entry, play in run.timeline(Verified)]
         handed_over = next(reversed(run.events(HandedOver)), None)
-        return cls(current_request(run), build_statistics(run), _transcript(run), plays, handed_over)
+        outcome = outcome_of(run)
+        return cls(
+            current_request(run),
+            build_statistics(run),
+            _transcript(run),
+            plays,
+            handed_over,
+            OUTCOMES[outcome] if outcome else None,
+            advice_on_proofs(run),
+        )
 
-    @property
-    def outcome(self) -> str | None:
-        return OUTCOMES[self.handed_over.outcome] if self.handed_over else None
+
+def advice_on_proofs(run: Run) -> str | None:
+    """Why the requirements are not all proved, where the game may not be the cause, and what would prove them."""
+    request, count = current_request(run), proof_count(run)
+    if not count:
+        if any(not frozen.requirements for frozen in run.events(Frozen)):
+            return "Its requirements could not be drafted, so nothing shows that it does what was asked."
+        return None
+    check = "`playproof check` with --requirements and --model"
+    if count.complete:
+        return None
+    if not request.submits_proofs and not request.judge:
+        return (
+            "Nobody was asked for proofs, so the game may do more than is proved. To have a play-tester write them, "
+            f"build with --judge MODEL, or run {check} on the game."
+        )
+    if count.unconfirmed:
+        return f"An unconfirmed proof holds, and no judge has seen its frames. One that can see will, in {check}."
+    if outcome_of(run) is Outcome.INCOMPLETE and request.submits_proofs:
+        return f"`playproof tell {run.id} ADVICE`, then `playproof resume {run.id}`, goes on."
+    return None
 
 
 def _transcript(run: Run) -> list[Step]:

@@ -1,0 +1,56 @@
+"""Keeps a build's cost, whichever model runs it up, and refuses a cap that could not be kept."""
+
+from collections.abc import Iterable
+
+from playproof.agent.events import CHANNEL
+from playproof.decisions.answers import Decider
+from playproof.errors import UsageError
+from playproof.models.client import Client
+from playproof.models.recording import ModelReplied
+from playproof.runs.records import Event
+from playproof.runs.writer import RunWriter
+
+CONFIRMING = "confirm/"
+
+
+def require_prices(clients: Iterable[Client], decider: Decider, instead: str) -> None:
+    """For a run with a limit of cost. `instead` names the flag that could limit it otherwise."""
+    unpriced = [client.served_model for client in clients if not client.priced]
+    if not decider.priced:
+        unpriced.append(f"the decider {decider.name}")
+    if unpriced:
+        raise UsageError(
+            f"No price is known for {' or '.join(dict.fromkeys(unpriced))}, so no limit of cost can hold. "
+            f"Use {instead}, or a model whose price is known."
+        )
+
+
+class CostMeter:
+    """In US dollars."""
+
+    def __init__(self, run: RunWriter, limit: float | None) -> None:
+        self._limit = limit
+        self._spent = 0.0
+        self._last_turn = 0.0
+        self._confirmations: dict[str, float] = {}
+        for event in run.run.events(ModelReplied):
+            self._count(event)
+        run.listen(self._count)
+
+    def limit_reached(self) -> bool:
+        return self._limit is not None and self._spent >= self._limit
+
+    def held_back(self) -> float:
+        """What the agent must leave, so that after one more turn a judge can still confirm each of its proofs."""
+        confirming = sum(self._confirmations.values())
+        return confirming + self._last_turn if confirming else 0.0
+
+    def _count(self, event: Event) -> None:
+        if not isinstance(event, ModelReplied):
+            return
+        cost = event.reply.usage.cost or 0.0
+        self._spent += cost
+        if event.channel == CHANNEL:
+            self._last_turn = cost
+        elif event.channel.startswith(CONFIRMING):
+            self._confirmations[event.channel.partition("#")[0]] = cost

@@ -1,0 +1,21 @@
+"""How a build ended. One that leaves a requirement unproved is not finished, whatever its model says."""
+
+from playproof.build.events import HandedOver, Outcome
+from playproof.judges.proofs import standings
+from playproof.runs.folder import Run
+from playproof.runs.records import ProofCount
+
+
+def proof_count(run: Run) -> ProofCount | None:
+    return ProofCount.of([each.status for each in standings(run)])
+
+
+def judged_outcome(claimed: Outcome, run: Run) -> Outcome:
+    count = proof_count(run)
+    return Outcome.INCOMPLETE if claimed is Outcome.FINISHED and count and not count.complete else claimed
+
+
+def outcome_of(run: Run) -> Outcome | None:
+    """None for a build that has not got to its end. An older run logged only what its model claimed."""
+    handed = run.events(HandedOver)
+    return judged_outcome(handed[-1].outcome, run) if handed else None
