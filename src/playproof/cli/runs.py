@@ -23,5 +23,7 @@ def runs(runs: options.Runs = None, as_json: options.Json = False) -> None:
         lines = []
         for row in rows:
             score = "" if row.score is None else f"{score_text(row.score, row.score_max)} {row.note or ''}"
+            if row.requirements:
+                score = f"{row.requirements.proved} of {row.requirements.total} proved; checks {score}"
             lines.append((row.id, row.status, score, row.entrant or "", row.era or ""))
         print_table(("run", "status", "score", "entrant", "era"), lines)

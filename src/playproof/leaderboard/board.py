@@ -7,25 +7,26 @@ from statistics import fmean
 from playproof.leaderboard.gaps import find_gaps
 from playproof.leaderboard.missing import count_missing
 from playproof.leaderboard.ranking import Ranking, rank
-from playproof.leaderboard.samples import Eras, Key, Sample, sort_scores
+from playproof.leaderboard.samples import REQUIREMENTS, Eras, Key, Sample, sort_scores
 from playproof.leaderboard.statistics import estimate
 from playproof.leaderboard.tables import DIGITS, Board, Grading, Mean, Named, Standing, Table
 from playproof.leaderboard.votes import Vote
 from playproof.runs.listing import Stored
-from playproof.runs.records import Score
+from playproof.runs.records import ProofCount, Score
 
 # A person's grade outranks a judge's, so it comes first.
 GRADE_ORDER = ("human", "visual", "rubric")
 
 
 def make_board(runs: Sequence[Stored], votes: Sequence[Vote] = (), problems: Sequence[str] = ()) -> Board:
-    """The table with most runs comes first."""
+    """The table with most runs comes first, led by what its builds proved."""
     eras = sort_scores(runs)
     absences = count_missing(runs, eras)
 
-    def weight(key: Key) -> tuple[int, object]:
-        samples = eras[key].values()
-        return sum(len(sample.scores) for sample in samples), max(sample.latest.at for sample in samples)
+    def weight(key: Key) -> tuple[int, object, bool]:
+        leads = key[0] == REQUIREMENTS
+        samples = eras.get(("behaviour", key[1]) if leads else key, eras[key]).values()
+        return sum(len(sample.scores) for sample in samples), max(sample.latest.at for sample in samples), leads
 
     return Board(
         tables=[_table(key, eras, votes) for key in sorted(eras, key=weight, reverse=True)],
@@ -69,6 +70,8 @@ def _row(id: str, sample: Sample, ranking: Ranking, shares: Sequence[float], sha
         rank=ranking.ranks.get(id),
         tied=id in ranking.tied,
         entrant=Named(id=id, name=f"{entrant.name} #{id}" if shares_name else entrant.name, facts=entrant.facts),
+        requirements=_added([score.requirements for score in scores if score.requirements]),
+        incomplete=sum(score.incomplete for score in scores),
         score=Mean.of(sample.estimate, 0, out_of),
         score_max=round(estimate((score.case, score.value_max) for score in scores).mean, DIGITS),
         missing=len(sample.missing),
@@ -81,6 +84,16 @@ def _row(id: str, sample: Sample, ranking: Ranking, shares: Sequence[float], sha
         seconds=_mean_if_known(score.spent.seconds if score.spent else None for score in scores),
         tokens=_mean_if_known(score.spent.tokens if score.spent else None for score in scores),
         runs=list(sample.scores),
+    )
+
+
+def _added(counts: Sequence[ProofCount]) -> ProofCount | None:
+    if not counts:
+        return None
+    return ProofCount(
+        proved=sum(count.proved for count in counts),
+        unconfirmed=sum(count.unconfirmed for count in counts),
+        total=sum(count.total for count in counts),
     )
 
 

@@ -11,6 +11,8 @@ from playproof.runs.records import Conditions, Score
 
 Key = tuple[str, str]
 """A metric and an era's id."""
+REQUIREMENTS = "requirements"
+"""The metric of a table that ranks builds on the percentage of their requirements that were proved."""
 
 
 @dataclass
@@ -62,15 +64,28 @@ def sort_scores(runs: Sequence[Stored]) -> Eras:
             if score.about:
                 grades.append((stored, score))
                 continue
-            sample = eras[key_of(score)][score.entrant.id]
-            sample.scores[stored.name] = score
-            places[stored.run.id].append((stored.name, score, sample))
+            for measure in measures_of(stored, score):
+                sample = eras[key_of(measure)][score.entrant.id]
+                sample.scores[stored.name] = measure
+                places[stored.run.id].append((stored.name, measure, sample))
     for stored, grade in _latest(grades):
         for name, score, sample in places.get(grade.about or "", ()):
             sample.grades[key_of(grade)].scores[name] = grade.model_copy(update={"seed": score.seed})
         if grade.about not in places:
             eras[key_of(grade)][grade.entrant.id].scores[stored.name] = grade
     return {key: dict(samples) for key, samples in eras.items()}
+
+
+def measures_of(stored: Stored, score: Score) -> list[Score]:
+    """A score, and for a build what was proved. Checked games are not ranked on that, since their lists differ."""
+    count = score.requirements
+    if not count or stored.run.header.kind != "build":
+        return [score]
+    proved, holding = (100 * each / count.total for each in (count.proved, count.proved + count.unconfirmed))
+    return [
+        score.model_copy(update={"metric": REQUIREMENTS, "value": proved, "value_max": holding, "parts": {}}),
+        score,
+    ]
 
 
 def key_of(score: Score) -> Key:

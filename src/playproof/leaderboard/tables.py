@@ -5,7 +5,7 @@ from typing import Literal, Self
 from pydantic import JsonValue
 
 from playproof.leaderboard.statistics import Estimate, wilson
-from playproof.runs.records import Conditions, Record, RunStatus
+from playproof.runs.records import Conditions, ProofCount, Record, RunStatus
 
 DIGITS = 4
 
@@ -65,6 +65,10 @@ class Standing(Record):
     tied: bool
     """Whether there is another entrant that the data cannot tell from this one."""
     entrant: Named
+    requirements: ProofCount | None
+    """Added up over its runs. None if none had any."""
+    incomplete: int
+    """Runs with a requirement that was not proved."""
     score: Mean
     score_max: float
     missing: int

@@ -3,10 +3,13 @@
 from collections.abc import Iterator
 
 from playproof.agent.events import Briefed, CallEnded, Compacted, Source, Told
+from playproof.build.ending import outcome_of
+from playproof.judges.proofs import standings
 from playproof.models.chat import Reply
 from playproof.models.recording import ModelReplied
 from playproof.report.builds import BuildView
 from playproof.runs.folder import Run
+from playproof.runs.records import Score
 
 VERSION = "ATIF-v1.8"
 Step = dict[str, object]
@@ -39,8 +42,18 @@ def trajectory(run: Run) -> dict[str, object]:
             "total_cost_usd": score.spent.cost if score and score.spent else None,
             "total_steps": len(numbered),
         },
-        "extra": {"score": score.value, "era": score.era.name, "seed": score.seed} if score else None,
+        "extra": _result(run, score) if score else None,
     }
+
+
+def _result(run: Run, score: Score) -> dict[str, object]:
+    result: dict[str, object] = {}
+    if run.header.kind == "build":
+        result["status"] = outcome_of(run)
+    if score.requirements:
+        result["proved"] = score.requirements.model_dump()
+        result["requirements"] = [each.model_dump(include={"id", "text", "status"}) for each in standings(run)]
+    return result | {"score": score.value, "era": score.era.name, "seed": score.seed}
 
 
 def _of_build(run: Run) -> Iterator[Step]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from playproof.leaderboard.tables import Board, Standing, Table
-from playproof.report.wording import dollars, duration, interval, rank_text, verdict_text, with_interval
+from playproof.report.wording import dollars, duration, interval, plural, rank_text, verdict_text, with_interval
 
 LEGEND = (
     "Intervals are 95%. A rank counts the entrants that are clearly better; = marks one that the data cannot tell "
@@ -92,6 +92,8 @@ def _standing(table: Table, row: Standing, cases: int) -> dict[str, str]:
     return {
         "rank": rank_text(row),
         "entrant": row.entrant.name,
+        "proved": f"{row.requirements.proved} of {row.requirements.total}" if row.requirements else "",
+        "incomplete": plural(row.incomplete, "run") if row.incomplete else "",
         "n": str(row.score.n),
         "mean": f"{mean:.1f}" + (f" (up to {row.score_max:.1f})" if row.score_max != mean else ""),
         "95% interval": interval(row.score),
