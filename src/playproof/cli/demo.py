@@ -12,6 +12,7 @@ def demo(input: options.Input = None, runs: options.Runs = None, as_json: option
     from playproof.cli.play import show_play
     from playproof.config.settings import load_settings
     from playproof.operations.demo import play_demo, run_demo, went_as_it_should
+    from playproof.play.engine.definitions import NoEngineError
 
     settings = load_settings(runs=runs, input=input)
     say("Playing a small voxel game, and then the same game with its camera stuck.\n", stderr=True)
@@ -21,12 +22,16 @@ def demo(input: options.Input = None, runs: options.Runs = None, as_json: option
             checks.append(checked)
             say(f"{headline(checked)}\n", stderr=True)
         say("A scripted player now plays a mission of the shooter, from its text alone.\n", stderr=True)
-        played = play_demo(settings, watcher)
+        try:
+            played = play_demo(settings, watcher)
+        except NoEngineError as error:
+            played = None
+            say(f"The mission is left out. {error}\n", stderr=True)
     if as_json:
         print_json({"checks": [as_value(checked) for checked in checks], "play": played})
     for checked in () if as_json else checks:
         show(checked, [f"{each.id}: {each.detail}" for each in checked.result.checks if each.status is Status.FAIL])
-    if not as_json:
+    if played and not as_json:
         say("")
         show_play(played, as_json=False)
     if not went_as_it_should(*checks):

@@ -1,6 +1,8 @@
 """What the engine's own data files say of line specials, classes of thing and locks. A WAD can add to the last two."""
 
+import platform
 import re
+import sys
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cache
@@ -10,8 +12,15 @@ from zipfile import ZipFile
 
 from playproof.errors import HarnessError
 
+# The first macOS for which ViZDoom has a wheel. pyproject.toml leaves it out on earlier ones, and on Intel Macs.
+FIRST_MACOS = 15
+
 Keys = tuple[tuple[str, ...], ...]
 """Classes of key. It takes one from each group."""
+
+
+class NoEngineError(HarnessError):
+    """ViZDoom is not installed, so the shooter cannot be played on this machine."""
 
 
 @dataclass(frozen=True)
@@ -39,8 +48,22 @@ def engine_folder() -> Path:
     """Found without importing the engine, which is slow."""
     spec = find_spec("vizdoom")
     if not spec or not spec.origin:
-        raise HarnessError("ViZDoom is not installed. Install Playproof again, with its dependencies.")
+        raise NoEngineError(f"The shooter needs ViZDoom, {_why_missing()} The rest of Playproof works without it.")
     return Path(spec.origin).parent
+
+
+def _why_missing() -> str:
+    elsewhere = (
+        f"Play on Linux, or on Apple silicon with macOS {FIRST_MACOS} or later, or build it from source as "
+        "https://vizdoom.farama.org/ describes."
+    )
+    if sys.platform == "darwin":
+        release = platform.mac_ver()[0]
+        if platform.machine() != "arm64":
+            return f"which has no wheel for Intel Macs, or for an Intel build of Python. {elsewhere}"
+        if int(release.partition(".")[0] or 0) < FIRST_MACOS:
+            return f"which has no wheel for macOS {release}. {elsewhere}"
+    return "which is not installed. Install it with `pip install vizdoom`."
 
 
 def _text(*prefixes: str) -> str:

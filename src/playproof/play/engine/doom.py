@@ -8,16 +8,18 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-import vizdoom
 from numpy.typing import NDArray
-from vizdoom import Button, GameVariable
 
 from playproof.errors import HarnessError
 from playproof.play.assignment import Venue
 from playproof.play.engine.process import launcher
+
+# Some machines have no ViZDoom, and all of Playproof but the playing must load on them.
+if TYPE_CHECKING:
+    import vizdoom
 
 Picture = NDArray[np.uint8]
 
@@ -27,14 +29,6 @@ FIRST_TIC = 15
 MESSAGE_TICS = 140
 MARK = "~read "
 INVENTORY_LINE = re.compile(r"(\w+) #\d+ \((-?\d+)/-?\d+\)")
-FAILURES = (
-    vizdoom.ViZDoomErrorException,
-    vizdoom.ViZDoomUnexpectedExitException,
-    vizdoom.ViZDoomIsNotRunningException,
-    vizdoom.FileDoesNotExistException,
-    vizdoom.MessageQueueException,
-    vizdoom.SharedMemoryException,
-)
 
 
 class Controls(NamedTuple):
@@ -50,12 +44,12 @@ class Controls(NamedTuple):
 
 
 BUTTONS = [
-    Button.MOVE_FORWARD_BACKWARD_DELTA,
-    Button.MOVE_LEFT_RIGHT_DELTA,
-    Button.TURN_LEFT_RIGHT_DELTA,
-    Button.LOOK_UP_DOWN_DELTA,
-    Button.USE,
-    Button.ATTACK,
+    "MOVE_FORWARD_BACKWARD_DELTA",
+    "MOVE_LEFT_RIGHT_DELTA",
+    "TURN_LEFT_RIGHT_DELTA",
+    "LOOK_UP_DOWN_DELTA",
+    "USE",
+    "ATTACK",
 ]
 
 
@@ -78,18 +72,18 @@ class Pose(NamedTuple):
 
 
 VARIABLES = [
-    GameVariable.POSITION_X,
-    GameVariable.POSITION_Y,
-    GameVariable.POSITION_Z,
-    GameVariable.VELOCITY_X,
-    GameVariable.VELOCITY_Y,
-    GameVariable.ANGLE,
-    GameVariable.PITCH,
-    GameVariable.ON_GROUND,
-    GameVariable.HEALTH,
-    GameVariable.ARMOR,
-    GameVariable.SELECTED_WEAPON,
-    GameVariable.HITCOUNT,
+    "POSITION_X",
+    "POSITION_Y",
+    "POSITION_Z",
+    "VELOCITY_X",
+    "VELOCITY_Y",
+    "ANGLE",
+    "PITCH",
+    "ON_GROUND",
+    "HEALTH",
+    "ARMOR",
+    "SELECTED_WEAPON",
+    "HITCOUNT",
 ]
 
 
@@ -113,8 +107,11 @@ class Snapshot:
 
 
 class Engine:
-    def __init__(self, game: vizdoom.DoomGame, on_frame: Callable[[Picture], None] | None) -> None:
+    def __init__(self, game: "vizdoom.DoomGame", on_frame: Callable[[Picture], None] | None) -> None:
+        import vizdoom
+
         self._game = game
+        self._variables = [getattr(vizdoom.GameVariable, name) for name in VARIABLES]
         self._on_frame = on_frame
         self._marks = 0
         self._heard_since_mark = 0
@@ -134,14 +131,14 @@ class Engine:
             self._game.set_action(controls)
             self._game.advance_action(1, read or self._on_frame is not None)
             self.over = self._game.is_episode_finished()
-        except FAILURES as error:
+        except _failures() as error:
             raise HarnessError(f"The game's engine stopped: {error}") from error
         self.tic += 1
         if self._on_frame and not self.over:
             self._on_frame(self._game.get_state().screen_buffer)
 
     def pose(self) -> Pose:
-        return Pose._make(map(self._game.get_game_variable, VARIABLES))
+        return Pose._make(map(self._game.get_game_variable, self._variables))
 
     def snapshot(self, controls: Controls) -> Snapshot | None:
         """One tic, and the world after it. None if the level ended in that tic."""
@@ -180,6 +177,8 @@ def start_engine(
     on_frame: Callable[[Picture], None] | None = None,
 ) -> Iterator[Engine]:
     with launcher() as program:
+        import vizdoom
+
         game = vizdoom.DoomGame()
         game.set_vizdoom_path(str(program))
         game.set_doom_config_path(str(program.with_name("engine.ini")))
@@ -195,7 +194,7 @@ def start_engine(
         game.set_screen_format(vizdoom.ScreenFormat.RGB24)
         game.set_render_hud(False)
         game.set_render_messages(False)
-        game.set_available_buttons(BUTTONS)
+        game.set_available_buttons([getattr(vizdoom.Button, name) for name in BUTTONS])
         game.set_sectors_info_enabled(True)
         game.set_objects_info_enabled(True)
         game.set_notifications_buffer_enabled(True)
@@ -204,8 +203,21 @@ def start_engine(
         try:
             try:
                 game.init()
-            except FAILURES as error:
+            except _failures() as error:
                 raise HarnessError(f"The game's engine could not start {venue.map}: {error}") from error
             yield Engine(game, on_frame)
         finally:
             game.close()
+
+
+def _failures() -> tuple[type[Exception], ...]:
+    import vizdoom
+
+    return (
+        vizdoom.ViZDoomErrorException,
+        vizdoom.ViZDoomUnexpectedExitException,
+        vizdoom.ViZDoomIsNotRunningException,
+        vizdoom.FileDoesNotExistException,
+        vizdoom.MessageQueueException,
+        vizdoom.SharedMemoryException,
+    )

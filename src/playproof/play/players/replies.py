@@ -26,7 +26,9 @@ SEVERAL = Malformed(problem="Your reply gave several actions. A decision is one 
 
 def marked_action(text: str, profile: Profile) -> Action | None:
     """The action after `ACTION:`. The last that begins a line or a sentence counts, as a model may correct itself."""
-    stated, listed, mentioned = [], [], []
+    stated: list[str] = []
+    listed: list[str] = []
+    mentioned: list[str] = []
     for before, label, words in _labelled(text):
         if label.lower() != "action":
             continue
