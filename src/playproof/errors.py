@@ -1,5 +1,7 @@
 """The two ways a command can fail: the user's mistake, and our fault."""
 
+import platform
+import sys
 from importlib.util import find_spec
 
 
@@ -21,10 +23,17 @@ class HarnessError(PlayproofError):
     exit_code = 3
 
 
+class NamespaceDeniedError(HarnessError):
+    """A sandbox did not start because this machine denies it a user namespace."""
+
+
 def require_extra(name: str) -> None:
     """Each extra is named after the module that it brings."""
-    if not find_spec(name):
-        raise HarnessError(
-            f"This needs the extra '{name}'. Add it with: pip install 'playproof[{name}]', "
-            f"or in a checkout with: ./run extra {name}"
-        )
+    if find_spec(name):
+        return
+    if (name, sys.platform, platform.machine()) == ("ray", "darwin", "x86_64"):
+        raise HarnessError("This needs Ray, which has no wheel for Intel Macs. Use another machine, or do without it.")
+    raise HarnessError(
+        f"This needs the extra '{name}'. Add it with: pip install 'playproof[{name}]', "
+        f"or in a checkout with: ./run extra {name}"
+    )

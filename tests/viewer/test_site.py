@@ -22,7 +22,9 @@ LOOPBACK_ONLY = "--host-resolver-rules=MAP *.localhost 127.0.0.1, MAP * ~NOTFOUN
 @contextmanager
 def browsing():
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=find_chromium(playwright, None), args=[*FLAGS, LOOPBACK_ONLY])
+        yield playwright.chromium.launch(
+            executable_path=find_chromium(playwright, None)[0], args=[*FLAGS, LOOPBACK_ONLY]
+        )
 
 
 @pytest.fixture

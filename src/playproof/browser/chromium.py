@@ -1,14 +1,15 @@
 """Finds Chromium, and starts it cut off from the network."""
 
 import os
+import re
 import shutil
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from playwright.sync_api import BrowserContext, Error, Playwright
 
 from playproof.browser.display import HEIGHT, WIDTH, Display
-from playproof.errors import HarnessError, UsageError
+from playproof.errors import HarnessError, NamespaceDeniedError, UsageError
 
 PROGRAMS = (
     "chromium",
@@ -57,29 +58,43 @@ KEPT_VARIABLES = ("PATH", "TMPDIR", "LD_LIBRARY_PATH", "FONTCONFIG_FILE", "SYSTE
 # What a window on the user's own screen needs besides.
 SCREEN_VARIABLES = ("DISPLAY", "XAUTHORITY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR", "XDG_SESSION_TYPE")
 
+# What Playwright and Chromium say when there is neither a user namespace nor a working setuid helper.
+SANDBOX_FAILURE = re.compile(
+    "Chromium sandboxing failed|No usable sandbox|SUID sandbox helper binary|Failed to move to new namespace"
+)
+DENIED = "its sandbox needs a user namespace, which this machine denies it."
 
-def system_chromium() -> str | None:
-    """An installed Chromium or Chrome. A snap cannot see our profile or display, so it does not count."""
+
+def system_chromiums() -> list[str]:
+    """Each installed Chromium or Chrome, once. A snap cannot see our profile or display, so it does not count."""
+    programs: dict[Path, str] = {}
     for program in filter(None, map(shutil.which, PROGRAMS)):
-        with Path(program).open("rb") as file:
-            if not program.startswith("/snap/") and b"/snap/bin/" not in file.read(4096):
-                return program
-    return None
+        real = Path(program).resolve()
+        with real.open("rb") as file:
+            if real.name != "snap" and not program.startswith("/snap/") and b"/snap/bin/" not in file.read(4096):
+                programs.setdefault(real, program)
+    return list(programs.values())
 
 
-def find_chromium(playwright: Playwright, chosen: Path | None) -> str:
+def find_chromium(playwright: Playwright, chosen: Path | None) -> list[str]:
+    """The programs to try, in order: the chosen one alone, or else the installed ones and then Playwright's own."""
     if chosen:
         if program := shutil.which(chosen):
-            return program
+            return [program]
         raise UsageError(f"The setting 'chromium' names {chosen}, which is not a program. Correct it, or remove it.")
-    if program := system_chromium() or shutil.which(playwright.chromium.executable_path):
-        return program
+    if programs := [*system_chromiums(), *filter(None, [shutil.which(playwright.chromium.executable_path)])]:
+        return programs
     raise HarnessError("Chromium is not installed. Run `playproof doctor --fix`.")
+
+
+def is_sandboxed() -> bool:
+    """Whether Chromium is started with its own sandbox. It refuses to have one as root."""
+    return os.geteuid() != 0
 
 
 def launch(
     playwright: Playwright,
-    program: str,
+    programs: Sequence[str],
     home: Path,
     display: Display | None,
     proxy_port: int,
@@ -88,7 +103,10 @@ def launch(
     webgpu: bool = False,
     shown: bool = False,
 ) -> BrowserContext:
-    """On `display`, `shown` on the user's screen, or headless. Only `allowed` (HOST or HOST:PORT) is reached."""
+    """Starts the first of `programs` that will: on `display`, `shown` on the user's screen, or headless.
+
+    Only `allowed` (HOST or HOST:PORT) is reached. A program whose sandbox fails is never tried without it.
+    """
     hosts = list(allowed)
     names = {"127.0.0.1", *(host.rsplit(":", 1)[0] if host[-1] != "]" else host for host in hosts)}
     wall = [
@@ -103,21 +121,33 @@ def launch(
     elif shown:
         environment |= {"XAUTHORITY": str(Path.home() / ".Xauthority")}
         environment |= {name: os.environ[name] for name in SCREEN_VARIABLES if name in os.environ}
-    try:
-        return playwright.chromium.launch_persistent_context(
-            home / "profile",
-            executable_path=program,
-            headless=not (display or shown),
-            args=[*FLAGS, *COMPOSITORS[webgpu], *wall, *(window if display else [])],
-            env=dict(environment),
-            chromium_sandbox=not (hasattr(os, "geteuid") and os.geteuid() == 0),
-            no_viewport=display is not None,
-            viewport=None if display else {"width": WIDTH, "height": HEIGHT},
-            accept_downloads=False,
-            locale="en-US",
-            timezone_id="UTC",
-        )
-    except Error as error:
-        said = [line.split("[err]")[1].strip() for line in error.message.splitlines() if "[err]" in line]
-        cause = " ".join(list(dict.fromkeys(said))[:2]) or error.message.splitlines()[0]
-        raise HarnessError(f"Chromium ({program}) did not start: {cause} `playproof doctor` says more.") from None
+    failures = {}
+    for program in programs:
+        try:
+            return playwright.chromium.launch_persistent_context(
+                home / "profile",
+                executable_path=program,
+                headless=not (display or shown),
+                args=[*FLAGS, *COMPOSITORS[webgpu], *wall, *(window if display else [])],
+                env=dict(environment),
+                chromium_sandbox=is_sandboxed(),
+                no_viewport=display is not None,
+                viewport=None if display else {"width": WIDTH, "height": HEIGHT},
+                accept_downloads=False,
+                locale="en-US",
+                timezone_id="UTC",
+            )
+        except Error as error:
+            failures[program] = _cause(error)
+            shutil.rmtree(home / "profile", ignore_errors=True)
+    told = " ".join(f"Chromium ({program}) did not start: {cause}" for program, cause in failures.items())
+    if DENIED in failures.values():
+        raise NamespaceDeniedError(f"{told} `playproof doctor` names the cause and the remedy.")
+    raise HarnessError(f"{told} `playproof doctor` says more.")
+
+
+def _cause(error: Error) -> str:
+    if SANDBOX_FAILURE.search(error.message):
+        return DENIED
+    said = [line.split("[err]")[1].strip() for line in error.message.splitlines() if "[err]" in line]
+    return " ".join(list(dict.fromkeys(said))[:2]) or error.message.splitlines()[0]

@@ -12,7 +12,9 @@ def doctor(
     model: options.ModelName = None,
     base_url: options.BaseUrl = None,
     effort: options.Effort = None,
-    fix: Annotated[bool, Option("--fix", help="First install the system packages that are missing.")] = False,
+    fix: Annotated[
+        bool, Option("--fix", help="First install the system packages, and the AppArmor profiles, that are missing.")
+    ] = False,
     runs: options.Runs = None,
     as_json: options.Json = False,
 ) -> None:
@@ -20,11 +22,13 @@ def doctor(
     from playproof.cli.output import print_json, say
     from playproof.config.settings import load_settings
     from playproof.operations.doctor import Health, diagnose
+    from playproof.operations.namespaces import allow_sandboxes
     from playproof.operations.system import install_missing
 
     settings = load_settings(runs=runs, model=model, base_url=base_url, effort=effort)
     if fix:
         install_missing()
+        allow_sandboxes(settings.chromium)
     parts = []
     for part in diagnose(settings):
         parts.append(part)

@@ -6,13 +6,18 @@ from collections.abc import Callable, Iterator
 from enum import StrEnum
 from pathlib import Path
 
+from playproof.browser.chromium import is_sandboxed
 from playproof.browser.libraries import LibraryCache
 from playproof.checks.reference import write_game
 from playproof.checks.results import CHECK_IDS, CheckRequest, Status, Suite
 from playproof.checks.runner import run_check
 from playproof.config.settings import Settings
 from playproof.errors import HarnessError, UsageError
-from playproof.operations import system
+from playproof.operations import namespaces, system
+from playproof.play.catalogue import open_level
+from playproof.play.episode import Episode
+from playproof.play.level.wads import stock_maps
+from playproof.play.request import Setup
 from playproof.runs.records import Record
 from playproof.runs.writer import start_run
 from playproof.sandbox.box import try_sandbox
@@ -20,6 +25,10 @@ from playproof.sandbox.box import try_sandbox
 # Between them these need WebGL, pointer lock, the mouse, screenshots and the camera.
 TRIED_CHECKS = ("loads", "starts", "renders", "look")
 SMALL_LIBRARY = "simplex-noise@4.0.1"
+AS_ROOT = (
+    "As root, Chromium cannot use its own sandbox, and limits on other users do not show. "
+    "Run Playproof, and `doctor --fix`, as an ordinary user."
+)
 
 
 class Health(StrEnum):
@@ -47,8 +56,13 @@ def diagnose(settings: Settings) -> Iterator[Diagnosis]:
     else:
         yield Diagnosis(id="system", status=Health.OK, detail="Every system package is installed.")
     yield _try("runs", Health.MISSING, lambda: _runs_folder(settings.runs))
-    yield _try("browser", Health.MISSING, lambda: _browser(settings))
-    yield _try("sandbox", Health.MISSING if sys.platform == "linux" else Health.WARNING, _sandbox)
+    yield (browser := _try("browser", Health.MISSING, lambda: _browser(settings)))
+    yield (sandbox := _try("sandbox", Health.MISSING if sys.platform == "linux" else Health.WARNING, _sandbox))
+    if Health.MISSING in (browser.status, sandbox.status) and (denied := namespaces.find_denied(settings.chromium)):
+        yield Diagnosis(id="namespaces", status=Health.MISSING, detail=namespaces.explain(denied))
+    elif not is_sandboxed():
+        yield Diagnosis(id="root", status=Health.WARNING, detail=AS_ROOT)
+    yield _try("shooter", Health.WARNING, _shooter)
     yield _try("libraries", Health.WARNING, _registry)
 
 
@@ -86,6 +100,12 @@ def _browser(settings: Settings) -> str:
 def _sandbox() -> str:
     try_sandbox()
     return "A command ran inside bubblewrap."
+
+
+def _shooter() -> str:
+    setup = Setup(level=stock_maps()[0])
+    with Episode(open_level(setup), setup):
+        return "ViZDoom starts a level."
 
 
 def _registry() -> str:

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from playproof.browser.chromium import system_chromium
+from playproof.browser.chromium import system_chromiums
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Part:
 
 
 def _has_chromium() -> bool:
-    if os.environ.get("PLAYPROOF_CHROMIUM") or system_chromium():
+    if os.environ.get("PLAYPROOF_CHROMIUM") or system_chromiums():
         return True
     with sync_playwright() as playwright:
         return Path(playwright.chromium.executable_path).exists()
@@ -115,12 +115,18 @@ def _may_install(needed: Plan) -> bool:
     return sys.stdin.isatty() or subprocess.run(["sudo", "-n", "true"], capture_output=True).returncode == 0
 
 
+def install(needed: Plan) -> None:
+    """Carries out a plan if we have the right to, and says so on stderr."""
+    if needed.command and _may_install(needed):
+        print(f"Installing {', '.join(needed.missing)}: {needed.command}", file=sys.stderr)
+        subprocess.run(needed.command, shell=True, stdout=sys.stderr)
+
+
 def install_missing() -> bool:
     """Says on stderr what it installs, or else the command that would. True if nothing is missing afterwards."""
     needed = plan()
-    if needed.missing and needed.command and _may_install(needed):
-        print(f"Installing {', '.join(needed.missing)}: {needed.command}", file=sys.stderr)
-        subprocess.run(needed.command, shell=True, stdout=sys.stderr)
+    if needed.missing:
+        install(needed)
         needed = plan()
     if needed.missing:
         mend = f"Run: {needed.command}" if needed.command else "Install them with this system's package manager."

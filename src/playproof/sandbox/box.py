@@ -15,10 +15,10 @@ from typing import IO, Self, cast
 
 import psutil
 
-from playproof.errors import HarnessError
+from playproof.errors import HarnessError, NamespaceDeniedError
 from playproof.sandbox.caps import broken_cap
 from playproof.sandbox.folder import Folder
-from playproof.sandbox.walls import SCRATCH, WAYS_ON, WORKSPACE, Walls, bubblewrap, environment
+from playproof.sandbox.walls import SCRATCH, WAYS_ON, WITHOUT_SANDBOX, WORKSPACE, Walls, bubblewrap, environment
 
 WEIGH_EVERY_SECONDS = 0.25
 # Stops a runaway `yes` from filling the disk.
@@ -26,6 +26,8 @@ LARGEST_FILE_KB = 1 << 19
 # The kernel counts threads, of which a browser has hundreds. Its limit only slows a fork bomb until it is weighed.
 THREADS_PER_PROCESS = 16
 PATIENCE_SECONDS = 5
+# What bubblewrap says when it gets no user namespace, or one in which it may do nothing.
+DENIED = re.compile("namespace|uid map|setgroups|RTM_NEW|mount proc|make / slave")
 
 
 @dataclass
@@ -130,7 +132,7 @@ class Sandbox:
         while (line := cast(IO[bytes], process.stdout).readline()) != b"ready\n":
             if not line:
                 process.communicate()
-                raise HarnessError(f"The agent's sandbox will not start: {' '.join(said).rstrip('.')}. {WAYS_ON}")
+                raise _not_started(" ".join(said).rstrip("."))
             said.append(line.decode(errors="replace").strip())
         self._process, self._cause = process, None
         self._listener = threading.Thread(target=self._listen, args=(process,), daemon=True)
@@ -170,6 +172,13 @@ class Sandbox:
             process.wait(1)
         except subprocess.TimeoutExpired:
             process.kill()
+
+
+def _not_started(said: str) -> HarnessError:
+    failure = f"The agent's sandbox will not start: {said}."
+    if DENIED.search(said):
+        return NamespaceDeniedError(f"{failure} `playproof doctor` names the cause and the remedy. {WITHOUT_SANDBOX}")
+    return HarnessError(f"{failure} {WAYS_ON}")
 
 
 def try_sandbox(walls: Walls | None = None) -> None:

@@ -19,10 +19,10 @@ ETC = ("alternatives", "chromium", "chromium.d", "fonts", "ld.so.cache", "localt
 ETC_FOR_NETWORK = ("resolv.conf", "hosts", "nsswitch.conf", "pki/ca-trust", "pki/tls/certs", "ca-certificates")
 PATH = "/usr/local/bin:/usr/bin:/bin:/usr/local/sbin:/usr/sbin:/sbin"
 
-WAYS_ON = (
-    "Run Playproof in a Linux container or virtual machine that allows user namespaces, or pass --unconfined to let "
-    "the model run commands on this machine with all your rights. --one-shot needs no sandbox."
+WITHOUT_SANDBOX = (
+    "--one-shot needs no sandbox, and --unconfined lets the model run commands on this machine with all your rights."
 )
+WAYS_ON = f"Run Playproof in a Linux container or virtual machine that allows user namespaces. {WITHOUT_SANDBOX}"
 
 
 class Walls(Record):
@@ -61,7 +61,8 @@ def bubblewrap(
     words = [program, "--unshare-all", "--unshare-user", "--uid", "1000", "--gid", "1000", "--cap-drop", "ALL"]
     words += ["--die-with-parent", "--new-session", "--hostname", "localhost"]
     words += ["--share-net"] if walls.network else []
-    words += ["--proc", "/proc", "--dev", "/dev", "--size", str(walls.memory_mb << 18), "--tmpfs", "/dev/shm"]
+    # A tmpfs would be memory that no process is charged for, and Ubuntu 22.04's bubblewrap cannot cap its size.
+    words += ["--proc", "/proc", "--dev", "/dev", "--bind", str(scratch), "/dev/shm"]
     words += ["--bind", str(scratch), str(SCRATCH), "--bind", str(workspace.root), str(WORKSPACE)]
     words += _readable(walls, [*hidden, Path(__file__).resolve().parents[1]], lent)
     words += _closed(workspace)
