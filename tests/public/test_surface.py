@@ -19,7 +19,7 @@ from playproof.operations.verify import Rescored, Verified
 from playproof.play.missions.reading import read_mission
 from playproof.play.observation.features import Feature
 from playproof.sweep.driver import SweepResult
-from playproof.sweep.jobs import Options
+from playproof.sweep.options import Options
 from playproof.viewer.routes import ROUTES
 from tests.building import GOOD_PAGE
 from tests.checking import write_page

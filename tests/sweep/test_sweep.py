@@ -1,8 +1,9 @@
 import json
+import shutil
 import subprocess
-import sys
 import time
 from collections import Counter
+from pathlib import Path
 
 import pytest
 
@@ -13,26 +14,7 @@ from playproof.sweep.plan import SHIPPED, read_plan
 from tests.building import survivors
 from tests.checking import COMMAND, playproof
 from tests.model_server import MODEL, ModelServer, Raw
-
-EPISODES = 'level = "e1m1"\ndecisions = 1\nmonsters = false\n'
-SERVER = """
-import http.server, json, sys
-class Handler(http.server.BaseHTTPRequestHandler):
-    def do_GET(self):
-        self.send_response(200); self.end_headers()
-        self.wfile.write(json.dumps({"data": [{"id": sys.argv[2], "max_model_len": 9000}]}).encode())
-http.server.HTTPServer(("127.0.0.1", int(sys.argv[1])), Handler).serve_forever()
-"""
-
-
-def sweep(folder, text, *arguments):
-    (folder / "grid.toml").write_text(text)
-    return playproof(folder, "sweep", "grid.toml", "--json", *arguments)
-
-
-def plan(folder, text):
-    (folder / "grid.toml").write_bytes(b"\xef\xbb\xbf" + text.replace("\n", "\r\n").encode())
-    return read_plan(str(folder / "grid.toml"), Settings())
+from tests.sweeping import EPISODES, free_address, plan, server_command, sweep
 
 
 def test_a_killed_sweep_ends_with_each_result_once_and_then_runs_only_what_is_named(tmp_path):
@@ -77,17 +59,15 @@ def test_two_entrants_that_are_one_served_model_are_refused(tmp_path):
 
 
 def test_each_entrants_server_is_started_in_turn_and_none_is_left(tmp_path):
-    with ModelServer() as free:
-        port = free.url.split(":")[2].split("/")[0]
-    (tmp_path / "server.py").write_text(SERVER)
+    url, port = free_address()
     entrants = "".join(
-        f'[[entrants]]\nmodel = "vllm/{name}"\nstart = "{sys.executable} server.py {port} {name}"\n'
+        f'[[entrants]]\nmodel = "vllm/{name}"\nstart = "{server_command(tmp_path, port, name)}"\n'
         f'stop = "echo {name} >> stopped"\n'
         for name in ("q4", "q8")
     )
-    done = sweep(tmp_path, f'{EPISODES}seeds = 1\nbase_url = "{free.url}"\n{entrants}', "--until", "2020-01-01T07:00")
+    done = sweep(tmp_path, f'{EPISODES}seeds = 1\nbase_url = "{url}"\n{entrants}', "--until", "2020-01-01T07:00")
     assert (json.loads(done.stdout)["stopped"], (tmp_path / "stopped").exists()) == ("it is past 07:00", False)
-    sweep(tmp_path, f'{EPISODES}seeds = 1\nretries = 0\ntimeout = 1\nbase_url = "{free.url}"\n{entrants}')
+    sweep(tmp_path, f'{EPISODES}seeds = 1\nretries = 0\ntimeout = 1\nbase_url = "{url}"\n{entrants}')
     assert (tmp_path / "stopped").read_text().split() == ["q4", "q8"]
     assert not survivors(f"server.py', '{port}")
 
@@ -115,6 +95,10 @@ def test_entrants_alternate_builds_are_blind_and_a_season_is_its_missions(tmp_pa
             "entrant 2: There is no player 'rsh'",
         ),
         ('task = "minecraft"\n[grid]\nminutes = [5, -1]', r"\[grid\]: 'minutes' cannot be -1"),
+        ('level = "e1m1"\nplayer = "rush"\nseeds = 100001', "may have 100,000 jobs at most"),
+        ('level = "e1m1"\nplayer = "rush"\nseeds = 0', "'seeds' cannot be 0. Give a count from 1"),
+        ('level = "e1m1"\nplayer = "rush"\nseeds = "3"', "'seeds' cannot be '3'. Give a count from 1"),
+        ("level = \u201ce1m1\u201d", "curly quotes"),
         ('model = "vllm/m"', "exactly one of 'task', 'prompt' and 'level'"),
         ('level = "e1m1"\nplayer = "rush"\nseeds = 100000\n[grid]\nmonsters = [true, false]', "The limit is 100,000"),
     ],
@@ -127,3 +111,26 @@ def test_a_mistake_is_reported_with_its_key(tmp_path, text, message):
 def test_the_shipped_sweeps_read():
     counts = {file.stem: len(read_plan(file.stem, Settings(model="vllm/m")).jobs) for file in SHIPPED.iterdir()}
     assert counts == {"rules": 18, "observations": 135, "deciders": 9, "iteration": 9}
+
+
+def test_a_file_that_starts_a_program_needs_trust(tmp_path):
+    (tmp_path / "grid.toml").write_text(f'{EPISODES}model = "vllm/m"\n[[entrants]]\nstart = "touch ran"')
+    done = playproof(tmp_path, "sweep", "grid.toml")
+    assert (done.returncode, "playproof trust" in done.stderr, (tmp_path / "ran").exists()) == (2, True, False)
+
+
+def test_every_path_is_relative_to_the_file(tmp_path):
+    for name in ("tools", "game"):
+        (tmp_path / name).mkdir()
+    (tmp_path / "game/index.html").write_text("<canvas></canvas>")
+    shutil.copy(Path(__file__).parents[1] / "marathon/rubric.toml", tmp_path / "own.toml")
+    text = (
+        'model = "vllm/m"\nprompt = "A rover."\nagent = "marathon"\nmounts = ["tools"]\nseeds = 1\n'
+        'marathon = { start_from = "game", rubric = "own.toml" }\n[judge]\nmodel = "vllm/j"\nrubric = "own.toml"'
+    )
+    [job] = plan(tmp_path, text).jobs
+    options, judge = job.unpack(tmp_path / "node")
+    assert (options.mounts, options.marathon["start_from"]) == ((tmp_path / "tools",), str(tmp_path / "game"))
+    assert [Path(it).is_relative_to(tmp_path / "node") for it in (judge.rubric, options.marathon["rubric"])] == [
+        True
+    ] * 2

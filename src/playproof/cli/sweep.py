@@ -33,15 +33,16 @@ def sweep(
     """Run a grid of builds or episodes. Called again, it runs only what is missing."""
     from playproof.cli.output import print_json, progress, say
     from playproof.config.settings import load_settings
-    from playproof.sweep.driver import State, Sweep
+    from playproof.sweep.driver import Sweep
     from playproof.sweep.estimate import Estimate
     from playproof.sweep.plan import read_plan
+    from playproof.sweep.standing import State
 
     settings = load_settings(runs=runs, model=model, base_url=base_url, effort=effort, label=label)
     plan = read_plan(file, settings)
     driver = Sweep(plan, settings.runs, again or [])
     if dry_run:
-        _show_estimate(Estimate.of(driver.waiting, plan.file.total_cost), len(plan.jobs), as_json=as_json)
+        _show_estimate(Estimate.of(driver.waiting, driver.budget.left), len(plan.jobs), as_json=as_json)
         return
     with progress() as watcher:
         result = driver.run(_workers(ray, workers), _next_time(until) if until else None, watcher)
@@ -50,8 +51,12 @@ def sweep(
         print_json(result)
     else:
         say(f"{', '.join(f'{count} {state}' for state, count in counts.items() if count)}. ${result.cost:,.2f} spent.")
+        if incomplete := sum(line.incomplete for line in result.jobs):
+            say(f"Builds with a requirement that was not proved, and so incomplete: {incomplete}.")
+        if counts[State.CAPPED]:
+            say("A capped episode has no score. Raise `max_cost`, and the same command goes on with it.")
         if result.stopped:
-            say(f"It stopped because {result.stopped}. The same command goes on from here.")
+            say(f"It stopped because {result.stopped}. Given more room, the same command goes on from here.")
         say("`playproof leaderboard` and `playproof view` compare the results.")
     raise Exit(HarnessError.exit_code if counts[State.FAILED] else 0)
 

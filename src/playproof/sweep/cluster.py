@@ -11,8 +11,8 @@ from shutil import rmtree
 import ray
 
 from playproof.errors import HarnessError, PlayproofError
-from playproof.sweep.jobs import Job
-from playproof.sweep.working import Processes
+from playproof.operations.trust import require_trusted, trust_run
+from playproof.sweep.working import Order, Processes, runs_in
 
 # A node that dies is no fault of the job's, so these are apart from the sweep's own retries.
 MOST_LOST_NODES = 5
@@ -29,8 +29,10 @@ class Cluster:
         self._task = ray.remote(num_cpus=1, max_retries=MOST_LOST_NODES)(_work_on_node)
         self._stopped = False
 
-    def run(self, job: Job, folder: Path) -> None:
-        pending = self._task.remote(job, _pack(folder))
+    def run(self, order: Order, folder: Path) -> None:
+        for run in runs_in(folder):
+            require_trusted(run)
+        pending = self._task.remote(order, _pack(folder))
         while not ray.wait([pending], timeout=1)[0]:
             if self._stopped:
                 ray.cancel(pending, force=True)
@@ -52,11 +54,11 @@ class Cluster:
         self._stopped = True
 
 
-def _work_on_node(job: Job, packed: bytes) -> tuple[bytes, PlayproofError | None]:
+def _work_on_node(order: Order, packed: bytes) -> tuple[bytes, PlayproofError | None]:
     with tempfile.TemporaryDirectory(prefix="playproof-job-") as scratch:
         _unpack(packed, folder := Path(scratch))
         try:
-            Processes(1).run(job, folder)
+            Processes(1).run(order, folder)
         except PlayproofError as error:
             return _pack(folder), error
         return _pack(folder), None
@@ -80,3 +82,6 @@ def _unpack(packed: bytes, folder: Path) -> None:
     folder.mkdir(exist_ok=True)
     with tarfile.open(fileobj=io.BytesIO(packed)) as archive:
         archive.extractall(folder, filter=safe)
+    # Each machine seals runs with a secret of its own, and these come from this sweep's other side.
+    for run in runs_in(folder):
+        trust_run(run)

@@ -3,108 +3,100 @@
 from collections import Counter
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from datetime import datetime
-from enum import StrEnum
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from playproof.errors import HarnessError, PlayproofError, UsageError
-from playproof.judges.results import Used
-from playproof.runs.folder import Run
-from playproof.runs.records import Event, Record
-from playproof.runs.writer import Watcher
+from playproof.play.cost_cap import Spending, dollars
+from playproof.runs.records import Record
+from playproof.runs.writer import Watcher, require_writable
+from playproof.sweep.budget import AllowanceSpentError, Budget
 from playproof.sweep.jobs import Job
 from playproof.sweep.plan import Plan
+from playproof.sweep.prices import PriceCheck
 from playproof.sweep.servers import Servers
 from playproof.sweep.shelf import Shelf
-from playproof.sweep.working import Workers
-
-
-class State(StrEnum):
-    DONE = "done"
-    FAILED = "failed"
-    WAITING = "waiting"
-
-
-class JobLine(Event):
-    TYPE = "sweep.job"
-    id: str
-    name: str
-    status: State
-    run: Path | None = None
-    score: float | None = None
-    detail: str = ""
-
-    def summary(self) -> str:
-        return f"{self.status:<7} {self.name}: {self.detail if self.score is None else f'{self.score:g}'}"
+from playproof.sweep.standing import JobLine, Standing, State
+from playproof.sweep.working import Order, Workers
 
 
 class SweepResult(Record):
     jobs: list[JobLine]
     cost: float
-    """Of all its results, this call's and earlier ones."""
+    """Of all its runs, finished or not, in this call and earlier ones."""
     stopped: str | None
     """Why jobs were left waiting."""
-
-
-def line_of(job: Job, runs: list[Run], problem: str = "") -> JobLine:
-    own = [run for run in runs if run.header.kind == job.kind]
-    score = next((run.scores()[-1].value for run in reversed(own) if run.scores()), None)
-    status = State.FAILED if problem else State.WAITING if score is None else State.DONE
-    return JobLine(
-        id=job.id, name=job.name, status=status, run=own[-1].path if own else None, score=score, detail=problem
-    )
-
-
-def cost_of(runs: list[Run]) -> float:
-    def cost(run: Run) -> float | None:
-        spent = run.scores()[-1].spent if run.scores() else None
-        return spent.cost if spent else Used.read(run).cost
-
-    return sum(cost(run) or 0 for run in runs)
 
 
 class Sweep:
     def __init__(self, plan: Plan, runs: Path, again: list[str]) -> None:
         """`again` names jobs to run once more, by their id or part of their name."""
-        self._plan, self._shelf = plan, Shelf(runs)
-        finished = self._shelf.finished()
-        self.lines = {job.id: line_of(job, finished.get(job.id, [])) for job in plan.jobs}
-        self._costs = [cost_of(finished[job.id]) for job in plan.jobs if job.id in finished]
         for name in (name for name in again if not any(_is_named(job, name) for job in plan.jobs)):
             raise UsageError(f"No job is called '{name}'. --dry-run lists them.")
-        self.waiting = [
-            job
-            for job in plan.jobs
-            if self.lines[job.id].status is not State.DONE or any(_is_named(job, name) for name in again)
-        ]
+        self._plan, self._shelf = plan, Shelf(runs)
+        self.budget = Budget(plan.file.total_cost)
+        self.lines: dict[str, JobLine] = {}
+        self.waiting: list[Job] = []
+        for job in plan.jobs:
+            stored, under_way = self._shelf.stored(job), self._shelf.under_way(job)
+            self.budget.count([*stored, *under_way])
+            standing = Standing.of(job, stored)
+            self.lines[standing.line.id] = standing.line
+            if any(run.header.kind == job.kind for run in under_way) or any(_is_named(job, name) for name in again):
+                self.waiting.append(job)
+            elif standing.next:
+                self.waiting.append(standing.next)
         self._running: dict[Future[None], Job] = {}
-        self._faults: Counter[str] = Counter()
+        self._faults: Counter[tuple[str, str | None]] = Counter()
+        self._ended: set[tuple[str, str | None]] = set()
 
     def run(self, workers: Workers, until: datetime | None, watcher: Watcher) -> SweepResult:
+        require_writable(self._shelf.own)
         try:
-            self._shelf.own.mkdir(parents=True, exist_ok=True)
             lock = FileLock(self._shelf.own / "lock", timeout=3).acquire()
         except Timeout:
             raise UsageError("Another sweep is using this runs folder. Wait for it, or give another --runs.") from None
-        except OSError as error:
-            raise UsageError(f"Cannot write {self._shelf.own}: {error.strerror}. Choose another --runs.") from None
-        servers, stopped = Servers(self._shelf.own / "servers.log"), None
+        servers = Servers(self._shelf.own / "servers.log")
         with lock, ThreadPoolExecutor(workers.count) as threads:
             try:
-                for each in (each for each in self.waiting if not each.options.start):
-                    servers.identify(each)
-                while self._running or (self.waiting and not stopped):
+                if not _is_past(until):
+                    self._try_models(servers, watcher)
+                places = min(workers.count, self._plan.file.per_server * self._server_count())
+                while True:
+                    stopped = None
                     while len(self._running) < workers.count and (job := self._next(servers)):
-                        if (stopped := self._limit(job, until)) or not self._ready(job, servers, watcher):
+                        order = self._order(job, until, places)
+                        if isinstance(order, str):
+                            stopped = order
                             break
-                        self.waiting.remove(job)
-                        self._running[threads.submit(workers.run, job, self._shelf.bench(job))] = job
+                        if self._ready(job, servers, watcher):
+                            self.waiting.remove(job)
+                            self._running[threads.submit(workers.run, order, self._prepare(job))] = job
+                    if not self._running:
+                        break
                     self._collect(watcher)
             finally:
                 workers.stop()
                 servers.stop()
-        return SweepResult(jobs=list(self.lines.values()), cost=round(sum(self._costs), 4), stopped=stopped)
+        return SweepResult(jobs=list(self.lines.values()), cost=round(self.budget.spent, 4), stopped=stopped)
+
+    def _try_models(self, servers: Servers, watcher: Watcher) -> None:
+        """Finds a server that is down, one model under two names, or a cap that cannot be kept, before any job runs."""
+        prices, jobs = PriceCheck(self._plan.file.total_cost), list(self.waiting)
+        for job in (job for job in jobs if not job.start):
+            servers.identify(job)
+            prices.require(job)
+        # A price is known only once the server is up. The one that is needed first is tried last, and stays up.
+        starts = list(dict.fromkeys(job.start for job in jobs if job.start))
+        for start in reversed(starts):
+            for job in (job for job in jobs if job.start == start and prices.is_due(job)):
+                if not self._ready(job, servers, watcher):
+                    break
+                prices.require(job)
+
+    def _server_count(self) -> int:
+        return len({job.server for job in self.waiting} - {None}) + bool(self._plan.file.judge)
 
     def _next(self, servers: Servers) -> Job | None:
         """No entrant runs more than a seed ahead, and a server is changed only when none of its jobs is running."""
@@ -114,19 +106,28 @@ class Sweep:
             if seeds.index(job.seed) > seeds.index(self.waiting[0].seed) + 1:
                 break
             if not servers.is_up(job):
-                return None if any(other.options.start for other in self._running.values()) else job
+                return None if any(other.start for other in self._running.values()) else job
             if not job.server or busy[job.server] < self._plan.file.per_server:
                 return job
         return None
 
-    def _limit(self, job: Job, until: datetime | None) -> str | None:
-        if until and datetime.now() >= until:
+    def _order(self, job: Job, until: datetime | None, places: int) -> Order | str:
+        """The job with what it may spend, or why it may not begin."""
+        if until and _is_past(until):
             return f"it is past {until:%H:%M}"
-        total, dearest = self._plan.file.total_cost, max(self._costs, default=0)
-        promised = sum(each.options.max_cost or dearest for each in (job, *self._running.values()))
-        if total and sum(self._costs) + promised > total:
-            return f"the next job could take the cost past ${total:,.2f}"
-        return None
+        if not self.budget.total:
+            return Order(job)
+        begun = Spending()
+        for run in self._shelf.under_way(job) or filter(None, [Standing.of(job, self._shelf.stored(job)).unfinished]):
+            begun = begun.after_run(run)
+        allowance = self.budget.set_aside(job, begun, places)
+        if allowance is None:
+            return f"the next job could take the cost past {dollars(self.budget.total)}"
+        return Order(job, begun.estimate + allowance)
+
+    def _prepare(self, job: Job) -> Path:
+        unfinished = None if self._shelf.under_way(job) else Standing.of(job, self._shelf.stored(job)).unfinished
+        return self._shelf.prepare(job, unfinished)
 
     def _ready(self, job: Job, servers: Servers, watcher: Watcher) -> bool:
         try:
@@ -134,34 +135,60 @@ class Sweep:
                 watcher.doing(f"starting the server of {job.who}")
                 servers.start(job)
         except HarnessError as error:
-            for other in [other for other in self.waiting if other.options.start == job.options.start]:
+            self.budget.release(job)
+            for other in [other for other in self.waiting if other.start == job.start]:
                 self.waiting.remove(other)
-                self._report(line_of(other, [], str(error)), watcher)
+                self._report(JobLine.of(other, State.FAILED, detail=str(error)), watcher)
             return False
+        servers.identify(job)
         return True
 
     def _collect(self, watcher: Watcher) -> None:
         done = sum(line.status is State.DONE for line in self.lines.values())
         names = "; ".join(job.name for job in self._running.values())
-        watcher.doing(f"{done} of {len(self.lines)} done, ${sum(self._costs):,.2f} spent. Running: {names}")
+        watcher.doing(f"{done} of {len(self.lines)} done, {dollars(self.budget.spent)} spent. Running: {names}")
         for future in wait(self._running, return_when=FIRST_COMPLETED).done:
             job, error = self._running.pop(future), future.exception()
             if error and not isinstance(error, PlayproofError):
                 raise error
-            self._faults[job.id] += bool(error)
-            if isinstance(error, HarnessError) and self._faults[job.id] <= self._plan.file.retries:
-                self.waiting.insert(0, job)
-                watcher.event(
-                    JobLine(id=job.id, name=job.name, status=State.WAITING, detail=f"to be tried again. {error}"), 0
-                )
+            self.budget.release(job)
+            self.budget.count(self._shelf.under_way(job))
+            self._faults[job.id, job.judging] += isinstance(error, HarnessError)
+            if isinstance(error, AllowanceSpentError):
+                self._wait(job, "It was paused, to keep within total_cost.", watcher)
+            elif isinstance(error, HarnessError) and self._faults[job.id, job.judging] <= self._plan.file.retries:
+                self._wait(job, f"To be tried again. {error}", watcher)
             else:
-                runs = self._shelf.commit(job)
-                self._costs.append(cost_of(runs))
-                self._report(line_of(job, runs, str(error or "")), watcher)
+                self._finish(job, error, watcher)
+
+    def _wait(self, job: Job, why: str, watcher: Watcher) -> None:
+        self.waiting.insert(0, job)
+        self._report(self.lines[job.id].model_copy(update={"status": State.WAITING, "detail": why}), watcher)
+
+    def _finish(self, job: Job, error: BaseException | None, watcher: Watcher) -> None:
+        """Stores the job's run, and sends a build on to its judge."""
+        made = self._shelf.commit(job)
+        self._ended.add((job.id, job.judging))
+        standing = Standing.of(job, self._shelf.stored(job))
+        line, following = standing.line, standing.next
+        # Whatever the stored runs say, nothing is paid for twice in one call.
+        if error or (following and (job.id, following.judging) in self._ended):
+            problem = str(error or "The run ended with no score.")
+            if job.judging:
+                line = line.model_copy(update={"status": State.FAILED, "detail": f"Its judge failed. {problem}"})
+            else:
+                line = JobLine.of(job, State.FAILED, made[0] if made else None, problem)
+        elif following:
+            self.waiting.insert(0, following)
+        self._report(line, watcher)
 
     def _report(self, line: JobLine, watcher: Watcher) -> None:
         self.lines[line.id] = line
         watcher.event(line, 0)
+
+
+def _is_past(until: datetime | None) -> bool:
+    return until is not None and datetime.now() >= until
 
 
 def _is_named(job: Job, name: str) -> bool:

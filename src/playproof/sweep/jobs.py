@@ -1,89 +1,91 @@
 """One cell of a sweep at one seed. It holds all that it needs, so that it can run on another machine."""
 
 import hashlib
+import json
 import tempfile
+from collections.abc import Container, Set
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
-from pydantic import ConfigDict, Field
+from pydantic import ConfigDict, JsonValue
 
-from playproof.config.datafiles import Strict, validate
+from playproof.build.request import BuildRequest
+from playproof.config.datafiles import validate
 from playproof.config.settings import Settings, load_settings
 from playproof.errors import UsageError
-from playproof.judges.request import SEATS, TESTER_TURNS, VIEW_SEEDS
-from playproof.judges.rubric import choose_rubric
-from playproof.marathon.request import MarathonOrder
+from playproof.judges.request import ModelChoice
+from playproof.judges.rubric import choose_rubric, shipped_rubrics
+from playproof.marathon.request import MarathonOrder, MarathonRequest
 from playproof.models.endpoint import locate
 from playproof.operations import build, marathon, play
+from playproof.operations.judge import NO_RUBRIC
+from playproof.play.request import PlayRequest
 from playproof.runs.records import Record
+from playproof.sweep.options import MARATHON, ONE_SHOT, OURS, Judging, Options
 
-OURS, ONE_SHOT, MARATHON = "playproof", "one-shot", "marathon"
 # These may name a file or a folder, beside the sweep's own file.
 FILES = ("task", "level", "agent", "requirements")
 MOST_FILE_BYTES = 10_000_000
-# Changing these does not make a job another job.
+# Changing these between two calls does not make a job another job.
 INCIDENTAL = {
-    "base_url",
-    "decider_url",
-    "timeout",
-    "start",
-    "stop",
-    "start_seconds",
-    "runs",
-    "cache",
-    "chromium",
-    "seed",
+    *("base_url", "decider_url", "timeout", "start", "stop", "start_seconds"),
+    *("runs", "cache", "chromium", "seed"),
 }
+# The parts of a run's settings that are no fact of its era or its entrant.
+UNRECORDED = {"base_url", "decider_url", "mounts", "memory_mb", "processes", "review_every", "attended"}
 
 
-class Judging(Strict):
-    model: str
-    base_url: str | None = None
+class Terms(Record):
+    """What a job comes to, once its options are resolved."""
+
+    minutes: float | None = None
+    max_cost: float | None = None
+    """Both are None where it has no limit."""
+    models: tuple[ModelChoice, ...] = ()
+    """All that it calls, but for its decider and the sweep's judge."""
+    work: str = ""
+    """A hash that two jobs share only if they would do the same thing."""
+    row: str = ""
+    """A hash that two jobs share if the leaderboard would put them in one row, given that one model is served."""
     rubric: str | None = None
-    seats: int = Field(default=SEATS, ge=1, le=SEATS)
-    seeds: int = Field(default=VIEW_SEEDS, ge=0, le=20)
-    tester_turns: int = Field(default=TESTER_TURNS, ge=0)
-
-
-class Options(Settings):
-    """Named as the flags of `build` and `play` are."""
-
-    task: str | None = None
-    prompt: str | None = None
-    requirements: str | None = None
-    agent: str = OURS
-    blind: bool = True
-    mounts: tuple[Path, ...] = ()
-    marathon: dict[str, Any] = {}
-    level: str | None = None
-    player: str | None = None
-    observation: str = "2i"
-    difficulty: str = "normal"
-    decisions: int | None = None
-    monsters: bool = True
-    tools: bool = True
-    start: str | None = None
-    stop: str | None = None
-    start_seconds: float = Field(default=600, gt=0)
+    """The digest of the rubric that the sweep's judge is given."""
 
 
 class Job(Record):
     model_config = ConfigDict(ser_json_bytes="base64")
 
     options: Options
+    """As they were written, with any that do nothing for this job."""
     seed: int
     judge: Judging | None
     who: str
     case: str
     files: dict[str, bytes] = {}
     """By their option, and then their path within it."""
-    minutes: float | None = None
-    """The longest that it can take, where it has a limit."""
+    mark: str = ""
+    """Added to the label of an entrant that the leaderboard could not otherwise tell from another."""
+    table_files: dict[str, bytes] = {}
+    """As `files`, for those that the judge's and the marathon's tables name."""
+    beside: Path = Path()
+    """The folder of the sweep's file."""
+    terms: Terms = Terms()
+    judging: str | None = None
+    """Once the job is built and only its judge is left, the id of the run to judge."""
 
     @property
     def id(self) -> str:
+        # An episode's cap only decides whether it gets to its end, so a higher one goes on with the same job.
+        cap = {"max_cost"} if self.kind == "play" else set()
+        return self._hash(INCIDENTAL | self.options.ignored().keys() | cap)
+
+    @property
+    def ids(self) -> list[str]:
+        """Runs stored by version 0.1 bear an id that counts the options that do nothing, and an episode's cap."""
+        return list(dict.fromkeys([self.id, self._hash(INCIDENTAL)]))
+
+    def _hash(self, without: Set[str]) -> str:
         told = self.model_dump_json(
-            include={"options", "seed", "files"}, exclude={"options": INCIDENTAL}, exclude_defaults=True
+            include={"options", "seed", "files", "mark"}, exclude={"options": set(without)}, exclude_defaults=True
         )
         return hashlib.sha256(told.encode()).hexdigest()[:12]
 
@@ -91,60 +93,139 @@ class Job(Record):
     def name(self) -> str:
         options = self.options
         subject = options.level or options.task or (options.prompt or "")[:30]
-        return ", ".join(filter(None, [subject, self.who, f"seed {self.seed}"]))
+        who = f"{self.who} ({self.mark})" if self.mark else self.who
+        return ", ".join(filter(None, [subject, who, f"seed {self.seed}"]))
 
     @property
     def kind(self) -> str:
         return "play" if self.options.level else MARATHON if self.options.agent == MARATHON else "build"
 
     @property
+    def model(self) -> ModelChoice | None:
+        """The model that it needs now: its judge's, if only that is left."""
+        if self.judging and self.judge:
+            return ModelChoice(model=self.judge.model, base_url=self.judge.base_url)
+        return self._own_model
+
+    @property
     def server(self) -> str | None:
-        """The address of the model that it needs."""
+        """The address of that model."""
+        return _address(self.model)
+
+    @property
+    def start(self) -> str | None:
+        """The command that starts the server that it needs now."""
+        return self.options.start if self.server and self.server == _address(self._own_model) else None
+
+    @property
+    def _own_model(self) -> ModelChoice | None:
         options = self.options
-        return None if options.player or not options.model else locate(options.model, options.base_url).url
+        if options.scripted or not options.model:
+            return None
+        return ModelChoice(model=options.model, base_url=options.base_url)
 
     def with_files(self, beside: Path) -> Self:
+        options = self.options.in_effect()
         files: dict[str, bytes] = {}
         for key in FILES:
-            if (given := getattr(self.options, key)) and ("/" in given or "." in given):
-                path = beside / Path(given).expanduser()
-                found = [it for it in sorted(path.iterdir()) if it.is_file()] if path.is_dir() else [path]
-                if not path.exists() or sum(it.stat().st_size for it in found) > MOST_FILE_BYTES:
-                    raise UsageError(f"'{key}' names {path}, which is not there or is over {MOST_FILE_BYTES:,} bytes.")
-                files |= {f"{key}/{it.resolve().relative_to(path.resolve().parent)}": it.read_bytes() for it in found}
-        return self.model_copy(update={"files": files})
+            if (given := getattr(options, key)) and ("/" in given or "." in given):
+                files |= _read_files(key, beside / Path(given).expanduser())
+        named = {f"marathon.{key}": options.marathon.get(key) for key in ("rubric", "requirements")}
+        named["judge.rubric"] = self.judge.rubric if self.judge else None
+        table_files: dict[str, bytes] = {}
+        for key, given in named.items():
+            if isinstance(given, str) and given not in (NO_RUBRIC, *shipped_rubrics()):
+                table_files |= _read_files(key, beside / Path(given).expanduser())
+        return self.model_copy(update={"files": files, "table_files": table_files, "beside": beside.resolve()})
 
-    def unpack(self, folder: Path) -> Options:
-        """Writes its files out, and gives its options with their new paths."""
-        moved = {}
-        for name, content in self.files.items():
+    def unpack(self, folder: Path) -> tuple[Options, Judging | None]:
+        """Writes its files out, and gives its options and its judge with their new paths."""
+        options = self.options.in_effect()
+        moved: dict[str, dict[str, object]] = {"": {}, "marathon": {}, "judge": {}}
+        for name, content in (self.files | self.table_files).items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(content)
-            key, top, *_ = Path(name).parts
-            moved[key] = str(folder / key / top)
-        return self.options.model_copy(update=moved)
+            place, top, *_ = Path(name).parts
+            table, _dot, key = place.rpartition(".")
+            moved[table][key] = str(folder / place / top)
+        # Folders of any size cannot travel with the job, so they are used where they lie.
+        if isinstance(game := options.marathon.get("start_from"), str):
+            moved["marathon"]["start_from"] = str(self.beside / Path(game).expanduser())
+        moved[""]["mounts"] = tuple(self.beside / mount.expanduser() for mount in options.mounts)
+        options = options.model_copy(update=moved[""] | {"marathon": options.marathon | moved["marathon"]})
+        return options, self.judge.model_copy(update=moved["judge"]) if self.judge else None
 
     def settings(self, runs: Path) -> Settings:
-        given = self.options.model_dump(include=self.options.model_fields_set & Settings.model_fields.keys())
-        return load_settings(**given | {"runs": runs, "seed": self.seed})
+        options = self.options.in_effect()
+        given = options.model_dump(include=options.model_fields_set & Settings.model_fields.keys())
+        label = ", ".join(filter(None, [options.label, self.mark])) or None
+        return load_settings(**given | {"runs": runs, "seed": self.seed, "label": label})
 
     def checked(self) -> Self:
         """Raises for any mistake that can be found without a server."""
         if sum(map(bool, (self.options.level, self.options.task, self.options.prompt))) != 1:
             raise UsageError("give exactly one of 'task', 'prompt' and 'level'.")
-        if self.judge and self.judge.rubric not in (None, "none"):
-            choose_rubric(str(self.judge.rubric))
+        request: PlayRequest | MarathonRequest | BuildRequest
         with tempfile.TemporaryDirectory() as folder:
-            options, settings = self.unpack(Path(folder)), self.settings(Path(folder))
+            (options, judge), settings = self.unpack(Path(folder)), self.settings(Path(folder))
+            rubric = choose_rubric(judge.rubric) if judge and judge.rubric and judge.rubric != NO_RUBRIC else None
             if self.kind == "play":
-                play.play_request(play_order(options), settings)
-                minutes = None
+                request = play.play_request(play_order(options), settings)
             elif self.kind == MARATHON:
-                minutes = marathon.marathon_request(marathon_order(options), settings).stop.minutes
+                request = marathon.marathon_request(marathon_order(options), settings)
             else:
-                minutes = build.build_request(build_order(options), settings).limits.minutes
-        _ = self.server
-        return self.model_copy(update={"minutes": minutes})
+                request = build.build_request(build_order(options), settings)
+        asked = json.loads(request.model_dump_json().replace(folder, ""))
+        models = [*filter(None, [self._own_model])]
+        unrecorded = UNRECORDED | {"model"}
+        if isinstance(request, MarathonRequest):
+            minutes, max_cost = request.stop.minutes, request.stop.max_cost
+            models += [request.judge, *request.panel]
+            unrecorded.add("context")
+        elif isinstance(request, BuildRequest):
+            minutes, max_cost = request.limits.minutes, request.limits.cost
+        else:
+            minutes, max_cost = None, options.max_cost
+        for model in models:
+            _address(model)
+        if "/" in options.decider.partition(":")[0]:
+            locate(options.decider, options.decider_url)
+        if judge:
+            locate(judge.model, judge.base_url)
+        helpers = [model.model for model in models[1:] if model.model != options.model]
+        terms = Terms(
+            minutes=minutes,
+            max_cost=max_cost,
+            models=tuple(models),
+            work=digest([asked, options.start]),
+            row=digest([_without(asked, unrecorded), helpers]),
+            rubric=rubric.digest if rubric else None,
+        )
+        return self.model_copy(update={"terms": terms})
+
+
+def digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True, default=str).encode()).hexdigest()
+
+
+def _without(value: JsonValue, names: Container[str]) -> JsonValue:
+    if isinstance(value, dict):
+        return {name: _without(each, names) for name, each in value.items() if name not in names}
+    return [_without(each, names) for each in value] if isinstance(value, list) else value
+
+
+def _address(model: ModelChoice | None) -> str | None:
+    return locate(model.model, model.base_url).url if model else None
+
+
+def _read_files(key: str, path: Path) -> dict[str, bytes]:
+    found = [it for it in sorted(path.iterdir()) if it.is_file()] if path.is_dir() else [path]
+    if not path.exists():
+        raise UsageError(f"'{key}' names {path}, which is not there. Paths are relative to the sweep's file.")
+    if sum(it.stat().st_size for it in found) > MOST_FILE_BYTES:
+        raise UsageError(f"'{key}' names {path}, which is over the limit of {MOST_FILE_BYTES:,} bytes.")
+    top = path.resolve().name
+    return {f"{key}/{top}" if it == path else f"{key}/{top}/{it.name}": it.read_bytes() for it in found}
 
 
 def play_order(options: Options) -> play.Order:

@@ -1,8 +1,5 @@
 """A sweep's file, and the jobs that it stands for."""
 
-import hashlib
-import json
-import tomllib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import product
@@ -11,11 +8,14 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
-from playproof.config.datafiles import Strict, read_text, suggest, validate
+from playproof.config.datafiles import Strict, parse_toml, read_text, suggest, validate
 from playproof.config.settings import Settings
+from playproof.config.trust import require_trust
 from playproof.errors import UsageError
 from playproof.play.missions.library import SEASONS
-from playproof.sweep.jobs import Job, Judging, Options
+from playproof.sweep.distinct import Cell, distinct_jobs
+from playproof.sweep.jobs import Job, digest
+from playproof.sweep.options import Judging, Options
 
 SHIPPED = Path(__file__).with_name("shipped")
 MOST_JOBS = 100_000
@@ -27,7 +27,7 @@ LOCAL = {"runs", "cache", "chromium", "seed"}
 
 
 def _counted(seeds: object) -> object:
-    return list(range(seeds)) if type(seeds) is int and seeds <= MOST_JOBS else seeds
+    return list(range(seeds)) if type(seeds) is int else seeds
 
 
 class SweepFile(Strict):
@@ -59,27 +59,35 @@ def read_plan(given: str, settings: Settings) -> Plan:
         raise UsageError(f"There is no sweep file {given}. Those that ship with Playproof are: {', '.join(shipped)}.")
     if path.stat().st_size > LARGEST_FILE:
         raise UsageError(f"{path} is larger than {LARGEST_FILE:,} bytes, which is the limit for a sweep's file.")
-    try:
-        written = tomllib.loads(read_text(path))
-    except tomllib.TOMLDecodeError as error:
-        raise UsageError(f"{path} is not valid TOML: {error}.") from None
+    written = parse_toml(read_text(path), str(path))
     for key in written.keys() - (known := {*SweepFile.model_fields, *Options.model_fields}):
         raise UsageError(f"{path}: unknown setting '{key}'. {suggest(key, known)}")
-    shared = {key: written.pop(key) for key in written.keys() & Options.model_fields.keys()}
-    file = validate(written, SweepFile, str(path))
+    _check_seeds(path, written.get("seeds", 1))
+    shared = {key: value for key, value in written.items() if key in Options.model_fields}
+    file = validate({key: value for key, value in written.items() if key not in shared}, SweepFile, str(path))
+    if given not in shipped:
+        require_trust(path, written)
     own = settings.model_dump(include=settings.model_fields_set - LOCAL)
-    firsts = list(_first_seed(path, file, own | shared))
+    firsts = distinct_jobs(list(_cells(path, file, own, shared)))
+    if file.judge and not any(job.judge for job in firsts):
+        raise UsageError(f"{path}: [judge] does nothing here: it grades builds, and these are episodes. Remove it.")
     if len(firsts) * len(file.seeds) > MOST_JOBS:
         raise UsageError(f"{path} has {len(firsts) * len(file.seeds):,} jobs. The limit is {MOST_JOBS:,}.")
     # Entrants that start a server take their cases together, so that it starts once for each seed.
-    servers = list(dict.fromkeys(job.options.start for job in firsts))
+    servers = list(dict.fromkeys(job.start for job in firsts))
     cases = list(dict.fromkeys(job.case for job in firsts))
-    firsts.sort(key=lambda job: (servers.index(job.options.start), cases.index(job.case)))
-    jobs = (job.model_copy(update={"seed": seed}) for seed in file.seeds for job in firsts)
-    return Plan(file, list({job.id: job for job in jobs}.values()))
+    firsts.sort(key=lambda job: (servers.index(job.start), cases.index(job.case)))
+    return Plan(file, [job.model_copy(update={"seed": seed}) for seed in dict.fromkeys(file.seeds) for job in firsts])
 
 
-def _first_seed(path: Path, file: SweepFile, shared: Mapping[str, Any]) -> Iterator[Job]:
+def _check_seeds(path: Path, seeds: object) -> None:
+    if type(seeds) is int and seeds > MOST_JOBS:
+        raise UsageError(f"{path}: 'seeds' cannot be {seeds}: a sweep may have {MOST_JOBS:,} jobs at most. Give fewer.")
+    if not (seeds > 0 if type(seeds) is int else isinstance(seeds, list) and seeds):
+        raise UsageError(f"{path}: 'seeds' cannot be {seeds!r}. Give a count from 1, or a list such as [4, 7].")
+
+
+def _cells(path: Path, file: SweepFile, settings: Mapping[str, Any], shared: Mapping[str, Any]) -> Iterator[Cell]:
     count = len(file.entrants)
     for values in file.grid.values():
         if (count := count * len(values)) > MOST_JOBS:
@@ -89,29 +97,36 @@ def _first_seed(path: Path, file: SweepFile, shared: Mapping[str, Any]) -> Itera
         for value in values:
             validate({key: value}, Options, f"{path}, [grid]")
     for (number, entrant), cell in product(enumerate(file.entrants, 1), product(*file.grid.values())):
-        source = f"{path}, entrant {number}" if entrant else str(path)
+        source = f"{path}, entrant {number}" if entrant or number > 1 else str(path)
         for key in entrant.keys() & file.grid.keys():
             raise UsageError(f"{source}: '{key}' is in [grid] too. Keep one of the two.")
-        own = dict(zip(file.grid, cell, strict=True)) | entrant
-        options = validate({**shared, **own}, Options, source)
+        gridded = dict(zip(file.grid, cell, strict=True))
+        options = validate({**settings, **shared, **gridded, **entrant}, Options, source)
+        places = ((str(path), shared), (f"{path}, [grid]", gridded), (source, entrant))
+        written = [(place, key) for place, keys in places for key in keys]
+        choices = [source, *(f"{path}, [grid]: {_word(file, key, value)}" for key, value in gridded.items())]
+        unnamed = {*CASE, "stop", *options.ignored()}
+        own = {key: value for key, value in (gridded | entrant).items() if key not in unnamed}
+        if own.keys() & {"label", "model"} and "start" not in gridded:
+            own.pop("start", None)
         seasons = {f"season-{season}": levels for season, levels in SEASONS.items()}
         for level in seasons.get(options.level or "", [options.level]):
             job = Job(
                 options=options.model_copy(update={"level": level}),
                 seed=file.seeds[0],
-                judge=file.judge,
-                who=", ".join(
-                    f"{key} {_short(value)}" for key, value in own.items() if key not in (*CASE, "start", "stop")
-                ),
-                case=hashlib.sha256(
-                    json.dumps([level, *(str(getattr(options, key)) for key in CASE)]).encode()
-                ).hexdigest(),
+                judge=None if level else file.judge,
+                who=", ".join(_word(file, key, value) for key, value in own.items()),
+                case=digest([level, *(getattr(options, key) for key in CASE)]),
             )
             try:
-                yield job.with_files(path.parent).checked()
+                yield Cell(job.with_files(path.parent).checked(), written, choices)
             except UsageError as error:
                 raise UsageError(f"{source}: {error}") from None
 
 
-def _short(value: object) -> str:
-    return "+".join(map(str, value)) if isinstance(value, list) else str(value)
+def _word(file: SweepFile, key: str, value: object) -> str:
+    """An option as a job's name gives it. A command may be long or hold a key, so it goes by its place in the file."""
+    if key == "start":
+        starts = file.grid.get(key) or [entrant.get(key) for entrant in file.entrants]
+        return f"server {starts.index(value) + 1}"
+    return f"{key} {'+'.join(map(str, value)) if isinstance(value, list) else value}"

@@ -4,24 +4,41 @@ import math
 import shutil
 from collections.abc import Generator
 from contextlib import closing
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
+from playproof.build.others.events import Proxied
 from playproof.config.settings import Settings
+from playproof.judges.request import KIND as JUDGE
+from playproof.models.recording import ModelReplied, ModelRequested
 from playproof.operations import build, judge, marathon, play
 from playproof.operations.resume import resume
+from playproof.play.cost_cap import Spending, current_cap
 from playproof.processes.job import Limits, Send, run_job
 from playproof.runs.folder import HEADER, Run
-from playproof.sweep.jobs import MARATHON, Job, build_order, marathon_order, play_order
+from playproof.runs.records import Event
+from playproof.sweep.budget import AllowanceSpentError
+from playproof.sweep.jobs import Job, build_order, marathon_order, play_order
+from playproof.sweep.options import MARATHON, Judging, Options
 
 # A job keeps to its own limits.
 UNLIMITED = Limits(seconds=math.inf, silence_seconds=math.inf, memory_bytes=2**62)
+# `resume` keeps an episode's cap unless it is given another, so this stands for one that the file no longer has.
+NO_CAP = 1e9
+
+
+@dataclass(frozen=True)
+class Order:
+    job: Job
+    allowance: float | None = None
+    """The most that its run may have cost in all. Short of that, it raises AllowanceSpentError and can go on later."""
 
 
 class Workers(Protocol):
     count: int
 
-    def run(self, job: Job, folder: Path) -> None:
+    def run(self, order: Order, folder: Path) -> None:
         """Leaves the job's runs in the folder, finished or not. It raises if they are not finished."""
 
     def stop(self) -> None: ...
@@ -34,8 +51,8 @@ class Processes:
         self.count = count
         self._stopped = False
 
-    def run(self, job: Job, folder: Path) -> None:
-        messages: Generator[object, None, None] = run_job(work, (job, folder), UNLIMITED, beat=True)
+    def run(self, order: Order, folder: Path) -> None:
+        messages: Generator[object, None, None] = run_job(work, (order, folder), UNLIMITED, beat=True)
         with closing(messages):
             for _ in messages:
                 if self._stopped:
@@ -48,33 +65,72 @@ class Processes:
 def runs_in(folder: Path) -> list[Run]:
     """The job's own run comes first, and then its judge's."""
     runs = [Run.open(header.parent) for header in folder.glob(f"[!.]*/{HEADER}")]
-    return sorted(runs, key=lambda run: run.header.kind == "judge")
+    return sorted(runs, key=lambda run: run.header.kind == JUDGE)
 
 
-def work(order: tuple[Job, Path], send: Send) -> None:
-    job, folder = order
-    options, settings = job.unpack(folder / ".files"), job.settings(folder)
+class _Pause(KeyboardInterrupt):
+    """Stops a run as Ctrl-C does, which leaves it ready to be resumed."""
+
+
+class _Meter:
+    """A Watcher that pauses a job in place of the request that could pass its allowance."""
+
+    def __init__(self, allowance: float | None, begun: Run | None) -> None:
+        self._allowance = allowance
+        self._spending = Spending().after_run(begun) if begun and allowance else Spending()
+
+    def event(self, event: Event, depth: int) -> None:
+        if isinstance(event, ModelReplied):
+            self._spending = self._spending.after(event.reply)
+        asking = isinstance(event, ModelRequested | Proxied)
+        if asking and self._allowance and not self._spending.has_room(self._allowance):
+            raise _Pause
+
+    def doing(self, text: str) -> None:
+        pass
+
+
+def work(given: tuple[Order, Path], send: Send) -> None:
+    order, folder = given
+    job = order.job
+    (options, judging), settings = job.unpack(folder / ".files"), job.settings(folder)
     for half_made in (path for path in folder.glob("[!.]*") if not (path / HEADER).exists()):
         shutil.rmtree(half_made)
-    if begun := runs_in(folder):
-        resume(begun[0], Settings(base_url=settings.base_url), settings)
-    elif job.kind == "play":
-        play.start_play(play_order(options), settings)
-    elif job.kind == MARATHON:
-        marathon.start_marathon(marathon_order(options), settings)
-    else:
-        build.start_build(build_order(options), settings)
-    run, *judged = runs_in(folder)
-    if job.kind == MARATHON:
-        marathon.finish_marathon(run, settings, base_url=settings.base_url)
-    if job.judge and job.kind != "play":
-        asked = job.judge
-        local = settings.model_dump(include={"runs", "cache", "chromium", "input", "seed", "timeout"})
-        judging = Settings(**local, model=asked.model, base_url=asked.base_url)
-        if judged:
-            judge.resume_judge(judged[0], judging, judging)
+    kind = JUDGE if job.judging else job.kind
+    begun = next((run for run in runs_in(folder) if run.header.kind == kind), None)
+    meter = _Meter(order.allowance, begun)
+    try:
+        if job.judging and judging:
+            _judge(folder / job.judging, judging, begun, settings, meter)
         else:
-            how = judge.Order(
-                str(run.path), rubric=asked.rubric, seats=asked.seats, seeds=asked.seeds, turns=asked.tester_turns
-            )
-            judge.start_judge(how, judging)
+            _make(job, options, begun, settings, meter)
+    except _Pause:
+        raise AllowanceSpentError from None
+
+
+def _make(job: Job, options: Options, begun: Run | None, settings: Settings, meter: _Meter) -> None:
+    if begun:
+        cap = None
+        if job.kind == "play":
+            cap = job.terms.max_cost or (NO_CAP if current_cap(begun) else None)
+        resume(begun, Settings(base_url=settings.base_url, max_cost=cap), settings, meter)
+    elif job.kind == "play":
+        play.start_play(play_order(options), settings, meter)
+    elif job.kind == MARATHON:
+        marathon.start_marathon(marathon_order(options), settings, meter)
+    else:
+        build.start_build(build_order(options), settings, meter)
+    if job.kind == MARATHON:
+        marathon.finish_marathon(runs_in(settings.runs)[0], settings, meter, settings.base_url)
+
+
+def _judge(built: Path, asked: Judging, begun: Run | None, settings: Settings, meter: _Meter) -> None:
+    local = settings.model_dump(include={"runs", "cache", "chromium", "input", "seed", "timeout"})
+    settings = Settings(**local, model=asked.model, base_url=asked.base_url, effort=asked.effort)
+    if begun:
+        resume(begun, Settings(base_url=asked.base_url), settings, meter)
+    else:
+        how = judge.Order(
+            str(built), rubric=asked.rubric, seats=asked.seats, seeds=asked.seeds, turns=asked.tester_turns
+        )
+        judge.start_judge(how, settings, meter)

@@ -1,0 +1,113 @@
+"""How a job stands, going by its stored runs, and what is left to do for it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+from typing import Self
+
+from playproof.errors import UsageError
+from playproof.judges.request import KIND as JUDGE
+from playproof.judges.request import JudgeRequest
+from playproof.judges.rubric import Rubric
+from playproof.operations.judge import NO_RUBRIC
+from playproof.play.cost_cap import current_cap, stopped_by_cap
+from playproof.runs.folder import Run
+from playproof.runs.records import Event, ProofCount, RunStatus
+from playproof.sweep.jobs import Job
+
+
+class State(StrEnum):
+    DONE = "done"
+    FAILED = "failed"
+    WAITING = "waiting"
+    CAPPED = "capped"
+    """An episode that its `max_cost` stopped. A higher one goes on with it."""
+
+
+class JobLine(Event):
+    TYPE = "sweep.job"
+    id: str
+    name: str
+    status: State
+    run: Path | None = None
+    requirements: ProofCount | None = None
+    score: float | None = None
+    detail: str = ""
+
+    @classmethod
+    def of(cls, job: Job, status: State, run: Run | None = None, detail: str = "") -> Self:
+        score = next(reversed(run.scores()), None) if run else None
+        return cls(
+            id=job.id,
+            name=job.name,
+            status=status,
+            run=run.path if run else None,
+            requirements=score.requirements if score else None,
+            score=score.value if score else None,
+            detail=detail,
+        )
+
+    @property
+    def incomplete(self) -> bool:
+        return self.requirements is not None and not self.requirements.complete
+
+    def summary(self) -> str:
+        result = "" if self.score is None else f"{self.score:g}"
+        if self.requirements:
+            result = f"{'incomplete, ' if self.incomplete else ''}{self.requirements.text}; checks {result}"
+        return f"{self.status:<7} {self.name}: {'. '.join(filter(None, [result, self.detail]))}"
+
+
+@dataclass(frozen=True)
+class Standing:
+    line: JobLine
+    next: Job | None
+    """The job, or its judging alone. None if there is nothing to do."""
+    unfinished: Run | None = None
+    """A stored run that `next` goes on with."""
+
+    @classmethod
+    def of(cls, job: Job, stored: Sequence[Run]) -> Self:
+        job = job.model_copy(update={"judging": None})
+        statuses = {run.id: _status(run) for run in stored}
+        own = [run for run in stored if run.header.kind == job.kind]
+        if results := [run for run in own if statuses[run.id] is RunStatus.FINISHED]:
+            judges = [run for run in stored if run.header.kind == JUDGE and statuses[run.id] is RunStatus.FINISHED]
+            judged = {_judged(run, job) for run in judges}
+            for run in (run for run in reversed(results) if job.judge and run.id not in judged):
+                line = JobLine.of(job, State.WAITING, run, "It is still to be judged.")
+                return cls(line, job.model_copy(update={"judging": run.id}))
+            return cls(JobLine.of(job, State.DONE, results[-1]), None)
+        last = own[-1] if own else None
+        if last and statuses[last.id] is RunStatus.RUNNING:
+            return cls(JobLine.of(job, State.WAITING, last, "Another process is going on with it."), None)
+        if not last or statuses[last.id] is not RunStatus.INTERRUPTED:
+            return cls(JobLine.of(job, State.WAITING), job)
+        cap = job.terms.max_cost
+        if cap and stopped_by_cap(last) and cap <= (current_cap(last) or 0):
+            return cls(JobLine.of(job, State.CAPPED, last, last.ending().detail), None)
+        return cls(JobLine.of(job, State.WAITING), job, last)
+
+
+def _status(run: Run) -> RunStatus:
+    """A run that is damaged, or that finished with no score, is no result, so its job is done again."""
+    try:
+        status = run.ending().status
+        return RunStatus.FAULT if not run.scores() and status is RunStatus.FINISHED else status
+    except UsageError:
+        return RunStatus.FAULT
+
+
+def _judged(run: Run, job: Job) -> str | None:
+    """The id of the run that this judge run graded, if it did so as the sweep now asks."""
+    was, asked = JudgeRequest.model_validate(run.header.settings), job.judge
+    if not (asked and was.judge and was.origin):
+        return None
+    if job.terms.rubric:
+        same_rubric = isinstance(was.rubric, Rubric) and was.rubric.digest == job.terms.rubric
+    else:
+        same_rubric = (was.rubric is None) == (asked.rubric == NO_RUBRIC)
+    wanted = (asked.model, asked.effort, asked.seats, asked.seeds, asked.tester_turns)
+    done = (was.judge.model, was.sampling.effort, was.seats, was.seeds, was.turns)
+    return was.origin.run if same_rubric and done == wanted else None
