@@ -1,14 +1,19 @@
 """The functions that `playproof` exports. Each does what the command of its name does, and stores a run."""
 
-from collections.abc import Iterable
-from os import PathLike
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from os import PathLike, fspath
 from pathlib import Path
 
 from playproof.build.result import BuildResult
-from playproof.checks.results import CheckRequest, CheckResult
+from playproof.checks.results import CheckRequest, CheckResult, Shortened, Status
+from playproof.checks.suites import CHECKS
 from playproof.config.datafiles import validate
 from playproof.config.settings import load_settings
-from playproof.operations.check import check_games
+from playproof.errors import HarnessError, PlayproofError, UsageError
+from playproof.judges.proofs import Proven, Standing
+from playproof.operations.check import Extras, check_games
 from playproof.play.result import PlayResult
 from playproof.playtest.scenario.parser import scenario_files
 from playproof.runs.listing import Row, list_runs
@@ -30,31 +35,82 @@ RunSummary = Row
 
 class CheckReport(CheckResult):
     run: Path
+    game: str
+    seed: int
     report: Path
+    requirements: tuple[Standing, ...]
+    shrunk: list[Shortened]
     problems: list[str]
-    """Each check and scenario that did not pass, with its evidence. It is empty if the game passed everything."""
+    """Each check, scenario and requirement that fell short, with its evidence. It is empty if none did."""
 
 
+@contextmanager
+def _our_errors() -> Iterator[None]:
+    """Any failure that is not the caller's mistake is a fault of ours."""
+    try:
+        yield
+    except PlayproofError:
+        raise
+    except Exception as error:
+        raise HarnessError(f"{type(error).__name__}: {error}") from error
+
+
+@_our_errors()
 def check_game(
     game: Place,
     *,
     suite: str | None = None,
-    scenarios: Iterable[Place] = (),
+    scenarios: Place | Iterable[Place] = (),
+    shrink: bool = False,
+    awkward: bool = True,
+    requirements: Place | None = None,
+    model: str | None = None,
+    base_url: str | None = None,
+    effort: str | None = None,
     seed: int | None = None,
     input: str | None = None,
+    skip: Iterable[str] = (),
+    query: str | None = None,
+    allow_hosts: Iterable[str] = (),
+    label: str | None = None,
     runs: Place | None = None,
 ) -> CheckReport:
-    settings = load_settings(runs=runs, seed=seed, input=input)
-    files = [str(file) for given in scenarios for file in scenario_files(Path(given))]
-    asked = {"game": str(game), "suite": suite, "scenarios": files} | settings.model_dump(
-        include={"seed", "input", "label"}
+    settings = load_settings(
+        runs=runs, seed=seed, input=input, label=label, model=model, base_url=base_url, effort=effort
     )
-    [checked] = check_games([validate(asked, CheckRequest, "check_game")], settings, None)
+    places = [scenarios] if isinstance(scenarios, str | PathLike) else scenarios
+    asked = {
+        "game": fspath(game),
+        "suite": None if suite == "none" else suite,
+        "skip": list(CHECKS) if suite == "none" else _words(skip),
+        "scenarios": [str(file) for given in places for file in scenario_files(Path(given))],
+        "query": query,
+        "awkward": awkward,
+        "allow_hosts": [host.lower() for host in _words(allow_hosts)],
+        **settings.model_dump(include={"seed", "input", "label"}),
+    }
+    extras = Extras(shrink, Path(requirements) if requirements else None)
+    [checked] = check_games([validate(asked, CheckRequest, "check_game")], settings, None, extras)
     result = checked.result
-    problems = [f"{it.id}: {it.detail}" for it in (*result.checks, *result.scenarios) if it.status != "pass"]
-    return CheckReport(**dict(result), run=checked.run.path, report=checked.report, problems=problems)
+    problems = [f"{it.id}: {it.detail}" for it in (*result.checks, *result.scenarios) if it.status is not Status.PASS]
+    problems += [f"{it.id}: {it.detail}" for it in checked.requirements if it.status is not Proven.PROVED]
+    return CheckReport(
+        **dict(result),
+        run=checked.run.path,
+        game=checked.request.game,
+        seed=checked.request.seed,
+        report=checked.report,
+        requirements=checked.requirements,
+        shrunk=checked.shrunk,
+        problems=problems,
+    )
 
 
+def _words(given: Iterable[str]) -> list[str]:
+    return [given] if isinstance(given, str) else list(given)
+
+
+@_our_errors()
 def build_game(
     prompt: str | None = None,
     *,
@@ -80,6 +136,7 @@ def build_game(
     )
 
 
+@_our_errors()
 def play_level(
     level: Place,
     *,
@@ -91,6 +148,8 @@ def play_level(
     difficulty: str = "normal",
     decisions: int | None = None,
     monsters: bool = True,
+    wad: Place | None = None,
+    tools: bool = True,
     max_cost: float | None = None,
     seed: int | None = None,
     label: str | None = None,
@@ -98,13 +157,21 @@ def play_level(
 ) -> PlayResult:
     from playproof.operations.play import Order, start_play
 
-    order = Order(str(level), player, None, difficulty, monsters, observation, decisions)
+    if model and player not in (None, "model"):
+        raise UsageError("Give model or player, not both.")
+    order = Order(
+        fspath(level), player, Path(wad) if wad else None, difficulty, monsters, observation, decisions, tools
+    )
     settings = load_settings(
         model=model, base_url=base_url, effort=effort, max_cost=max_cost, seed=seed, label=label, runs=runs
     )
     return start_play(order, settings)
 
 
+@_our_errors()
 def read_runs(runs: Place | None = None) -> list[RunSummary]:
-    """Oldest first. A damaged run is left out."""
-    return list_runs(load_settings(runs=runs).runs)[0]
+    """Oldest first. A damaged run is left out, with a warning."""
+    rows, problems = list_runs(load_settings(runs=runs).runs)
+    for problem in problems:
+        warnings.warn(problem, stacklevel=3)
+    return rows

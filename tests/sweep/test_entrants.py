@@ -91,7 +91,7 @@ def test_effort_reaches_the_model_and_makes_an_entrant(tmp_path):
     with ModelServer(["ACTION: wait 0.1"] * 2) as server:
         text = f'{EPISODES}seeds = 1\nmodel = "vllm/{MODEL}"\nbase_url = "{server.url}"\n'
         swept(tmp_path, f'{text}[grid]\neffort = ["low", "high"]')
-    assert [request.body["reasoning_effort"] for request in server.requests] == ["low", "high"]
+    assert [request.body["thinking_token_budget"] for request in server.requests] == [2048, 8192]
     rows = board(tmp_path)["tables"][0]["rows"]
     assert sorted(row["entrant"]["facts"]["sampling"]["effort"] for row in rows) == ["high", "low"]
     jobs = plan(tmp_path, f'{BUILDS}[grid]\nagent = ["one-shot", "playproof", "marathon"]', effort="low").jobs

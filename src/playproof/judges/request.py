@@ -67,3 +67,5 @@ class JudgeRequest(Record):
     sampling: Sampling = Sampling()
     label: str | None = None
     origin: Origin | None = None
+    place: str | None = None
+    """For a game that is no run's, what tells it from another in a folder of the same name."""

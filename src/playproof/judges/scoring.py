@@ -6,6 +6,7 @@ from statistics import fmean
 from pydantic import JsonValue
 
 from playproof.browser.session import InputMode
+from playproof.checks.entrant import game_entrant
 from playproof.checks.results import Suite, check_era
 from playproof.judges.asking import Judge
 from playproof.judges.panel import merge
@@ -76,7 +77,7 @@ def _instrument(suite: Suite, input: InputMode, judge: Judge) -> dict[str, JsonV
 
 def _score(run: RunWriter, request: JudgeRequest, metric: str, value: float, era: Conditions) -> Score:
     """A grade of a run's build is kept apart from those of builds that were made under other conditions."""
-    origin, name = request.origin, request.label or run.run.header.subject
+    origin = request.origin
     if origin and origin.era:
         era = era.model_copy(update={"facts": era.facts | {"built_under": origin.era.id}})
     return Score(
@@ -85,7 +86,7 @@ def _score(run: RunWriter, request: JudgeRequest, metric: str, value: float, era
         value_max=value,
         out_of=OUT_OF[metric],
         era=era,
-        entrant=(origin and origin.entrant) or Conditions(name=name, facts={"label": name}),
+        entrant=(origin and origin.entrant) or game_entrant(request.label, run.run.header.subject, request.place),
         seed=origin.seed if origin else request.seed,
         about=origin.run if origin else None,
     )

@@ -9,6 +9,7 @@ from playproof.browser.display import input_mode
 from playproof.browser.game import locate_game
 from playproof.build.request import current_request
 from playproof.build.task import Task
+from playproof.checks.entrant import place_of
 from playproof.checks.results import Suite
 from playproof.checks.runner import require_browser
 from playproof.config.settings import Settings
@@ -100,6 +101,7 @@ class Subject:
     origin: Origin | None = None
     rubric: Rubric | None = None
     prompt: str | None = None
+    place: str | None = None
 
 
 def start_judge(order: Order, settings: Settings, watcher: Watcher | None = None) -> JudgeResult:
@@ -132,6 +134,7 @@ def start_judge(order: Order, settings: Settings, watcher: Watcher | None = None
         sampling=Sampling.of(settings),
         label=settings.label,
         origin=subject.origin,
+        place=subject.place,
     )
     return _carry_out(request, f"{subject.name} against {other.name}" if other else subject.name, settings, watcher)
 
@@ -179,7 +182,7 @@ def record_grades(given: str, grades: list[HumanGrade], settings: Settings) -> J
     else:
         subject = _subject(given, settings)
         known = {"label": settings.label, "seed": settings.seed, "input": input_mode(settings.input)}
-        request = JudgeRequest(game=subject.game, judge=None, origin=subject.origin, **known)
+        request = JudgeRequest(game=subject.game, judge=None, origin=subject.origin, place=subject.place, **known)
         writing = start_run(settings.runs, KIND, subject.name, request)
     with writing as writer:
         for grade in grades:
@@ -247,7 +250,8 @@ def _subject(given: str, settings: Settings) -> Subject:
     if run := _named_run(given, settings):
         return _subject_of(run)
     game = locate_game(given)
-    return Subject(subject_of(given), str(Path(given).expanduser().resolve()) if game.folder else given)
+    whole = str(Path(given).expanduser().resolve()) if game.folder else given
+    return Subject(subject_of(given), whole, place=place_of(given))
 
 
 def _subject_of(run: Run) -> Subject:
@@ -256,7 +260,7 @@ def _subject_of(run: Run) -> Subject:
         was = JudgeRequest.model_validate(run.header.settings)
         kept = (run.path / Side.GAME / each.entry for each in run.events(GameKept) if each.side == Side.GAME)
         game = next((_as_given(page.parent, page.name) for page in kept if page.is_file()), was.game)
-        return Subject(name, game, was.origin, Judgement.read(run).scale, was.prompt)
+        return Subject(name, game, was.origin, Judgement.read(run).scale, was.prompt, was.place)
     if kind not in ("check", "build", "marathon") or not (scores := run.scores()):
         raise UsageError(f"{run.id} is a {kind} with no scored game. Judge a finished check, build or marathon.")
     origin = Origin(run=run.id, kind=kind, era=scores[-1].era, entrant=scores[-1].entrant, seed=scores[-1].seed)

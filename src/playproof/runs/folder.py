@@ -25,6 +25,8 @@ MOST_HEADER_BYTES = 64 * 1024**2
 
 # How the writer begins a line. A reader can pass over the events that it does not want without parsing them.
 TYPE_OF_LINE = re.compile(rb'\{"n":\d+,"at":"[^"]+","seconds":[^,]+,"type":"([^"]+)"')
+# A finished run that logged one of these has a score.
+SCORED_EVENTS = ("check.verdict", "play.ended", "build.began", "judge.visual", "judge.rubric", "judge.human")
 
 E = TypeVar("E", bound=Event)
 
@@ -137,6 +139,22 @@ class Run:
             return [Score.model_validate_json(line) for line in self._lines(SCORES)]
         except ValidationError:
             raise self._damaged(SCORES) from None
+
+    def lost_scores(self) -> str | None:
+        """A message if scores that the run recorded are gone, as when a copy of it was cut short."""
+        ending = self.ending()
+        if ending.scores is None and ending.status is not RunStatus.FINISHED:
+            return None  # A kill may have cut the line, and then it was never recorded.
+        kept = sum(1 for _ in self._lines(SCORES))
+        if ending.scores is not None:
+            lost = kept < ending.scores
+        elif (tail := tail_of(self.path / SCORES)[1]).strip():
+            lost = not is_whole(tail)
+        else:
+            lost = not kept and any(entry.type in SCORED_EVENTS for entry in self.entries(SCORED_EVENTS))
+        if not lost:
+            return None
+        return f"{self.path / SCORES} is cut short, so a score of this run is not counted. Restore it from a copy."
 
     @property
     def outermost(self) -> Path:

@@ -6,7 +6,7 @@ from collections.abc import Container
 from dataclasses import dataclass
 
 from playproof.runs.folder import Run
-from playproof.runs.writer import write_whole
+from playproof.runs.writer import COPY_THE_RUN, require_writable, write_whole
 
 INBOX = "inbox"
 
@@ -19,7 +19,7 @@ class Letter:
 
 def leave(run: Run, text: str) -> Letter:
     letter = Letter(f"{time.time_ns()}-{os.getpid()}", text)
-    (run.path / INBOX).mkdir(exist_ok=True)
+    require_writable(run.path / INBOX, COPY_THE_RUN)
     write_whole(run.path / INBOX / f"{letter.id}.txt", text.encode(errors="replace"))
     return letter
 

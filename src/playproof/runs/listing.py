@@ -77,17 +77,22 @@ def read_runs(runs: Path, names: Sequence[str] = ()) -> tuple[list[Stored], list
     """The runs named, or else all of them, oldest first; and a message for each one that would not open."""
     if names:
         named = {run.path: run for run in (find_run(name, runs) for name in names)}
-        return _each_once([Stored(run.id, run, run.scores()) for run in named.values()], [])
+        losses = [loss for run in named.values() if (loss := run.lost_scores())]
+        return _each_once([Stored(run.id, run, run.scores()) for run in named.values()], losses)
     if runs.is_file():
         raise UsageError(f"{runs} is a file. Give --runs the folder that holds your runs.")
     root = runs.resolve()
     if (root / HEADER).is_file():
         return read_runs(root.parent, [str(root)])
+    if root.is_dir() and not os.access(root, os.R_OK | os.X_OK):
+        raise UsageError(f"You may not read {runs}. Change its permissions, or give another folder with --runs.")
     found, problems = [], []
     for name, path in _folders(root):
         try:
             run = Run(path, read_header(path))
             found.append(Stored(name, run, run.scores()))
+            if loss := run.lost_scores():
+                problems.append(loss)
         except (UsageError, OSError) as error:
             problems.append(str(error))
     return _each_once(found, problems)
@@ -101,7 +106,7 @@ def list_runs(runs: Path) -> tuple[list[Row], list[str]]:
             rows.append(Row.of(stored))
         except (UsageError, OSError) as error:
             problems.append(str(error))
-    return rows, problems
+    return rows, list(dict.fromkeys(problems))
 
 
 def find_run(name: str, runs: Path) -> Run:

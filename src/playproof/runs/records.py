@@ -66,6 +66,8 @@ class RunEnded(Event):
 
     status: RunStatus
     detail: str = ""
+    scores: int | None = None
+    """How many scores the run had by then, so that a loss can be seen. None in runs of version 0.1."""
 
 
 class ChildStarted(Event):

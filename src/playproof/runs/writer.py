@@ -1,5 +1,6 @@
 """The one writer of a run folder."""
 
+import errno
 import hashlib
 import os
 import re
@@ -20,12 +21,19 @@ from filelock import FileLock, Timeout
 from pydantic import BaseModel
 
 from playproof.errors import HarnessError, UsageError
-from playproof.runs.folder import EVENTS, HEADER, LOCK, SCORES, Run, is_whole, tail_of
+from playproof.runs.folder import EVENTS, HEADER, LOCK, SCORES, Run, is_whole, tail_of, whole_lines
 from playproof.runs.records import FORMAT, ChildStarted, Entry, Event, Header, RunEnded, RunStatus, Score
 from playproof.runs.seal import seal
 
 # A reader holds the lock for an instant to see whether a writer is alive.
 LOCK_PATIENCE_SECONDS = 1.0
+READ_ONLY = {
+    errno.EROFS: "it is on a read-only file system",
+    errno.EACCES: "it is read-only for you",
+    errno.EPERM: "it is read-only for you",
+}
+NO_FOLDER = dict.fromkeys((errno.EEXIST, errno.ENOTDIR), "a file stands where a folder must be")
+COPY_THE_RUN = "Make it writable, or copy the run to a folder of your own."
 
 
 class Watcher(Protocol):
@@ -45,8 +53,7 @@ class RunWriter:
         self.run = run
         self.path = run.path
         self._watcher = watcher
-        self.ending = RunEnded(status=RunStatus.FINISHED)
-        """What is logged last, unless an error ends the run."""
+        self._ending = RunEnded(status=RunStatus.FINISHED)
         self._depth = depth
         self._listeners: list[Callable[[Event], None]] = []
         self._logging = threading.Lock()
@@ -87,7 +94,12 @@ class RunWriter:
 
     def leave_unfinished(self, why: str) -> None:
         """Makes the run end as interrupted, to be resumed later."""
-        self.ending = RunEnded(status=RunStatus.INTERRUPTED, detail=why)
+        self._ending = RunEnded(status=RunStatus.INTERRUPTED, detail=why)
+
+    def end(self, ending: RunEnded | None = None) -> None:
+        """Logs how the run ended. With no `ending` given, its work came to a close without an error."""
+        scores = sum(1 for _ in whole_lines(self.path / SCORES))
+        self.log((ending or self._ending).model_copy(update={"scores": scores}))
 
     def keep(self, content: bytes, suffix: str) -> str:
         """Stores an artifact under its hash, and returns its path within the run."""
@@ -155,6 +167,8 @@ def _writing(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
+        if error.errno in READ_ONLY:
+            raise UsageError(f"Cannot write {path}: {READ_ONLY[error.errno]}. Make its folder writable.") from error
         raise HarnessError(f"Cannot write {path}: {error.strerror}. What was recorded before is kept.") from error
 
 
@@ -169,13 +183,15 @@ def write_whole(path: Path, content: bytes) -> None:
             partial.unlink(missing_ok=True)
 
 
-def require_writable(folder: Path) -> None:
-    """Makes a folder for runs if need be, and refuses one in which nothing can be written."""
+def require_writable(folder: Path, remedy: str = "Choose another folder with --runs.") -> None:
+    """Makes a folder if need be, and refuses one in which nothing can be written."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
     except OSError as error:
-        raise UsageError(f"Cannot write {folder}: {error.strerror}. Choose another --runs.") from None
+        if cause := (READ_ONLY | NO_FOLDER).get(error.errno or 0):
+            raise UsageError(f"Cannot write in {folder}: {cause}. {remedy}") from None
+        raise HarnessError(f"Cannot write in {folder}: {error.strerror}. {remedy}") from None
 
 
 def start_run(
@@ -184,16 +200,14 @@ def start_run(
     """Makes a run under `runs`. Leaving the `with` block logs how it ended."""
     slug = re.sub(r"[^a-z0-9]+", "-", subject.lower())[:32].strip("-")
     name = "-".join(filter(None, [f"{datetime.now():%Y%m%d-%H%M%S}", kind, slug, secrets.token_hex(2)]))
-    try:
-        run = _create(runs / name, kind, subject, settings)
-    except (PermissionError, FileExistsError, NotADirectoryError) as error:
-        raise UsageError(f"Cannot make a run in {runs}: {error.strerror}. Choose another folder with --runs.") from None
-    return reopen_run(run, watcher)
+    require_writable(runs)
+    return reopen_run(_create(runs / name, kind, subject, settings), watcher)
 
 
 @contextmanager
 def reopen_run(run: Run, watcher: Watcher | None = None, depth: int = 0) -> Iterator[RunWriter]:
     """Becomes the writer of a run that has none."""
+    require_writable(run.path, COPY_THE_RUN)
     lock = FileLock(run.path / LOCK)
     try:
         lock.acquire(timeout=LOCK_PATIENCE_SECONDS)
@@ -206,13 +220,13 @@ def reopen_run(run: Run, watcher: Watcher | None = None, depth: int = 0) -> Iter
         try:
             yield writer
         except KeyboardInterrupt:
-            writer.log(RunEnded(status=RunStatus.INTERRUPTED))
+            writer.end(RunEnded(status=RunStatus.INTERRUPTED))
             raise
         except Exception as error:
             with suppress(HarnessError):  # On a full disk, the first error is the one to report.
-                writer.log(RunEnded(status=RunStatus.FAULT, detail=str(error)))
+                writer.end(RunEnded(status=RunStatus.FAULT, detail=str(error)))
             raise
-        writer.log(writer.ending)
+        writer.end()
     finally:
         lock.release()
 

@@ -94,7 +94,9 @@ def _status(run: Run) -> RunStatus:
     """A run that is damaged, or that finished with no score, is no result, so its job is done again."""
     try:
         status = run.ending().status
-        return RunStatus.FAULT if not run.scores() and status is RunStatus.FINISHED else status
+        if run.lost_scores() or (status is RunStatus.FINISHED and not run.scores()):
+            return RunStatus.FAULT
+        return status
     except UsageError:
         return RunStatus.FAULT
 
