@@ -24,6 +24,7 @@ from playproof.judges.rubric import Rubric, choose_rubric
 from playproof.marathon.ledger import Ledger
 from playproof.models.chat import Sampling
 from playproof.operations.check import subject_of
+from playproof.operations.trust import require_trusted
 from playproof.report.checks import kept_game
 from playproof.report.page import write_report
 from playproof.runs.folder import HEADER, Run
@@ -255,6 +256,7 @@ def _subject(given: str, settings: Settings) -> Subject:
 
 
 def _subject_of(run: Run) -> Subject:
+    require_trusted(run, keys={"game", "against"})
     kind, name = run.header.kind, run.header.subject
     if kind == KIND:
         was = JudgeRequest.model_validate(run.header.settings)
