@@ -2,6 +2,7 @@
 
 import pytest
 
+from playproof.errors import UsageError
 from playproof.judges.requirements import format_requirements, parse_requirements
 
 JUMP, COIN = "Space makes it jump.", "A coin is collected."
@@ -22,6 +23,9 @@ def texts(text):
         f"My platform game\n\n- {JUMP}\n- {COIN}",
         f"My platform game\n=====\n{JUMP}\n\nScoring\n---\n{COIN}",
         f"**Moving**\n- {JUMP}\n\n**Scoring:**\n- {COIN}",
+        f"Sky Hopper\n{JUMP}\n{COIN}",
+        f"Hopping about with lasers\n\n{JUMP}\n\n{COIN}",
+        f"It must do the following.\n- {JUMP}\n- {COIN}",
         f"Requirements:\n{JUMP}\n{COIN}",
         f"---\ntitle: My game\n---\n{JUMP}\n{COIN}",
         f"<!-- a note -->\n{JUMP} <!-- why -->\n<!--\n- Dropped for now.\n-->\n{COIN}",
@@ -40,7 +44,12 @@ def test_what_is_asked_is_read_and_nothing_else(text):
 
 @pytest.mark.parametrize(
     "text",
-    ["it jumps\nit runs\nit wins", "it jumps\n\nit runs\n\nit wins", "jump: it jumps\n- it runs\n- it wins"],
+    [
+        "it jumps\nit runs\nit wins",
+        "it jumps\n\nit runs\n\nit wins",
+        "jump: it jumps\n- it runs\n- it wins",
+        "it jumps\n- it runs\n- it wins",
+    ],
 )
 def test_a_first_line_that_is_like_the_others_is_no_title(text):
     assert texts(text) == ["it jumps", "it runs", "it wins"]
@@ -62,6 +71,16 @@ def test_a_kind_is_read_however_it_is_typed(line, text, kind):
     [read] = parse_requirements(f"- {line}", "list")
     assert (read.text, read.shown) == (text, kind)
     assert parse_requirements(format_requirements([read]), "again") == (read,)
+
+
+@pytest.mark.parametrize("first", ["Space makes it jump", "R restarts the game", "Пробел"])
+def test_a_first_line_that_only_lacks_its_full_stop_is_kept(first):
+    assert texts(f"{first}\n{COIN}") == texts(f"{first}\n- {COIN}") == [first, COIN]
+
+
+def test_a_first_line_that_could_be_either_is_not_guessed_at():
+    with pytest.raises(UsageError, match="line 1: 'Towers shoot lasers' could be a title or a requirement"):
+        texts("Towers shoot lasers\n\n- it runs\n- it wins")
 
 
 def test_a_table_gives_ids_and_kinds():

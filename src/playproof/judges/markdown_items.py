@@ -8,6 +8,8 @@ from itertools import pairwise
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+from playproof.errors import UsageError
+
 COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
 FRONT_MATTER = re.compile(r"\A---\n(?:(?:title|date|author|tags|name|description):.*\n(?:.*\n)*?)---$", re.MULTILINE)
 WHOLLY_FENCED = re.compile(r"\A\s*```\w*\n(?:(?!```).*\n)*```\s*\Z")
@@ -17,6 +19,10 @@ TAG = re.compile(r"(</?[a-z][^<>]*>\s*)+")
 BOLD = re.compile(r"(\*\*|__)[^*_]+\1")
 SENTENCE_END = re.compile(r"[.!?。][\"')\u201d\u2019]*(\s*\(\w+\))?$")
 MOST_TITLE_WORDS = 8
+TITLE_WORD = re.compile(
+    r"\brequirements\b|\b(?<!the )(?<!new )(game|spec|specification|features|checklist)$", re.IGNORECASE
+)
+INTRODUCTION = re.compile(r"(:|\b(the following|as follows)\.?)[*_]*$")
 # What a table's header may call the column of each part of a requirement.
 ID_COLUMNS = ("id", "name", "key")
 KIND_COLUMNS = ("kind", "type", "shown")
@@ -30,7 +36,7 @@ class Item:
     bulleted: bool = False
 
 
-def items_of(text: str) -> list[Item]:
+def items_of(text: str, source: str) -> list[Item]:
     """Every line is an item or part of one, unless it is plainly something else, such as a heading or a comment."""
     for unseen in (COMMENT, FRONT_MATTER):
         text = unseen.sub(lambda found: "\n" * found[0].count("\n"), text)
@@ -42,7 +48,7 @@ def items_of(text: str) -> list[Item]:
         if token.map and token.type in ("table_open", "fence"):
             lines[slice(*token.map)] = [""] * (token.map[1] - token.map[0])
     items = sorted([*_listed(lines), *_rows(tokens)], key=lambda item: item.line)
-    return items[1:] if _begins_with_title(items, lines) else items
+    return items[1:] if _begins_with_title(items, lines, source) else items
 
 
 def _listed(lines: Sequence[str]) -> list[Item]:
@@ -67,7 +73,7 @@ def _listed(lines: Sequence[str]) -> list[Item]:
 
 
 def _is_heading(line: str, below: str) -> bool:
-    if line.rstrip("*_").endswith(":"):
+    if INTRODUCTION.search(line):
         return True
     underlined = re.fullmatch(r"\s*(={3,}|-{3,})\s*", below)
     return bool(underlined or BOLD.fullmatch(line)) and _could_be_title(line.strip("*_"))
@@ -77,19 +83,28 @@ def _could_be_title(line: str) -> bool:
     return not SENTENCE_END.search(line) and len(line.split()) <= MOST_TITLE_WORDS
 
 
-def _begins_with_title(items: Sequence[Item], lines: Sequence[str]) -> bool:
-    """A short first line that is no sentence is a title, if it is set apart from the lines that follow it."""
+def _begins_with_title(items: Sequence[Item], lines: Sequence[str], source: str) -> bool:
+    """A short first line that is no sentence is a title if it reads like one, or stands apart above sentences."""
     if len(items) < 2 or items[0].bulleted or not _could_be_title(items[0].text):
         return False
-    first, second, *rest = items
+    first, second = items[:2]
     if re.match(r"[a-z0-9_-]+:\s", first.text) or first.text.endswith(")"):  # It has an id or a kind.
         return False
-    if re.search(r"\brequirements\b", first.text, re.IGNORECASE):
-        return True
     if any(line.startswith("#") for line in lines[: first.line]):  # The file has its title already.
         return False
-    stands_alone = second.line > first.line + 1 and bool(rest) and rest[0].line == second.line + 1
-    return stands_alone or second.bulleted or all(SENTENCE_END.search(item.text) for item in items[1:])
+    in_sentences = all(SENTENCE_END.search(item.text) for item in items[1:])
+    all_spaced = not second.bulleted and not any(below.line == above.line + 1 for above, below in pairwise(items))
+    apart = second.line > first.line + 1 and (in_sentences or not all_spaced)
+    if TITLE_WORD.search(first.text) or (apart and in_sentences):
+        return True
+    if (apart or second.bulleted or in_sentences) and first.text.isascii() and first.text.istitle():
+        return True
+    if apart:
+        raise UsageError(
+            f"{source}, line {first.line}: '{first.text}' could be a title or a requirement. "
+            "Begin it with '# ' if it is a title, or with '- ' if it is a requirement."
+        )
+    return False
 
 
 def _rows(tokens: Sequence[Token]) -> Iterator[Item]:

@@ -93,7 +93,7 @@ def parse_requirements(text: str, source: str) -> tuple[Feature, ...]:
     """`source` names the file in errors."""
     if "\0" in text:
         raise UsageError(f"{source} is not UTF-8 text. Save it as UTF-8.")
-    items = [(item.line, item.text) for item in items_of("\n".join(text.splitlines()) + "\n")]
+    items = [(item.line, item.text) for item in items_of("\n".join(text.splitlines()) + "\n", source)]
     if not items:
         raise UsageError(f"{source} holds no requirements. Write one a line: something that a player can see happen.")
     if len(items) > MOST_REQUIREMENTS:
