@@ -18,7 +18,7 @@ from playproof.runs.folder import Run
 from playproof.runs.records import Conditions, Score, Spent
 
 # Raise this whenever a change to the prompts, tools or loop can change what a model builds: it makes a new entrant.
-AGENT_VERSION = 1
+AGENT_VERSION = 2
 
 
 def build_score(run: Run, request: BuildRequest, played: Played, start: Snapshot) -> Score:

@@ -9,7 +9,7 @@ from playproof.runs.folder import Run
 from playproof.runs.records import Conditions, Event, Record
 
 # Raise this whenever a change to the checks can change a verdict: it starts a new era.
-SCORER_VERSION = 1
+SCORER_VERSION = 2
 
 
 class Suite(StrEnum):

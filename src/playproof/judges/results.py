@@ -11,7 +11,7 @@ from playproof.runs.folder import Run
 from playproof.runs.records import Event, Record
 
 # Raise this whenever a change to the prompts or the rules of credit can change a grade: it starts a new era.
-JUDGE_VERSION = 1
+JUDGE_VERSION = 2
 
 
 class Began(Event):

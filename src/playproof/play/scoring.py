@@ -14,7 +14,7 @@ METRIC = "mission"
 # Raise this with any change to the walker, the actions or the rules that can alter a score: it starts a new era.
 HARNESS_VERSION = 1
 # Raise this with any change to the observation's wording, the prompt or a scripted player: it makes a new entrant.
-PLAYER_VERSION = 1
+PLAYER_VERSION = 2
 
 
 def episode_score(run: Run, request: PlayRequest, episode: Episode) -> Score:
