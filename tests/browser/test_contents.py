@@ -37,6 +37,7 @@ def script(code):
             {"js/main.js": "import('./late.js'); fetch('won.json')", "js/late.js": "", "won.json": ""},
         ),
         (script("fetch(`data/level${n}.json`)"), {"data/level1.json": '{"tune": "x/y.ogg"}', "x/y.ogg": ""}),
+        (script("fetch('keys.json'); a.on('data', b)"), {"keys.json": ""}),
         (script("fetch('level' + n + '.json')"), {"level1.json": "", "level02.json": ""}),
         (script("['cave', 'sky'].map((it) => fetch(it + '.json'))"), {"cave.json": "", "sky.json": ""}),
         (script("const all = { cave: 1 }; fetch(`data/${it}.json`)"), {"data/cave.json": "", "data/3.json": ""}),

@@ -55,7 +55,7 @@ def test_a_missing_script_fails_loads_only_if_the_game_needs_it(tmp_path, page, 
 
 def test_an_error_at_load_is_counted_once_however_often_the_game_is_opened(tmp_path):
     game = write_page(tmp_path / "game", f"{CATCHER}<script>null.oops</script>")
-    assert "threw once" in detail(check(tmp_path, game, only=["no_errors"])[0], "no_errors")
+    assert "threw once" in detail(check(tmp_path, game, only=["controls", "no_errors"])[0], "no_errors")
 
 
 def test_a_hash_is_dropped_only_where_the_cache_has_other_bytes_than_the_cdn(tmp_path, monkeypatch):

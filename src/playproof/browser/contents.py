@@ -54,6 +54,8 @@ class Contents:
         self._folders_named = {str(page.parent)}
         """Those that a string names as a place to load from, such as `sounds/`."""
         self._strings: set[str] = set()
+        self._explained: set[str] = set()
+        """Strings that name a file by themselves."""
         self._words: set[str] = set()
         self._imports: dict[str, str] = {}
         self._listings: dict[str, dict[str, bool]] = {}
@@ -109,7 +111,9 @@ class Contents:
             else:
                 bases = self._tops if name.startswith("/") else {str(file.parent), self._tops[0]}
                 paths = [os.path.normpath(f"{base}/{name}") for base in bases]
-            yield from filter(None, (self._file_at(path, name) for path in paths if name.strip("./")))
+            if files := [found for path in paths if name.strip("./") and (found := self._file_at(path, name))]:
+                self._explained.add(name)
+                yield from files
 
     def _file_at(self, path: str, name: str) -> str | None:
         """The file that the string `name` leads to. If it leads to a folder, that is noted."""
@@ -135,7 +139,7 @@ class Contents:
         pieces = {piece for text in self._strings for piece in text.split("/")}
         starts = {text.rpartition("/")[2] for text in self._strings}
         loose = pieces | {piece for word in self._words for piece in word.split("/")}
-        tails = {text.lstrip("./") for text in self._strings}
+        tails = {text.lstrip("./") for text in self._strings - self._explained}
         endings = {text for text in tails | self._strings if ENDING.fullmatch(text)}
         # With each folder goes whether its pictures and sounds are all taken.
         waiting = [(folder, folder != self._tops[0]) for folder in self._folders_named]

@@ -31,6 +31,11 @@ class Game:
     keep_in: Path | None = None
     """The run's copy, from which files are served, and to which they are added as the game asks for them."""
 
+    @property
+    def page_folder(self) -> Path | None:
+        """The page's own folder, which is below the site's root if the game loads from `../lib`."""
+        return (self.folder / self.entry).parent if self.folder else None
+
     def files(self, loaded: Iterable[str] = ()) -> list[str]:
         """The paths in the site of the files that the game is made of, given those that play has `loaded`."""
         assert self.folder

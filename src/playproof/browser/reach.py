@@ -6,6 +6,7 @@ really is.
 
 import os
 import re
+import shutil
 import subprocess
 from contextlib import suppress
 from dataclasses import dataclass
@@ -68,7 +69,7 @@ class Reach:
     def _tracked(self) -> frozenset[Path]:
         """The files of the repository that holds the page, which came from the same hands as it did."""
         root = self._project[-1]
-        if not (root / ".git").exists():
+        if not (root / ".git").exists() or not shutil.which("git"):
             return frozenset()
         # A stranger's repository can name programs in its settings, for these two uses.
         command = ["git", "-c", "core.fsmonitor=false", "--git-dir=.git", "--work-tree=.", "ls-files", "-z"]

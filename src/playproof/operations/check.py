@@ -3,14 +3,14 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from playproof.browser.game import BUILD_FOLDERS, locate_game
 from playproof.checks.playback.shrinking import shrink
 from playproof.checks.playback.takes import Venue
 from playproof.checks.results import CHECK_IDS, CheckRequest, CheckResult, Shortened, Status, Verdict
-from playproof.checks.runner import read_request, run_check
+from playproof.checks.runner import GAME_FOLDER, read_request, run_check
 from playproof.checks.suites import CHECKS
 from playproof.config.settings import Settings
 from playproof.errors import UsageError
@@ -164,7 +164,8 @@ def check_game(
             run = writer.run
             result = run_check(writer, request, settings)
             for sequel in after:
-                game, notes = locate_game(request.game), read_notes(request.notes)
+                game = replace(locate_game(request.game), keep_in=writer.path / GAME_FOLDER)
+                notes = read_notes(request.notes)
                 sequel(
                     writer,
                     request,
