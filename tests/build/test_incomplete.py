@@ -2,6 +2,8 @@
 
 import csv
 import json
+from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 
@@ -60,6 +62,19 @@ def test_a_build_whose_requirements_cannot_be_drafted_stops_and_can_be_resumed(t
         "drafting": 4,
         "building": 1,
     }
+
+
+def test_a_check_with_a_requirement_unproved_is_incomplete_in_lists_and_in_junit(tmp_path):
+    (tmp_path / "index.html").write_text(GOOD_PAGE)
+    (tmp_path / "list.md").write_text("- build: Clicking builds a tower.")
+    with ModelServer(scripted_judge()) as server:
+        words = ["--requirements", "list.md", "--junit", "out.xml", "--no-awkward"]
+        assert playproof(tmp_path, "check", "index.html", *words, *using(server)).returncode == 1
+    first = ElementTree.parse(tmp_path / "out.xml").find("*/testcase")
+    assert (first.get("name"), first[0].tag) == ("build", "failure")
+    [row] = json.loads(playproof(tmp_path, "runs", "--json").stdout)
+    assert (row["status"], row["requirements"]["total"]) == ("incomplete", 1)
+    assert "<b>0 of 1</b>" in Path(row["run"], "report.html").read_text()
 
 
 @pytest.fixture

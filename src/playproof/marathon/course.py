@@ -15,6 +15,7 @@ from playproof.marathon.events import Inspected, Version
 from playproof.marathon.ledger import Ledger
 from playproof.marathon.request import MarathonRequest
 from playproof.marathon.spending import Spend
+from playproof.marathon.stopping import judging_cost
 from playproof.runs.writer import RunWriter
 
 PROMPTS = Prompts("playproof.marathon")
@@ -45,8 +46,11 @@ class Course:
         return replace(self, judge=judge, panel=tuple(panel))
 
     def cost_limit_reached(self) -> bool:
+        """Whether no more is left than the final panel needs."""
         limit = self.request.stop.max_cost
-        return limit is not None and Spend.read(self.run.run).least_cost >= limit
+        if limit is None:
+            return False
+        return Spend.read(self.run.run).least_cost + judging_cost([row.spent for row in self.ledger.rows]) >= limit
 
     def within_cost_limit(self) -> Self:
         """With models that are asked nothing more once the limit of cost is reached."""

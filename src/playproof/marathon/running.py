@@ -24,7 +24,7 @@ def run_marathon(course: Course) -> None:
         _play_rounds(course.within_cost_limit())
     except CostLimitError:
         settle(course.run)
-        detail = f"it reached ${course.request.stop.max_cost:,.2f} in the middle of a round, which can be resumed"
+        detail = f"${course.request.stop.max_cost:,.2f} leaves too little to end this round, which can be resumed"
         course.run.log(Stopped(rule=Rule.COST, detail=detail))
 
 

@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 
 from playproof.checks.results import Status
 from playproof.errors import UsageError
+from playproof.judges.proofs import Proven
 from playproof.operations.check import Checked
 
 NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -18,6 +19,11 @@ def write_junit(path: Path, checks: Sequence[Checked]) -> None:
     for checked in checks:
         name = NOT_XML.sub("", f"{checked.run.header.subject} (seed {checked.request.seed})")
         suite = ElementTree.SubElement(root, "testsuite", name=name)
+        for each in checked.requirements:
+            case = ElementTree.SubElement(suite, "testcase", classname=f"{name}.requirement", name=each.id)
+            if each.status is not Proven.PROVED:
+                message = NOT_XML.sub("", f"{each.status}: {each.text} {each.detail}")
+                ElementTree.SubElement(case, "failure", message=message)
         for kind, verdicts in (("check", checked.result.checks), ("scenario", checked.result.scenarios)):
             for verdict in verdicts:
                 case = ElementTree.SubElement(suite, "testcase", classname=f"{name}.{kind}", name=verdict.id)
