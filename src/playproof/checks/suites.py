@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from playproof.checks import editing, moving, page, seeing
+from playproof.checks import editing, moving, page, rendering, seeing
 from playproof.checks.results import Suite
 from playproof.checks.sitting import Sitting
 from playproof.playtest.findings import Finding
@@ -19,7 +19,7 @@ class Check:
 
 IN_THE_WORLD = ("starts", "renders")
 
-OPENING = (Check("loads", page.loads, ()), Check("starts", page.starts, ()), Check("renders", seeing.renders))
+OPENING = (Check("loads", page.loads, ()), Check("starts", page.starts, ()), Check("renders", rendering.renders))
 SMOOTH = Check("smooth", page.smooth)
 NO_ERRORS = Check("no_errors", page.no_errors, ())
 
