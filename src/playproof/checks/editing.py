@@ -6,9 +6,23 @@ from playproof.browser.keys import Button
 from playproof.browser.tab import FPS
 from playproof.checks.advisories import try_walking_into_block
 from playproof.checks.sitting import BlockedError, Sitting
-from playproof.playtest.edits import NEAREST, REACH, Aim, Edit, aim_at_block, compare, take_aim
+from playproof.playtest.edits import (
+    LONGEST_RANGE,
+    NEAREST,
+    REACH,
+    USUAL_RANGE,
+    Aim,
+    Edit,
+    aim_at_block,
+    aim_from_afar,
+    compare,
+    edit_since,
+    take_aim,
+    take_aim_from_two_places,
+)
 from playproof.playtest.findings import Finding, Shot
 from playproof.playtest.hands import TAP_FRAMES
+from playproof.playtest.instructions import Gesture, listed_gestures
 from playproof.playtest.player import Player
 from playproof.playtest.terrain import HEADINGS, approach, descend, find_open_ground, stroll
 
@@ -17,6 +31,7 @@ HOLDS = (12, 18, 30, 30, 45, 60, 120, 180)
 # Particles, a swinging hand and a rebuilt mesh are over by then.
 SETTLE_FRAMES = 45
 LASTING_FRAMES = 5 * FPS
+LEFT, MIDDLE, RIGHT = Gesture(Button.LEFT), Gesture(Button.MIDDLE), Gesture(Button.RIGHT)
 
 
 @dataclass(frozen=True)
@@ -30,37 +45,40 @@ class Attempt:
     undone: bool = False
 
 
-def _try(player: Player, button: Button, holds: tuple[int, ...]) -> Attempt:
-    """Clicks, and if that does nothing holds the button down for each of `holds` in turn."""
+def _try(player: Player, gesture: Gesture, holds: tuple[int, ...], within: float = USUAL_RANGE) -> Attempt:
+    """Taps, and if that does nothing holds the button or key down for each of `holds` in turn."""
     player.tab.step(TAP_FRAMES)
-    shot, before = player.snap("Before"), take_aim(player)
-    if (stirring := compare(player, before, _after(player, 10))) is not Edit.NONE:
+    shot, before = player.snap("Before"), take_aim_from_two_places(player, within)
+    if (stirring := _after(player, before, 10)) is not Edit.NONE:
         # Something moves here without any input, so a change would prove nothing.
         return Attempt(Edit.DISTURBED if stirring is not Edit.ELSEWHERE else Edit.NONE, "waiting", "", before, shot)
-    player.press(button)
-    glimpse = compare(player, before, _after(player, 2))
-    edit = compare(player, before, _after(player, SETTLE_FRAMES))
-    gesture, step, held = f"a {button} click", f"click {button}", 0
+    player.press(*gesture.held)
+    glimpse = _after(player, before, 2)
+    edit = _after(player, before, SETTLE_FRAMES)
+    plain = gesture in (LEFT, MIDDLE, RIGHT)
+    said, step, held = gesture.tapped(), f"click {gesture.pressed}" if plain else f"hold {gesture.keys} 4f", 0
     if edit is Edit.NONE and glimpse is Edit.NONE and holds:
-        with player.holding(button):
+        with player.holding(*gesture.held):
             for frames in holds:
                 held += frames
-                glimpse = compare(player, before, _after(player, frames))
+                glimpse = _after(player, before, frames)
                 # In a picture, cracks look like the end of the work.
-                if glimpse is not Edit.NONE and (glimpse is not Edit.CHANGED or held > 2 * FPS):
+                if glimpse not in (Edit.NONE, Edit.REPAINTED) and (glimpse is not Edit.CHANGED or held > 2 * FPS):
                     break
-        gesture, step = f"holding the {button} button for {held / FPS:.1f} s", f"hold mouse-{button} {held / FPS:.1f}s"
-        edit = compare(player, before, _after(player, SETTLE_FRAMES))
+        said, step = f"{gesture.kept_down()} for {held / FPS:.1f} s", f"hold {gesture.keys} {held / FPS:.1f}s"
+        edit = _after(player, before, SETTLE_FRAMES)
     made = (Edit.REMOVED, Edit.PLACED, Edit.CHANGED)
-    if edit in made and compare(player, before, _after(player, LASTING_FRAMES)) is Edit.NONE:
-        return Attempt(edit, gesture, step, before, shot, undone=True)
+    if edit in made and _after(player, before, LASTING_FRAMES) is Edit.NONE:
+        return Attempt(edit, said, step, before, shot, undone=True)
+    if edit is Edit.CHANGED:
+        edit = edit_since(player, before)
     undone = edit is Edit.NONE and glimpse in made[:2]
-    return Attempt(glimpse if undone else edit, gesture, step, before, shot, undone)
+    return Attempt(glimpse if undone else edit, said, step, before, shot, undone)
 
 
-def _after(player: Player, frames: int) -> Aim:
+def _after(player: Player, before: Aim, frames: int) -> Edit:
     player.tab.step(frames - 1)
-    return take_aim(player)
+    return compare(player, before, take_aim(player, before.within))
 
 
 def _aim(player: Player, attempt: int, first_heading: int) -> bool:
@@ -69,9 +87,14 @@ def _aim(player: Player, attempt: int, first_heading: int) -> bool:
     return any(aim_at_block(player, heading, nearest) for nearest in (REACH[0], NEAREST) for heading in headings)
 
 
-def _made(attempt: Attempt, wanted: Edit, button: Button, usual: Button) -> bool:
-    """Pictures do not show which way a block changed, so there the usual button for it is taken on trust."""
-    return not attempt.undone and (attempt.edit is wanted or (attempt.edit is Edit.CHANGED and button is usual))
+def _made(attempt: Attempt, wanted: Edit) -> bool:
+    return attempt.edit is wanted and not attempt.undone
+
+
+def _listed(player: Player, meaning: str) -> list[Gesture]:
+    """What the game's screens say does this, apart from the two buttons that are tried anyway."""
+    player.read_screen()
+    return [gesture for gesture in listed_gestures(player.passages, meaning) if gesture not in (LEFT, RIGHT)]
 
 
 def _find_block(sitting: Sitting, attempt: int, first_heading: int) -> bool:
@@ -89,21 +112,25 @@ def _find_block(sitting: Sitting, attempt: int, first_heading: int) -> bool:
 def break_(sitting: Sitting) -> Finding:
     player, attempts = sitting.player, list[Attempt]()
     player.rest()
+    listed = _listed(player, "remove")
     for number in range(2 * len(HEADINGS)):
         # A game whose blocks are drawn half a block off hits the aimed one only from some sides, so it gets more tries.
         reacted = any(each.edit is Edit.ELSEWHERE for each in attempts)
         if number == len(HEADINGS) and not reacted:
             break
-        button, holds = (Button.RIGHT, HOLDS[:5]) if number == 1 and not reacted else (Button.LEFT, HOLDS)
         if number == (len(HEADINGS) if reacted else 2):
             find_open_ground(player)
-        if _find_block(sitting, number, 0):
-            attempts.append(attempt := _try(player, button, holds))
-            if _made(attempt, Edit.REMOVED, button, Button.LEFT):
-                detail = f"After {attempt.gesture}, {attempt.edit.value}, and it was still gone 5 s later."
-                return Finding(True, detail, (attempt.shot, player.snap("After")))
-            if attempt.edit is Edit.WRECKED:
+        usual = (RIGHT, HOLDS[:5]) if number == 1 and not reacted else (LEFT, HOLDS)
+        for gesture, holds in [usual, *((each, HOLDS[:6]) for each in listed if number in (0, 2))]:
+            if not _find_block(sitting, number, 0):
                 break
+            attempts.append(attempt := _try(player, gesture, holds))
+            if _made(attempt, Edit.REMOVED):
+                return _success(player, attempt)
+            if attempt.edit is Edit.WRECKED:
+                return _failure(sitting, attempts, Edit.REMOVED)
+    if not attempts and (from_afar := _from_afar(player, [*listed, LEFT, RIGHT], Edit.REMOVED)):
+        return _success(player, from_afar)
     return _failure(sitting, attempts, Edit.REMOVED)
 
 
@@ -111,35 +138,54 @@ def place(sitting: Sitting) -> Finding:
     """The slot in hand may hold a tool or nothing, so it tries others, and then gathers a block and tries again."""
     player, attempts = sitting.player, list[Attempt]()
     player.rest()
-    plan = [(Button.RIGHT, None), (Button.RIGHT, "2"), (Button.LEFT, "1"), (Button.RIGHT, "5")]
-    gathered = [(Button.RIGHT, slot) for slot in "112349"] if not sitting.failed("break") else [(Button.RIGHT, "3")]
+    listed = _listed(player, "add")
+    plan = [(RIGHT, None), *((each, None) for each in listed), (RIGHT, "2"), (LEFT, "1"), (RIGHT, "5")]
+    plan += [(each, "2") for each in listed[:1]]
+    gathered = [(RIGHT, slot) for slot in "112349"] if not sitting.failed("break") else [(RIGHT, "3")]
     # Where broken blocks drop nothing, the middle button may take the aimed one into the hand.
-    picked = [(Button.MIDDLE, "1"), (Button.RIGHT, None)]
-    for number, (button, slot) in enumerate(plan + gathered + picked):
-        if number in (len(plan), len(plan) + 1) and button is Button.RIGHT:
+    picked = [(MIDDLE, "1"), (RIGHT, None)]
+    for number, (gesture, slot) in enumerate(plan + gathered + picked):
+        if number in (len(plan), len(plan) + 1) and gesture == RIGHT:
             _gather(player, number)
         if slot:
             player.press(slot)
         if _find_block(sitting, number, 2):
-            attempt = _try(player, button, HOLDS[:3] if number == 0 else ())
+            attempt = _try(player, gesture, HOLDS[:3] if number == 0 else ())
             # A block that another button breaks says nothing about placing, so a failure must not quote it.
-            if button is Button.RIGHT or attempt.edit in (Edit.PLACED, Edit.WRECKED):
+            if gesture == RIGHT or attempt.edit in (Edit.PLACED, Edit.WRECKED):
                 attempts.append(attempt)
-            if _made(attempt, Edit.PLACED, button, Button.RIGHT):
-                shots = (attempt.shot, player.snap("After"))
+            if _made(attempt, Edit.PLACED):
+                finding = _success(player, attempt, "gathering a block and " if number >= len(plan) else "")
                 try_walking_into_block(sitting, attempt.before)
-                first = "gathering a block and " if number >= len(plan) else ""
-                detail = f"After {first}{attempt.gesture}, {attempt.edit.value}, and it was still there 5 s later."
-                return Finding(True, detail, shots)
+                return finding
             if attempt.edit is Edit.WRECKED:
                 break
+    if not attempts and (from_afar := _from_afar(player, [*listed, RIGHT, LEFT], Edit.PLACED)):
+        return _success(player, from_afar)
     return _failure(sitting, attempts, Edit.PLACED)
+
+
+def _from_afar(player: Player, gestures: list[Gesture], wanted: Edit) -> Attempt | None:
+    """Where no block can be got near, a game may reach any in sight. One that does not has not failed by that."""
+    for heading in (0.0, *HEADINGS):
+        for gesture in gestures:
+            if not aim_from_afar(player, heading):
+                break
+            if _made(attempt := _try(player, gesture, (), LONGEST_RANGE), wanted):
+                return attempt
+    return None
+
+
+def _success(player: Player, attempt: Attempt, first: str = "") -> Finding:
+    state = "gone" if attempt.edit is Edit.REMOVED else "there"
+    detail = f"After {first}{attempt.gesture}, {attempt.edit.value}, and it was still {state} 5 s later."
+    return Finding(True, detail, (attempt.shot, player.snap("After")))
 
 
 def _gather(player: Player, attempt: int) -> None:
     """Breaks a block, walks over what it drops, and climbs out again."""
     if _aim(player, attempt, 0):
-        _try(player, Button.LEFT, HOLDS)
+        _try(player, LEFT, HOLDS)
         stroll(player, 2.0)
         player.tab.step(FPS)
         find_open_ground(player)
@@ -154,8 +200,12 @@ def _failure(sitting: Sitting, attempts: list[Attempt], wanted: Edit) -> Finding
         return Finding(None, "No block in reach would stay still under the crosshair.", (player.snap("The view"),))
     if not player.mouse.upward and sitting.failed("look") and all(each.edit is Edit.NONE for each in fair):
         raise BlockedError("look")
+    unclear = [each for each in fair if each.edit is Edit.CHANGED and not each.undone]
+    if unclear and not any(each.edit is Edit.REPAINTED for each in fair):
+        detail = f"After {unclear[0].gesture}, {Edit.CHANGED.value}, but whether a block came or went cannot be told."
+        return Finding(None, detail, (unclear[0].shot, player.snap("After the last try")))
     telling = [each for each in fair if each.edit in (wanted, Edit.WRECKED)]
-    telling += [each for each in fair if each.edit is Edit.ELSEWHERE or each.undone]
+    telling += [each for each in fair if each.edit in (Edit.ELSEWHERE, Edit.REPAINTED) or each.undone]
     attempt = (telling or fair)[0]
     if telling:
         detail = f"After {attempt.gesture}, {attempt.edit.value}{', but it did not last' if attempt.undone else ''}."

@@ -1,32 +1,47 @@
 """Aims at a block, and tells whether it was removed or built on."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 
+import cv2
 import numpy as np
+from numpy.typing import NDArray
 
+from playproof.browser.display import HEIGHT, WIDTH
+from playproof.browser.screen import CENTRE
 from playproof.browser.view import Relief
-from playproof.playtest.pictures import around_centre, changed
+from playproof.playtest.camera_gauge import MOST_SWAY
+from playproof.playtest.parallax import Sidestep, shift_between, sidestep
+from playproof.playtest.pictures import Mask, around_centre, changed
 from playproof.playtest.player import Player
 
 # Blocks from the eye. Nearer, a new block would be inside the player; farther, some games cannot reach.
 REACH = (1.9, 3.6)
 BEST_REACH = 2.7
 NEAREST = 0.7
+# Blocks. Changes are looked for out to the first. At the second, a block is a few pixels of the depths.
+USUAL_RANGE, LONGEST_RANGE = 8.0, 24.0
 USUAL_PITCH = -36.0
 # Blocks. Cracks and outlines stand less far off a face.
 STEP = 0.12
+# Pixels towards the player, for a world of elements. An outline stands less far off a face.
+FACE_STEP = 5
 # Shares of the view. A particle covers less; a wrecked scene or a moved camera changes more.
 SMALLEST_EDIT, LARGEST_EDIT = 0.002, 0.7
+# Degrees that a swaying view may turn by.
+MOST_TILT = 4.0
+# The share of a change in the picture that must be at another distance, for a block to have come or gone.
+SOLID_SHARE = 0.3
 
 
 class Edit(Enum):
     NONE = "nothing changed"
     REMOVED = "the aimed block was removed"
     PLACED = "a block appeared on the crosshair"
-    CHANGED = "the aimed block changed"
-    """Pictures alone do not show which way."""
+    CHANGED = "the picture changed on the crosshair"
+    """Whether a block came or went is not known."""
+    REPAINTED = "the picture changed on the crosshair, but no block came or went"
     ELSEWHERE = "a block changed away from the crosshair"
     WRECKED = "the whole scene changed"
     DISTURBED = "the player moved"
@@ -38,11 +53,30 @@ class Aim:
 
     relief: Relief | None
     picture: bytes | None
+    within: float = USUAL_RANGE
+    """How many blocks away a change is looked for."""
+    face: float | None = None
+    """In a world of CSS 3D elements, how near the aimed one is."""
+    aside: bytes | None = None
+    """The picture from a step to the left, if it was taken."""
+    played: int = 0
+    """The length of the tab's tape."""
 
 
-def take_aim(player: Player) -> Aim:
-    relief = player.nearby()
-    return Aim(relief, None if relief else player.tab.stage_picture())
+def take_aim(player: Player, within: float = USUAL_RANGE) -> Aim:
+    tab = player.tab
+    if relief := player.nearby() if within == USUAL_RANGE else tab.relief():
+        return Aim(relief, None, within)
+    return Aim(None, tab.stage_picture(), face=tab.face_at(*CENTRE), played=len(tab.tape))
+
+
+def take_aim_from_two_places(player: Player, within: float = USUAL_RANGE) -> Aim:
+    """Where only a sidestep shows distances, takes one first. That spares `edit_since` playing the game again."""
+    aim = take_aim(player, within)
+    if aim.relief or aim.face is not None:
+        return aim
+    aside = sidestep(player)
+    return replace(take_aim(player, within), aside=aside)
 
 
 def aim_at_block(player: Player, heading: float | None = None, nearest: float = NEAREST) -> bool:
@@ -71,28 +105,113 @@ def aim_at_block(player: Player, heading: float | None = None, nearest: float = 
     return True
 
 
+def aim_from_afar(player: Player, heading: float) -> bool:
+    """Turns to anything solid this way, however far out of the usual reach. False if there is none."""
+    for pitch in (USUAL_PITCH, 0.0, -70.0):
+        player.face(heading, pitch)
+        if player.camera and (relief := player.tab.relief()):
+            row, column = _aimed_pixels(player, relief)[-1]
+            if relief.depth[row, column] / player.camera.block < LONGEST_RANGE - 4:
+                return True
+    return False
+
+
 def compare(player: Player, before: Aim, after: Aim) -> Edit:
+    """What two views alone show. Pictures give no more than `CHANGED`."""
     if before.relief and player.camera:
-        return _compare_depths(before.relief, after.relief, player.camera.block) if after.relief else Edit.WRECKED
+        if not after.relief:
+            return Edit.WRECKED
+        return _compare_depths(player, before.relief, after.relief, player.camera.block, before.within)
     if not before.picture or not after.picture:
         return Edit.DISTURBED
     different = changed(before.picture, after.picture, by=8)
     if different.mean() > LARGEST_EDIT:
         return Edit.DISTURBED
-    return Edit.CHANGED if around_centre(different, 50).mean() > 0.2 else Edit.NONE
+    on_crosshair = around_centre(different, 50).mean() > 0.2
+    if before.face is None and after.face is None:
+        return Edit.CHANGED if on_crosshair else Edit.NONE
+    old, new = (-math.inf if aim.face is None else aim.face for aim in (before, after))
+    if abs(new - old) > FACE_STEP and different.any():
+        return Edit.PLACED if new > old else Edit.REMOVED
+    return Edit.REPAINTED if on_crosshair else Edit.NONE
 
 
-def _compare_depths(before: Relief, after: Relief, block: float) -> Edit:
+def edit_since(player: Player, before: Aim) -> Edit:
+    """What has become of the aimed block. With only pictures to go by, the player steps aside to see its distance.
+
+    If `before` has no picture from the side, the game is played again to take one, and is then left as it was.
+    """
+    tab, after = player.tab, take_aim(player, before.within)
+    edit = compare(player, before, after)
+    if edit is not Edit.CHANGED or not before.picture or not after.picture:
+        return edit
+    tape, aside = list(tab.tape), before.aside
+    now = Sidestep(after.picture, sidestep(player))
+    if aside is None:
+        tab.replay(tape[: before.played])
+        aside = sidestep(player)
+        tab.replay(tape)
+    shift = shift_between(Sidestep(before.picture, aside), now, changed(before.picture, after.picture, by=8))
+    if shift is None:
+        return Edit.CHANGED
+    if shift.nearer > max(SOLID_SHARE, 2 * shift.farther):
+        return Edit.PLACED
+    if shift.farther > max(SOLID_SHARE, 2 * shift.nearer):
+        return Edit.REMOVED
+    return Edit.REPAINTED if shift.nearer + shift.farther < SOLID_SHARE else Edit.CHANGED
+
+
+def _aimed_pixels(player: Player, relief: Relief) -> list[tuple[int, int]]:
+    """The row and column of the crosshair, and last of a free pointer, with which a game may aim instead."""
+    rows, columns = relief.depth.shape
+    pixels = [(rows // 2, columns // 2)]
+    if not player.tab.locked and player.tab.pointer != CENTRE:
+        left, top, width, height = player.tab.screen().stage or (0, 0, WIDTH, HEIGHT)
+        x, y = player.tab.pointer
+        row, column = int((y - top) / height * rows), int((x - left) / width * columns)
+        if 2 <= row < rows - 2 and 2 <= column < columns - 2:
+            pixels.append((row, column))
+    return pixels
+
+
+def _compare_depths(player: Player, before: Relief, after: Relief, block: float, within: float) -> Edit:
     shift = np.linalg.norm(after.pose.eye - before.pose.eye) / block
-    if shift > 0.06 or after.pose.forward @ before.pose.forward < math.cos(math.radians(1.5)):
+    if shift > 1.2 * MOST_SWAY or after.pose.forward @ before.pose.forward < math.cos(math.radians(MOST_TILT)):
         return Edit.DISTURBED
-    near, now = (np.minimum(relief.depth / block, 8.0) for relief in (before, after))
-    farther, nearer = now - near > STEP, near - now > STEP
-    if (farther & (now >= 8)).mean() > LARGEST_EDIT:
+    least, most, now = (np.minimum(depth / block, within) for depth in _from_one_place(before, after, within * block))
+    farther, nearer = now - most > STEP, least - now > STEP
+    if (farther & (now >= within)).mean() > LARGEST_EDIT:
         return Edit.WRECKED
+    smallest = SMALLEST_EDIT * (USUAL_RANGE / within) ** 2
     for mask, edit in ((farther, Edit.REMOVED), (nearer, Edit.PLACED)):
-        if around_centre(mask, 2).mean() > 0.4 and mask.mean() > SMALLEST_EDIT:
+        if mask.mean() > smallest and any(_covers(mask, *pixel) for pixel in _aimed_pixels(player, before)):
             return edit
     # A hand is nearer than any block that could be aimed at.
-    elsewhere = (farther | nearer) & (np.minimum(near, now) > 1.2)
+    elsewhere = (farther | nearer) & (np.minimum(least, now) > 1.2)
     return Edit.ELSEWHERE if elsewhere.mean() > 5 * SMALLEST_EDIT else Edit.NONE
+
+
+def _covers(mask: Mask, row: int, column: int) -> bool:
+    return bool(mask[row - 2 : row + 2, column - 2 : column + 2].mean() > 0.4)
+
+
+def _from_one_place(before: Relief, after: Relief, within: float) -> tuple[NDArray[np.floating], ...]:
+    """For each pixel of `after`: the least and the most depth that `before` had there, and its own from that place.
+
+    A view that sways sees the same ground at other depths, so the points are first moved into the earlier view.
+    """
+    old, new = before.pose, after.pose
+    if np.allclose([old.eye / within, old.forward, old.up], [new.eye / within, new.forward, new.up], 0, 3e-4):
+        return before.depth, before.depth, after.depth
+    places = Relief(new, np.minimum(after.depth, 2 * within)).offsets + (new.eye - old.eye)
+    depth = np.maximum(places @ old.forward, 1e-6)
+    rows, columns = before.depth.shape
+    row = np.floor((1 - places @ old.up / depth / old.half_height) * rows / 2).astype(int)
+    column = np.floor((1 + places @ old.right / depth / old.half_width) * columns / 2).astype(int)
+    seen = (row >= 0) & (row < rows) & (column >= 0) & (column < columns)
+    known, square = np.minimum(before.depth, 2 * within), np.ones((3, 3), np.uint8)
+    least, most = (
+        np.where(seen, bound[row.clip(0, rows - 1), column.clip(0, columns - 1)], depth)
+        for bound in (np.asarray(cv2.erode(known, square)), np.asarray(cv2.dilate(known, square)))
+    )
+    return least, most, depth

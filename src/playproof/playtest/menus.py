@@ -57,6 +57,11 @@ def says(meaning: str, text: str) -> bool:
     return _pattern(meaning).search(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).lower()) is not None
 
 
+def find_words(meaning: str, text: str) -> list[re.Match[str]]:
+    """Each word of this meaning in a text that is in lower case."""
+    return list(_pattern(meaning).finditer(text))
+
+
 def is_loading(screen: Screen) -> bool:
     """A counter such as "Chunks loading: 0" belongs to play."""
     texts = (item.text for item in screen.items if item.kind is not Kind.CONTROL)

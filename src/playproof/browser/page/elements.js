@@ -30,10 +30,10 @@
     document.adoptedStyleSheets.push(solid);
     const stack = document.elementsFromPoint(x, y);
     document.adoptedStyleSheets.pop();
-    const face = stack.filter((element) => element instanceof HTMLElement && isPainted(element)).map(placeOf).find((place) => place.raised);
-    if (!face) return null;
-    const { m13, m23, m33, m43 } = face.matrix.inverse();
-    const nearness = -(m13 * (x + scrollX) + m23 * (y + scrollY) + m43) / m33;
-    return Number.isFinite(nearness) ? nearness : null;
+    const faces = stack.filter((element) => element instanceof HTMLElement && isPainted(element)).map(placeOf).filter((place) => place.raised);
+    // The stack is in the document's order, whatever the depth.
+    const depths = faces.map(({ matrix }) => matrix.inverse()).map(({ m13, m23, m33, m43 }) => -(m13 * (x + scrollX) + m23 * (y + scrollY) + m43) / m33);
+    const nearest = Math.max(...depths.filter(Number.isFinite));
+    return nearest > -Infinity ? nearest : null;
   };
 }
