@@ -97,12 +97,11 @@ def test_a_game_with_no_camera_is_measured_from_its_picture(tmp_path):
     assert result.fingerprint is None
 
 
-def test_a_player_held_level_with_a_small_world_stands_and_walks_up_to_it_but_one_held_above_it_does_not(tmp_path):
+def test_a_player_some_way_off_a_small_world_walks_up_to_it_and_one_held_above_it_does_not_stand(tmp_path):
     result, _ = check(tmp_path, variant(tmp_path, "raft"), suite="voxel", only=["break"])
     assert with_status(result, Status.PASS) == {"break"}
-    for deck, status in ((0, Status.PASS), (3, Status.FAIL)):
-        game = variant(tmp_path, "raft", ("DECK = 0", f"DECK = {deck}"))
-        assert with_status(check(tmp_path, game, suite="voxel", only=["ground"])[0], status) == {"ground"}
+    above = variant(tmp_path, "raft", ("DECK = 0", "DECK = 3"), ("translate(0.5, 0, 10)", "translate(0.5, 0, 0.5)"))
+    assert failed(check(tmp_path, above, suite="voxel", only=["ground"])[0]) == {"ground"}
 
 
 def test_the_scenario_of_a_failure_fails_until_the_game_is_mended(tmp_path):

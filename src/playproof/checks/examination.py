@@ -13,7 +13,8 @@ from playproof.checks.fingerprint import fingerprint
 from playproof.checks.messages import Alive, Chosen, Fingerprint, Outcome, Playing, Recorded
 from playproof.checks.results import Advisory, CheckRequest, SelfReport, Status, Suite
 from playproof.checks.sitting import Sitting
-from playproof.checks.staging import STATUS, play_check, sit_down, stage_scenario
+from playproof.checks.spawn import SpawnTrial
+from playproof.checks.staging import STATUS, sit_down, stage_scenario
 from playproof.checks.suites import PLAYED
 from playproof.playtest.pictures import clip
 from playproof.playtest.scenario.performance import conclude
@@ -71,11 +72,13 @@ def _reason(sitting: Sitting) -> str:
 
 
 def _play_suite(sitting: Sitting, request: CheckRequest, send: Send) -> None:
+    window, trial = sitting.player.tab.window, SpawnTrial(sitting, send)
+    asked = window.setup
     for check in PLAYED[sitting.suite]:
         if check.id in request.skip and check.id not in ("loads", "starts"):  # Nothing can be played without these two.
             continue
         send(Playing(check.id))
-        send(play_check(sitting, check))
+        send(trial.play(check))
         if check.id == "renders" and sitting.suite is Suite.VOXEL and not sitting.failed("renders"):
             _ = sitting.at_rest
             send(Fingerprint(fingerprint(sitting)))
@@ -89,6 +92,7 @@ def _play_suite(sitting: Sitting, request: CheckRequest, send: Send) -> None:
         send(Advisory(id=name, detail=detail))
     if len(sitting.player.album) > 3:
         send(Recorded(clip(sitting.player.album)))
+    window.prepare(asked)
 
 
 def _collect_own_suite(sitting: Sitting, query: str, send: Send) -> None:

@@ -12,10 +12,10 @@ from playproof.playtest.terrain import (
     EDGE_MARGIN,
     EYE_HEIGHTS,
     HEADINGS,
+    STANDING,
     USUAL_EYE_HEIGHT,
     find_open_ground,
     floors_below,
-    ground_is_level_with_feet,
     stroll,
     survey,
     ways,
@@ -35,7 +35,8 @@ def ground(sitting: Sitting) -> Finding:
     player = sitting.player
     if not sitting.at_rest:
         path = player.gauge.follow(player.gauge.mark(), 60)
-        how = "keeps falling" if path and min(offset.up for offset in path) < -0.5 else "never comes to rest"
+        falls = player.is_falling or any(offset.up < -0.5 for offset in path)
+        how = "keeps falling" if falls else "never comes to rest"
         return Finding(False, f"With no key pressed, the player {how}.", (player.snap("After 15 s"),))
     floors = floors_below(player)
     before = player.snap("At rest")
@@ -68,13 +69,11 @@ def ground(sitting: Sitting) -> Finding:
 def _not_standing(sitting: Sitting, floors: list[float] | None) -> str | None:
     """Hovering looks like standing, so unless the ground is where feet would be, gravity has to show itself."""
     player = sitting.player
-    if floors and EYE_HEIGHTS[0] < floors[0] < 2.3:
+    if floors and EYE_HEIGHTS[0] < floors[0] < STANDING[1]:
         return None
-    leap = sitting.first_leap
     if floors == []:
-        # Some small worlds hold the player at the height of their floor, even beyond its edge.
-        stands = leap and leap.is_jump and ground_is_level_with_feet(player)
-        return None if stands else "The player hangs still with no ground below."
+        return "The player stands on air, with no ground below."
+    leap = sitting.first_leap
     if leap and leap.rise >= JUMP_RISE / 10 and not leap.landed:
         return "The player floats: after Space, nothing brings them back down."
     if floors is None:

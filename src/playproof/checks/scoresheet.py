@@ -14,6 +14,7 @@ from playproof.checks.results import (
     Verdict,
     check_era,
 )
+from playproof.checks.spawn import OtherWorld
 from playproof.checks.suites import CHECKS
 from playproof.playtest.findings import Finding
 from playproof.playtest.scenario.notes import GameNotes
@@ -34,6 +35,7 @@ class Scoresheet:
         self._performed: set[str] = set()
         self._fingerprint: str | None = None
         self._clip: str | None = None
+        self._seed = request.seed
 
     def take(self, message: object) -> None:
         match message:
@@ -46,6 +48,8 @@ class Scoresheet:
                 self._log(message)
             case Fingerprint(value):
                 self._fingerprint = value
+            case OtherWorld(seed):
+                self._seed = seed
             case Recorded(clip):
                 self._clip = self._run.keep(clip, ".webp")
             case Event():
@@ -125,7 +129,7 @@ class Scoresheet:
 
     def _write_scenario(self, check: str, finding: Finding) -> str:
         opening = [] if check in ("loads", "starts") else ["start"]
-        lines = [f"# {' '.join(finding.detail.split())}", f"seed {self._request.seed}", *opening]
+        lines = [f"# {' '.join(finding.detail.split())}", f"seed {self._seed}", *opening]
         name = f"scenarios/{check}.scenario"
         (self._run.path / "scenarios").mkdir(exist_ok=True)
         text = "\n".join([*lines, *(finding.steps or [f"expect check {check}"]), ""])

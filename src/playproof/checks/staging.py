@@ -23,7 +23,7 @@ STATUS = {True: Status.PASS, False: Status.FAIL, None: Status.INCONCLUSIVE}
 def sit_down(tab: Tab, suite: Suite | None) -> Sitting:
     status = tab.open()
     await_screen(tab)
-    genre = read_genre(tab.source())
+    genre = read_genre(tab.source(), has_camera=tab.pose is not None)
     return Sitting(Player(tab), suite or (Suite.VOXEL if genre.is_voxel else Suite.BASIC), genre, status)
 
 
@@ -72,3 +72,5 @@ def _recover(sitting: Sitting) -> None:
         tab.open()
         page.get_into_play(sitting)
         player.rest()
+    elif player.is_falling and not tab.pose:  # The world is out of sight, and with it the camera.
+        tab.replay(player.opening)

@@ -9,8 +9,16 @@ from playproof.browser.view import Pose, Vector
 from playproof.playtest.gauge import Offset, Turn, wrapped
 
 REST_FRAMES = 12
-# Blocks. Above a camera's idle sway, and below what the first frames of a fall cover.
+# Blocks. Below what the first frames of a fall cover.
 REST_RANGE = 0.02
+# Blocks. A view may breathe, or gravity may push against the floor, by this much. It is less than a jump.
+MOST_SWAY = 0.25
+# A sway stays within the same bounds for two stretches of this length, as a slow sinking does not.
+SWAY_FRAMES = 150
+# Once the sway is known, this long within it is rest. The top of a jump is over sooner.
+KNOWN_SWAY_FRAMES = 36
+# Blocks.
+LONG_FALL = 3.0
 
 
 class CameraGauge:
@@ -21,6 +29,10 @@ class CameraGauge:
         self._tab = tab
         self.block = 1.0
         """The size of a block in the world's units."""
+        self.sway = 0.0
+        """How many blocks the eye moves to and fro while the player stands still."""
+        self.falling = False
+        """Whether the latest wait for rest that had a camera to read saw a long fall, and no rest."""
         self.sky: Vector = np.array([0.0, 1.0, 0.0])
         if tab.pose and (abs(tab.pose.right[1]) > 0.3 or tab.pose.up[1] < -0.1):
             self.sky = _nearest_axis(tab.pose.up if abs(tab.pose.up).max() > 0.75 else -tab.pose.forward)
@@ -66,13 +78,36 @@ class CameraGauge:
         return [self.offset(since, pose) for pose in poses if pose] if since else []
 
     def come_to_rest(self, most_frames: int) -> bool:
+        eyes: list[Vector] = []
         for _ in range(0, most_frames, REST_FRAMES):
-            eyes = [pose.eye for pose in self._tab.step(REST_FRAMES) if pose]
-            if not eyes:
-                return False
-            if len(eyes) == REST_FRAMES and np.ptp(eyes, axis=0).max() < REST_RANGE * self.block:
+            # A game may draw its world in only some frames.
+            latest = [pose.eye / self.block for pose in self._tab.step(REST_FRAMES) if pose]
+            if not latest:
+                break
+            eyes += latest
+            if (len(latest) >= REST_FRAMES // 3 and _range(latest) < REST_RANGE) or self._only_sways(eyes):
+                self.falling = False
                 return True
+        if eyes:
+            heights = np.array(eyes) @ self.sky
+            self.falling = bool((np.maximum.accumulate(heights) - heights).max() > LONG_FALL)
         return False
+
+    def _only_sways(self, eyes: list[Vector]) -> bool:
+        if len(eyes) >= KNOWN_SWAY_FRAMES and _range(eyes[-KNOWN_SWAY_FRAMES:]) < self.sway + REST_RANGE:
+            return True
+        if len(eyes) < 2 * SWAY_FRAMES:
+            return False
+        both = eyes[-2 * SWAY_FRAMES :]
+        sway, narrower = _range(both), min(_range(both[:SWAY_FRAMES]), _range(both[SWAY_FRAMES:]))
+        if sway > MOST_SWAY or narrower < 0.7 * sway:
+            return False
+        self.sway = sway
+        return True
+
+
+def _range(eyes: list[Vector]) -> float:
+    return float(np.ptp(eyes, axis=0).max())
 
 
 def _handedness(pose: Pose) -> float:

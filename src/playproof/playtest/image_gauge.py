@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from playproof.browser.display import HEIGHT, WIDTH
 from playproof.browser.tab import Tab
 from playproof.playtest.gauge import Offset, Turn
-from playproof.playtest.pictures import Pixels, decode
+from playproof.playtest.pictures import NOISE, Pixels, decode
 
 SIZE = (WIDTH // 2, HEIGHT // 2)
 # A picture gives directions, but not sizes. These two usual values turn pixels into rough degrees and blocks.
@@ -26,6 +26,10 @@ SKY = 0.3
 MOVING_SHARE = 0.3
 # The mean cosine between each point's motion and what one movement of the eye would give it.
 AGREEMENT = 0.7
+# Blocks, roughly. A view that is no farther than this from where it was a second ago is only swaying.
+MOST_SWAY = 0.25
+# The share of a picture with nothing to follow in it that a hand or a cloud may change.
+STIRRING_SHARE = 0.1
 
 _steps = np.radians(np.arange(0, 360, 10))
 DIRECTIONS = np.array(
@@ -104,6 +108,7 @@ class ImageGauge:
         """`pitch` gives the view's angle above level, which a picture does not show."""
         self._pitch = pitch
         self._tab = tab
+        self._sways = False
         self._last: tuple[int, int, Pixels] | None = None
         """The latest picture, and the frame and the length of the tape at which it was taken."""
         self._path: tuple[Pixels, Pixels, Offset] | None = None
@@ -141,14 +146,25 @@ class ImageGauge:
         return path
 
     def come_to_rest(self, most_frames: int) -> bool:
-        waited, wait = 0, 20
+        waited, wait, earlier = 0, 20, None
         while waited < most_frames:
             self._tab.step(wait)
             before = self.mark()
             self._tab.step(FRAMES_A_PICTURE)
             after = self.mark()
             flow = flow_between(before, after)
-            if flow.still if flow else np.array_equal(before, after):
+            if flow.still if flow else (cv2.absdiff(before, after) > NOISE).mean() < STIRRING_SHARE:
                 return True
-            waited, wait = waited + wait, wait * 2
+            long_enough = wait >= (40 if self._sways else 80)
+            if earlier is not None and long_enough and _stays(flow) and _stays(flow_between(earlier, after)):
+                self._sways = True
+                return True
+            waited, wait, earlier = waited + wait, wait * 2, after
         return False
+
+
+def _stays(flow: Flow | None) -> bool:
+    """Whether the eye has gone nowhere, though the view sways, or rain or water moves in it."""
+    if flow is None:
+        return False
+    return flow.still or float(np.median(np.linalg.norm(flow.motions, axis=1))) * USUAL_DEPTH < MOST_SWAY

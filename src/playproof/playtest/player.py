@@ -5,15 +5,17 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from playproof.browser.display import HEIGHT, WIDTH
 from playproof.browser.keys import Button
 from playproof.browser.screen import CENTRE
-from playproof.browser.tab import FPS, Tab
+from playproof.browser.tab import FPS, Tab, Tape
 from playproof.browser.view import Relief
 from playproof.playtest.camera_gauge import CameraGauge
 from playproof.playtest.gauge import Gauge, Offset, Turn, wrapped
 from playproof.playtest.hands import Hands
-from playproof.playtest.image_gauge import ImageGauge
+from playproof.playtest.image_gauge import ImageGauge, flow_between
 
 # Games that guard against spikes clamp or drop a larger movement of the mouse.
 MOST_PIXELS = 140
@@ -25,6 +27,8 @@ NEARBY = 14.0
 MOST_DRAG_PIXELS, DRAG_FRAMES = 340, 20
 # A fall from a high spawn, or a sink to the sea bed, takes this long.
 REST_FRAMES = 15 * FPS
+# A player who has once failed to come to rest is not waited for so long again.
+RESTLESS_FRAMES = 2 * FPS
 JUMP_FRAMES = 3 * FPS
 # Blocks. Head bob is less, and a jump under leaves is no fair trial.
 JUMP_RISE = 0.3
@@ -59,8 +63,28 @@ class Player(Hands):
         self.has_played = False
         """Whether to choose "Continue" over "New game"."""
         self.met_painted_menu = False
+        self.opening: Tape = []
+        """What leads from a fresh page to the first moment in the world."""
+        self.passages: list[str] = []
+        """The text of the screens that the player has read, where a game lists its controls."""
+        self.forget_world()
+
+    def forget_world(self) -> None:
+        """Drops what was learnt of the view and the mouse, for a game that has been opened afresh."""
         self._reckoned = Turn()
-        self._image = ImageGauge(tab, lambda: self._reckoned.up)
+        self._image = ImageGauge(self.tab, lambda: self._reckoned.up)
+        self._restless = False
+        for learnt in ("gauge", "mouse"):
+            vars(self).pop(learnt, None)
+
+    def read_screen(self) -> None:
+        if (passage := "\n".join(item.text for item in self.tab.words())) not in self.passages:
+            self.passages.append(passage)
+
+    @property
+    def is_falling(self) -> bool:
+        """Whether the latest wait for rest ended in a fall."""
+        return self._restless and self.camera is not None and self.camera.falling
 
     @cached_property
     def gauge(self) -> Gauge[Any]:
@@ -191,7 +215,27 @@ class Player(Hands):
 
     def rest(self, most_frames: int = REST_FRAMES) -> bool:
         self.find_the_world()
-        return self.gauge.come_to_rest(most_frames)
+        rested = self.gauge.come_to_rest(min(most_frames, RESTLESS_FRAMES) if self._restless else most_frames)
+        if not rested and not self._restless and most_frames >= REST_FRAMES:
+            rested = self._give_up_drifting_camera()
+            self._restless = True
+        self._restless &= not rested
+        return rested
+
+    def _give_up_drifting_camera(self) -> bool:
+        """Gives up a camera that moves while the depths and the picture stand still. True if it did."""
+        if not self.camera or self.camera.falling or not (before := self.tab.relief()):
+            return False
+        solid, start = np.isfinite(before.depth), self._image.mark()
+        for frames in (11, 23):
+            self.tab.step(frames)
+            flow, after = flow_between(start, self._image.mark()), self.tab.relief()
+            if not flow or not flow.still or not after or solid.mean() < 0.1:
+                return False
+            if np.isclose(before.depth, after.depth, rtol=0.002)[solid].mean() < 0.6:
+                return False
+        self._reckoned, self.gauge = self.facing, self._image
+        return True
 
     def walk(self, key: str, frames: int) -> list[Offset]:
         """The path while a key is held."""

@@ -99,6 +99,9 @@ def enter_world(
     second_chance = True
     screen = await_screen(tab)
     while len(made) < MOST_MOVES:
+        player.read_screen()
+        if not resuming:
+            player.opening = list(tab.tape)
         if tab.locked and (playing := _world_has_come(player)) is not None:
             return Entry(playing, tuple(made), tab.screen())
         if not uses_lock and _plays_unlocked(player, screen):

@@ -13,7 +13,12 @@ from playproof.playtest.player import Player
 # All in blocks.
 USUAL_EYE_HEIGHT = 1.62
 EYE_HEIGHTS = (0.4, 3.2)
+STANDING = (1.0, 2.3)
 HALF_BODY = 0.45
+# From the eye to a little past the corner of the widest usual body.
+BODY_CORNER = 0.85
+# More than the slack round a player in a shaft one block wide.
+FREE_WALK = 0.7
 FARTHEST_WALK = 7.0
 # Small worlds have edges, and the trials that follow a walk move about.
 EDGE_MARGIN = 3.5
@@ -24,6 +29,7 @@ HAND, ARMS_LENGTH = 1.2, 2.0
 # Off the world's axes, where a wrong sign in a game's trigonometry shows.
 HEADINGS = (35.0, 125.0, -145.0, -55.0)
 SURVEY_PITCH = -28.0
+FEWEST_POINTS = 12
 
 
 @dataclass(frozen=True)
@@ -61,9 +67,32 @@ def floors_below(player: Player) -> list[float] | None:
     # What is as high as the eye is beside the player, or is water. It may hide the floor.
     if 2 * (depths < EYE_HEIGHTS[0]).sum() > len(depths):
         return None
-    levels, counts = np.unique(np.round(np.log(depths) * 100), return_counts=True)
     # The side of a block spreads its points over many levels. Its top puts them on one.
-    return [float(np.exp(level / 100)) for level in levels[counts >= max(12, 0.08 * len(depths))]]
+    floors = _levels(depths, max(FEWEST_POINTS, 0.08 * len(depths)))
+    if any(EYE_HEIGHTS[0] < floor < STANDING[1] for floor in floors):
+        return floors
+    # On the edge of a block, only a sliver of it is within the body's width, and that may be behind the player.
+    if not (ledges := _ledges(player.camera, relief)):
+        heading = player.facing.right
+        player.face(heading + 180)
+        behind = player.tab.relief()
+        ledges = _ledges(player.camera, behind) if behind else []
+        player.face(heading)
+    return ledges + floors
+
+
+def _ledges(camera: CameraGauge, relief: Relief) -> list[float]:
+    """The depths of the tops of blocks that are where feet would be, and that a corner of the body could rest on."""
+    offsets = relief.offsets / camera.block
+    up = offsets @ camera.sky
+    across = np.linalg.norm(offsets - up[..., None] * camera.sky, axis=2)
+    level = np.hypot(*np.gradient(up)) < 0.003
+    return _levels(-up[level & (across < BODY_CORNER) & (-up > STANDING[0]) & (-up < STANDING[1])], FEWEST_POINTS)
+
+
+def _levels(depths: Vector, fewest: float) -> list[float]:
+    levels, counts = np.unique(np.round(np.log(depths) * 100), return_counts=True)
+    return [float(np.exp(level / 100)) for level in levels[counts >= fewest]]
 
 
 def survey(player: Player) -> list[Relief]:
@@ -73,17 +102,6 @@ def survey(player: Player) -> list[Relief]:
         player.face(heading, SURVEY_PITCH)
         reliefs.append(player.nearby())
     return [relief for relief in reliefs if relief]
-
-
-def ground_is_level_with_feet(player: Player) -> bool:
-    """Whether the ground round about is mostly at one height, and that is where the player's feet would be."""
-    if not player.camera or not (reliefs := survey(player)):
-        return False
-    depths = -np.concatenate([points(player.camera, relief) for relief in reliefs])[:, 2]
-    if len(depths) < 100:
-        return False
-    floor = np.quantile(depths, 0.1)
-    return bool(1.0 < floor < 2.3 and (abs(depths - floor) < 0.1).mean() > 0.4)
 
 
 def ways(camera: CameraGauge, reliefs: list[Relief]) -> list[Way]:
@@ -126,6 +144,21 @@ def stroll(player: Player, blocks: float, stride: int = 6) -> float:
                 player.tab.step(20)  # Two presses close together can start flight.
     player.rest()
     return covered
+
+
+def is_stuck(player: Player) -> bool:
+    """Whether no key takes the player a step away, even with a jump. False if the view cannot be followed."""
+    followed = False
+    for held in [*"wsad", *(f"{key} space" for key in "wsad")]:
+        start = player.gauge.mark()
+        with player.holding(*held.split()):
+            for _ in range(8 if player.camera else 3):
+                path = player.gauge.follow(start, 6)
+                followed |= bool(path)
+                # A picture gives only rough distances.
+                if path and path[-1].distance > (FREE_WALK if player.camera else FREE_WALK / 4):
+                    return False
+    return followed
 
 
 def descend(player: Player) -> None:

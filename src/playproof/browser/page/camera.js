@@ -4,7 +4,7 @@
 // The channel that really holds the camera is the one that keeps changing, since most of a world stands still.
 {
   const { dot, multiply, view, isBareProjection } = probe.matrices;
-  const SAME_PLACE = 0.002, AT_THE_EYE = 0.05;
+  const SAME_PLACE = 0.002, AT_THE_EYE = 0.05, NEAR_THE_ORIGIN = 3;
   const VOTERS = 40;
   const channels = new Map();
   const position = [0, 0, 0];
@@ -51,6 +51,9 @@
     return found;
   };
 
+  // A view matrix is the same for every object.
+  const shared = (all) => all.length > 1 && all.every((sighting) => sighting.eye === all[0].eye);
+
   // Objects that share a mesh cannot be told apart, so each is paired with the nearest of its kind in the last frame.
   const movement = (before, after) => {
     const earlier = Map.groupBy(before, (sighting) => sighting.object);
@@ -64,8 +67,7 @@
       }
       if (shift) votes.push({ shift, weight: after[i].weight });
     }
-    // A view matrix is the same for every object, and so needs no object to outlast the frame.
-    const shared = (all) => all.length > 1 && all.every((sighting) => sighting.eye === all[0].eye);
+    // A view matrix needs no object to outlast the frame.
     if (!votes.length && shared(before) && shared(after)) return minus(after[0].eye, before[0].eye);
     return winner(votes, (a, b) => near(a.shift, b.shift))?.items[0].shift ?? [0, 0, 0];
   };
@@ -95,8 +97,10 @@
     if (!world.length) return null;
     const best = (score) => world.reduce((a, b) => score(b) > score(a) ? b : a);
     const facing = best((channel) => 4 * channel.turns + channel.moves / 1000 + channel.prior);
-    // Some engines keep the view at the origin and move the world.
-    const moving = facing.moves ? facing : best((channel) => channel.moves);
+    // Drifting clouds or a rising sea can outvote the land, but not a view matrix. Some engines keep that near the origin,
+    // and move the world.
+    const isView = ({ turns, items }) => turns && shared(items) && aligned(items[0], facing.items[0]) && Math.hypot(...items[0].eye) > NEAR_THE_ORIGIN;
+    const moving = world.find(isView) ?? (facing.moves ? facing : best((channel) => channel.moves));
     origin ??= facing.items[0].eye;
     for (let i = 0; i < 3; i++) position[i] += moving.shift[i];
     return { ...facing.items[0], eye: position.map((value, i) => value + origin[i]) };
