@@ -1,6 +1,7 @@
 """Writes what the browser's process finds into the run, and works out the score."""
 
 from playproof.browser.session import Crash, InputMode
+from playproof.checks.entrant import game_entrant, place_of
 from playproof.checks.messages import Chosen, Fingerprint, Outcome, Playing, Recorded, excess
 from playproof.checks.results import (
     CHECK_IDS,
@@ -20,7 +21,7 @@ from playproof.playtest.findings import Finding
 from playproof.playtest.scenario.notes import GameNotes
 from playproof.playtest.scenario.steps import Scenario
 from playproof.processes.job import Limit, Limits
-from playproof.runs.records import Conditions, Event, Score
+from playproof.runs.records import Event, Score
 from playproof.runs.writer import RunWriter
 
 
@@ -98,8 +99,7 @@ class Scoresheet:
             )
         )
         if scored:
-            name = request.label or self._run.run.header.subject
-            entrant = Conditions(name=name, facts={"label": name})
+            entrant = game_entrant(request.label, self._run.run.header.subject, place_of(request.game))
             parts = {check: float(self._statuses[check] is Status.PASS) for check in scored}
             self._run.score(
                 Score(value=score, value_max=score_max, era=era, entrant=entrant, seed=request.seed, parts=parts)
