@@ -23,6 +23,7 @@ DEPOT = (Path(__file__).parents[1] / "play/depot.toml").read_text("utf-8")
         (Settings, r'runs = "C:\Users\me"', "single quotes"),
         (Settings, "label = True", "small letters"),
         (Settings, "temperature = 0,7", "decimal point"),
+        (Settings, "```toml\nseed = 1\n```", "Markdown fence"),
         (Settings, "seed: 1", "name = value"),
         (Settings, "model = llamacpp/qwen", "double quotes"),
         (Settings, "MAX_TURNS = 3", "'max_turns'. Capital and small letters differ"),

@@ -5,6 +5,7 @@ import shutil
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+import httpx2
 import pytest
 
 from playproof.operations.serve import serve_game
@@ -130,3 +131,14 @@ def test_a_served_game_has_no_network_but_for_the_hosts_that_the_user_names(runs
                 with page.expect_event("framenavigated"):
                     page.evaluate(f"location = 'http://{other_host.host}/leave'")
                 assert other_host.asked[:4] == reached
+
+
+def test_a_served_game_takes_its_libraries_from_the_cache(runs):
+    starts = ("cdn.tailwindcss.com", "unpkg.com/three@0.160.0/build/three.js", "cdn.jsdelivr.net/npm/", "example.com/a")
+    (runs["check"].path / "game/load.js").write_text(json.dumps([f"https://{start}" for start in starts]))
+    with serve_game(runs["check"]) as url, httpx2.Client(trust_env=False) as client:
+        site = url.removesuffix("/index.html")
+        sent = client.get(f"{site}/load.js").json()
+        assert client.get(url, headers={"host": "example.com"}).status_code == 400
+        assert client.get(f"{site}/%2e%2e/run.json").status_code == 404
+    assert sent == [*(f"{site}/.libraries/{start}" for start in starts[:3]), "https://example.com/a"]

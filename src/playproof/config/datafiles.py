@@ -22,6 +22,7 @@ M = TypeVar("M", bound=BaseModel)
 
 # What editors and people put in a line that TOML then refuses, and the mend. The first that fits is given.
 TOML_MISTAKES = {
+    r"^\s*```": "It is a Markdown fence. Remove the lines that begin with ```.",
     r"[\u2018-\u201f\xab\xbb]": 'It has curly quotes, as word processors write. Retype them as straight ones: ".',
     r"[\xa0\u2000-\u200f\u202f\u3000\ufeff]": "It has a no-break space or an invisible character. Retype the line.",
     r"[\u2010-\u2015\u2212]": "It has a dash where a plain hyphen belongs. Retype it as -.",

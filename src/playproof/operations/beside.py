@@ -3,17 +3,22 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 
 from dulwich.object_store import iter_tree_contents
 from dulwich.objects import ObjectID
 from dulwich.repo import Repo
 
+from playproof.browser.reach import is_run
 from playproof.build.events import Snapshot
-from playproof.build.snapshots import REPOSITORY
+from playproof.build.snapshots import LEFT_OUT, REPOSITORY
 from playproof.runs.folder import Run
+from playproof.runs.seal import is_sealed
 
 WITHHELD = "[a line of a file that is no part of the game]"
+LARGEST_TEXT = 2_000_000
 # A closing brace or a lone word tells nothing, and may stand anywhere.
 TELLING_LINE = re.compile(r".{20}|(?=.{8}).*[\s=:]")
 # What tools put before a file's line: its number, its file's name, or the sign of a diff.
@@ -23,7 +28,7 @@ BEFORE_LINE = re.compile(r"^[\s+-]*|[:|]\s*|\t|(?<=\d)[\s-]+")
 class LinesBeside:
     def __init__(self, run: Run, published: Iterable[Path]) -> None:
         """`published` are the files of the run's games, whose lines are no secret."""
-        self._lines = {line for content in _first_files(run) for line in _lines_of(content)}
+        self._lines = {line for content in chain(_first_files(run), _project_files(run)) for line in _lines_of(content)}
         for file in published if self._lines else ():
             self._lines.difference_update(_lines_of(file.read_bytes()))
 
@@ -45,6 +50,17 @@ def _first_files(run: Run) -> Iterator[bytes]:
             for first in run.events(Snapshot)[:1]:
                 for entry in iter_tree_contents(repository.object_store, ObjectID(first.tree.encode())):
                     yield repository.object_store[entry.sha].as_raw_string()
+
+
+def _project_files(run: Run) -> Iterator[bytes]:
+    """The user's project as it is now. A folder that a stranger's run names is not read."""
+    workdir = run.header.settings.get("workdir")
+    for place, folders, names in os.walk(str(workdir)) if workdir and is_sealed(run.path) else ():
+        folders[:] = [name for name in folders if name not in LEFT_OUT and not is_run(Path(place, name))]
+        for file in (Path(place, name) for name in names):
+            with suppress(OSError):
+                if file.is_file() and file.stat().st_size <= LARGEST_TEXT:
+                    yield file.read_bytes()
 
 
 def _lines_of(content: bytes) -> Iterator[str]:

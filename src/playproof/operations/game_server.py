@@ -18,7 +18,9 @@ from playproof.operations.check import HOST
 
 # No game's own file is here, since a run keeps no hidden files.
 LIBRARIES = "/.libraries/"
-ADDRESS = re.compile(rb"""(?:https?:)?//[\w.-]+/[^\s"'`<>)]+""")
+ADDRESS = re.compile(rb"""(?:https?:)?//[\w.-]+[^\s"'`<>)]*""")
+# Code may hold only the start of an address, and add an ending like one of these as it runs.
+ENDINGS = ("", "/a/b/c", "a/b/c", "/npm/a")
 # The cache may hold a library's plain file where the CDN sends a minified one.
 INTEGRITY = re.compile(rb"""\sintegrity=["']?sha\d+-[^"'>]*["']?""")
 CODE = ("text/html", "text/javascript", "application/javascript", "text/css")
@@ -82,7 +84,7 @@ def _relinked(code: bytes, host: str) -> bytes:
 
     def relink(found: re.Match[bytes]) -> bytes:
         address = found[0].partition(b"//")[2]
-        known = CDN_URL.match(f"https://{address.decode(errors='replace')}")
+        known = any(CDN_URL.match(f"https://{address.decode(errors='replace')}{ending}") for ending in ENDINGS)
         return f"http://{host}{LIBRARIES}".encode() + address if known else found[0]
 
     return ADDRESS.sub(relink, code)

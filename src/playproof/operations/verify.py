@@ -35,6 +35,8 @@ def verify(run: Run, settings: Settings, watcher: Watcher | None = None, allow_h
         holds, detail = _verify(run, settings, watcher, allow_hosts)
     except UsageError as error:
         holds, detail = False, str(error)
+    if not detail and (score := run.scores()[-1]).requirements:
+        detail = f"{score.headline}. The checks hold; proofs are not played again."
     return Verified(run=run.path, holds=holds, detail=detail or f"{run.scores()[-1].text} holds.")
 
 
