@@ -111,7 +111,7 @@ class Contents:
             else:
                 bases = self._tops if name.startswith("/") else {str(file.parent), self._tops[0]}
                 paths = [os.path.normpath(f"{base}/{name}") for base in bases]
-            if files := [found for path in paths if name.strip("./") and (found := self._file_at(path, name))]:
+            if name.strip("./") and (files := list(filter(None, (self._file_at(path, name) for path in paths)))):
                 self._explained.add(name)
                 yield from files
 
