@@ -113,6 +113,7 @@ def test_every_export_leads_with_what_was_proved(tmp_path, stored):
         ("requirements", 1),
         ("behaviour", 1),
     ]
+    assert tables[0]["rows"][0]["score_max"] == 100  # Nobody was asked for a proof.
     assert (tmp_path / "markdown").read_text().count("| 0 of 1 | 1 run |") == 2
     extra = json.loads((tmp_path / f"atif/{one_shot}.json").read_text())["extra"]
     assert (extra["status"], extra["proved"]["proved"]) == ("incomplete", 0)

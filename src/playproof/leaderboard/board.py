@@ -49,7 +49,8 @@ def _table(key: Key, eras: Eras, votes: Sequence[Vote]) -> Table:
         gradings=_gradings({key: each.latest for sample in samples.values() for key, each in sample.grades.items()}),
         rows=[_row(id, samples[id], ranking, shares[id], names[samples[id].entrant.name] > 1) for id in ranking.order],
         pairs=ranking.pairs,
-        gaps=find_gaps(key, eras),
+        # A one-shot submits no proofs, so what it proved is no floor.
+        gaps=[] if key[0] == REQUIREMENTS else find_gaps(key, eras),
     )
 
 
@@ -71,7 +72,7 @@ def _row(id: str, sample: Sample, ranking: Ranking, shares: Sequence[float], sha
         tied=id in ranking.tied,
         entrant=Named(id=id, name=f"{entrant.name} #{id}" if shares_name else entrant.name, facts=entrant.facts),
         requirements=_added([score.requirements for score in scores if score.requirements]),
-        incomplete=sum(score.incomplete for score in scores),
+        incomplete=sample.incomplete,
         score=Mean.of(sample.estimate, 0, out_of),
         score_max=round(estimate((score.case, score.value_max) for score in scores).mean, DIGITS),
         missing=len(sample.missing),

@@ -24,7 +24,9 @@ class Ranking:
 
 def rank(samples: dict[str, Sample], out_of: float) -> Ranking:
     """An entrant that has too few runs to be compared with any other has no rank."""
-    by_mean = sorted(samples, key=lambda id: (-samples[id].estimate.mean, samples[id].entrant.name, id))
+    by_mean = sorted(
+        samples, key=lambda id: (-samples[id].estimate.mean, samples[id].incomplete, samples[id].entrant.name, id)
+    )
     ranked = by_mean[:MOST_RANKED]
     beaten: Counter[str] = Counter()
     tied: set[str] = set()

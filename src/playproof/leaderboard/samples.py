@@ -31,6 +31,10 @@ class Sample:
     def entrant(self) -> Conditions:
         return self.latest.entrant
 
+    @property
+    def incomplete(self) -> int:
+        return sum(score.incomplete for score in self.counted)
+
     @cached_property
     def counted(self) -> list[Score]:
         """With no model, an episode comes out the same each time. To play it again is not to have more evidence."""
@@ -83,9 +87,23 @@ def measures_of(stored: Stored, score: Score) -> list[Score]:
         return [score]
     proved, holding = (100 * each / count.total for each in (count.proved, count.proved + count.unconfirmed))
     return [
-        score.model_copy(update={"metric": REQUIREMENTS, "value": proved, "value_max": holding, "parts": {}}),
+        score.model_copy(
+            update={
+                "metric": REQUIREMENTS,
+                "value": proved,
+                "value_max": holding if _was_tried(stored) else 100.0,
+                "parts": {},
+            }
+        ),
         score,
     ]
+
+
+def _was_tried(build: Stored) -> bool:
+    """Whether anybody was asked for proofs. If not, the game may do all that was asked."""
+    settings = build.run.header.settings
+    rules = settings.get("rules")
+    return bool(settings.get("judge")) or (isinstance(rules, list) and "proofs" in rules and not settings.get("blind"))
 
 
 def key_of(score: Score) -> Key:

@@ -72,16 +72,16 @@ def advice_on_proofs(run: Run) -> str | None:
         if any(not frozen.requirements for frozen in run.events(Frozen)):
             return "Its requirements could not be drafted, so nothing shows that it does what was asked."
         return None
-    check = "`playproof check` with --requirements and --model"
+    check = "`playproof check GAME --requirements FILE --model MODEL`"
     if count.complete:
         return None
     if not request.submits_proofs and not request.judge:
         return (
             "Nobody was asked for proofs, so the game may do more than is proved. To have a play-tester write them, "
-            f"build with --judge MODEL, or run {check} on the game."
+            f"build with `--judge MODEL`, or run {check}."
         )
     if count.unconfirmed:
-        return f"An unconfirmed proof holds, and no judge has seen its frames. One that can see will, in {check}."
+        return f"An unconfirmed proof holds, and no judge has seen its frames. To have one look, run {check}."
     if outcome_of(run) is Outcome.INCOMPLETE and request.submits_proofs:
         return f"`playproof tell {run.id} ADVICE`, then `playproof resume {run.id}`, goes on."
     return None
