@@ -47,16 +47,19 @@ def test_printing_you_win_proves_no_win(tmp_path):
     assert ["text proves only text" in result for result in built.results[1:]] == [True, True, False], built.results
     assert "It has no input" in built.results[3]
     assert (statuses(built), built.run.scores()[-1].value) == ({"win": "unproved"}, 100)
-    assert ["win: Reaching the flag wins. No proof" in told for told in built.told("gate")] == [True, True]
+    said = "win: Reaching the flag wins. Your last proof of it is refused. It has no input"
+    assert [said in told for told in built.told("gate")] == [True, True]
+    assert "It has no input" in standings(built.run)[0].detail
 
 
-def test_a_judge_who_sees_only_the_requirement_and_the_frames_can_refuse(tmp_path):
+def test_a_judge_who_sees_only_the_requirement_the_inputs_and_the_frames_can_refuse(tmp_path):
     script = [*writes(tmp_path / "game"), prove("win", PROOFS["platformer"]["run"])]
     judge = scripted_judge(shown=False, builder=then_done(script))
     built = run_build(tmp_path, judge, "proofs", task=task(tmp_path, "win: Reaching the flag wins."))
     [asked] = [request for request in built.requests if role_of(request) == "confirmer"]
     assert "Reaching the flag wins." in asked.last_text
-    assert (b"data:image" in asked.raw, b"hold right" in asked.raw, b"kit.js" in asked.raw) == (True, False, False)
+    assert "key: hold right 0.3s" in asked.last_text and "something red moved right 50" in asked.last_text
+    assert (b"data:image" in asked.raw, b"kit.js" in asked.raw) == (True, False)
     assert ("A judge did not see it" in built.results[-1], statuses(built)) == (True, {"win": "unproved"})
 
 

@@ -15,9 +15,10 @@ MOST_PICTURES = 3
 
 
 class Prove(BaseModel):
-    """Submits the proof of one requirement: a scenario that passes, and fails without its key input. Words on the
-    screen prove only words, so expect the thing itself. A judge who sees only the requirement and the frames must see
-    it happen. Every proof is played again when you finish."""
+    """Submits the proof of one requirement: a scenario that passes, and fails without its key input. For a rule that
+    forbids something, it shows the input working, and then changing nothing. Words on the screen prove only words, so
+    expect the thing itself. A judge who sees only the requirement, the inputs and the frames must see it happen. Every
+    proof is played again when you finish."""
 
     requirement: str = Field(description="Its id.")
     scenario: str

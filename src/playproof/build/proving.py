@@ -1,7 +1,7 @@
 """Holds a build to its requirements: takes the agent's proofs, and plays them again on what it hands over."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -16,11 +16,11 @@ from playproof.build.wording import PROMPTS
 from playproof.checks.playback.shrinking import shrink
 from playproof.checks.playback.takes import Venue, read_text_scenario
 from playproof.config.settings import Settings
-from playproof.judges.asking import Judge, UnusableError
+from playproof.judges.asking import CostLimitError, Judge
 from playproof.judges.bench import Bench
 from playproof.judges.evidence import Play
-from playproof.judges.examining import NO_PROOF, examine, settle
-from playproof.judges.proofs import Proven, Settled, Standing
+from playproof.judges.examining import NO_PROOF, examine, proofs_by_tester, settle
+from playproof.judges.proofs import Proven, Refused, Settled, Standing
 from playproof.judges.requirements import FILE, Frozen, draft_requirements, format_requirements
 from playproof.judges.rubric import Feature
 from playproof.runs.writer import RunWriter
@@ -28,6 +28,7 @@ from playproof.runs.writer import RunWriter
 # The gate gives up on what is left once it has sent the same list back this many times running.
 MOST_SENDINGS = 2
 LONGEST_DIFF = 12_000
+NO_PAGE = "There is no page on which to play its proof."
 
 
 class Proving:
@@ -50,17 +51,13 @@ class Proving:
         return self.requirements if self._asks else ()
 
     def freeze(self, drafter: Judge) -> None:
-        """A model that cannot draft a list may still build a game, so that goes on without one."""
         task, run = self._request.task, self._run
         if frozen := run.run.events(Frozen):
             self.requirements = frozen[0].requirements
             return
         self.requirements = task.requirements
         if self._asks and not task.name and not task.requirements:
-            try:
-                self.requirements = draft_requirements(drafter, task.prompt)
-            except UnusableError:
-                run.log(Frozen(requirements=()))
+            self.requirements = draft_requirements(drafter, task.prompt)
         if self.requirements:
             (run.path / FILE).write_text(format_requirements(self.requirements), encoding="utf-8")
             run.log(Frozen(requirements=self.requirements))
@@ -68,7 +65,9 @@ class Proving:
     def submit(self, feature: Feature, scenario: str, snapshot: Snapshot) -> Standing:
         with self._bench(snapshot) as bench:
             [standing] = examine(bench, self._judge, [feature], {feature.id: scenario}, self._request.seed)
-        if standing.status is not Proven.UNPROVED:
+        if standing.status is Proven.UNPROVED:
+            self._run.log(Refused(requirement=feature.id, scenario=scenario))
+        else:
             self._run.log(Submitted(requirement=feature.id, scenario=scenario, snapshot=snapshot))
         return standing
 
@@ -76,9 +75,8 @@ class Proving:
         """None if there is nothing to send back."""
         if not self.to_prove:
             return None
-        proofs = self._proofs()
+        proofs, texts = self._proofs(), self._offered()
         with self._bench(snapshot) as bench:
-            texts = {name: proof.scenario for name, proof in proofs.items()}
             found = examine(bench, self._judge, self.to_prove, texts, self._request.seed)
         unproved = [each for each in found if each.status is Proven.UNPROVED]
         sending = SentBack(unproved=tuple(each.id for each in unproved))
@@ -87,23 +85,34 @@ class Proving:
         broken = next((proofs[each.id] for each in unproved if each.id in proofs), None)
         trace = self._trace(broken, snapshot) if broken else None
         self._run.log(sending)
-        return Finding(False, PROMPTS.render("unproved", unproved=unproved, trace=trace))
+        return Finding(
+            False, PROMPTS.render("unproved", unproved=unproved, trace=trace, refused=texts.keys() - proofs.keys())
+        )
 
     def hand_over(self, snapshot: Snapshot) -> None:
         if not self.requirements:
             return
-        texts = {name: proof.scenario for name, proof in self._proofs().items()}
+        texts = self._offered()
         try:
             with self._bench(snapshot) as bench:
+                if self._request.judge and not self._asks:
+                    with suppress(CostLimitError):
+                        texts = proofs_by_tester(bench, self._judge, self.requirements, self._request.seed)
                 settle(bench, self._judge, self.requirements, texts, self._request.seed)
         except NoGameError:
             bare = (
-                Standing(id=it.id, text=it.text, status=Proven.UNPROVED, detail=NO_PROOF) for it in self.requirements
+                Standing(id=it.id, text=it.text, status=Proven.UNPROVED, detail=NO_PAGE if it.id in texts else NO_PROOF)
+                for it in self.requirements
             )
             self._run.log(Settled(requirements=tuple(bare)))
 
     def _proofs(self) -> dict[str, Submitted]:
         return {event.requirement: event for event in self._run.run.events(Submitted)}
+
+    def _offered(self) -> dict[str, str]:
+        """For each requirement, the last proof that was accepted, or else the last that was refused."""
+        refused = {event.requirement: event.scenario for event in self._run.run.events(Refused)}
+        return refused | {name: proof.scenario for name, proof in self._proofs().items()}
 
     def _trace(self, proof: Submitted, now: Snapshot) -> dict[str, object] | None:
         """The fewest steps that show what has broken, and the change that broke it."""

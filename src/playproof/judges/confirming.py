@@ -1,14 +1,18 @@
-"""Has a judge, who sees only a requirement and the frames, say whether a proof shows what it claims."""
+"""Has a judge, who sees only a requirement, the inputs and the frames, say whether a proof shows what it claims."""
 
 from pydantic import BaseModel, Field
 
-from playproof.judges.asking import BlindError, Judge
+from playproof.checks.playback.takes import read_text_scenario
+from playproof.judges.asking import BlindError, CostLimitError, Judge
 from playproof.judges.evidence import Confirmation, Proof
-from playproof.judges.exhibits import chosen_frames
+from playproof.judges.exhibits import chosen_frames, inputs_of, measured_in
 from playproof.judges.rubric import Feature
 from playproof.judges.wording import GUARD, PROMPTS
 
 UNSEEN = Confirmation(confirmed=None, reason="No judge that can see has looked at its frames.")
+UNPAID = Confirmation(
+    confirmed=None, reason="The run reached its limit of cost before a judge could look at its frames."
+)
 
 
 class _Answer(BaseModel):
@@ -20,15 +24,28 @@ def confirm(judge: Judge | None, feature: Feature, proof: Proof) -> Confirmation
     if judge is None:
         return UNSEEN
     frames = chosen_frames(proof.trial.frames)
-    without = proof.without.frames[-1:] if proof.without else ()
+    without = proof.without.frames[-1:] if proof.without and not proof.shows_a_refusal else ()
+    scenario = read_text_scenario(proof.trial.scenario)
+    text = PROMPTS.render(
+        "confirm-frames",
+        feature=feature,
+        proof=proof,
+        count=len(frames),
+        without=without,
+        inputs=inputs_of(scenario),
+        any_key=bool(scenario.key_input),
+        measured=measured_in(scenario),
+    )
     try:
         answer = judge.ask(
             f"confirm/{feature.id}",
             _Answer,
             system=PROMPTS.render("confirm", guard=GUARD),
-            text=PROMPTS.render("confirm-frames", feature=feature, proof=proof, count=len(frames), without=without),
+            text=text,
             images=[frame.path for frame in (*frames, *without)],
         )
     except BlindError:
         return UNSEEN
+    except CostLimitError:
+        return UNPAID
     return Confirmation(confirmed=answer.shown, reason=answer.seen)

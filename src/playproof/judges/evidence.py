@@ -42,6 +42,11 @@ class Trial(Record):
     sounds: int = 0
     """How many sounds the game began."""
 
+    @property
+    def lines_held(self) -> bool:
+        """Every line of it held, even if it failed because the game threw."""
+        return bool(self.holds or (self.threw and self.failed_at is None))
+
 
 class Proof(Record):
     """A scenario, played with its key input and, where that was asked for, without."""
@@ -49,9 +54,14 @@ class Proof(Record):
     trial: Trial
     without: Trial | None = None
     refusal: str | None = None
-    """Why it proves nothing. None if it passes, and fails without its key input."""
+    """Why it proves nothing. None if it passes, and its key input is seen to matter."""
     only_text: bool = False
     """All that the key input was seen to change is words."""
+
+    @property
+    def shows_a_refusal(self) -> bool:
+        """Its key input changes nothing, although the same input does work elsewhere in the play."""
+        return self.refusal is None and self.without is not None and self.without.lines_held
 
 
 class Played(Event):

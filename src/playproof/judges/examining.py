@@ -35,7 +35,9 @@ def _standing(judge: Judge, feature: Feature, proof: Proof | None) -> Standing:
     if not detail:
         confirmation = confirm(judge, feature, proof)
         status = {True: Proven.PROVED, False: Proven.UNPROVED, None: Proven.UNCONFIRMED}[confirmation.confirmed]
-        detail = "A judge did not see it in the frames. " * (status is Proven.UNPROVED) + confirmation.reason
+        detail = confirmation.reason
+        if status is Proven.UNPROVED:
+            detail = f"A judge did not see it in the frames. {detail}"
     shown = {"frames": tuple(chosen_frames(proof.trial.frames)), "clip": proof.trial.clip}
     return bare.model_copy(update={"status": status, "detail": detail, **shown})
 
@@ -54,12 +56,17 @@ def settle(bench: Bench, judge: Judge, features: Sequence[Feature], scenarios: M
 def prove_by_tester(judge: Judge, venue: Venue, features: Sequence[Feature], seed: int) -> None:
     """For a game made elsewhere: the AI play-tester writes the proofs."""
     judge.run.log(Frozen(requirements=tuple(features)))
+    with Bench(judge.run, venue, "game") as bench:
+        settle(bench, judge, features, proofs_by_tester(bench, judge, features, seed), seed)
+
+
+def proofs_by_tester(bench: Bench, judge: Judge, features: Sequence[Feature], seed: int) -> dict[str, str]:
+    """For each feature, the AI play-tester's proof, or else its last attempt."""
 
     def vet(feature: Feature, proof: Proof) -> str | None:
         standing = _standing(judge, feature, proof)
         return standing.detail if standing.status is Proven.UNPROVED else None
 
-    with Bench(judge.run, venue, "game") as bench:
-        found = playtest(judge, bench, features, seed=seed, turns=TESTER_TURNS, strict=True, vet=vet)
-        tried = {name: proof.trial.scenario for name, proof in found.failed.items()}
-        settle(bench, judge, features, tried | {each.feature: each.trial.scenario for each in found.evidence}, seed)
+    found = playtest(judge, bench, features, seed=seed, turns=TESTER_TURNS, strict=True, vet=vet)
+    tried = {name: proof.trial.scenario for name, proof in found.failed.items()}
+    return tried | {each.feature: each.trial.scenario for each in found.evidence}

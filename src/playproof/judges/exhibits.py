@@ -11,11 +11,13 @@ from playproof.checks.results import Picture
 from playproof.judges.evidence import Trial
 from playproof.playtest.pictures import decode
 from playproof.playtest.scenario.parser import uncommented
+from playproof.playtest.scenario.steps import Form, Mark, Role, Scenario, Shows
 from playproof.runs.writer import RunWriter
 
 MOST_FRAMES = 6
 COLUMNS = 2
 LONGEST_STORY = 1200
+MOST_INPUTS = 80
 
 
 def chosen_frames(frames: Sequence[Picture]) -> list[Picture]:
@@ -47,6 +49,27 @@ def steps_of(scenario: str) -> list[str]:
     """Comments and captions are left out: they are what their writer would like to be believed."""
     lines = (line for written in scenario.splitlines() if (line := uncommented(written)))
     return ["screenshot" if line.lower().startswith("screenshot") else line for line in lines]
+
+
+def inputs_of(scenario: Scenario) -> list[str]:
+    """What the player did, with the key input marked. Of a long play, the end."""
+    steps = [step for step in scenario.steps if step.form.role in (Role.GOAL, Role.INPUT) or step.form is Form.WAIT]
+    lines = [
+        f"{Mark.KEY} {uncommented(step.bare)}" if step in scenario.key_input else uncommented(step.bare)
+        for step in steps
+    ]
+    return lines if len(lines) <= MOST_INPUTS else [f"({len(lines) - MOST_INPUTS} steps)", *lines[-MOST_INPUTS:]]
+
+
+def measured_in(scenario: Scenario) -> list[str]:
+    """What it expects after its key input, other than words. A screenshot's caption is left out."""
+    after = [step for step in scenario.steps if scenario.key_input and step.line > scenario.key_input[0].line]
+    lines = []
+    for step in (step for step in after if step.is_claim and step.form.shows is not Shows.TEXT):
+        values = step.values | {"TEXT": "an earlier frame"}
+        parts = (values.get(part.strip("[]"), part if part.islower() else "") for part in step.form.parts[1:])
+        lines.append(" ".join(filter(None, parts)))
+    return lines[-MOST_INPUTS:]
 
 
 def story(trial: Trial) -> str:

@@ -29,6 +29,14 @@ class Standing(Record):
         return f"{self.status:<11} {self.id}: {self.text}"
 
 
+class Refused(Event):
+    """A proof that an agent offered, and that did not count when it was offered."""
+
+    TYPE = "requirements.refused"
+    requirement: str
+    scenario: str
+
+
 class Settled(Event):
     TYPE = "requirements.settled"
     requirements: tuple[Standing, ...]

@@ -100,7 +100,7 @@ class _Notebook:
     def _objection(self, feature: Feature, proof: Proof) -> str | None:
         if self.strict:
             return refusal(feature, proof) or self.vet(feature, proof)
-        return None if proof.trial.holds else proof.trial.detail
+        return None if proof.trial.lines_held else proof.trial.detail
 
     def settle(self, turn: _Turn) -> None:
         """Where no proof is asked for, the frames of a trial may show a feature although an expectation was wrong."""

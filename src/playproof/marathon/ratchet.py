@@ -44,7 +44,7 @@ def vetting(course: Course, bench: Bench, against: Against) -> Iterator[Vet]:
 
 def _shows_nothing_new(earlier: Bench, play: Play, number: int) -> str | None:
     [before] = earlier.trials([play])
-    if before.holds:
+    if before.lines_held:
         return f"It also passes on the build of round {number}, so it shows nothing new. Show what has been added."
     key_line = min(step.line for step in read_play(earlier.run.path, play).key_input)
     if before.holds is None or (before.failed_at or key_line) < key_line:

@@ -10,7 +10,7 @@ from mcp.server.mcpserver import Image
 from playproof.browser.game import locate_game
 from playproof.checks.playback.batch import play_all
 from playproof.checks.playback.live import LiveSession, Turn
-from playproof.checks.playback.takes import CHECK_NAMES, Take, Venue, read_text_scenario
+from playproof.checks.playback.takes import CHECK_NAMES, Take, Venue
 from playproof.checks.results import CheckRequest, Status
 from playproof.config.datafiles import validate
 from playproof.config.settings import Settings
@@ -18,7 +18,7 @@ from playproof.errors import UsageError
 from playproof.operations.check import check_games
 from playproof.operations.files import require_new
 from playproof.playtest.scenario.notes import notes_beside, read_notes
-from playproof.playtest.scenario.parser import SUFFIX, read_scenario
+from playproof.playtest.scenario.parser import SUFFIX, parse_scenario, read_scenario
 from playproof.runs.writer import write_whole
 
 if TYPE_CHECKING:
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 Reply = list[str | Image]
 MOST_PICTURES = 4
+MISTAKE = "If a line was your own mistake, write `try:` before it in the file."
 
 
 class Desk:
@@ -66,13 +67,18 @@ class Desk:
 
     def save_scenario(self, path: str) -> str:
         """Writes all that has been played since open_game to a new .scenario file, which run_scenario and
-        `playproof check --scenario` play again exactly."""
-        text, file = self._open().scenario(), Path(path).expanduser()
+        `playproof check --scenario` play again exactly. A line that failed is kept, so the file fails until the
+        game is mended."""
+        live, file = self._open(), Path(path).expanduser()
+        text = live.scenario()
         if file.suffix != SUFFIX:
             raise UsageError(f"A scenario's name ends in {SUFFIX}.")
         require_new(file)
         write_whole(file, text.encode())
-        return f"Wrote {file.resolve()}:\n{text}"
+        told = f"Wrote {file.resolve()}:\n{text}"
+        if live.failure:
+            return f"{told}\nIt fails on the game as it was played: {live.failure}\n{MISTAKE}"
+        return told
 
     def run_scenario(self, game: str, scenario: str) -> Reply:
         """Plays a scenario on a fresh page: the path of a .scenario file, or steps as for play_game."""
@@ -80,7 +86,7 @@ class Desk:
         if scenario.endswith(SUFFIX):
             read = read_scenario(Path(scenario).expanduser(), CHECK_NAMES, venue.notes.controls)
         else:
-            read = read_text_scenario(scenario)
+            read = parse_scenario(scenario, "scenario", "The scenario", CHECK_NAMES, controls=venue.notes.controls)
         [played] = play_all(venue, [Take(read)])
         verdict = {True: "It passes.", False: "It fails.", None: "The play-tester could not tell."}[played.holds]
         return _reply(f"{verdict} {played.detail}", (shot.jpeg for shot in played.shots))

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from playproof.browser.game import locate_game
 from playproof.browser.tab import FPS
-from playproof.checks.playback.recording import Line, Opened, Session, follow_person
+from playproof.checks.playback.recording import Line, Opened, Running, Session, follow_person, waits
 from playproof.checks.playback.takes import LIMITS, Venue
 from playproof.config.settings import Settings
 from playproof.errors import HarnessError
@@ -43,6 +43,7 @@ def record_game(given: str, out: Path, settings: Settings, tell: Callable[[str],
     stage = replace(Venue(game, settings, input="synthetic", notes=notes).stage(settings.seed), recording=True)
     lines = [Line(f"seed {settings.seed}"), *[Line(f"storage {json.dumps(notes.stored)}")] * bool(notes.stored)]
     limits = replace(LIMITS, seconds=math.inf)
+    unwritten = 0
     with suppress(KeyboardInterrupt), closing(run_job(follow_person, Session(stage, out.stem), limits)) as messages:
         for message in messages:
             match message:
@@ -50,8 +51,12 @@ def record_game(given: str, out: Path, settings: Settings, tell: Callable[[str],
                     tell(HOW)
                 case Line():
                     lines.append(message)
+                    unwritten = max(0, unwritten - message.frames)
+                case Running():
+                    unwritten = message.frames
                 case Limit():
                     tell("The game stopped answering, so the recording ends here.")
+    lines += waits(unwritten)  # A freeze or an error may have come after the last input.
     if not any("expect " in line.text for line in lines):
         lines.append(Line("expect no errors"))
     pictures = {out.with_name(name): jpeg for line in lines for name, jpeg in line.pictures.items()}

@@ -13,7 +13,7 @@ from playproof.checks.playback.takes import Venue
 from playproof.checks.staging import stage_scenario
 from playproof.playtest.scenario.performance import Performer
 from playproof.playtest.scenario.steps import Scenario
-from playproof.processes.job import Send
+from playproof.processes.job import Lap, Send
 
 A_co = TypeVar("A_co", covariant=True)
 
@@ -48,6 +48,7 @@ class Attendant:
         return self.performer
 
     def carry_out(self, order: "Order[A_co]") -> A_co:
+        self._send(Lap())
         self._send(Ready(self._tab is not None))
         try:
             return order.carry_out(self)

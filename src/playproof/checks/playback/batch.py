@@ -1,18 +1,20 @@
 """Plays many scenarios on one game, each from a fresh page, with a browser on each core."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from dataclasses import dataclass, replace
 from typing import Self
 
 from playproof.checks.playback.attendant import Attendant
 from playproof.checks.playback.booth import Booth, GameStoppedError
+from playproof.checks.playback.proof import contrast
 from playproof.checks.playback.takes import Playback, Take, Venue
 from playproof.playtest.findings import Shot
 from playproof.playtest.scenario.film import film
 from playproof.playtest.scenario.performance import Outcome, Performer, conclude
 from playproof.playtest.scenario.sight import look_at
+from playproof.playtest.scenario.steps import Step
 from playproof.processes.capacity import browsers_at_once
 
 
@@ -30,10 +32,13 @@ class PlayTake:
             story, clip = film(performer.player.tab, scenario, outcomes, story=take.story, clip=take.clip)
             later = [shot for shot in playback.shots if shot not in story]
             playback = replace(playback, shots=(*story, *later), clip=clip)
+
+        def play_without(left_out: Collection[Step]) -> Playback:
+            again = attendant.open(self.seed, scenario)
+            return self._look_back(attendant, again, again.perform_without(left_out, outcomes))
+
         if take.contrast and playback.holds and scenario.key_input:
-            performer = attendant.open(self.seed, scenario)
-            without = self._look_back(attendant, performer, performer.perform_without(scenario.key_input, outcomes))
-            playback = replace(playback, without=without)
+            return contrast(scenario, playback, play_without)
         return playback
 
     def _look_back(self, attendant: Attendant, performer: Performer, outcomes: tuple[Outcome, ...]) -> Playback:

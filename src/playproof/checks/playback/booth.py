@@ -1,15 +1,12 @@
 """A browser in a child process, which takes one order at a time under a game's limits."""
 
-import math
 import secrets
-import time
 from collections.abc import Generator
-from dataclasses import replace
 from multiprocessing.connection import Client, Connection
 from typing import TypeVar
 
 from playproof.browser.session import Crash
-from playproof.checks.messages import Alive, excess
+from playproof.checks.messages import excess
 from playproof.checks.playback.attendant import Answer, Order, Ready, attend
 from playproof.checks.playback.takes import Venue
 from playproof.errors import HarnessError
@@ -50,7 +47,7 @@ class Booth:
     def _connection(self) -> Connection:
         if not self._orders:
             key = secrets.token_bytes(16)
-            self._messages = run_job(attend, (self._venue, key), replace(self._venue.limits, seconds=math.inf))
+            self._messages = run_job(attend, (self._venue, key), self._venue.limits)
             address = next(self._messages, None)
             if not isinstance(address, str):
                 raise HarnessError("The play-tester's process did not start. `playproof doctor` says more.")
@@ -60,12 +57,10 @@ class Booth:
     def _await_answer(self) -> A:  # type: ignore[type-var]
         assert self._messages
         limits = self._venue.limits
-        deadline, in_game = time.monotonic() + limits.seconds, False
+        in_game = False
         for message in self._messages:
             if self.abandoned:
                 raise InterruptedError
-            if isinstance(message, Alive) and time.monotonic() > deadline:
-                message = Limit.TIME
             match message:
                 case Ready(ready):
                     in_game = ready

@@ -1,6 +1,6 @@
 """A game that stays open, and is played a few lines at a time."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Self
 
 from playproof.checks.playback.attendant import Attendant
@@ -9,9 +9,9 @@ from playproof.checks.playback.takes import CHECK_NAMES, Venue
 from playproof.errors import UsageError
 from playproof.playtest.findings import Shot
 from playproof.playtest.scenario.parser import MOST_STEPS, parse_scenario
-from playproof.playtest.scenario.performance import Outcome
+from playproof.playtest.scenario.performance import Outcome, first_error
 from playproof.playtest.scenario.sight import Sight, look_at
-from playproof.playtest.scenario.steps import Form, Mark, Role, Scenario, Step
+from playproof.playtest.scenario.steps import Form, Scenario, Step
 
 
 @dataclass(frozen=True)
@@ -26,8 +26,14 @@ class Turn:
     """What plays this turn again, frame for frame."""
 
     @property
-    def holds(self) -> bool:
-        return not self.stopped and not any(outcome.fails for outcome in self.outcomes)
+    def failure(self) -> str | None:
+        """The first line that failed, or error that was thrown, among those that `lines` plays again."""
+        for outcome in self.outcomes:
+            if outcome.fails and not outcome.late:
+                return f"`{outcome.step.source}` did not hold. {outcome.detail}"
+            if outcome.threw:
+                return f"The game threw: {outcome.threw}."
+        return None
 
     @property
     def shots(self) -> tuple[Shot, ...]:
@@ -37,6 +43,8 @@ class Turn:
         if self.stopped:
             return f"{self.stopped} The next lines will be played on a fresh page."
         said = [str(outcome) for outcome in self.outcomes if outcome.detail]
+        if threw := first_error(self.outcomes):
+            said.append(threw)
         if self.skipped:
             said.append(f"Not played: from line {self.skipped[0].line}, `{self.skipped[0].source}`.")
         return "\n".join([*said, self.sight.describe()])
@@ -56,15 +64,9 @@ class PlayLines:
         tab = performer.player.tab
         frame = tab.frame
         sight = look_at(tab, picture=True)
-        lines = [_as_played(outcome) for outcome in outcomes if not outcome.late and outcome.step.form is not Form.SEED]
+        lines = [each.step.source for each in outcomes if not each.late and each.step.form is not Form.SEED]
         lines += [f"wait {tab.frame - frame}f"] * (tab.frame > frame)  # Drawing the picture took these frames.
         return Turn(outcomes, self.batch.steps[len(outcomes) :], sight, lines=tuple(lines))
-
-
-def _as_played(outcome: Outcome) -> str:
-    """A line that failed is kept, because trying it took time and may have moved the player."""
-    step = outcome.step
-    return f"{Mark.TRY} {step.bare}" if outcome.fails else step.source
 
 
 class LiveSession:
@@ -77,6 +79,8 @@ class LiveSession:
         self._lines: list[str] = []
         self._captions: set[str] = set()
         self._fresh = True
+        self.failure: str | None = None
+        """The first thing that went wrong since the page was fresh, at which `scenario` will fail too."""
 
     def __enter__(self) -> Self:
         return self
@@ -91,14 +95,14 @@ class LiveSession:
     def restart(self, seed: int | None = None) -> None:
         """The next turn begins on a fresh page, with empty storage."""
         self.seed = self.seed if seed is None else seed
-        self._lines, self._captions, self._fresh = [], set(), True
+        self._lines, self._captions, self._fresh, self.failure = [], set(), True, None
 
     def play(self, text: str) -> Turn:
         """Plays lines of a scenario. After one that fails, it stops at the next action."""
         controls, captions = self._venue.notes.controls, () if self._fresh else self._captions
         batch = parse_scenario(text, "live", "The lines", CHECK_NAMES, controls=controls, captions=captions)
         for step in batch.steps:
-            if step.form.role is Role.SETTING and not self._fresh and step.values != {"COUNT": str(self.seed)}:
+            if step.form in (Form.SEED, Form.STORAGE) and not self._fresh and step.values != {"COUNT": str(self.seed)}:
                 raise UsageError(f"The lines, line {step.line}: `{step.form.parts[0]}` needs a fresh page. Restart.")
         if not self._fresh and len(self._lines) + len(batch.steps) >= MOST_STEPS:
             raise UsageError(f"A session holds at most {MOST_STEPS:,} steps. Restart it.")
@@ -108,7 +112,7 @@ class LiveSession:
         return self._turn(Scenario("live", ()))
 
     def scenario(self) -> str:
-        """All that has been played since the page was fresh, as a scenario that passes."""
+        """All that has been played since the page was fresh, as a scenario. A line that failed is kept."""
         return "".join(f"{line}\n" for line in (f"seed {self.seed}", *self._lines))
 
     def _turn(self, batch: Scenario) -> Turn:
@@ -119,9 +123,11 @@ class LiveSession:
             turn = self._booth.ask(PlayLines(batch, self.seed, fresh))
         except GameStoppedError as stop:
             self._lines += [step.source for step in batch.steps if step.form is not Form.SEED]
-            return replace(Turn(), stopped=str(stop))
+            self.failure = self.failure or str(stop)
+            return Turn(stopped=str(stop))
         self._fresh = False
         self._lines += turn.lines
+        self.failure = self.failure or turn.failure
         self._captions |= {
             shot.caption for each in turn.outcomes if each.step.form is Form.SCREENSHOT for shot in each.shots
         }

@@ -1,13 +1,50 @@
-"""Tells whether a scenario proves anything: it must pass, and fail without its key input."""
+"""Tells whether a scenario proves anything: it must pass, and its key input must be seen to matter."""
 
-from playproof.checks.playback.takes import Playback
-from playproof.playtest.scenario.steps import Form, Scenario, Shows
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import replace
+
+from playproof.checks.playback.takes import Outcome, Playback
+from playproof.playtest.scenario.steps import Form, Scenario, Shows, Step
+from playproof.playtest.scenario.values import area_of
+from playproof.playtest.scenario.views import Difference
+
+PlayWithout = Callable[[Collection[Step]], Playback]
+"""Plays the scenario again, frame for frame, with some of its inputs left out."""
+
+TO_FORBID = (
+    "To show that the game refuses an input, first use the same key or button where it works, "
+    "in a part of the picture that you then expect to be unchanged."
+)
+
+
+def contrast(scenario: Scenario, played: Playback, play_without: PlayWithout) -> Playback:
+    """Adds the other plays that `weigh` needs to a play that held."""
+    key = scenario.key_input
+    without = play_without(key)
+    played = replace(played, without=without)
+    if not without.failure:
+        if scenario.same_as_key and any(step.expects_no_change for step in _claims(scenario)):
+            return replace(played, control=play_without(scenario.same_as_key))
+        return played
+    shows = _missed(scenario, played, without)
+    if len(key) > 1 and Shows.TEXT in shows and shows != {Shows.TEXT}:
+        return replace(played, words_apart=_are_words_apart(scenario, played, play_without))
+    return played
+
+
+def shortcut(scenario: Scenario) -> str | None:
+    """Why a scenario does not count as a proof of any kind."""
+    if scenario.has(Form.STORAGE):
+        return "It sets `storage`, so it does not reach its state by play."
+    if scenario.has(Form.ALLOW_ERRORS):
+        return "It has `allow errors`, and a proof may not. Mend what the game throws."
+    return None
 
 
 def unfit(scenario: Scenario) -> str | None:
-    """Why a scenario can prove nothing, whatever the game does."""
-    if scenario.has(Form.STORAGE):
-        return "It sets `storage`, so it does not reach its state by play."
+    """Why a scenario can prove nothing about an input, whatever the game does."""
+    if reason := shortcut(scenario):
+        return reason
     if not scenario.shows:
         return "It expects nothing that a player could see."
     if not scenario.key_input:
@@ -16,16 +53,65 @@ def unfit(scenario: Scenario) -> str | None:
 
 
 def weigh(scenario: Scenario, played: Playback, without: Playback) -> tuple[str | None, set[Shows]]:
-    """Why a scenario that passed proves nothing, and the kinds of expectation that failed without its key input."""
-    shows = {
-        Shows.TEXT if held.only_words or missed.only_words else held.step.form.shows
-        for held, missed in zip(played.outcomes, without.outcomes, strict=True)
-        if missed.holds is False and held.step.is_claim and held.step.form.shows
-        if held.step.line > scenario.key_input[0].line
-    }
+    """Why a scenario that passed proves nothing, and the kinds of expectation that depend on its input."""
     key, refusal = ", ".join(f"`{step.source}`" for step in scenario.key_input[:3]), None
-    if without.holds:
-        refusal = f"It passes without its key input ({key}), so it does not show that play caused anything."
-    elif not shows:
-        refusal = f"Without its key input ({key}) nothing that it expects is seen to fail. {without.detail}"
+    if without.failure:
+        shows = {Shows.TEXT} if played.words_apart else _missed(scenario, played, without)
+        if not shows:
+            refusal = f"Without its key input ({key}) nothing that it expects is seen to fail. {without.detail}"
+    else:
+        shows = set(_shown_to_work(scenario, played, played.control)) if played.control else set()
+        if not shows:
+            refusal = f"It passes without its key input ({key}), so it does not show that play caused anything."
+            refusal += f" {TO_FORBID}"
     return unfit(scenario) or refusal, shows
+
+
+def _claims(scenario: Scenario) -> list[Step]:
+    return [step for step in scenario.steps if step.is_claim and step.line > scenario.key_input[0].line]
+
+
+def _pairs(scenario: Scenario, played: Playback, other: Playback) -> Iterator[tuple[Outcome, Outcome]]:
+    """How each claim after the key input went in two plays."""
+    lines = {step.line for step in _claims(scenario)}
+    return (pair for pair in zip(played.outcomes, other.outcomes, strict=True) if pair[0].step.line in lines)
+
+
+def _missed(scenario: Scenario, played: Playback, other: Playback) -> set[Shows]:
+    return {_kind(held, missed) for held, missed in _pairs(scenario, played, other) if missed.holds is False}
+
+
+def _kind(held: Outcome, missed: Outcome) -> Shows:
+    """What the input is seen to change. A picture counts only where the two plays differ in more than words."""
+    difference = _difference(held, missed)
+    if (held.only_words and not held.step.expects_no_change) or (difference and not difference.is_more_than_words):
+        return Shows.TEXT
+    return held.step.form.shows or Shows.TEXT
+
+
+def _difference(one: Outcome, other: Outcome) -> Difference | None:
+    return Difference(one.compared, other.compared, area_of(one.step)) if one.compared and other.compared else None
+
+
+def _are_words_apart(scenario: Scenario, played: Playback, play_without: PlayWithout) -> bool:
+    """Whether the words that it expects depend only on key inputs that do nothing else which it expects."""
+    apart = False
+    for step in scenario.key_input:
+        shows = _missed(scenario, played, play_without([step]))
+        if Shows.TEXT in shows and shows != {Shows.TEXT}:
+            return False
+        apart |= Shows.TEXT in shows
+    return apart
+
+
+def _shown_to_work(scenario: Scenario, played: Playback, control: Playback) -> Iterator[Shows]:
+    """For a key input that changes nothing: the claims which show that the same input does work elsewhere.
+
+    Without its earlier uses, either the key input now has an effect, or what they did is missing from the picture.
+    """
+    for held, other in _pairs(scenario, played, control):
+        difference = _difference(held, other)
+        if held.step.expects_no_change and (other.holds is False or (difference and difference.is_more_than_words)):
+            yield (
+                Shows.PICTURE if difference and (difference.is_more_than_words or not other.only_words) else Shows.TEXT
+            )

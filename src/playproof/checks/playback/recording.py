@@ -17,14 +17,16 @@ from playproof.checks.playback.takes import read_text_scenario
 from playproof.checks.staging import stage_scenario
 from playproof.errors import UsageError
 from playproof.playtest.scenario.parser import LONGEST_SECONDS
+from playproof.playtest.scenario.passages import spelt_out
 from playproof.playtest.scenario.steps import Form, Scenario
+from playproof.playtest.scenario.views import View
 from playproof.processes.job import Send
 
 # These need nothing to have been measured before the play that led to them.
 MARKS = (Form.TEXT, Form.NO_TEXT, Form.IS, Form.BOUND, Form.UNTIL_TEXT, Form.UNTIL_NO_TEXT, Form.NO_ERRORS)
 PICTURE = "expect picture as it is now"
 ONLY_MARKS = 'Mark a text or a number, as in: expect text "You win", or expect number "Lives" is 3.'
-MOST_SUGGESTIONS = 8
+MOST_SUGGESTIONS, LONGEST_SUGGESTION = 8, 100
 
 
 @dataclass(frozen=True)
@@ -40,10 +42,25 @@ class Opened:
 
 
 @dataclass(frozen=True)
+class Running:
+    """A frame is about to run. It is sent first, since the frame may never end."""
+
+    frames: int
+    """How many will then have run since the last line."""
+
+
+@dataclass(frozen=True)
 class Line:
     text: str
     frames: int = 0
     pictures: Mapping[str, bytes] = field(default_factory=dict)
+
+
+def waits(frames: int) -> list[Line]:
+    """The lines that let so many frames pass."""
+    longest = LONGEST_SECONDS * FPS
+    lengths = [min(longest, frames - done) for done in range(0, frames, longest)]
+    return [Line(f"wait {length}f", length) for length in lengths]
 
 
 def follow_person(session: Session, send: Send) -> None:
@@ -80,6 +97,7 @@ class Scribe:
                 if state["asked"]:
                     self._answer(state["asked"], state.get("line", ""))
                 elif not state["paused"]:
+                    self._send(Running(tab.frame + 1 - self._written))
                     tab.show()
                 due = max(due + 1 / FPS, time.monotonic() - 0.1)
                 time.sleep(max(0.0, due - time.monotonic()))
@@ -87,8 +105,8 @@ class Scribe:
             self._catch_up(tab.frame)
 
     def _catch_up(self, frame: int) -> None:
-        while (frames := min(frame - self._written, LONGEST_SECONDS * FPS)) > 0:
-            self._write(Line(f"wait {frames}f", frames))
+        for line in waits(frame - self._written):
+            self._write(line)
 
     def _write(self, line: Line) -> None:
         if line.text.startswith("wheel"):
@@ -105,13 +123,18 @@ class Scribe:
             tab.recorder("prompt", None)
             note = self._mark(text.strip())
         if asked != "reload":
-            texts = [f'expect text "{shown}"' for shown in tab.screen().texts if not re.search('["“”„\n]', shown)]
+            shown = dict.fromkeys(" ".join(item.text.split()) for item in spelt_out(tab.words()))
+            texts = [
+                f'expect text "{each}"'
+                for each in shown
+                if len(each) <= LONGEST_SUGGESTION and not re.search('["“”„]', each)
+            ]
             tab.recorder("prompt", [PICTURE, *texts[:MOST_SUGGESTIONS]], note if asked == "mark" else "")
 
     def _mark(self, text: str) -> str:
         if text == PICTURE:
             self._pictures += 1
-            name, jpeg = f"{self._name}-{self._pictures}.jpg", self._tab.picture()
+            name, jpeg = f"{self._name}-{self._pictures}.jpg", View.take(self._tab, 0).jpeg
             self._write(Line(f'expect picture like "{name}"', self._tab.frame - self._written, {name: jpeg}))
             return "Marked."
         try:

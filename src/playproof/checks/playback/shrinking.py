@@ -133,6 +133,8 @@ class Search:
     def _sign_of(self, playback: Playback) -> object:
         """What two failures share if they are the same: the line, and what was seen there, numbers aside."""
         failure = playback.failure
+        if failure is None and (threw := next((each.threw for each in playback.outcomes if each.threw), None)):
+            return re.sub(r"\d+", "", threw.split("; ")[0])
         if failure is None or failure.holds is None:
             return playback.stopped and playback.detail
         if failure.step.form is Form.NO_ERRORS:

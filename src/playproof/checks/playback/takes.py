@@ -97,6 +97,10 @@ class Playback:
     """The game froze or crashed."""
     without: "Playback | None" = None
     """The same frames without the key input. Play goes on there past an expectation that fails."""
+    control: "Playback | None" = None
+    """For a key input that is expected to change nothing: the same frames without its earlier uses."""
+    words_apart: bool = False
+    """Of several key inputs, those that bring the words that it expects bring nothing else that it expects."""
 
     @property
     def failure(self) -> Outcome | None:

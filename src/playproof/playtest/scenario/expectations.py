@@ -2,25 +2,26 @@
 
 from collections.abc import Callable, Collection, Mapping
 
-from playproof.browser.screen import Screen
 from playproof.browser.tab import Tape
 from playproof.playtest.controls import FEWEST_PIXELS
-from playproof.playtest.edits import Edit, compare, take_aim
+from playproof.playtest.edits import Edit, edit_since, take_aim
 from playproof.playtest.findings import Finding, Shot
 from playproof.playtest.gauge import BEARINGS, TURNS, Offset, wrapped
 from playproof.playtest.player import JUMP_FRAMES, Player, read_leap
-from playproof.playtest.scenario.motion import movements
-from playproof.playtest.scenario.reading import Reading
+from playproof.playtest.scenario.likeness import Saved, likeness
+from playproof.playtest.scenario.motion import Move, movements
+from playproof.playtest.scenario.passages import Words
+from playproof.playtest.scenario.reading import MARGIN, Reader, Reading, unreadable
+from playproof.playtest.scenario.replaying import idle_view, pictures_at
 from playproof.playtest.scenario.steps import Form, Shows, Step
+from playproof.playtest.scenario.tracking import frames_to_follow, is_busy, tracked_moves
 from playproof.playtest.scenario.values import area_of, frames_in
-from playproof.playtest.scenario.views import View
+from playproof.playtest.scenario.views import Difference, View
 
 EDITS = {"removed": (Edit.REMOVED,), "placed": (Edit.PLACED,), "changed": (Edit.REMOVED, Edit.PLACED)}
 LEAST_BLOCKS = 0.15
 LEAST_DEGREES = 2.0
 LEAST_PIXELS = 4
-# Percent. The rest is 900 pixels of the whole window: the digits of a timer, and less than a sprite that has moved.
-LIKENESS = 99.9
 # A game may take a moment to show what an action did.
 GRACE_FRAMES = 20
 PATIENCE, GLANCE_FRAMES = "10s", 10
@@ -28,26 +29,30 @@ UNSEEN = "There is no action before it, or the view cannot be followed."
 
 # These compare with something that must be measured before the action, at a cost in frames.
 PREPARED = frozenset({Form.MOVED, Form.JUMPED, Form.TURNED, Form.BLOCK, Form.THING_MOVED})
-COUNTED = frozenset({Form.TREND, Form.UNTIL_TREND, Form.UNCHANGED})
+# These need the words that were on the screen before the action, which cost no frame to read.
+COUNTED = frozenset({Form.TREND, Form.UNTIL_TREND, Form.UNCHANGED, Form.NO_TEXT, Form.UNTIL_NO_TEXT})
 
 
 class Witness:
     """Made just before an action. It notes what the expectations that follow will need, and no more."""
 
-    def __init__(self, player: Player, expected: Collection[Form], opening: Tape | None = None) -> None:
-        self._player = player
+    def __init__(self, player: Player, reader: Reader, expected: Collection[Form], opening: Tape | None = None) -> None:
+        self._player, self._reader = player, reader
         self.expected = frozenset(expected)
         self._follows = bool(self.expected & {Form.MOVED, Form.JUMPED})
         if Form.TURNED in expected:
             _ = player.mouse  # Learning the mouse moves the view, so it comes before the mark.
         self._aim = take_aim(player) if Form.BLOCK in expected else None
-        self._view = View.take(player.tab) if Form.THING_MOVED in expected else View(b"", Screen())
+        self._view = View.take(player.tab) if Form.THING_MOVED in expected else View(b"")
+        self._view_frame = player.tab.frame
         self._mark = player.gauge.mark() if self._follows or Form.TURNED in expected else None
-        self._screen = player.tab.screen() if self.expected & COUNTED else Screen()
+        self._words = reader.read() if self.expected & COUNTED else ()
         self._opening = list(player.tab.tape) if opening is None else opening
         self._path: list[Offset] = []
         self.set_aside: Tape | None = None
         """The play itself, while the tab is at its twin without the action."""
+        self.compared: View | None = None
+        """The picture that the latest expectation was held to, if it was about the picture."""
 
     def wait(self, frames: int) -> None:
         if self._follows and frames > 0:
@@ -55,10 +60,10 @@ class Witness:
         else:
             self._player.tab.step(frames)
 
-    def testify(self, step: Step, pictures: Mapping[str, View], before_reload: Screen) -> Finding:
+    def testify(self, step: Step, pictures: Mapping[str, Saved], before_reload: Words) -> Finding:
         values = step.values
         if step.form.shows is Shows.TEXT:
-            return self._read(step, Reading(step, before_reload if step.form is Form.KEPT else self._screen))
+            return self._read(step, Reading(step, before_reload if step.form is Form.KEPT else self._words))
         match step.form:
             case Form.MOVED:
                 return self._moved(values.get("WAY"), float(values.get("NUMBER", LEAST_BLOCKS)))
@@ -70,13 +75,9 @@ class Witness:
                 return self._edited(values["EDIT"])
             case Form.THING_MOVED:
                 return self._soon(lambda: self._thing_moved(step), (0, 7, 11))
-            case Form.CHANGED | Form.CHANGED_IN_BOX:
-                return self._changed(area_of(step))
             case Form.LIKE | Form.LIKE_IN_BOX:
                 return self._like(step, pictures.get(values["TEXT"]))
-        log = self._player.tab.traffic.log
-        errors = log.thrown or log.caught
-        return Finding(not errors, f"The game threw: {errors}." if errors else "Nothing threw.")
+        return self._changed(step)
 
     def _soon(self, look: Callable[[], Finding], waits: Collection[int]) -> Finding:
         for frames in waits:
@@ -89,7 +90,29 @@ class Witness:
         waits = [GRACE_FRAMES] if step.form is Form.UNCHANGED else [1, GRACE_FRAMES]
         if step.form.parts[0] == "wait":
             waits = [1, *[GLANCE_FRAMES] * -(-frames_in(step.values.get("TIME", PATIENCE)) // GLANCE_FRAMES)]
-        return self._soon(lambda: reading.of(self._player.tab.screen()), waits)
+        if reading.is_of_absence:
+            return self._gone(reading, waits)
+        finding = self._soon(lambda: reading.of(self._reader.read()), waits)
+        if not finding.holds and not self._reader.read():  # The game may have no writing that can be read.
+            return unreadable(View.take(self._player.tab), reading.text) or finding
+        return finding
+
+    def _gone(self, reading: Reading, waits: Collection[int]) -> Finding:
+        """A text that has never been read may be among writing that cannot be, so each wait ends with a picture."""
+        self._reader.read()
+        for frames in waits:
+            if self._reader.has_read(reading.text):
+                self.wait(frames)
+                finding = reading.of(self._reader.read())
+            else:
+                self.wait(frames - 1)
+                view = View(self._player.tab.picture(), self._reader.read())
+                finding = reading.of(view.words)
+                if finding.holds:
+                    finding = unreadable(view, reading.text) or finding
+            if finding.holds:
+                break
+        return finding
 
     def _moved(self, way: str | None, least: float) -> Finding:
         self.wait(1)
@@ -125,56 +148,64 @@ class Witness:
         if self._aim is None:
             return Finding(None, UNSEEN)
         self.wait(GRACE_FRAMES)
-        edit = compare(self._player, self._aim, take_aim(self._player))
+        edit = edit_since(self._player, self._aim)
+        if edit is Edit.CHANGED and wanted != "changed":
+            return Finding(None, f"{edit.value.capitalize()}, and it cannot be told how.")
         return Finding(edit in (*EDITS[wanted], Edit.CHANGED), f"{edit.value.capitalize()}.")
 
     def _thing_moved(self, step: Step) -> Finding:
-        colour, way, now = (
-            step.values.get("COLOUR"),
-            step.values["TURN"],
-            View.take(self._player.tab, self._view.top).jpeg,
-        )
-        right, up = TURNS[way]
-        moves = movements(self._view.jpeg, now, colour)
-        farthest = max((dx * right - dy * up for dx, dy in moves), default=0.0)
+        colour, way = step.values.get("COLOUR"), step.values["TURN"]
+        now = View.take(self._player.tab, self._view.top).jpeg
+        (right, up), least = TURNS[way], float(step.values.get("NUMBER", LEAST_PIXELS))
+        moves = self._moves(now, colour)
+        far = [(gone, move) for move in moves if (gone := move.right * right - move.down * up) >= least]
         thing = f"thing {colour}" if colour else "thing"
-        if farthest >= float(step.values.get("NUMBER", LEAST_PIXELS)):
-            return Finding(True, f"Some{thing} moved {farthest:.0f} pixels {way}.")
-        others = "; ".join(dict.fromkeys(f"{dx:.0f} right and {dy:.0f} down" for dx, dy in moves[:3]))
+        if far:
+            writing = self._view.writing(MARGIN)
+            only_words = all(writing[move.began].all() for _, move in far)
+            farthest = max(gone for gone, _ in far)
+            return Finding(True, f"Some{thing} moved {farthest:.0f} pixels {way}.", only_words=only_words)
+        others = "; ".join(
+            list(dict.fromkeys(f"{move.right:z.0f} right and {move.down:z.0f} down" for move in moves))[:3]
+        )
         detail = f"No{thing} moved {way} so far. Seen, in pixels: {others}." if moves else f"No{thing} moved."
         return Finding(False, detail, (Shot("Before the action", self._view.jpeg), Shot("After it", now)))
 
-    def _changed(self, area: tuple[slice, slice]) -> Finding:
+    def _moves(self, now: bytes, colour: str | None) -> list[Move]:
+        tab, before = self._player.tab, self._view.jpeg
+        if not is_busy(before, now):
+            return movements(before, now, colour)
+        tape, last = list(tab.tape), tab.frame
+        between = pictures_at(tab, frames_to_follow(self._view_frame, last), self._view.top)
+        tab.replay(tape)
+        return tracked_moves([(self._view_frame, before), *between.items(), (last, now)], colour)
+
+    def _changed(self, step: Step) -> Finding:
         """Plays the same frames again without the action, so that what moves by itself does not count."""
         tab = self._player.tab
         self.wait(GRACE_FRAMES)
         frame, played = tab.frame, View.take(tab)
-        self.set_aside = list(tab.tape)
-        tab.replay(self._opening)
-        tab.step(frame - tab.frame)
-        idle = View.take(tab, played.top)
-        differs, only_words = idle.against(played, area)
-        pixels = int(differs.sum())
-        shots = (Shot("Without the action", idle.jpeg), Shot("With it", played.jpeg))
+        self.compared, self.set_aside = played, list(tab.tape)
+        idle = idle_view(tab, self._opening, frame, played.top)
+        difference = Difference(idle, played, area_of(step))
+        pixels = int(difference.pixels.sum())
         return Finding(
-            pixels >= FEWEST_PIXELS,
+            (pixels < FEWEST_PIXELS) == ("unchanged" in step.form.parts),
             f"{pixels:,} pixels there differ from the same frame without it.",
-            shots,
-            only_words=only_words,
+            (Shot("Without the action", idle.jpeg), Shot("With it", played.jpeg)),
+            only_words=pixels > 0 and not difference.is_more_than_words,
         )
 
-    def _like(self, step: Step, saved: View | None) -> Finding:
-        name = step.values["TEXT"]
+    def _like(self, step: Step, saved: Saved | None) -> Finding:
+        tab, area = self._player.tab, area_of(step)
         if saved is None:
-            return Finding(None, f"The screenshot '{name}' was not taken.")
-        now = View.take(self._player.tab, saved.top)
-        differs, only_words = saved.against(now, area_of(step))
-        same = 100 - 100 * float(differs.mean())
-        least = float(step.values.get("SHARE", str(LIKENESS)).rstrip("%"))
-        detail = f"{same:.2f}% of the picture there is as in '{name}', and alike means {least:g}% or more."
-        return Finding(
-            (same >= least) == (step.values["LIKENESS"] == "like"),
-            detail,
-            (Shot(name, saved.jpeg), Shot("Now", now.jpeg)),
-            only_words=only_words,
-        )
+            return Finding(None, f"The screenshot '{step.values['TEXT']}' was not taken.")
+        frame, self.compared = tab.frame, View.take(tab, saved.view.top)
+        difference = Difference(saved.view, self.compared, area)
+        finding = likeness(step, difference)
+        if not finding.holds and "SHARE" in step.values and step.values["LIKENESS"] == "like" and saved.tape:
+            # A share makes room for what moves by itself, which shows when the game is left alone after the screenshot.
+            self.set_aside = list(tab.tape)
+            idle = idle_view(tab, saved.tape, frame, saved.view.top)
+            return likeness(step, difference, Difference(saved.view, idle, area).pixels)
+        return finding

@@ -1,11 +1,12 @@
 """Takes pictures of a play that is over, by playing it again. So no verdict depends on whether it was filmed."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from playproof.browser.tab import FPS, Tab
 from playproof.playtest import pictures
 from playproof.playtest.findings import Shot
 from playproof.playtest.scenario.performance import Outcome
+from playproof.playtest.scenario.replaying import pictures_at
 from playproof.playtest.scenario.steps import Form, Scenario
 
 CLIP_PICTURES = 16
@@ -24,12 +25,15 @@ def film(
     end = tab.frame
     own = [(each.ended, shot) for each in outcomes if each.step.form is Form.SCREENSHOT for shot in each.shots]
     told: dict[int, str] = {}
-    for frame, caption in _moments(keyed, outcomes) if story else ():
+    moments = _moments(keyed, outcomes) if story else []
+    if story and (earlier := scenario.same_as_key) and any(step.expects_no_change for step in scenario.steps):
+        moments += [(max(1, each.began), "Before an earlier input") for each in outcomes if each.step == earlier[0]]
+    for frame, caption in moments:
         if all(abs(frame - other) >= APART for other in (*told, *(at for at, _ in own), end)):
             told[frame] = caption
     first = max(1, keyed[0].began - RUN_UP)
     reel = sorted({first + (end - first) * n // (CLIP_PICTURES - 1) for n in range(CLIP_PICTURES)}) if clip else []
-    taken = _shoot(tab, {*told, *reel})
+    taken = pictures_at(tab, {*told, *reel})
     shots = sorted([*own, *((frame, Shot(told[frame], taken[frame])) for frame in told)], key=lambda pair: pair[0])
     return tuple(shot for _, shot in shots), pictures.clip([taken[frame] for frame in reel]) if reel else None
 
@@ -42,21 +46,3 @@ def _moments(keyed: Sequence[Outcome], outcomes: Sequence[Outcome]) -> list[tupl
     moments += [(last - RUN_UP, "Just before the end"), (keyed[-1].ended, "After the key input")]
     moments += [((began + last) // 2, "On the way")] * (last - began > FPS)
     return [(frame, caption) for frame, caption in moments if began <= frame <= outcomes[-1].ended]
-
-
-def _shoot(tab: Tab, frames: Iterable[int]) -> dict[int, bytes]:
-    due, taken, tape, reached = sorted(frames), dict[int, bytes](), list(tab.tape), 0
-    if due:
-        tab.open()
-    for entry in tape:
-        if not due:
-            break
-        if not isinstance(entry, int):
-            entry()
-            continue
-        reached += entry
-        while due and due[0] <= reached:
-            tab.step(due[0] - 1 - tab.frame)
-            taken[due.pop(0)] = tab.picture()
-        tab.step(reached - tab.frame)
-    return taken | {frame: tab.picture() for frame in due}

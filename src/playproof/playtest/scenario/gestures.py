@@ -7,7 +7,7 @@ from playproof.browser.screen import Item, Kind
 from playproof.playtest.gauge import TURNS
 from playproof.playtest.hands import TAP_FRAMES
 from playproof.playtest.player import Player
-from playproof.playtest.scenario.reading import screen_says
+from playproof.playtest.scenario.passages import has_phrase, screen_says
 from playproof.playtest.scenario.steps import Form, Step
 from playproof.playtest.scenario.values import frames_in, keys_of, point_of
 
@@ -89,8 +89,10 @@ def _find(player: Player, text: str) -> Item:
     screen, wanted = player.tab.screen(), " ".join(text.split()).casefold()
     found = [item for item in screen.items if wanted in item.text.casefold()]
     if not found:
-        raise GestureError(f"The screen does not say that. It says: {screen_says(screen)}")
-    return min(found, key=lambda item: (len(item.text), item.kind is not Kind.CONTROL))
+        raise GestureError(f"The screen does not say that. It says: {screen_says(screen.items)}")
+    return min(
+        found, key=lambda item: (not has_phrase([item.text], text), len(item.text), item.kind is not Kind.CONTROL)
+    )
 
 
 def _strokes(start: Point, end: Point, frames: int) -> Iterator[tuple[int, int, int]]:

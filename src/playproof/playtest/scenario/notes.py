@@ -44,7 +44,7 @@ class GameNotes(Strict):
 
 
 def notes_beside(game: Game) -> Path | None:
-    return game.folder / FILE if game.folder and (game.folder / FILE).is_file() else None
+    return game.page_folder / FILE if game.page_folder and (game.page_folder / FILE).is_file() else None
 
 
 def read_notes(path: Path | str | None) -> GameNotes:

@@ -3,14 +3,17 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 
-from playproof.browser.screen import Screen
 from playproof.browser.tab import cut
 from playproof.playtest.edits import aim_at_block
 from playproof.playtest.findings import Finding, Shot
 from playproof.playtest.player import Player
 from playproof.playtest.scenario import gestures
 from playproof.playtest.scenario.expectations import COUNTED, PREPARED, Witness
+from playproof.playtest.scenario.likeness import Saved
+from playproof.playtest.scenario.passages import Words
+from playproof.playtest.scenario.reading import Reader
 from playproof.playtest.scenario.steps import Form, Mark, Role, Step
+from playproof.playtest.scenario.thrown import Errors
 from playproof.playtest.scenario.values import frames_in
 from playproof.playtest.scenario.views import View
 from playproof.playtest.starting import Entry, await_screen
@@ -33,6 +36,11 @@ class Outcome:
     late: bool = False
     """It came in a later turn than its action, too late to be told."""
     only_words: bool = False
+    """All that it saw change or move is words."""
+    compared: View | None = None
+    """The picture that it was held to, if it is about the picture."""
+    threw: str = ""
+    """The errors that the game had thrown by its end, and not before."""
 
     @property
     def fails(self) -> bool:
@@ -45,12 +53,24 @@ class Outcome:
 
 
 def conclude(outcomes: Sequence[Outcome]) -> Finding:
-    """Its pictures are the screenshots, and those that show the first failure."""
+    """A play fails if a line did, or if the game threw. Its pictures are the screenshots, and those of the failure."""
     shots = tuple(shot for each in outcomes if each.step.form is Form.SCREENSHOT for shot in each.shots)
+    threw = first_error(outcomes)
     if failure := next((each for each in outcomes if each.fails), None):
+        if threw and failure.step.form is not Form.NO_ERRORS:
+            return Finding(False, f"{failure} {threw}", (*shots, *failure.shots))
         return Finding(failure.holds, str(failure), (*shots, *failure.shots))
+    if threw:
+        return Finding(False, threw, shots)
     said = [str(each) for each in outcomes if each.detail]
     return Finding(True, " ".join(said[-MOST_SAID:]) or "Every step was played. The scenario expects nothing.", shots)
+
+
+def first_error(outcomes: Sequence[Outcome]) -> str | None:
+    each = next((each for each in outcomes if each.threw), None)
+    if each is None:
+        return None
+    return f"By the end of line {each.step.line}, `{each.step.source}`, the game had thrown: {each.threw}."
 
 
 class Performer:
@@ -65,14 +85,16 @@ class Performer:
         pictures: Mapping[str, bytes],
     ) -> None:
         self.player = player
-        self._saved = {caption: View(jpeg, Screen()) for caption, jpeg in pictures.items()}
+        self._saved = {caption: Saved(View(jpeg)) for caption, jpeg in pictures.items()}
         self._start, self._check = start, check
         self._witness: Witness | None = None
-        self._before_reload = Screen()
+        self._before_reload: Words = ()
+        self._reader, self._errors = Reader(player.tab), Errors(player.tab)
 
     def perform(self, steps: Sequence[Step]) -> tuple[Outcome, ...]:
-        """Stops at the first line that does not hold."""
+        """Stops at the first line that does not hold. An error that the game throws does not stop it."""
         outcomes = []
+        self._errors.allow(steps)
         for step, expected in zip(steps, _expected(steps), strict=True):
             outcomes.append(self._play(step, expected))
             if outcomes[-1].fails:
@@ -83,6 +105,7 @@ class Performer:
         """Plays again what was `played`, less some input. Each line ends on the frame that it did then."""
         tab, outcomes = self.player.tab, []
         lines = {step.line for step in left_out}
+        self._errors.allow(each.step for each in played)
         for twin, expected in zip(played, _expected([each.step for each in played]), strict=True):
             outcomes.append(outcome := self._play(twin.step, expected, left_out=twin.step.line in lines))
             assert self._witness
@@ -97,6 +120,7 @@ class Performer:
     def improvise(self, steps: Sequence[Step]) -> tuple[Outcome, ...]:
         """For lines that more may follow. After one that fails, it stops at the next action."""
         outcomes: list[Outcome] = []
+        self._errors.allow(steps)
         for step, expected in zip(steps, _expected(steps), strict=True):
             if step.form.is_action and any(outcome.fails for outcome in outcomes):
                 break
@@ -122,13 +146,22 @@ class Performer:
         self.come_back()
         tab, arrives = self.player.tab, step.form in (Form.START, Form.RELOAD)
         if step.form.is_action or not self._witness:
-            self._witness = Witness(self.player, () if arrives else expected)
+            self._witness = Witness(self.player, self._reader, () if arrives else expected)
         began, opening = tab.frame, list(tab.tape) if arrives else None
         finding = DONE if left_out else self._do(step, self._witness)
+        compared, self._witness.compared = self._witness.compared, None
         if arrives:  # What these lead to is measured from where they end.
-            self._witness = Witness(self.player, expected if finding.holds else (), opening)
+            self._witness = Witness(self.player, self._reader, expected if finding.holds else (), opening)
         return Outcome(
-            step, finding.holds, finding.detail, finding.shots, began, tab.frame, only_words=finding.only_words
+            step,
+            finding.holds,
+            finding.detail,
+            finding.shots,
+            began,
+            tab.frame,
+            only_words=finding.only_words,
+            compared=compared,
+            threw=self._errors.new(),
         )
 
     def _do(self, step: Step, witness: Witness) -> Finding:
@@ -136,7 +169,8 @@ class Performer:
         match step.form:
             case Form.SCREENSHOT:
                 caption = values.get("TEXT", f"Line {step.line}")
-                self._saved[caption] = view = View.take(player.tab)
+                view = View.take(player.tab)
+                self._saved[caption] = Saved(view, list(player.tab.tape))
                 return Finding(True, "", (Shot(caption, view.jpeg),))
             case Form.WAIT:
                 witness.wait(frames_in(values["TIME"]))
@@ -144,7 +178,7 @@ class Performer:
                 if not (entry := self._start()).playing:
                     return Finding(False, f"The game did not get into play after {entry.story or 'waiting'}.")
             case Form.RELOAD:
-                self._before_reload = player.tab.screen()
+                self._before_reload = self._reader.read()
                 player.tab.reload()
                 player.has_played = True
                 await_screen(player.tab)
@@ -154,6 +188,8 @@ class Performer:
                 return DONE if aim_at_block(player) else Finding(False, "There is no block in reach this way.")
             case Form.FACE:
                 player.face(float(values["ANGLE"]), 0)
+            case Form.NO_ERRORS:
+                return self._errors.none_so_far()
             case Form.CHECK:
                 return self._check(values["CHECK"])
             case _ if step.form.is_expectation:

@@ -1,47 +1,80 @@
 """Holds the words and numbers on the screen to an expectation."""
 
-from playproof.browser.screen import Screen
-from playproof.playtest.findings import Finding
-from playproof.playtest.scenario.numbers import read_number
+from playproof.browser.tab import Tab
+from playproof.playtest.findings import Finding, Shot
+from playproof.playtest.scenario.lettering import find_lettering
+from playproof.playtest.scenario.numbers import AmbiguousNumberError, read_number
+from playproof.playtest.scenario.passages import Words, has_phrase, readings, screen_says
 from playproof.playtest.scenario.steps import Form, Step
+from playproof.playtest.scenario.views import View
+
+# Pixels about a text that has been read, in which any letters are its own.
+MARGIN = 4
 
 
-def screen_says(screen: Screen) -> str:
-    return " / ".join(screen.texts)[:300] or "nothing"
+class Reader:
+    """Reads a tab's words, and remembers them."""
+
+    def __init__(self, tab: Tab) -> None:
+        self._tab = tab
+        self._read: set[str] = set()
+
+    def read(self) -> Words:
+        words = self._tab.words()
+        self._read.update(readings(words))
+        return words
+
+    def has_read(self, text: str) -> bool:
+        """A text that was read once is known to be written in a way that can be read."""
+        return has_phrase(self._read, text)
+
+
+def unreadable(view: View, text: str) -> Finding | None:
+    """Says so if the picture has writing that was not read, and that may be this text."""
+    letters = 4 if max(map(len, text.split())) >= 4 else 3
+    if not (place := find_lettering(view.jpeg, view.writing(MARGIN), letters)):
+        return None
+    detail = (
+        f"There is writing at {place[0]} {place[1]} that cannot be read, as in an image or in WebGL, "
+        f"and it may say '{text}'. Compare pictures instead, with `expect picture`."
+    )
+    return Finding(None, detail, (Shot("Writing that cannot be read", view.jpeg),))
 
 
 class Reading:
-    """It may be asked again and again, as the game goes on."""
+    """One expectation about words or a number. It may be asked again and again, as the game goes on."""
 
-    def __init__(self, step: Step, earlier: Screen) -> None:
-        self._step = step
-        self._text = " ".join(step.values["TEXT"].split())
-        self._was = read_number(earlier, self._text) if "number" in step.form.parts else None
+    def __init__(self, step: Step, earlier: Words) -> None:
+        self._step, self._earlier = step, earlier
+        self.text = " ".join(step.values["TEXT"].split())
+        self.is_of_absence = "no" in step.form.parts
 
-    def of(self, screen: Screen) -> Finding:
-        form, text = self._step.form, self._text
-        if "number" in form.parts:
-            return self._number(screen)
-        wanted = "no" not in form.parts
-        if any(text.casefold() in shown.casefold() for shown in screen.texts) == wanted:
-            return Finding(True, f"'{text}' is {'' if wanted else 'not '}on the screen.")
-        return Finding(False, f"The screen says: {screen_says(screen)}")
+    def of(self, words: Words) -> Finding:
+        if "number" in self._step.form.parts:
+            try:
+                return self._number(words)
+            except AmbiguousNumberError as error:
+                return Finding(None, f"{error} Use `expect text` for it.")
+        if has_phrase(readings(words), self.text) != self.is_of_absence:
+            return Finding(True, f"'{self.text}' is {'not ' if self.is_of_absence else ''}on the screen.")
+        return Finding(False, f"The screen says: {screen_says(words)}")
 
-    def _number(self, screen: Screen) -> Finding:
-        form, values, label = self._step.form, self._step.values, self._text
-        now = read_number(screen, label)
+    def _number(self, words: Words) -> Finding:
+        form, values, label = self._step.form, self._step.values, self.text
+        now = read_number(words, label)
         if now is None:
-            return Finding(False, f"No number stands beside '{label}'. The screen says: {screen_says(screen)}")
+            return Finding(False, f"No number stands beside '{label}'. The screen says: {screen_says(words)}")
         if "VALUE" in values:
             value = float(values["VALUE"])
             holds = {None: now == value, "least": now >= value, "most": now <= value}[values.get("BOUND")]
             return Finding(holds, f"'{label}' is {now:.12g}.")
-        if self._was is None and form is Form.UNTIL_TREND:
-            self._was = now  # The action may be what brought it on to the screen.
-        if self._was is None:
+        was = read_number(self._earlier, label)
+        if was is None and form is Form.UNTIL_TREND:
+            self._earlier, was = words, now  # The action may be what brought it on to the screen.
+        if was is None:
             earlier = "a `reload`" if form is Form.KEPT else "the action"
             return Finding(False, f"'{label}' is {now:.12g}, and was not on the screen before {earlier}.")
-        change = round(now - self._was, 9)
+        change = round(now - was, 9)
         if trend := values.get("TREND"):
             size = {"rose": change, "fell": -change, "changed": abs(change)}[trend]
             holds = size > 0 and size >= float(values.get("AMOUNT", 0))
@@ -50,4 +83,4 @@ class Reading:
         if not change:
             since = "the `reload`" if form is Form.KEPT else "the last action"
             return Finding(holds, f"'{label}' is {now:.12g}, as it was before {since}.")
-        return Finding(holds, f"'{label}' went from {self._was:.12g} to {now:.12g}.")
+        return Finding(holds, f"'{label}' went from {was:.12g} to {now:.12g}.")

@@ -31,6 +31,7 @@ class Form(Enum):
 
     SEED = "seed COUNT", Role.SETTING
     STORAGE = "storage JSON", Role.SETTING
+    ALLOW_ERRORS = "allow errors [TEXT]", Role.SETTING
 
     START = "start", Role.GOAL
     RELOAD = "reload", Role.GOAL
@@ -79,6 +80,8 @@ class Form(Enum):
     THING_MOVED = "expect something [COLOUR] moved TURN [NUMBER]", Role.EXPECTATION, Shows.MOTION
     CHANGED = "expect picture changed [REGION]", Role.EXPECTATION, Shows.PICTURE
     CHANGED_IN_BOX = "expect picture changed X Y WIDTH HEIGHT", Role.EXPECTATION, Shows.PICTURE
+    SAME = "expect picture unchanged [REGION]", Role.EXPECTATION, Shows.PICTURE
+    SAME_IN_BOX = "expect picture unchanged X Y WIDTH HEIGHT", Role.EXPECTATION, Shows.PICTURE
     LIKE = "expect picture LIKENESS TEXT [REGION] [SHARE]", Role.EXPECTATION, Shows.PICTURE
     LIKE_IN_BOX = "expect picture LIKENESS TEXT X Y WIDTH HEIGHT [SHARE]", Role.EXPECTATION, Shows.PICTURE
     NO_ERRORS = "expect no errors", Role.EXPECTATION
@@ -142,6 +145,20 @@ class Step:
         """An expectation that must hold, and that shows something when it does."""
         return self.form.shows is not None and self.mark is not Mark.TRY
 
+    @property
+    def expects_no_change(self) -> bool:
+        return self.is_claim and ("unchanged" in self.form.parts or self.values.get("LIKENESS") == "like")
+
+    @property
+    def controls(self) -> frozenset[str]:
+        """The keys or the button that an input uses, or else its kind of gesture. Other lines use none."""
+        if self.form.role is not Role.INPUT or not self.form.is_action:
+            return frozenset()
+        if "KEYS" in self.values:
+            return frozenset(self.values["KEYS"].split("+"))
+        verb = self.form.parts[0]
+        return frozenset([f"mouse-{self.values.get('BUTTON', 'left')}" if verb == "click" else verb])
+
 
 @dataclass(frozen=True)
 class Scenario:
@@ -166,6 +183,12 @@ class Scenario:
             return marked
         end = max((index for index, step in enumerate(self.steps) if step.is_claim), default=0)
         return tuple(step for step in self.steps[:end] if step.form.role is Role.INPUT and step.form.is_action)[-1:]
+
+    @property
+    def same_as_key(self) -> tuple[Step, ...]:
+        """The inputs before the key input that use one of its keys or buttons."""
+        controls = {control for step in self.key_input for control in step.controls}
+        return tuple(step for step in self.steps if step.controls & controls and step.line < self.key_input[0].line)
 
     def has(self, *forms: Form) -> bool:
         return any(step.form in forms for step in self.steps)
