@@ -54,3 +54,15 @@ def test_the_controls_that_the_screen_lists_are_tried(trials):
 def test_a_player_who_cannot_get_near_a_block_may_edit_one_from_afar(trials):
     hovering = [("[0.5, 0, 0.5]", "[0.5, 6, 0.5]"), ("gravity: 0.008", "gravity: 0"), ("0.07 *", "0 *")]
     assert trials.play(page("plot", *hovering, ("reach < 5", "reach < 50")), "break") == "pass"
+
+
+def test_something_that_moves_beside_the_crosshair_does_not_keep_a_block_from_being_tried(trials):
+    """A ring of blocks rises and sinks round the player, as waves or a herd might."""
+    ring = """frames++;
+      for (let i = 0; i < 24; i++) {
+        const cell = [Math.round(5 * Math.sin(i)), 0, Math.round(5 * Math.cos(i))].join();
+        Math.floor(frames / 10) % 2 ? blocks.add(cell) : blocks.delete(cell);
+      }
+      if (frames % 10 === 0) mesh();"""
+    small = ("fill([-8, 8], [-1, -1], [-8, 8])", "fill([-5, 5], [-1, -1], [-5, 5])")
+    assert trials.play(page("plot", small, ("frames++;", ring)), "break") == "pass"

@@ -49,26 +49,33 @@ def _try(player: Player, gesture: Gesture, holds: tuple[int, ...], within: float
     """Taps, and if that does nothing holds the button or key down for each of `holds` in turn."""
     player.tab.step(TAP_FRAMES)
     shot, before = player.snap("Before"), take_aim_from_two_places(player, within)
-    if (stirring := _after(player, before, 10)) is not Edit.NONE:
-        # Something moves here without any input, so a change would prove nothing.
-        return Attempt(Edit.DISTURBED if stirring is not Edit.ELSEWHERE else Edit.NONE, "waiting", "", before, shot)
+    stirring = _after(player, before, 10)
+    if stirring not in (Edit.NONE, Edit.ELSEWHERE):
+        # Something moves on the crosshair without any input, so a change would prove nothing.
+        return Attempt(Edit.DISTURBED, "waiting", "", before, shot)
+
+    def seen_after(frames: int) -> Edit:
+        """Where creatures or water move by themselves, only the crosshair counts."""
+        seen = _after(player, before, frames)
+        return Edit.NONE if seen is stirring else seen
+
     player.press(*gesture.held)
-    glimpse = _after(player, before, 2)
-    edit = _after(player, before, SETTLE_FRAMES)
+    glimpse = seen_after(2)
+    edit = seen_after(SETTLE_FRAMES)
     plain = gesture in (LEFT, MIDDLE, RIGHT)
     said, step, held = gesture.tapped(), f"click {gesture.pressed}" if plain else f"hold {gesture.keys} 4f", 0
     if edit is Edit.NONE and glimpse is Edit.NONE and holds:
         with player.holding(*gesture.held):
             for frames in holds:
                 held += frames
-                glimpse = _after(player, before, frames)
+                glimpse = seen_after(frames)
                 # In a picture, cracks look like the end of the work.
                 if glimpse not in (Edit.NONE, Edit.REPAINTED) and (glimpse is not Edit.CHANGED or held > 2 * FPS):
                     break
         said, step = f"{gesture.kept_down()} for {held / FPS:.1f} s", f"hold {gesture.keys} {held / FPS:.1f}s"
-        edit = _after(player, before, SETTLE_FRAMES)
+        edit = seen_after(SETTLE_FRAMES)
     made = (Edit.REMOVED, Edit.PLACED, Edit.CHANGED)
-    if edit in made and _after(player, before, LASTING_FRAMES) is Edit.NONE:
+    if edit in made and seen_after(LASTING_FRAMES) is Edit.NONE:
         return Attempt(edit, said, step, before, shot, undone=True)
     if edit is Edit.CHANGED:
         edit = edit_since(player, before)

@@ -62,6 +62,8 @@ def renders(sitting: Sitting) -> Finding:
 def _before_a_fall(player: Player) -> Finding | None:
     """A player who spawns beside the world sees it only at first. This goes back to then, and looks round at once."""
     tab = player.tab
+    if player.camera and player.rest():
+        return None
     tab.replay(player.opening)
     player.forget_world()
     for dx, dy in SWEEP:
