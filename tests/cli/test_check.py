@@ -71,12 +71,12 @@ def test_bad_input_exits_2_with_one_message_and_no_run(tmp_path, arguments, caus
 
 def test_a_browser_that_will_not_start_exits_3_with_no_score(tmp_path):
     (tmp_path / "playproof.toml").write_text('chromium = "false"')
+    playproof(tmp_path, "trust", "playproof.toml")
     done = playproof(tmp_path, "check", write_page(tmp_path / "game", ""))
     assert (done.returncode, "did not start" in done.stderr, "Traceback" in done.stderr) == (3, True, False)
     assert Run.open(next((tmp_path / "runs").iterdir())).scores() == []
-    doctor = playproof(
-        tmp_path, "doctor", "--json", env={"npm_config_registry": "http://127.0.0.1:9", "PATH": "/usr/bin:/bin"}
-    )
+    bare = {"npm_config_registry": "http://127.0.0.1:9", "PATH": "/usr/bin:/bin", "PLAYPROOF_CHROMIUM": "false"}
+    doctor = playproof(tmp_path, "doctor", "--json", env=bare)
     parts = {part["id"]: part["status"] for part in json.loads(doctor.stdout)["parts"]}
     assert (doctor.returncode, parts["browser"], parts["libraries"], parts["sandbox"]) == (
         3,

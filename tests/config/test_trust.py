@@ -114,3 +114,13 @@ def test_permissions_are_found_at_any_depth(toml):
 def test_every_key_that_follows_an_address_is_known_to_the_rule():
     following = {each.key_variable for each in load_providers().values() if each.key_follows_base_url} | {KEY_VARIABLE}
     assert following <= set(KEYS_FOR_ANY_ADDRESS)
+
+
+def test_a_sweep_cannot_take_the_sandbox_away(toml):
+    (toml.parent / "sweep.toml").write_text(
+        'model = "vllm/x"\ntask = "platformer"\nagent = "marathon"\nmarathon = { unconfined = true, rounds = 1 }'
+    )
+    done = playproof(toml.parent, "sweep", "sweep.toml", "--dry-run")
+    assert (done.returncode, "unconfined = true" in done.stderr) == (2, True)
+    playproof(toml.parent, "trust", "sweep.toml")
+    assert playproof(toml.parent, "sweep", "sweep.toml", "--dry-run").returncode == 0
