@@ -1,5 +1,6 @@
-"""Anthropic's Messages API, serving a model whose thinking is always on and is bound to its conversation."""
+"""Anthropic's Messages API."""
 
+from dataclasses import replace
 from itertools import groupby
 
 from tests.model_server import Raw
@@ -187,13 +188,43 @@ def context_size(mock, request):
         yield f"prompt is too long: {size} tokens > {mock.context} maximum"
 
 
+@rule(f"{ERRORS}; {SEEN}")
+def thinking_budget(mock, request):
+    thinking = request.body.get("thinking", {})
+    if thinking.get("type") == "adaptive":
+        yield "adaptive thinking is not supported on this model"
+    if thinking.get("type") == "enabled" and thinking["budget_tokens"] >= request.body["max_tokens"]:
+        yield "`max_tokens` must be greater than `thinking.budget_tokens`."
+
+
+@rule("github.com/anthropics/claude-code/issues/51985")
+def turn_begins_with_thinking(mock, request):
+    """A turn is a reply and all the calls and results that follow it."""
+    prompt = blocks(request.body)
+    said = [i for i, block in enumerate(prompt) if block.role == "user" and block.type != "tool_result"]
+    first = next((block for block in prompt[said[-1] :] if block.role == "assistant"), None)
+    if request.body.get("thinking", {}).get("type") == "enabled" and first and first.type != "thinking":
+        yield (
+            f"{first.path}.type: Expected `thinking` or `redacted_thinking`, but found `{first.type}`. When `thinking` "
+            "is enabled, a final `assistant` message must start with a thinking block (preceding the lastmost set of "
+            "`tool_use` and `tool_result` blocks)."
+        )
+
+
+EVERY_MODEL = (
+    *(request_size, known_fields, output_limit, plain_schemas, nothing_empty, errors_are_text, calls_have_results),
+    *(thinking_is_not_last, thinking_is_signed, cache_markers, picture_limits),
+)
+
+
 class Anthropic(Mock):
+    """It serves a model whose thinking is always on, and is bound to its conversation."""
+
     provider, name, paid = "anthropic", "claude-opus-5-5", True
     paths = ("/v1/messages",)
     rules = (
-        *(request_size, known_fields, output_limit, no_sampling, adaptive_thinking, effort_levels, no_forced_tool),
-        *(plain_schemas, no_prefill, nothing_empty, errors_are_text, calls_have_results, thinking_is_not_last),
-        *(thinking_is_signed, thinking_is_bound, cache_markers, picture_limits, context_size),
+        *EVERY_MODEL,
+        *(no_sampling, adaptive_thinking, effort_levels, no_forced_tool, no_prefill, thinking_is_bound, context_size),
     )
 
     def __init__(self, model, **options):
@@ -261,3 +292,23 @@ class Anthropic(Mock):
         for call in say.calls:
             deltas = [{"type": "input_json_delta", "partial_json": half} for half in halves(call.json)]
             yield {"type": "tool_use", "id": self.new_id("toolu_"), "name": call.name, "input": {}}, deltas
+
+
+class OlderAnthropic(Anthropic):
+    """It serves a model that thinks only when it is given a budget, and binds its thinking to nothing."""
+
+    name = "claude-haiku-4-5"
+    rules = (*EVERY_MODEL, thinking_budget, turn_begins_with_thinking, context_size)
+
+    def entry(self):
+        yes, no = {"supported": True}, {"supported": False}
+        thinking = yes | {"types": {"adaptive": no, "enabled": yes, "disabled": yes}}
+        return super().entry() | {"capabilities": {"image_input": yes, "effort": no, "thinking": thinking}}
+
+    def _prompt(self, body):
+        return blocks(body)
+
+    def _content(self, body, prompt, say):
+        thinks = body.get("thinking", {}).get("type") == "enabled"
+        reasoning = (say.reasoning or "On to the next step.") if thinks else ""
+        return super()._content(body, prompt, replace(say, reasoning=reasoning))

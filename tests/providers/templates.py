@@ -105,9 +105,11 @@ def words_or_thinking(mock, request):
             )
 
 
-@rule("api-docs.deepseek.com/guides/thinking_mode; github.com/anomalyco/opencode/issues/24722")
+@rule("api-docs.deepseek.com/guides/thinking_mode; github.com/MoonshotAI/kimi-cli/issues/2141")
 def reasoning_comes_back(mock, request):
-    if any(calls(message) and message.get("reasoning_content") is None for message in request.messages):
+    """With tools on offer, every reply needs the field, whether or not it made a call. It may be empty."""
+    replies = [message for message in request.messages if message["role"] == "assistant"]
+    if request.body.get("tools") and any(reply.get("reasoning_content") is None for reply in replies):
         yield "The `reasoning_content` in the thinking mode must be passed back to the API."
 
 

@@ -5,20 +5,21 @@ import os
 import subprocess
 import time
 from collections import Counter
+from dataclasses import replace
 from functools import partial
 from itertools import count, islice, pairwise
 from pathlib import Path
 
 import pytest
 
-from playproof.agent.events import CallEnded, Compacted
+from playproof.agent.events import CallEnded, Compacted, Recovered
 from playproof.play.events import Decided
 from playproof.runs.folder import Run
 from tests.building import DONE, GOOD_PAGE
 from tests.checking import COMMAND
 from tests.model_server import Call, Say
 from tests.providers import templates
-from tests.providers.anthropic import Anthropic
+from tests.providers.anthropic import Anthropic, OlderAnthropic
 from tests.providers.gemini import Gemini
 from tests.providers.mock import pictures
 from tests.providers.ollama import Ollama
@@ -34,20 +35,23 @@ PROVIDERS = {
     "openai": OpenAI,
     "gemini": Gemini,
     "openrouter": partial(OpenRouter, most_pictures=PICTURE_CAP),
-    "ollama": partial(Ollama, default_context=CONTEXT),
+    "ollama": Ollama,
     "llamacpp": LlamaCpp,
     "vllm": partial(Vllm, most_pictures=PICTURE_CAP),
     "lmstudio": LmStudio,
     "compatible": Compatible,
 }
-OTHER_TEMPLATES = {
+OTHER_MODELS = {
+    "older-claude": OlderAnthropic,
     "llama": partial(Vllm, template=templates.LLAMA, most_pictures=PICTURE_CAP),
     "gpt-oss": partial(LmStudio, template=templates.GPT_OSS),
     "gemma": partial(LlamaCpp, template=templates.GEMMA),
 }
 # What no server says of itself, so that a client can only learn it from a refusal.
-UNSTATED = {"picture_cap", "single_calls", "words_or_thinking", "no_system_role"}
+UNSTATED = {"picture_cap", "single_calls", "words_or_thinking", "no_system_role", "reasoning_comes_back"}
 UNSTATED_CONTEXT = {"openai", "gemini", "compatible"}
+# Gemma's template has no tools, and Llama's cannot take back a reply with several calls.
+TOOLS_IN_THE_PROMPT = {"gemma", "llama"}
 # These rules play the whole suite of checks, which is slow and is the same for every provider.
 WITHOUT_THE_SUITE = [word for name in ("gate", "spot-check", "hand-over", "proofs") for word in ("--without", name)]
 SECONDS_A_TURN = 60
@@ -55,7 +59,7 @@ FAILING_SCENARIO = 'screenshot "the menu"\nexpect text "You win"'
 
 
 def reply(text, *calls):
-    return Say(text, calls, reasoning="I should think about what comes next. " * 8)
+    return Say(text, calls, reasoning="I should think about what comes next. " * 4)
 
 
 def in_turn(replies):
@@ -65,8 +69,10 @@ def in_turn(replies):
         say = next(replies, None) or reply(DONE)
         if body.get("tools"):
             return say
-        written = (json.dumps({"name": call.name, "arguments": call.arguments}) for call in say.calls)
-        return reply(say.text + "".join(f"\n<tool_call>{call}</tool_call>" for call in written))
+        written = (
+            f'\n<tool_call>{{"name": "{call.name}", "arguments": {call.json}}}</tool_call>' for call in say.calls
+        )
+        return replace(say, text=say.text + "".join(written), calls=())
 
     return model
 
@@ -139,17 +145,19 @@ def long_build(folder, playtest):
     yield reply("", *look_at(3, 4, 5))
     yield reply("")
     yield reply("", Call("read file", {"path": "art/0.png"}))
+    yield Say(calls=[Call("shell", {"command": "ls art"})])
+    yield replace(reply("", Call("write", '{"path": "half.js", "content": "const')), cut_off=True)
     yield from work_until(1)
     yield reply("This takes a while.", Call("shell", {"command": "touch busy; sleep 300"}), *look_at(0))
     yield from work_until(2)
     yield reply("One more look.", *look_at(1))
 
 
-@pytest.mark.parametrize("name", PROVIDERS | OTHER_TEMPLATES)
+@pytest.mark.parametrize("name", PROVIDERS | OTHER_MODELS)
 def test_a_build_gets_through_pictures_a_failing_playtest_two_compactions_and_a_kill(tmp_path, name):
-    # The other templates meet nothing in a playtest that they do not meet in a picture, so they spare the browser.
+    # The other models meet nothing in a playtest that they do not meet in a picture, so they spare the browser.
     playtest = name in PROVIDERS
-    with (PROVIDERS | OTHER_TEMPLATES)[name](in_turn(long_build(tmp_path, playtest)), context=CONTEXT) as mock:
+    with (PROVIDERS | OTHER_MODELS)[name](in_turn(long_build(tmp_path, playtest)), context=CONTEXT) as mock:
         words = ["a rover game", *WITHOUT_THE_SUITE, *mock.options]
         playproof(tmp_path, mock, "build", *words, kill_when=lambda: any(tmp_path.glob("runs/*/*/busy")))
         run = only_run(tmp_path)
@@ -159,16 +167,17 @@ def test_a_build_gets_through_pictures_a_failing_playtest_two_compactions_and_a_
     assert_nothing_was_refused(mock, processes=2)
     run = only_run(tmp_path)
     assert result["status"] == "finished" and Path(result["report"]).exists()
-    assert 1 <= compactions_before < len(run.events(Compacted))
+    assert 1 <= compactions_before < len(run.events(Compacted)) and run.events(Recovered) == []
+    assert not Path(result["workspace"], "half.js").exists()
     playtests = [(it.failed, bool(it.images)) for it in run.events(CallEnded) if it.tool == "playtest"]
     assert playtests == ([(True, True)] if playtest else [])
     # A client that gave up pictures or tools altogether would be refused nothing, too.
     last = mock.requests[-1]
     assert len(mock.requests) > requests_before and pictures(last.messages)
-    assert bool(last.body.get("tools")) == (name != "gemma")
+    assert bool(last.body.get("tools")) == (name not in TOOLS_IN_THE_PROMPT)
 
 
-@pytest.mark.parametrize("name", PROVIDERS | OTHER_TEMPLATES)
+@pytest.mark.parametrize("name", PROVIDERS | OTHER_MODELS)
 def test_an_episode_gets_through_40_decisions(tmp_path, name):
     turns = count(1)
 
@@ -181,7 +190,7 @@ def test_an_episode_gets_through_40_decisions(tmp_path, name):
         wait = Call("wait", {"seconds": 0.1})
         return reply("I will wait.", wait, wait) if turn == 5 else reply("", wait)
 
-    with (PROVIDERS | OTHER_TEMPLATES)[name](model, context=CONTEXT) as mock:
+    with (PROVIDERS | OTHER_MODELS)[name](model, context=CONTEXT) as mock:
         level = ["e1m1", "--no-monsters", "--decisions", "40", "--observation", "2i,+picture"]
         result = playproof(tmp_path, mock, "play", *level, *mock.options)
 

@@ -12,10 +12,10 @@ import pytest
 
 from tests.model_server import Call, Say
 from tests.providers import templates
-from tests.providers.anthropic import BINDING_BETA, Anthropic
+from tests.providers.anthropic import BINDING_BETA, Anthropic, OlderAnthropic
 from tests.providers.gemini import UNSIGNED, Gemini
 from tests.providers.mock import KEY, SILENT
-from tests.providers.ollama import NATIVE, Ollama
+from tests.providers.ollama import Ollama
 from tests.providers.openai import OpenAI
 from tests.providers.openrouter import OpenRouter
 from tests.providers.self_hosted import Compatible, LlamaCpp, LmStudio, Vllm
@@ -82,18 +82,13 @@ def chat_turn(mock, body):
     body["messages"] += [reply, said("tool", "Empty.", tool_call_id=call["id"])]
 
 
-def ollama_turn(mock, body):
-    calls = events(post(mock, body))[-2]["message"]["tool_calls"]
-    body["messages"] += [said("assistant", "", tool_calls=calls), said("tool", "Empty.")]
-
-
 def conversation(mock, turns=3):
     """A request that is in order: the task, and then a call and its result for each turn."""
     history, tools = [said("user", "Make a game.")], [{"name": "read", "input_schema": {"type": "object"}}]
     turn, body = {
         "anthropic": (messages_turn, {"max_tokens": 1000, "system": "Build.", "messages": history}),
         "openai": (responses_turn, {"input": history}),
-        "ollama": (ollama_turn, {"messages": history, "truncate": False}),
+        "ollama": (chat_turn, {"messages": history, "temperature": 0.6, "top_p": 0.95}),
         "openrouter": (chat_turn, {"messages": history, "cache_control": MARKER}),
     }.get(mock.provider, (chat_turn, {"messages": history}))
     body |= {"model": mock.name, "tools": tools}
@@ -223,15 +218,12 @@ CASES = {
     "ollama": (
         partial(Ollama, thinks=False),
         [
-            ("native_types", {"messages.0.content": [text("Make a game.")]}),
-            ("native_types", {"messages.0.images": [IMAGE_URL["image_url"]["url"]]}),
-            ("native_types", {"messages.1.tool_calls.0.function.arguments": "{}"}),
-            ("think_levels", {"think": "xhigh"}),
-            ("thinks_only_if_able", {"think": "low"}),
-            ("history_is_not_cut", {"truncate": GONE, "messages.6.content": "word " * 4000}),
-            ("context_size", {"messages.6.content": "word " * 4000}),
-            (None, {"messages.6.content": "word " * 4000, "options": {"num_ctx": 8192}, "messages.6.images": [png()]}),
-            ("context_size", {"messages.6.content": TOO_LONG, "options": {"num_ctx": 10 * CONTEXT}}),
+            ("well_formed_messages", {"messages.+": said("assistant", None)}),
+            ("well_formed_messages", {"messages.1.tool_calls.0.function.arguments": '{"path": "a'}),
+            ("effort_levels", {"reasoning_effort": "off"}),
+            ("thinks_only_if_able", {"reasoning_effort": "low"}),
+            ("sampling_is_the_models", {"top_p": GONE}),
+            ("history_is_not_cut", {"messages.6.content": TOO_LONG}),
             ("has_a_query", {"messages.0": GONE}),
             ("system_comes_first", {"messages.+": said("system", "Hurry.")}),
         ],
@@ -271,7 +263,9 @@ CASES = {
         [
             OVERFLOW,
             ("reasoning_comes_back", {"messages.1.reasoning_content": GONE}),
+            ("reasoning_comes_back", {"messages.+": said("assistant", "Done.")}),
             (None, {"messages.1.reasoning_content": ""}),
+            (None, {"messages.1.reasoning_content": GONE, "tools": GONE}),
         ],
     ),
     "llama": (
@@ -296,8 +290,17 @@ def test_each_rule_fires_on_a_request_that_breaks_it_and_on_no_other(name):
             assert [fault.rule for fault in mock.faults] == ([broken] if broken else []), list(changes)
             assert response.is_success == (not broken or rules[broken].status == SILENT)
             mock.faults.clear()
-    # The one rule of Ollama's /v1 has a test of its own.
-    assert rules.keys() - {broken for broken, _ in cases} <= {"sampling_is_the_models"}
+    assert rules.keys() <= {broken for broken, _ in cases}
+
+
+def test_an_older_claude_takes_a_budget_and_wants_the_thinking_of_the_turn_in_progress():
+    with OlderAnthropic(lambda body: REPLY) as mock:
+        body = conversation(mock, 0) | {"max_tokens": 4000, "thinking": {"type": "enabled", "budget_tokens": 1024}}
+        messages_turn(mock, body)
+        assert post(mock, changed(body, {"system": "Build well."})).is_success
+        for changes in ({"thinking.type": "adaptive"}, {"max_tokens": 1024}, {"messages.1.content.0": GONE}):
+            assert post(mock, changed(body, changes)).status_code == 400
+    assert [fault.rule for fault in mock.faults] == ["thinking_budget", "thinking_budget", "turn_begins_with_thinking"]
 
 
 def test_gemma_takes_users_and_assistants_in_turn_and_nothing_else():
@@ -306,20 +309,6 @@ def test_gemma_takes_users_and_assistants_in_turn_and_nothing_else():
         for history in ([user, assistant, user], [said("system", "Build."), user], [user, user]):
             post(mock, {"messages": history})
     assert [(fault.request, fault.rule) for fault in mock.faults] == [(1, "no_system_role"), (2, "roles_alternate")]
-
-
-def test_ollamas_v1_overrides_the_models_sampling():
-    with Ollama(lambda body: "Hello.") as mock:
-        httpx2.post(f"{mock.url}/chat/completions", json={"messages": [said("user", "Hello.")]})
-    assert [fault.rule for fault in mock.faults] == ["sampling_is_the_models"]
-
-
-@pytest.mark.parametrize(("words", "status"), [("", 500), ("I will look.", 200)])
-def test_ollama_fails_on_a_call_that_it_cannot_parse(words, status):
-    with Ollama(lambda body: Say(words, [Call("read", '{"path": ')])) as mock:
-        response = post(mock, {"messages": [said("user", "Hello.")]})
-    assert (response.url.path, response.status_code) == (NATIVE, status)
-    assert json.loads(response.text.splitlines()[-1])["error"].startswith("error parsing tool call")
 
 
 def test_a_paid_provider_wants_its_key():
