@@ -1,11 +1,10 @@
 """Reads a mission file, and refuses one whose parts do not fit together."""
 
 import re
-import tomllib
 from collections.abc import Collection, Iterator
 from functools import lru_cache
 
-from playproof.config.datafiles import suggest, validate
+from playproof.config.datafiles import parse_toml, suggest, validate
 from playproof.errors import UsageError
 from playproof.play.assignment import Aim, Role
 from playproof.play.missions.mission import KEYS, Goal, Joint, Link, Mission, Thing
@@ -25,10 +24,7 @@ TARGETS = {
 
 @lru_cache(maxsize=16)
 def read_mission(text: str, origin: str) -> Mission:
-    try:
-        mission = validate(tomllib.loads(text), Mission, origin)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise UsageError(f"{origin} is not valid TOML: {error}.") from None
+    mission = validate(parse_toml(text, origin), Mission, origin)
     for check in (_misfits, obstacles):
         for place, cause in check(mission):
             raise UsageError(f"{origin}{_line(text, cause)}, {place}: {cause}")
