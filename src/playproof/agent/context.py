@@ -45,6 +45,7 @@ class Context:
 
     def calibrate(self, reply: Reply) -> None:
         """Learns from the server's count of the history that it has just answered."""
+        self.tokens = min(self.tokens, reply.full_context or self.tokens)
         if reply.prompt_cut:
             self.tokens = min(self.tokens, max(2 * reply.usage.input_tokens, self.tokens // 2))
         elif not reply.usage.estimated:

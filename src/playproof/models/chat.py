@@ -149,6 +149,8 @@ class Reply(Record):
     """The sampling values that were not sent as asked. One that the server refuses is None."""
     unseen_images: int = 0
     """How many of the newest pictures were left out, since the server takes no more."""
+    full_context: int | None = None
+    """The size of the context, where this reply was seen to end because that was full."""
     prompt_cut: bool = False
     """The server silently read only part of the prompt, and the usage counts only that part."""
     notes: tuple[str, ...] = ()

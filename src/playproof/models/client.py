@@ -76,6 +76,7 @@ class Client:
         """Sampling values that replace those of every request."""
         self._tools_proven = endpoint.official or bool(served.tools)
         self._has_answered = False
+        self._last_cut_off: Draft | None = None
         self._conversation = Conversation(Encoder(Path()))
 
     @property
@@ -202,6 +203,16 @@ class Client:
         context = self._stated_context or math.inf
         return 0 < draft.input_tokens < context <= draft.input_tokens + draft.output_tokens + CONTEXT_SLACK_TOKENS
 
+    def _full_context(self, draft: Draft) -> int | None:
+        """A limit on output cuts replies off at one length. A full context cuts them off at one total."""
+        if not (draft.ended and draft.cut_off and draft.input_tokens):
+            return None
+        last, self._last_cut_off = self._last_cut_off, draft
+        total = draft.input_tokens + draft.output_tokens
+        if not last or last.output_tokens == draft.output_tokens:
+            return None
+        return total if abs(last.input_tokens + last.output_tokens - total) <= CONTEXT_SLACK_TOKENS else None
+
     def _reply(self, body: Body, attempt: Attempt, exchange: Exchange, seconds: float) -> Reply:
         draft, request, notes = attempt.draft, exchange.request, exchange.notes
         draft.cut_off |= not draft.ended or self._reached_a_limit(draft, request)
@@ -229,6 +240,7 @@ class Client:
             silent_seconds=0.0 if draft.ended else attempt.silent_seconds,
             sent_instead=self.overrides | self.dialect.sent_instead(request.sampling),
             unseen_images=body.unseen_images,
+            full_context=self._full_context(draft),
             prompt_cut=prompt_cut,
             notes=tuple(notes),
         )

@@ -46,6 +46,8 @@ NO_REASONING_BACK = re.compile(
     r"both content and thinking|messages.{0,40}\breasoning(_content)?\b.{0,60}(unsupported|not permitted)",
     re.IGNORECASE,
 )
+# From DeepSeek.
+NEEDS_REASONING = re.compile(r"reasoning_content.{0,40}(must be passed back|is missing)", re.IGNORECASE)
 BAD_SIGNATURE = re.compile(r"invalid `?signature`? in `?(redacted_)?thinking", re.IGNORECASE)
 NEEDS_THINKING = re.compile(
     r"expected `thinking` or `redacted_thinking`|must start with a thinking block", re.IGNORECASE
@@ -86,6 +88,8 @@ class Dialect(Quirks):
     images: bool = True
     system_role: bool = True
     reasoning_goes_back: bool = True
+    reasoning_required: bool = False
+    """Whether every message of the model's must have a reasoning field, even an empty one."""
     adaptive_thinking: bool = False
     bound_thinking: bool = False
     """Whether signed thinking is refused once anything before it has changed."""
@@ -155,6 +159,8 @@ class Dialect(Quirks):
             yield {"system_role": False}, None
         if NO_REASONING_BACK.search(text):
             yield {"reasoning_goes_back": False}, None
+        if NEEDS_REASONING.search(text):
+            yield {"reasoning_required": True}, None
         if body.signed and BAD_SIGNATURE.search(text):
             change = {"bound_thinking": True, "signature_failures": self.signature_failures + 1}
             yield dict(change), "The server refused the model's earlier thinking, so that is no longer sent."

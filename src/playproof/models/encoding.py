@@ -147,7 +147,7 @@ class SettledHistory:
                 results.append(shown)
             else:
                 said.append(shown)
-        return _joined(self._form.user(results, said, self._load)) if messages else b""
+        return _joined(self._form.user(results, said, self._load, dialect)) if messages else b""
 
     def _encode_reply(self, message: AssistantMessage) -> bytes:
         dialect = self.terms.dialect

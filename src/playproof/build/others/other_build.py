@@ -82,7 +82,7 @@ class Visit:
         prompt = PROMPTS.render(
             "other-agent",
             task=site.request.task.prompt,
-            setting=describe_setting(site.request, sandbox, existing=bool(site.snapshots.files)),
+            setting=describe_setting(site.request, sandbox, existing=bool(site.snapshots.names())),
             again=self._transcript.turns > 0,
         )
         values = Values(

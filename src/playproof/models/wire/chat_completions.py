@@ -16,7 +16,7 @@ CUT_OFF = ("length", "model_length", "max_tokens", "repetition")
 FAILED = ("abort", "error", "cancelled", "network_error", "insufficient_system_resource")
 REFUSED = ("content_filter", "refusal")
 # Mistral's templates refuse a user message straight after a tool result.
-BEFORE_THE_USER = {"role": "assistant", "content": "Let me read the next message before I go on."}
+BEFORE_THE_USER = AssistantMessage(text="Let me read the next message before I go on.")
 
 
 def head(request: Request, dialect: Dialect) -> Json:
@@ -50,6 +50,8 @@ def thinking(sampling: Sampling, dialect: Dialect) -> Json:
 
 def assistant(message: AssistantMessage, dialect: Dialect) -> list[Json]:
     item: Json = {"role": "assistant", "content": message.text}
+    if dialect.reasoning_required:
+        item["reasoning_content"] = ""
     if message.reasoning_field == "content":
         item["content"] = f"<think>\n{message.reasoning}\n</think>\n\n{message.text}"
     elif message.reasoning_field:
@@ -66,13 +68,13 @@ def assistant(message: AssistantMessage, dialect: Dialect) -> list[Json]:
     return [item]
 
 
-def user(results: Sequence[ToolMessage], said: Sequence[UserMessage], load: Load) -> list[Json]:
+def user(results: Sequence[ToolMessage], said: Sequence[UserMessage], load: Load, dialect: Dialect) -> list[Json]:
     items: list[Json] = [{"role": "tool", "tool_call_id": result.call_id, "content": result.text} for result in results]
     # A tool message cannot hold images, and some templates refuse two user messages in a row.
     images = [image for result in results for image in result.images] + [image for one in said for image in one.images]
     text = "\n\n".join(message.text for message in said)
     if results and (images or said):
-        items.append(BEFORE_THE_USER)
+        items += assistant(BEFORE_THE_USER, dialect)
     if images:
         parts = [{"type": "image_url", "image_url": {"url": load(image).url}} for image in images]
         items.append({"role": "user", "content": [*parts, {"type": "text", "text": text or "The tool's images."}]})

@@ -88,7 +88,9 @@ class Format(Protocol):
 
     def assistant(self, message: AssistantMessage, dialect: Dialect) -> list[Json]: ...
 
-    def user(self, results: Sequence[ToolMessage], said: Sequence[UserMessage], load: Load) -> list[Json]:
+    def user(
+        self, results: Sequence[ToolMessage], said: Sequence[UserMessage], load: Load, dialect: Dialect
+    ) -> list[Json]:
         """All that came between two replies."""
 
     def read(self, event: Json, draft: Draft) -> None:

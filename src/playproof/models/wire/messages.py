@@ -59,7 +59,7 @@ def assistant(message: AssistantMessage, dialect: Dialect) -> list[Json]:
     return [{"role": "assistant", "content": with_sealed(blocks, message)}]
 
 
-def user(results: Sequence[ToolMessage], said: Sequence[UserMessage], load: Load) -> list[Json]:
+def user(results: Sequence[ToolMessage], said: Sequence[UserMessage], load: Load, dialect: Dialect) -> list[Json]:
     def parts(message: ToolMessage | UserMessage) -> list[Json]:
         sources = [
             {"type": "base64", "media_type": one.media_type, "data": one.base64} for one in map(load, message.images)

@@ -44,7 +44,7 @@ def assistant(message: AssistantMessage, dialect: Dialect) -> list[Json]:
     return with_sealed(items, message)
 
 
-def user(results: Sequence[ToolMessage], said: Sequence[UserMessage], load: Load) -> list[Json]:
+def user(results: Sequence[ToolMessage], said: Sequence[UserMessage], load: Load, dialect: Dialect) -> list[Json]:
     def parts(message: ToolMessage | UserMessage) -> list[Json]:
         images = [{"type": "input_image", "image_url": load(image).url} for image in message.images]
         return [*images, {"type": "input_text", "text": message.text}]

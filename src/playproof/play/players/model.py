@@ -75,7 +75,7 @@ class ModelPlayer:
         if reply.stop is Stop.REFUSED:
             raise RefusedError
         self._history.append(Exchange(turn, reply.message))
-        if reply.prompt_cut:
+        if reply.prompt_cut or reply.full_context:
             self._forget()
         notes = _notes(reply.message)
         self._notes = self._notes if notes is None else notes
