@@ -6,9 +6,13 @@ PAID = f"openrouter/{MODEL}"
 UNPRICED = f"openai/{MODEL}"
 
 
-def charged(dollars, text="ACTION: wait 0.1"):
+def charged(dollars, text="ACTION: wait 0.1", calls=()):
     usage = {"prompt_tokens": 9000, "completion_tokens": 10, "cost": dollars}
-    return Raw.events([chunk(content=text), chunk("stop"), {"model": MODEL, "choices": [], "usage": usage}, "[DONE]"])
+    made = [{"index": n, "function": {"name": it.name, "arguments": it.json}} for n, it in enumerate(calls)]
+    ending = chunk("tool_calls" if calls else "stop")
+    return Raw.events(
+        [chunk(content=text, tool_calls=made), ending, {"model": MODEL, "choices": [], "usage": usage}, "[DONE]"]
+    )
 
 
 def paid_server(script=None, *, dollars=1):

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from playproof.runs.listing import read_runs
-from tests.model_server import Raw
+from tests.model_server import Call, Raw
 from tests.paid_model import PAID, UNPRICED, charged, paid_server
 from tests.sweeping import board, free_address, server_command, statuses, sweep, swept
 
@@ -67,3 +67,19 @@ def test_a_cap_that_cannot_be_kept_is_refused_before_any_job_runs(tmp_path, unpr
         done = sweep(tmp_path, unpriced.format(model=model, paid=paid, name=UNPRICED, url=server.url, started=started))
     assert (done.returncode, f"No price is known for {UNPRICED}" in done.stderr) == (2, True), done.stderr
     assert (server.requests, list(tmp_path.glob("runs/**/run.json"))) == ([], [])
+
+
+def test_total_cost_pauses_a_build_that_has_no_cap_of_its_own_and_a_higher_one_resumes_it(tmp_path):
+    (tmp_path / "rover").mkdir()
+    (tmp_path / "rover/prompt.md").write_text("A rover game.")
+
+    def answer(request):
+        return charged(1, "Looking.", [Call("shell", {"command": f"echo {request.number}"})])
+
+    with paid_server(answer) as server:
+        text = f'task = "./rover"\nrules = ["none"]\nmax_turns = 3\nseeds = 1\nmodel = "{PAID}"\n'
+        text += f'base_url = "{server.url}"\n'
+        paused = swept(tmp_path, f"{text}total_cost = 2")
+        assert (len(server.requests), paused["cost"], statuses(paused)) == (2, 2, ["waiting"])
+        ended = swept(tmp_path, f"{text}total_cost = 3")
+    assert (len(server.requests), ended["cost"], statuses(ended)) == (3, 3, ["done"])

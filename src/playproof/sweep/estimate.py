@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import Self
 
-from playproof.models.endpoint import locate
 from playproof.runs.records import Record
 from playproof.sweep.jobs import Job
 
@@ -21,22 +20,24 @@ class Estimate(Record):
     hours: float
     cost: float
     """Both are of the jobs that have a limit, run one after another, without their judges."""
+    without_judge: bool
+    """Whether a judge will add to that cost."""
 
     @classmethod
     def of(cls, jobs: Sequence[Job], left: float | None) -> Self:
         """`left` is what remains of the sweep's `total_cost`, if it has one."""
         bounds = [_bound(job) for job in jobs]
         cost = sum(bound.cost or 0 for bound in bounds)
-        unlimited = any(bound.cost is None for bound in bounds) or any(job.judge for job in jobs)
+        paid_judge = not all(job.terms.judge_free for job in jobs)
+        unlimited = paid_judge or any(bound.cost is None for bound in bounds)
         if left is not None and (cost > left or unlimited):
             cost = left
-        return cls(jobs=bounds, hours=round(sum(bound.minutes or 0 for bound in bounds) / 60, 2), cost=cost)
+        hours = round(sum(bound.minutes or 0 for bound in bounds) / 60, 2)
+        return cls(jobs=bounds, hours=hours, cost=cost, without_judge=paid_judge and left is None)
 
 
 def _bound(job: Job) -> JobBound:
-    models = [job.model] if job.judging and job.model else job.terms.models
-    paid = not all(locate(model.model, model.base_url).free for model in models)
+    terms = job.terms
     if job.judging:
-        return JobBound(id=job.id, name=f"{job.name} (its judge)", minutes=None, cost=None if paid else 0)
-    paid = paid or job.options.in_effect().has_decider_server
-    return JobBound(id=job.id, name=job.name, minutes=job.terms.minutes, cost=job.terms.max_cost if paid else 0)
+        return JobBound(id=job.id, name=f"{job.name} (its judge)", minutes=None, cost=0 if terms.judge_free else None)
+    return JobBound(id=job.id, name=job.name, minutes=terms.minutes, cost=0 if terms.free else terms.max_cost)

@@ -43,6 +43,12 @@ class Terms(Record):
     """Both are None where it has no limit."""
     models: tuple[ModelChoice, ...] = ()
     """All that it calls, but for its decider and the sweep's judge."""
+    server: str | None = None
+    judge_server: str | None = None
+    """The addresses of its own model, and of the sweep's judge."""
+    free: bool = True
+    judge_free: bool = True
+    """Whether each is known to cost nothing."""
     work: str = ""
     """A hash that two jobs share only if they would do the same thing."""
     row: str = ""
@@ -110,12 +116,12 @@ class Job(Record):
     @property
     def server(self) -> str | None:
         """The address of that model."""
-        return _address(self.model)
+        return self.terms.judge_server if self.judging else self.terms.server
 
     @property
     def start(self) -> str | None:
         """The command that starts the server that it needs now."""
-        return self.options.start if self.server and self.server == _address(self._own_model) else None
+        return self.options.start if self.server and self.server == self.terms.server else None
 
     @property
     def _own_model(self) -> ModelChoice | None:
@@ -186,17 +192,19 @@ class Job(Record):
             minutes, max_cost = request.limits.minutes, request.limits.cost
         else:
             minutes, max_cost = None, options.max_cost
-        for model in models:
-            _address(model)
+        endpoints = [locate(model.model, model.base_url) for model in models]
         if "/" in options.decider.partition(":")[0]:
-            locate(options.decider, options.decider_url)
-        if judge:
-            locate(judge.model, judge.base_url)
+            endpoints.append(locate(options.decider, options.decider_url))
+        judge_endpoint = locate(judge.model, judge.base_url) if judge else None
         helpers = [model.model for model in models[1:] if model.model != options.model]
         terms = Terms(
             minutes=minutes,
             max_cost=max_cost,
             models=tuple(models),
+            server=endpoints[0].url if endpoints else None,
+            judge_server=judge_endpoint.url if judge_endpoint else None,
+            free=all(endpoint.free for endpoint in endpoints),
+            judge_free=not judge_endpoint or judge_endpoint.free,
             work=digest([asked, options.start]),
             row=digest([_without(asked, unrecorded), helpers]),
             rubric=rubric.digest if rubric else None,
@@ -212,10 +220,6 @@ def _without(value: JsonValue, names: Container[str]) -> JsonValue:
     if isinstance(value, dict):
         return {name: _without(each, names) for name, each in value.items() if name not in names}
     return [_without(each, names) for each in value] if isinstance(value, list) else value
-
-
-def _address(model: ModelChoice | None) -> str | None:
-    return locate(model.model, model.base_url).url if model else None
 
 
 def _read_files(key: str, path: Path) -> dict[str, bytes]:

@@ -29,11 +29,15 @@ class Shelf:
 
     def stored(self, job: Job) -> list[Run]:
         """The job's runs that are among the others, however they ended, and its judge's. The oldest is first."""
+        if not self._stored:
+            return []
         runs = [run for id in job.ids for run in self._stored.get(id, {}).values()]
         return sorted(runs, key=lambda run: run.header.created)
 
     def under_way(self, job: Job) -> list[Run]:
         """The job's runs that are still in its own folder."""
+        if not self._benches:
+            return []
         runs = [run for id in job.ids if id in self._benches for run in runs_in(self.own / id)]
         return [run for run in runs if not (self._runs / run.id).exists()]
 
