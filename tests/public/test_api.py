@@ -18,6 +18,9 @@ def test_check_game_has_the_commands_fields_and_games_in_folders_of_one_name_are
     fields = report.model_dump(mode="json")
     assert fields.keys() == {*printed, "problems"}
     assert [fields[name] for name in ("game", "seed", "requirements", "shrunk")] == [str(second), 3, [], []]
+    [table] = json.loads(playproof(tmp_path, "leaderboard", "--json").stdout)["tables"]
+    assert sorted(row["score"]["n"] for row in table["rows"]) == [1, 2]
+    assert "ann" not in json.dumps([row["entrant"] for row in table["rows"]])
 
 
 def test_games_in_folders_of_one_name_are_two_entrants_when_they_are_graded(tmp_path):
