@@ -14,8 +14,9 @@ from playproof.judges.rubric import Rubric
 from playproof.leaderboard.tables import Board
 from playproof.marathon.result import MarathonResult
 from playproof.operations.judge import JudgeResult
+from playproof.operations.rescore import Rescored
 from playproof.operations.season import SeasonResult
-from playproof.operations.verify import Rescored, Verified
+from playproof.operations.verify import Verified
 from playproof.play.missions.reading import read_mission
 from playproof.play.observation.features import Feature
 from playproof.sweep.driver import SweepResult
