@@ -11,6 +11,7 @@ from playproof.marathon.stopping import StopRules
 from playproof.models.chat import AssistantMessage, Reply, Stop, Usage
 from playproof.models.recording import ModelReplied
 from playproof.runs.writer import start_run
+from tests.building import GOOD_PAGE
 from tests.checking import playproof
 from tests.judging import role_of
 from tests.model_server import MODEL, ModelServer
@@ -54,6 +55,14 @@ def test_a_cap_is_refused_when_any_model_has_no_price(tmp_path, command, role):
         done = playproof(tmp_path, *command, "snake", "--max-cost", 3, *model, *other)
     assert (done.returncode, server.requests, unpriced.requests) == (2, [], []), done.stderr
     assert "No price is known" in done.stderr and not (tmp_path / "runs").exists()
+
+
+def test_a_judge_is_asked_nothing_once_the_cap_is_reached(tmp_path):
+    with paid_server(lambda _: charged(2, f"```html\n{GOOD_PAGE}```")) as server:
+        words = ["--model", PAID, "--base-url", server.url, "--judge", f"{PAID}@{server.url}", "--max-cost", 2]
+        done = playproof(tmp_path, "build", "--task", "platformer", "--one-shot", *words)
+    assert (done.returncode, len(server.requests)) == (0, 1), done.stderr
+    assert "The build is incomplete" in done.stdout and "Past its limit of cost" in done.stdout
 
 
 def test_the_agent_leaves_enough_for_its_proofs_to_be_confirmed(tmp_path):

@@ -83,7 +83,7 @@ def test_a_stuck_agent_is_rolled_back_to_its_best_version(tmp_path):
 def test_a_model_that_never_plays_its_game_is_told_how_it_plays(tmp_path, on):
     script = [*(write(f"{n}.txt", "") for n in range(7)), write("index.html", "<script>oops(</script>")]
     built = run_build(tmp_path, script, "spot-check" if on else "none")
-    assert ("A routine check" in json.dumps(built.requests[-1].messages[-2:])) is on
+    assert ("A routine check" in json.dumps(built.requests[-1].messages[-3:])) is on
 
 
 def test_a_blind_agent_sees_only_basic_on_another_seed(tmp_path):

@@ -80,6 +80,8 @@ def advice_on_proofs(run: Run) -> str | None:
             "Nobody was asked for proofs, so the game may do more than is proved. To have a play-tester write them, "
             f"build with `--judge MODEL`, or run {check}."
         )
+    if request.limits.cost and (build_statistics(run).cost or 0) >= request.limits.cost:
+        return f"Past its limit of cost, no judge was asked about proofs. To have one asked, run {check}."
     if count.unconfirmed:
         return f"An unconfirmed proof holds, and no judge has seen its frames. To have one look, run {check}."
     if outcome_of(run) is Outcome.INCOMPLETE and request.submits_proofs:
