@@ -8,7 +8,7 @@ from playproof.checks.suites import CHECKS
 from tests.checks.trials import page
 
 FLAT = """<body style="background: #222; color: white; text-align: center"><h1 style="height: {top}px">A heading</h1>
-<canvas id="view" width="600" height="400" style="border: 2px solid"></canvas><script>
+<canvas id="view" width="600" height="400"></canvas><script>
 const pen = view.getContext("2d"), box = (colour, ...at) => {{ pen.fillStyle = colour; pen.fillRect(...at); }};
 requestAnimationFrame(function frame() {{
   box("black", 0, 0, 600, 400);
@@ -21,7 +21,7 @@ requestAnimationFrame(function frame() {{
 }});</script>"""
 SMALL = (
     'style="display: block; width: 100vw; height: 100vh; background: #246">',
-    'style="display: block; width: 420px; margin: 330px auto 0; background: black">',
+    'style="display: block; width: 420px; margin: 40px auto 0; background: black">',
 )
 DRAW = "gl.drawArrays(gl.TRIANGLES, 0, 36 * blocks.size);"
 ONE_COLOUR = ("fract(at + .001)", "at * 1e-9 + vec3(.2, .6, .2)")
@@ -38,7 +38,7 @@ GAMES = {
     "flat ground": page("plot", SMALL, ONE_COLOUR),
 }
 BLANKS = {
-    "only words": FLAT.format(top=60, draws=""),
+    "only words in a border": FLAT.format(top=60, draws="view.style.border = '2px solid'"),
     "only words, partly below the window": FLAT.format(top=480, draws=""),
     "a smooth sky": FLAT.format(
         top=60,
