@@ -32,8 +32,8 @@ def test_a_view_that_sways_with_no_camera_comes_to_rest(trials):
 
 
 def test_a_player_on_the_corner_of_a_pillar_stands_on_it(trials):
-    pillar = [("[0.5, 0, 0.5]", "[1.28, 6, 1.28]"), ("// More", "fill([0, 0], [0, 5], [0, 0]);")]
-    assert trials.play(page("plot", *pillar), "ground") == "pass"
+    pillar = [("[0.5, 0, 0.5]", "[-0.39, 4, -0.39]"), ("// More", "fill([0, 0], [0, 3], [0, 0]);")]
+    assert trials.play(page("plot", *pillar, ("[-0.3, 0.3]", "[-0.4, 0.4]")), "ground") == "pass"
     assert "eye 1.6 blocks above" in trials.details["ground"]
 
 

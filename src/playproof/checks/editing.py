@@ -31,6 +31,8 @@ HOLDS = (12, 18, 30, 30, 45, 60, 120, 180)
 # Particles, a swinging hand and a rebuilt mesh are over by then.
 SETTLE_FRAMES = 45
 LASTING_FRAMES = 5 * FPS
+# The earlier checks may have led under water, where an edit looks like another. These tries are back at the spawn.
+LAST_TRIES_FROM = 6
 LEFT, MIDDLE, RIGHT = Gesture(Button.LEFT), Gesture(Button.MIDDLE), Gesture(Button.RIGHT)
 
 
@@ -127,6 +129,9 @@ def break_(sitting: Sitting) -> Finding:
             break
         if number == (len(HEADINGS) if reacted else 2):
             find_open_ground(player)
+        if number == LAST_TRIES_FROM and player.opening:
+            player.tab.replay(player.opening)
+            player.rest()
         usual = (RIGHT, HOLDS[:5]) if number == 1 and not reacted else (LEFT, HOLDS)
         for gesture, holds in [usual, *((each, HOLDS[:6]) for each in listed if number in (0, 2))]:
             if not _find_block(sitting, number, 0):
