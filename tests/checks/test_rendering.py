@@ -15,7 +15,6 @@ requestAnimationFrame(function frame() {{
   pen.fillStyle = "white";
   pen.font = "20px monospace";
   pen.fillText("Score: 0", 10, 30);
-  pen.fillText("HP 10", 10, 390);
   {draws};
   requestAnimationFrame(frame);
 }});</script>"""
@@ -35,10 +34,13 @@ GAMES = {
     "lines on black": page(
         "plot", SMALL, (DRAW, "gl.drawArrays(gl.TRIANGLES, 0, 3); gl.drawArrays(gl.LINES, 0, 36 * blocks.size);")
     ),
+    "a dark world": page("plot", SMALL, ("fract(at + .001)", "0.01 + 0.03 * fract(at + .001)")),
     "flat ground": page("plot", SMALL, ONE_COLOUR),
 }
 BLANKS = {
-    "only words in a border": FLAT.format(top=60, draws="view.style.border = '2px solid'"),
+    "only words in a border": FLAT.format(
+        top=60, draws="view.style.border = '2px solid'; pen.fillText('HP 10', 10, 390)"
+    ),
     "only words, partly below the window": FLAT.format(top=480, draws=""),
     "a smooth sky": FLAT.format(
         top=60,

@@ -97,8 +97,7 @@ def _in_view(player: Player, *, voxel: bool, least: float = LEAST_WORLD) -> Find
     visible = region & changed(shot.jpeg, without, by=5)
     share = visible.sum() / max(canvas.sum(), 1)
     detail = edges(shot.jpeg, CONTRAST) & ~grown(edges(without, CONTRAST), 2) & grown(visible, 6) & canvas
-    if not first_person:
-        detail |= _faint_shapes(shot.jpeg) & visible
+    detail |= _faint_shapes(shot.jpeg) & visible
     if share < least if first_person else visible.sum() < FEWEST_EDGES:
         drawn = _on_canvas(np.isfinite(relief.depth), screen, canvas) & region
         cause = "cannot be seen" if drawn.sum() >= LEAST_WORLD * canvas.sum() else "is not drawn"
