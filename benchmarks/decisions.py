@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from playproof.decisions.deciders import RuleDecider
 from playproof.decisions.log import Decisions
 from playproof.decisions.questions import QUESTIONS
-from playproof.decisions.situation import Situation, Step
+from playproof.decisions.situation import Situation, StepSummary
 from playproof.runs.writer import start_run
 
 TARGET_MS = 1.0
@@ -21,7 +21,7 @@ BUSY = Situation(
     minutes_left=40,
     reply="The mesher now culls hidden faces, and chunks load around the player. " * 100,
     steps=tuple(
-        Step(tool="shell", target="node test.js", failed=n % 5 == 1, result="at mesh (world.js:120:7)\n" * 400)
+        StepSummary(tool="shell", target="node test.js", failed=n % 5 == 1, result="at mesh (world.js:120:7)\n" * 400)
         for n in range(12)
     ),
     todo=("add caves", "add water"),

@@ -5,8 +5,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.checking import timed_check
-from playproof.checks.reference import FAULTS, write_game
-from playproof.checks.results import CHECK_IDS, Suite
+from playproof.check.results import CHECK_IDS, Suite
+from playproof.suites.reference import FAULTS, write_game
 
 CHECKS = CHECK_IDS[Suite.VOXEL]
 

@@ -7,11 +7,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from playproof.browser.game import locate_game
-from playproof.checks.playback.batch import Pool
-from playproof.checks.playback.shrinking import shrink
-from playproof.checks.playback.takes import Take, Venue, read_text_scenario
-from playproof.checks.reference import write_game
+from playproof.check.playback.batch import Pool
+from playproof.check.playback.shrinking import shrink
+from playproof.check.playback.takes import GameSetup, PlaybackRequest, read_text_scenario
 from playproof.config.settings import Settings
+from playproof.suites.reference import write_game
 from tests.checking import COMMAND
 from tests.flat import PROOFS, write_flat_game
 
@@ -40,10 +40,10 @@ def warm_times(game, texts):
     """From a fresh page, in a browser that is already running."""
 
     def play(text):
-        [played] = pool.play([Take(read_text_scenario(text), picture=False)])
+        [played] = pool.play([PlaybackRequest(read_text_scenario(text), picture=False)])
         assert played.holds, played.detail
 
-    with Pool(Venue(locate_game(str(game)), Settings()), 1) as pool:
+    with Pool(GameSetup(locate_game(str(game)), Settings()), 1) as pool:
         play("wait 1f")
         return [seconds(play, text) for text in texts]
 
@@ -58,7 +58,9 @@ def main():
         print("a minute of keys:", warm_times(games["platformer"], [MINUTE]), "s")
         print("the reference game's scenarios:", warm_times(write_game(Path(scratch, "voxel")), RATCHET), "s")
         began = time.perf_counter()
-        shrunk = shrink(Venue(locate_game(str(games["platformer"])), Settings()), read_text_scenario("\n".join(LONG)))
+        shrunk = shrink(
+            GameSetup(locate_game(str(games["platformer"])), Settings()), read_text_scenario("\n".join(LONG))
+        )
         took = time.perf_counter() - began
         left = len(shrunk.scenario.steps)
         print(f"shrunk from {shrunk.steps_before} steps to {left}: {shrunk.plays} plays, {took:.0f} s")

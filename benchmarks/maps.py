@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.episodes import each, play
-from playproof.play.level.wads import stock_maps
-from playproof.play.request import Setup
+from playproof.play.doom.level.wads import stock_maps
+from playproof.play.request import EpisodeSetup
 
 EARLY = [f"e1m{number}" for number in range(1, 9)] + [f"map{number:02}" for number in range(1, 13)]
 
@@ -29,7 +29,7 @@ def main():
     knows = options.player == "reference"
     given = {"monsters": options.monsters, "observation": options.observation, "decisions": 2000 if knows else 300}
     maps = options.maps or (stock_maps() if knows else EARLY)
-    played = each(play, [(Setup(level=name, **given), options.player, False) for name in maps], options.jobs)
+    played = each(play, [(EpisodeSetup(level=name, **given), options.player, False) for name in maps], options.jobs)
     for it in played:
         print(f"{it.level:<6} {it.ending:<17} {it.decisions:>4} decisions {it.game_seconds:>5.0f} s", dict(it.outcomes))
     print(f"finished {sum(it.ending == 'completed' for it in played)} of {len(played)}")

@@ -6,7 +6,7 @@ from statistics import fmean
 
 from benchmarks.episodes import each, play
 from playproof.play.missions.library import SEASONS
-from playproof.play.request import Setup
+from playproof.play.request import EpisodeSetup
 
 
 def play_seed(job):
@@ -14,7 +14,9 @@ def play_seed(job):
     level, seed, rows = job
     setups = (
         (
-            Setup(level=level, seed=seed, difficulty=difficulty, observation=profile, decisions=300 if knows else None),
+            EpisodeSetup(
+                level=level, seed=seed, difficulty=difficulty, observation=profile, decisions=300 if knows else None
+            ),
             name,
         )
         for name, difficulty, profile in rows

@@ -9,16 +9,16 @@ import numpy as np
 from benchmarks.episodes import each
 from playproof.play.actions import Walk
 from playproof.play.catalogue import open_level
+from playproof.play.doom.level.wads import stock_maps
+from playproof.play.doom.walker.marks import ARRIVAL, SAME_STOREY
 from playproof.play.episode import Episode
-from playproof.play.level.wads import stock_maps
-from playproof.play.request import Setup
-from playproof.play.walker.marks import ARRIVAL, SAME_STOREY
+from playproof.play.request import EpisodeSetup
 
 
 def walk_map(job):
     """Targets are places that the level model calls reachable. Arrival is checked against the engine's own position."""
     name, walks = job
-    setup = Setup(level=name, monsters=False, decisions=10_000)
+    setup = EpisodeSetup(level=name, monsters=False, decisions=10_000)
     rng = np.random.default_rng(stock_maps().index(name))
     found = {"results": Counter(), "missed": [], "false": 0}
     while (done := found["results"].total()) < walks:

@@ -4,12 +4,12 @@ import subprocess
 import sys
 from pathlib import Path
 
-from playproof.checks.results import CHECK_IDS, CheckRequest, Status
-from playproof.checks.runner import LIMITS, run_check
+from playproof.check.results import CHECK_IDS, CheckRequest, Status
+from playproof.check.runner import LIMITS, run_check
 from playproof.config.settings import load_settings
 from playproof.runs.writer import start_run
 
-PAGES = Path(__file__).parent / "checks/pages"
+PAGES = Path(__file__).parent / "suites/pages"
 COMMAND = [sys.executable, "-m", "playproof"]
 
 

@@ -8,7 +8,7 @@ from playproof.play.catalogue import open_level
 from playproof.play.commands import read_action
 from playproof.play.episode import Episode
 from playproof.play.observation.features import Profile
-from playproof.play.request import Setup
+from playproof.play.request import EpisodeSetup
 
 DEPOT = Path(__file__).parent / "play/depot.toml"
 
@@ -35,6 +35,6 @@ class Table:
 
 @contextmanager
 def playing(level=DEPOT, **given):
-    setup = Setup(level=str(level), **{"monsters": False, "decisions": 99, **given})
+    setup = EpisodeSetup(level=str(level), **{"monsters": False, "decisions": 99, **given})
     with Episode(open_level(setup), setup, view_size=(160, 120)) as episode:
         yield Table(episode)

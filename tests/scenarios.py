@@ -1,17 +1,17 @@
 """Plays many short scenarios in one browser. Their lines are parted by semicolons."""
 
 from playproof.browser.game import locate_game
-from playproof.checks.playback.batch import Pool
-from playproof.checks.playback.takes import Take, Venue, read_text_scenario
+from playproof.check.playback.batch import Pool
+from playproof.check.playback.takes import GameSetup, PlaybackRequest, read_text_scenario
 from playproof.config.settings import Settings
 
 
 def venue(folder, game):
-    return Venue(locate_game(str(game)), Settings(cache=folder / "cache"))
+    return GameSetup(locate_game(str(game)), Settings(cache=folder / "cache"))
 
 
 def play(folder, game, texts):
-    takes = [Take(read_text_scenario(text.replace("; ", "\n")), picture=False) for text in texts]
+    takes = [PlaybackRequest(read_text_scenario(text.replace("; ", "\n")), picture=False) for text in texts]
     with Pool(venue(folder, game), 1) as pool:
         return dict(zip(texts, pool.play(takes), strict=True))
 

@@ -7,16 +7,16 @@ from os import PathLike, fspath
 from pathlib import Path
 
 from playproof.build.result import BuildResult
-from playproof.checks.results import CheckRequest, CheckResult, Shortened, Status
-from playproof.checks.suites import CHECKS
+from playproof.check.kind import Extras, check_games
+from playproof.check.results import CheckRequest, CheckResult, Shortened, Status
 from playproof.config.datafiles import validate
 from playproof.config.settings import load_settings
 from playproof.errors import HarnessError, PlayproofError, UsageError
-from playproof.judges.proofs import Proven, Standing
-from playproof.operations.check import Extras, check_games
+from playproof.judge.proofs import Proven, RequirementStatus
 from playproof.play.result import PlayResult
-from playproof.playtest.scenario.parser import scenario_files
-from playproof.runs.listing import Row, list_runs
+from playproof.runs.listing import RunSummary, list_runs
+from playproof.scenario.parser import scenario_files
+from playproof.suites.suites import CHECKS
 
 __all__ = [
     "BuildResult",
@@ -30,7 +30,6 @@ __all__ = [
 ]
 
 Place = str | PathLike[str]
-RunSummary = Row
 
 
 class CheckReport(CheckResult):
@@ -38,7 +37,7 @@ class CheckReport(CheckResult):
     game: str
     seed: int
     report: Path
-    requirements: tuple[Standing, ...]
+    requirements: tuple[RequirementStatus, ...]
     shrunk: list[Shortened]
     problems: list[str]
     """Each check, scenario and requirement that fell short, with its evidence. It is empty if none did."""
@@ -127,12 +126,12 @@ def build_game(
     label: str | None = None,
     runs: Place | None = None,
 ) -> BuildResult:
-    from playproof.operations.build import Order, start_build
+    from playproof.build.kind import BuildOptions, start_build
 
     limits = {"minutes": minutes, "max_turns": max_turns, "max_cost": max_cost}
     settings = load_settings(model=model, base_url=base_url, effort=effort, seed=seed, label=label, runs=runs, **limits)
     return start_build(
-        Order(prompt, task, one_shot, requirements=Path(requirements) if requirements else None), settings
+        BuildOptions(prompt, task, one_shot, requirements=Path(requirements) if requirements else None), settings
     )
 
 
@@ -155,11 +154,11 @@ def play_level(
     label: str | None = None,
     runs: Place | None = None,
 ) -> PlayResult:
-    from playproof.operations.play import Order, start_play
+    from playproof.play.kind import PlayOptions, start_play
 
     if model and player not in (None, "model"):
         raise UsageError("Give model or player, not both.")
-    order = Order(
+    order = PlayOptions(
         fspath(level), player, Path(wad) if wad else None, difficulty, monsters, observation, decisions, tools
     )
     settings = load_settings(

@@ -14,8 +14,8 @@ from playproof.play.catalogue import open_level
 from playproof.play.commands import LONGEST_LINE, guide, read_action
 from playproof.play.episode import VIEW_SIZE, Episode, Picture
 from playproof.play.events import Ending
-from playproof.play.observation.features import DEFAULT_PROFILE, Feature, Profile
-from playproof.play.request import Setup
+from playproof.play.observation.features import DEFAULT_PROFILE, ObservationFeature, Profile
+from playproof.play.request import EpisodeSetup
 
 # Many times the longest observation of any shipped level.
 LONGEST_TEXT = 20_000
@@ -39,7 +39,7 @@ class PlayproofEnv(gymnasium.Env[Observation, str]):
         render_mode: str | None = None,
     ) -> None:
         given = {"observation": observation, "difficulty": difficulty, "decisions": decisions, "monsters": monsters}
-        self._setup = validate(given | {"level": str(level), "wad": wad}, Setup, "The environment")
+        self._setup = validate(given | {"level": str(level), "wad": wad}, EpisodeSetup, "The environment")
         self._profile = Profile.read(observation)
         self._episode: Episode | None = None
         self._engine = ExitStack()
@@ -54,7 +54,7 @@ class PlayproofEnv(gymnasium.Env[Observation, str]):
         self.action_space = spaces.Text(LONGEST_LINE, min_length=0, charset=characters)
         picture = spaces.Box(0, 255, (VIEW_SIZE[1], VIEW_SIZE[0], 3), np.uint8)
         both: spaces.Space[Any] = spaces.Dict({"text": self._text, "picture": picture})
-        self.observation_space = both if Feature.PICTURE in self._profile else self._text
+        self.observation_space = both if ObservationFeature.PICTURE in self._profile else self._text
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -95,7 +95,7 @@ class PlayproofEnv(gymnasium.Env[Observation, str]):
     def _observation(self) -> Observation:
         episode = self._playing()
         text = "".join(each if each in self._text.character_set else "?" for each in episode.observe()[:LONGEST_TEXT])
-        return {"text": text, "picture": episode.view().copy()} if Feature.PICTURE in self._profile else text
+        return {"text": text, "picture": episode.view().copy()} if ObservationFeature.PICTURE in self._profile else text
 
     def _info(self) -> dict[str, Any]:
         episode = self._playing()

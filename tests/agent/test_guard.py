@@ -2,7 +2,7 @@ import pytest
 
 from playproof.agent.events import CallEnded
 from playproof.agent.guard import signals
-from playproof.agent.memory import Step
+from playproof.agent.memory import FinishedCall
 from playproof.models.chat import AssistantMessage, ToolCall
 
 LONG = "The world is still invisible, so I shall look at the shader once more and then try it again."
@@ -10,7 +10,7 @@ LONG = "The world is still invisible, so I shall look at the shader once more an
 
 def step(command, text="", failed=False):
     call = ToolCall(id="1", name="shell", arguments={"command": command})
-    return Step(call, command, "", CallEnded(call_id="1", tool="shell", text=text, failed=failed))
+    return FinishedCall(call, command, "", CallEnded(call_id="1", tool="shell", text=text, failed=failed))
 
 
 def edits_and(tests):

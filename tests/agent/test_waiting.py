@@ -1,4 +1,4 @@
-from playproof.agent.events import Reason, Recovered, Stopped
+from playproof.agent.events import AgentStopped, Recovered, StopReason
 from playproof.agent.tools import shell as shell_tools
 from tests.building import call, run_build, shell
 from tests.model_server import Call, Say
@@ -20,7 +20,7 @@ def test_waiting_for_a_quiet_job_is_not_a_loop_however_it_is_done(tmp_path, monk
 def test_waiting_for_ever_is_still_a_loop_and_the_model_is_told_first(tmp_path, monkeypatch):
     monkeypatch.setattr(shell_tools, "SHORTEST_QUIET_LOOK_SECONDS", 0.01)
     built = run_build(tmp_path, [QUIET_JOB, *[call("job", job=1)] * 50], *RULES)
-    assert built.run.events(Stopped)[-1].reason is Reason.STUCK
+    assert built.run.events(AgentStopped)[-1].reason is StopReason.STUCK
     assert "A server never ends" in built.results[31]
     assert built.run.events(Recovered)[0].turn == 34
 

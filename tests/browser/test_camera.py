@@ -3,9 +3,9 @@
 import pytest
 
 from playproof.browser.game import locate_game
-from playproof.browser.session import Stage, open_tab
-from playproof.playtest.camera_gauge import CameraGauge
-from playproof.playtest.pictures import decode
+from playproof.browser.session import TabOptions, open_tab
+from playproof.player.camera_gauge import CameraGauge
+from playproof.player.pictures import decode
 from tests.checking import PAGES
 
 
@@ -21,13 +21,13 @@ def assert_glide_is_read(tab, style=None):
 
 
 def test_the_camera_and_the_depth_are_read_whatever_the_uniforms_are(tmp_path):
-    with open_tab(Stage(locate_game(str(PAGES / "floor.html")), 0, "synthetic", tmp_path)) as tab:
+    with open_tab(TabOptions(locate_game(str(PAGES / "floor.html")), 0, "synthetic", tmp_path)) as tab:
         for style in ("apart", "modelview", "combined", "block", "apart&left-handed", "combined&z-up"):
             assert_glide_is_read(tab, style)
 
 
 def test_the_camera_and_the_depth_are_read_from_webgpu_and_a_picture_still_shows_sky_and_floor(tmp_path):
-    with open_tab(Stage(locate_game(str(PAGES / "floor-webgpu.html")), 0, "os", tmp_path, webgpu=True)) as tab:
+    with open_tab(TabOptions(locate_game(str(PAGES / "floor-webgpu.html")), 0, "os", tmp_path, webgpu=True)) as tab:
         assert_glide_is_read(tab)
         picture = decode(tab.picture())
         assert [picture[row, 320].argmax() for row in (15, 300)] == [0, 1]

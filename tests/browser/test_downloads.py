@@ -8,8 +8,8 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 from playproof.browser import tab as tabs
 from playproof.browser.game import locate_game
-from playproof.browser.session import Stage, open_tab
-from playproof.checks.runner import LIMITS
+from playproof.browser.session import TabOptions, open_tab
+from playproof.check.runner import LIMITS
 from tests import npm_registry
 from tests.checking import PAGES, check, failed, write_page
 
@@ -39,7 +39,7 @@ def test_a_slow_servers_files_are_waited_for_and_a_worker_is_not(tmp_path, monke
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(SlowFiles, directory=tmp_path)) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         game = locate_game(f"http://127.0.0.1:{server.server_port}/")
-        with open_tab(Stage(game, 0, "synthetic", tmp_path)) as tab:
+        with open_tab(TabOptions(game, 0, "synthetic", tmp_path)) as tab:
             tab.open()
             assert list(tab.screen().texts) == ["Here"]
         server.shutdown()

@@ -1,6 +1,6 @@
 import json
 
-from tests.checks.trials import one_browser
+from tests.suites.trials import one_browser
 
 # An id as three.js makes it: four numbers of 32 bits, lowest byte first, and then one case throughout.
 PAGE = """<body><script>

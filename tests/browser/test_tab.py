@@ -9,7 +9,7 @@ import pytest
 from playproof.browser.game import locate_game
 from playproof.browser.keys import Button
 from playproof.browser.server import serve_folder
-from playproof.browser.session import Stage, open_tab
+from playproof.browser.session import TabOptions, open_tab
 from tests.checking import write_page
 
 SHOW = "<body><script>const show = (value) => document.body.innerText = JSON.stringify(value);</script>"
@@ -18,7 +18,7 @@ SHOW = "<body><script>const show = (value) => document.body.innerText = JSON.str
 @contextmanager
 def opened(tmp_path, script, *, input="os", allow_hosts=(), **files):
     game = locate_game(str(write_page(tmp_path / "game", f"{SHOW}<script>{script}</script>", **files)))
-    with open_tab(Stage(game, 0, input, tmp_path / "cache", allow_hosts=allow_hosts)) as tab:
+    with open_tab(TabOptions(game, 0, input, tmp_path / "cache", allow_hosts=allow_hosts)) as tab:
         tab.open()
         yield tab
 

@@ -6,10 +6,10 @@ import pytest
 
 from playproof.agent.events import Recovered
 from playproof.agent.rules import Rule
-from playproof.build.events import Verified
+from playproof.build.events import SnapshotChecked
 from playproof.build.statistics import build_statistics
 from playproof.build.task import choose_task
-from playproof.checks.results import CheckResult
+from playproof.check.results import CheckResult
 from tests.building import BROKEN_PAGE, DONE, GOOD_PAGE, call, run_build, shell, write
 
 STUB = """
@@ -38,7 +38,7 @@ def test_a_model_that_playtests_and_mends_its_game_ends_higher_than_it_began(tmp
     built = run_build(tmp_path, model, *(set(Rule) - {Rule.PROOFS}))
     first, last = map(CheckResult.read, built.run.children())
     assert first.score < last.score == score(built)
-    assert not built.run.events(Verified)[-1].failing
+    assert not built.run.events(SnapshotChecked)[-1].failing
     figures = build_statistics(built.run)
     assert figures.tool_calls == {"write": 1, "playtest": 1, "edit": 1}
     assert 0 < figures.first_ran_minute <= figures.first_passed_minute < figures.seconds / 60

@@ -1,7 +1,7 @@
 import json
 
 from playproof.build.task import choose_task
-from playproof.judges.proofs import standings
+from playproof.judge.proofs import standings
 from tests.building import DONE, call, run_build, then_done, write
 from tests.flat import PROOFS, write_flat_game
 from tests.judging import role_of, scripted_judge

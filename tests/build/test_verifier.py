@@ -6,7 +6,7 @@ from playproof.build.request import BuildRequest
 from playproof.build.snapshots import Snapshots
 from playproof.build.task import choose_task
 from playproof.build.verifier import Verifier
-from playproof.checks.results import CheckRequest, Measured, Verdict, check_era
+from playproof.check.results import CheckRequest, Measured, Verdict, check_era
 from playproof.config.settings import Settings
 from playproof.runs.writer import start_run
 from playproof.sandbox.folder import Folder

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from playproof.errors import HarnessError
-from playproof.judges.request import ModelChoice
+from playproof.judge.request import ModelChoice
 from playproof.models.chat import Sampling
 from playproof.runs.folder import Run
 from tests.building import run_build, shell

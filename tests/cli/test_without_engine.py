@@ -9,14 +9,14 @@ import sys
 import pytest
 
 from playproof.errors import HarnessError
-from playproof.play.engine import definitions
+from playproof.play.doom.engine import definitions
 from tests.checking import playproof
 from tests.stored import unpack
 
 EVERYTHING = """
 import importlib, pkgutil, playproof
 from pathlib import Path
-from playproof.report.page import write_report
+from playproof.results.report.page import write_report
 from playproof.runs.folder import Run
 
 for module in pkgutil.walk_packages(playproof.__path__, "playproof."):

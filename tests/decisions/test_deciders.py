@@ -4,7 +4,7 @@ import pytest
 
 from playproof.decisions.deciders import KEY_VARIABLE, open_decider
 from playproof.decisions.log import FAILURES_BEFORE_REST, REST_DECISIONS, DecisionMade, Decisions
-from playproof.decisions.questions import FINISHED, RECOVERY, THINKING, Ending, Level, Recovery
+from playproof.decisions.questions import FINISHED, RECOVERY, THINKING, Recovery, ReplyEnding, ThinkingLevel
 from playproof.decisions.situation import Situation
 from playproof.errors import HarnessError, UsageError
 from playproof.models.recording import rebuild_requests
@@ -41,8 +41,11 @@ def deciding(tmp_path):
 
 def test_a_fixed_level_fixes_only_the_thinking(deciding):
     decisions, _, _ = deciding("fixed:minimal")
-    assert (decisions.ask(THINKING, ANNOUNCES).tokens, decisions.ask(FINISHED, ANNOUNCES)) == (512, Ending.MID_STEP)
-    assert deciding("rules")[0].ask(THINKING, ANNOUNCES) is Level.HIGH
+    assert (decisions.ask(THINKING, ANNOUNCES).tokens, decisions.ask(FINISHED, ANNOUNCES)) == (
+        512,
+        ReplyEnding.MID_STEP,
+    )
+    assert deciding("rules")[0].ask(THINKING, ANNOUNCES) is ThinkingLevel.HIGH
 
 
 @pytest.mark.parametrize(
@@ -55,7 +58,7 @@ def test_a_fixed_level_fixes_only_the_thinking(deciding):
 )
 def test_a_chat_model_decides_and_its_request_is_kept(deciding, reply, probabilities):
     decisions, server, run = deciding("llamacpp/small", [reply])
-    assert decisions.ask(FINISHED, ANNOUNCES) is Ending.FINISHED
+    assert decisions.ask(FINISHED, ANNOUNCES) is ReplyEnding.FINISHED
     (made,) = run.events(DecisionMade)
     assert (made.probabilities, made.decider, made.fallback) == (probabilities, "llamacpp/small", None)
     assert ANNOUNCES.reply in server.requests[0].last_text
@@ -66,7 +69,7 @@ def test_a_chat_model_decides_and_its_request_is_kept(deciding, reply, probabili
 def test_a_decision_server_decides(deciding, monkeypatch, wrap):
     monkeypatch.setenv(KEY_VARIABLE, "key")
     decisions, server, run = deciding("server:kev", [AWAKE, verdict("finished", wrap, finished=0.7, mid_step=0.3)])
-    assert decisions.ask(FINISHED, ANNOUNCES) is Ending.FINISHED
+    assert decisions.ask(FINISHED, ANNOUNCES) is ReplyEnding.FINISHED
     sent, (made,) = server.requests[1], run.events(DecisionMade)
     assert (sent.path, sent.headers["authorization"], sent.body["model"]) == ("/v1/systemone", "Bearer key", "kev")
     assert sent.body["questions"]["finished"]["criteria"] == FINISHED.criteria
@@ -94,7 +97,7 @@ def test_an_option_that_is_not_open_is_never_chosen(deciding):
 )
 def test_a_slow_or_failed_decider_leaves_it_to_the_rules(deciding, spec, script):
     decisions, _, run = deciding(spec, script, seconds=0.5)
-    assert decisions.ask(FINISHED, ANNOUNCES) is Ending.MID_STEP
+    assert decisions.ask(FINISHED, ANNOUNCES) is ReplyEnding.MID_STEP
     (made,) = run.events(DecisionMade)
     assert (made.decider, made.fallback in made.summary()) == ("rules", True)
     assert made.seconds < 10
@@ -103,7 +106,7 @@ def test_a_slow_or_failed_decider_leaves_it_to_the_rules(deciding, spec, script)
 def test_a_decider_that_keeps_failing_is_rested_and_then_tried_again(deciding):
     decisions, _, _ = deciding("llamacpp/small", ["?"] * FAILURES_BEFORE_REST + ["finished"])
     answers = [decisions.ask(FINISHED, ANNOUNCES) for _ in range(FAILURES_BEFORE_REST + REST_DECISIONS + 1)]
-    assert answers.index(Ending.FINISHED) == FAILURES_BEFORE_REST + REST_DECISIONS
+    assert answers.index(ReplyEnding.FINISHED) == FAILURES_BEFORE_REST + REST_DECISIONS
 
 
 @pytest.mark.parametrize(

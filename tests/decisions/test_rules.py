@@ -1,7 +1,7 @@
 from playproof.decisions.deciders import RuleDecider
 from playproof.decisions.evaluation import BUILT_IN, read_cases
 from playproof.decisions.questions import FINISHED, QUESTIONS, THINKING
-from playproof.decisions.situation import Asked, Situation, Step
+from playproof.decisions.situation import PosedQuestion, Situation, StepSummary
 
 CASES = {path.stem: read_cases(path) for path in BUILT_IN}
 
@@ -24,13 +24,16 @@ def test_every_option_is_described_and_is_right_somewhere():
 
 
 def test_a_silent_reply_is_not_finished():
-    assert RuleDecider().decide(Asked(FINISHED, Situation(reply=" \n")), 1).choice == "mid_step"
+    assert RuleDecider().decide(PosedQuestion(FINISHED, Situation(reply=" \n")), 1).choice == "mid_step"
 
 
 def test_what_matters_most_survives_a_server_that_cuts_the_state():
     noise = "noise " * 5000
-    steps = (*[Step(tool="shell", target=noise, result=noise)] * 11, Step(tool="shell", result=f"{noise}LAST ERROR"))
+    steps = (
+        *[StepSummary(tool="shell", target=noise, result=noise)] * 11,
+        StepSummary(tool="shell", result=f"{noise}LAST ERROR"),
+    )
     now = Situation(reply=f"{noise}LAST WORDS", steps=steps, todo=(noise,) * 20, minutes_left=float("inf"))
-    assert "LAST WORDS" in Asked(FINISHED, now).state[:1200]
-    assert "LAST ERROR" in Asked(THINKING, now).state[:1200]
-    assert all(len(Asked(question, now).state) < 3000 for question in QUESTIONS.values())
+    assert "LAST WORDS" in PosedQuestion(FINISHED, now).state[:1200]
+    assert "LAST ERROR" in PosedQuestion(THINKING, now).state[:1200]
+    assert all(len(PosedQuestion(question, now).state) < 3000 for question in QUESTIONS.values())

@@ -3,7 +3,7 @@ import json
 import pytest
 
 import playproof as library
-from playproof.operations.play import replay
+from playproof.play.kind import replay
 from playproof.runs.folder import Run
 from tests.checking import playproof
 from tests.paid_model import PAID, UNPRICED, paid_server

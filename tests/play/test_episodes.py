@@ -10,9 +10,9 @@ import psutil
 import pytest
 from gymnasium.utils.env_checker import check_env
 
-from playproof.operations.play import replay, write_video
+from playproof.play.doom.level.wads import stock_iwad
 from playproof.play.events import Decided
-from playproof.play.level.wads import stock_iwad
+from playproof.play.kind import replay, write_video
 from playproof.runs.folder import Run
 from tests.checking import COMMAND, playproof
 from tests.model_server import MODEL, Call, ModelServer, Raw, Say

@@ -6,25 +6,26 @@ from playproof.play.catalogue import open_level
 from playproof.play.missions.assignment import mission_score
 from playproof.play.missions.library import SEASONS
 from playproof.play.rehearsal import rehearse
-from playproof.play.request import Setup
+from playproof.play.request import EpisodeSetup
 from tests.playing import DEPOT, playing
 
 
 @pytest.mark.parametrize(("name", "difficulty"), list(zip(SEASONS[1], [*Difficulty, "hard", "hard"], strict=True)))
 def test_the_reference_wins(name, difficulty):
-    setup = Setup(level=name, seed=7, difficulty=difficulty, decisions=100)
+    setup = EpisodeSetup(level=name, seed=7, difficulty=difficulty, decisions=100)
     assert rehearse(open_level(setup), setup, "reference").ending == "completed"
 
 
 def test_the_explorer_wins_from_the_text_and_rushing_does_not():
-    setup = Setup(level="bunker")
+    setup = EpisodeSetup(level="bunker")
     assert rehearse(open_level(setup), setup, "explorer").score() > 80
     assert rehearse(open_level(setup), setup, "rush").score() < 40
 
 
 def test_the_seed_changes_the_layout_and_nothing_else_does():
     wads = [
-        (level := open_level(Setup(level="bunker", seed=seed))) and level.venue.pwad.read_bytes() for seed in (1, 1, 2)
+        (level := open_level(EpisodeSetup(level="bunker", seed=seed))) and level.venue.pwad.read_bytes()
+        for seed in (1, 1, 2)
     ]
     assert wads[0] == wads[1] != wads[2]
 
@@ -85,4 +86,4 @@ def test_a_bad_mission_is_refused_with_the_file_the_place_and_the_cause(tmp_path
     path = tmp_path / "bad.toml"
     path.write_text(DEPOT.read_text().replace(old, new))
     with pytest.raises(UsageError, match=f"bad.toml.*{message}"):
-        open_level(Setup(level=str(path)))
+        open_level(EpisodeSetup(level=str(path)))

@@ -5,7 +5,7 @@ import pytest
 from playproof.play.actions import Walk
 from playproof.play.catalogue import open_level
 from playproof.play.rehearsal import rehearse
-from playproof.play.request import Setup
+from playproof.play.request import EpisodeSetup
 from tests.playing import playing
 
 
@@ -125,5 +125,5 @@ def test_danger_interrupts():
 
 @pytest.mark.parametrize("name", ["e1m2", "e1m3", "map02", "map08", "e3m1"])
 def test_the_reference_finishes_maps_with_keys_lifts_switches_and_teleporters(name):
-    setup = Setup(level=name, monsters=False, decisions=100)
+    setup = EpisodeSetup(level=name, monsters=False, decisions=100)
     assert rehearse(open_level(setup), setup, "reference").ending == "completed"

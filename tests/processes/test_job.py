@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from playproof.checks.messages import excess
+from playproof.check.messages import excess
 from playproof.errors import HarnessError
-from playproof.processes.job import Limit, Limits, run_job
+from playproof.processes.job import Limit, ProcessLimits, run_job
 
-LIMITS = Limits(seconds=60, silence_seconds=3, memory_bytes=2**30)
+LIMITS = ProcessLimits(seconds=60, silence_seconds=3, memory_bytes=2**30)
 
 
 @pytest.fixture(autouse=True)

@@ -3,7 +3,7 @@ import json
 import pytest
 
 import playproof as library
-from playproof.checks.results import CHECK_IDS
+from playproof.check.results import CHECK_IDS
 from tests.building import GOOD_PAGE
 from tests.checking import playproof, write_page
 

@@ -9,16 +9,16 @@ from pathlib import Path
 
 import playproof
 from playproof.agent.rules import Rule
-from playproof.checks.results import CHECK_IDS
-from playproof.judges.rubric import Rubric
-from playproof.leaderboard.tables import Board
+from playproof.check.results import CHECK_IDS
+from playproof.judge.kind import JudgeResult
+from playproof.judge.rubric import Rubric
 from playproof.marathon.result import MarathonResult
-from playproof.operations.judge import JudgeResult
-from playproof.operations.rescore import Rescored
-from playproof.operations.season import SeasonResult
-from playproof.operations.verify import Verified
 from playproof.play.missions.reading import read_mission
-from playproof.play.observation.features import Feature
+from playproof.play.observation.features import ObservationFeature
+from playproof.play.season import SeasonResult
+from playproof.results.leaderboard.tables import Board
+from playproof.results.rescore import Rescored
+from playproof.results.verify import Verification
 from playproof.sweep.driver import SweepResult
 from playproof.sweep.options import Options
 from playproof.viewer.routes import ROUTES
@@ -44,13 +44,13 @@ def fields(schema, within, prefix=""):
 def surface():
     found = {f"playproof {name}": flags(command) for name, command in commands()}
     results = (playproof.CheckReport, playproof.BuildResult, playproof.PlayResult, playproof.RunSummary, SeasonResult)
-    for model in (*results, JudgeResult, MarathonResult, SweepResult, Board, Verified, Rescored, Options):
+    for model in (*results, JudgeResult, MarathonResult, SweepResult, Board, Verification, Rescored, Options):
         schema = model.model_json_schema(mode="serialization")
         found[model.__name__] = list(fields(schema, schema.get("$defs")))
     names = {
         "python": playproof.__all__,
         "rules": Rule,
-        "features": Feature,
+        "features": ObservationFeature,
         "routes": (route.path for route in ROUTES),
     }
     return found | {name: list(values) for name, values in (names | CHECK_IDS).items()}

@@ -14,8 +14,8 @@ from pathlib import Path
 
 import playproof
 from playproof.build.scoring import AGENT_VERSION
-from playproof.checks.results import SCORER_VERSION
-from playproof.judges.results import JUDGE_VERSION
+from playproof.check.results import SCORER_VERSION
+from playproof.judge.results import JUDGE_VERSION
 from playproof.marathon.scoring import MARATHON_VERSION
 from playproof.play.missions.assignment import MISSIONS_VERSION
 from playproof.play.scoring import HARNESS_VERSION, PLAYER_VERSION
@@ -23,11 +23,11 @@ from playproof.play.scoring import HARNESS_VERSION, PLAYER_VERSION
 SOURCE = Path(playproof.__file__).parent
 PINNED = Path(__file__).with_name("versions.json")
 VERSIONS = {
-    "SCORER_VERSION": (SCORER_VERSION, ("checks", "playtest", "browser")),
+    "SCORER_VERSION": (SCORER_VERSION, ("check", "suites", "scenario", "player", "browser")),
     "AGENT_VERSION": (AGENT_VERSION, ("agent", "decisions", "build/prompts")),
-    "JUDGE_VERSION": (JUDGE_VERSION, ("judges",)),
+    "JUDGE_VERSION": (JUDGE_VERSION, ("judge",)),
     "MARATHON_VERSION": (MARATHON_VERSION, ("marathon",)),
-    "HARNESS_VERSION": (HARNESS_VERSION, ("play/engine", "play/level", "play/walker")),
+    "HARNESS_VERSION": (HARNESS_VERSION, ("play/doom",)),
     "PLAYER_VERSION": (PLAYER_VERSION, ("play/observation", "play/players")),
     "MISSIONS_VERSION": (MISSIONS_VERSION, ("play/missions",)),
 }

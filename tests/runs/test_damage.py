@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 import playproof as library
-from playproof.checks.results import Verdict
+from playproof.check.results import Verdict
 from playproof.runs.listing import read_runs
 from playproof.runs.records import Conditions, Record, Score
 from playproof.runs.writer import start_run

@@ -13,12 +13,12 @@ import playproof
 from playproof.errors import HarnessError
 from playproof.sandbox.box import Sandbox, try_sandbox
 from playproof.sandbox.folder import Folder
-from playproof.sandbox.walls import Walls
+from playproof.sandbox.policy import SandboxPolicy
 
 
 def box(tmp_path, closed=(), hidden=(), **walls):
     (tmp_path / "work").mkdir(exist_ok=True)
-    return Sandbox(Folder(tmp_path / "work", frozenset(closed)), tmp_path / "scratch", Walls(**walls), hidden)
+    return Sandbox(Folder(tmp_path / "work", frozenset(closed)), tmp_path / "scratch", SandboxPolicy(**walls), hidden)
 
 
 def run(sandbox, command):
@@ -114,4 +114,4 @@ def test_without_bubblewrap_the_message_gives_the_ways_on(tmp_path, monkeypatch)
     monkeypatch.setenv("PATH", f"{tmp_path}:{path}")
     with pytest.raises(HarnessError, match=r"uid map: Permission denied.*--unconfined"):
         try_sandbox()
-    try_sandbox(Walls(confined=False))
+    try_sandbox(SandboxPolicy(confined=False))

@@ -4,16 +4,16 @@ from collections.abc import Collection
 
 from playproof.agent import guard
 from playproof.agent.context import Context
-from playproof.agent.events import Reason, Recovered, Source, Told
+from playproof.agent.events import Recovered, Speaker, StopReason, Told
 from playproof.agent.limits import Limits
 from playproof.agent.memory import Memory
 from playproof.agent.rules import Rule
 from playproof.agent.wording import PROMPTS
-from playproof.agent.work import Finding, Work
+from playproof.agent.work import Feedback, Work
 from playproof.decisions import questions
 from playproof.decisions.log import Decisions
-from playproof.decisions.questions import Ending, Progress, Recovery, Round
-from playproof.decisions.situation import Situation, Step
+from playproof.decisions.questions import AgentProgress, Recovery, ReplyEnding, RoundChoice
+from playproof.decisions.situation import Situation, StepSummary
 from playproof.models.chat import Reply, Stop
 
 # A model that is told to go on this many times running, and calls no tool, has nothing more to give.
@@ -50,7 +50,7 @@ class Control:
         due = (int(share * TIMES_TOLD_THE_BUDGET), self._memory.compactions)
         if Rule.TIME_LEFT in self._rules and due != self._budget_told:
             self._budget_told = due
-            self._tell(Source.TIME_LEFT, limits=self._limits, spent=spent, share=share)
+            self._tell(Speaker.TIME_LEFT, limits=self._limits, spent=spent, share=share)
 
     def thinking_tokens(self, *, steady: bool) -> int | None:
         """With `steady`, the first decision holds for the run: a new level would have the whole history read again."""
@@ -61,66 +61,66 @@ class Control:
         # A thought that fills the room kept for the reply leaves none to act in.
         return min(level.tokens, self._context.tokens // 8)
 
-    def after_calls(self) -> Reason | None:
+    def after_calls(self) -> StopReason | None:
         """Keeps the work, and sees whether the agent is getting anywhere."""
         memory = self._memory
         if finding := self._work.keep(memory.turns):
-            self._pass_on(Source.WORK, finding)
+            self._pass_on(Speaker.WORK, finding)
         if memory.recent_steps:
             last = memory.recent_steps[-1].result
             self._decisions.outcome(questions.THINKING, f"{last.tool} {'failed' if last.failed else 'worked'}")
         signals = guard.signals([*memory.recent_steps], [*memory.recent_replies]) if Rule.GUARD in self._rules else ()
         return self._recover(signals) if self._is_stuck(signals) else None
 
-    def after_words(self, reply: Reply) -> Reason | None:
+    def after_words(self, reply: Reply) -> StopReason | None:
         """The model has called no tool. Either that ends the run, or it is told why not."""
         memory = self._memory
         if reply.stop is Stop.DEADLINE:
-            return Reason.TIME_LIMIT
+            return StopReason.TIME_LIMIT
         if reply.stop is Stop.REFUSED:
-            return Reason.REFUSED
+            return StopReason.REFUSED
         if reply.stop is not Stop.END or self._is_mid_step():
-            self._tell(Source.NUDGE, stop=reply.stop.value, todo=memory.open_items)
+            self._tell(Speaker.NUDGE, stop=reply.stop.value, todo=memory.open_items)
         elif (finding := self._gate()) and not finding.passed:
-            self._pass_on(Source.GATE, finding)
+            self._pass_on(Speaker.GATE, finding)
         elif source := self._next_round():
             self._tell(source, verified=finding.text if finding else "", todo=memory.open_items)
             return None
         else:
-            return Reason.FINISHED
-        return Reason.STUCK if memory.idle_turns >= MOST_IDLE_TURNS else None
+            return StopReason.FINISHED
+        return StopReason.STUCK if memory.idle_turns >= MOST_IDLE_TURNS else None
 
     def _is_mid_step(self) -> bool:
         if Rule.FINISHED not in self._rules or self._memory.idle_turns > MOST_NUDGES:
             return False
-        return self._decisions.ask(questions.FINISHED, self._situation()) is Ending.MID_STEP
+        return self._decisions.ask(questions.FINISHED, self._situation()) is ReplyEnding.MID_STEP
 
-    def _gate(self) -> Finding | None:
+    def _gate(self) -> Feedback | None:
         if Rule.GATE not in self._rules:
             return None
         finding = self._work.gate()
         self._decisions.outcome(questions.FINISHED, f"the gate {'passed' if finding.passed else 'failed'}")
         return finding
 
-    def _next_round(self) -> Source | None:
+    def _next_round(self) -> Speaker | None:
         rounds = self._memory.rounds
         if self._limits.reached(self._memory.spent):
             return None
         if Rule.REVIEW in self._rules and not rounds:
-            return Source.REVIEW
+            return Speaker.REVIEW
         if Rule.ANOTHER_ROUND not in self._rules:
             return None
         changed = not rounds or self._work.standing().changed_at > rounds[-1]
         self._decisions.outcome(questions.ANOTHER_ROUND, f"the round changed {'the work' if changed else 'nothing'}")
-        wanted = changed and self._decisions.ask(questions.ANOTHER_ROUND, self._situation()) is Round.ANOTHER
-        return Source.ROUND if wanted else None
+        wanted = changed and self._decisions.ask(questions.ANOTHER_ROUND, self._situation()) is RoundChoice.ANOTHER
+        return Speaker.ROUND if wanted else None
 
     def _is_stuck(self, signals: tuple[str, ...]) -> bool:
         if Rule.PROGRESS not in self._rules or not (signals or self._memory.turns % PROGRESS_EVERY_TURNS == 0):
             return bool(signals)
-        return self._decisions.ask(questions.PROGRESS, self._situation(signals)) is Progress.STUCK
+        return self._decisions.ask(questions.PROGRESS, self._situation(signals)) is AgentProgress.STUCK
 
-    def _recover(self, signals: tuple[str, ...]) -> Reason | None:
+    def _recover(self, signals: tuple[str, ...]) -> StopReason | None:
         how = Recovery.REORIENT
         if Rule.RECOVERY in self._rules:
             self._decisions.outcome(questions.RECOVERY, "stuck again")
@@ -130,8 +130,8 @@ class Control:
             self._context.compact(afresh=True)
         self._memory.log(Recovered(turn=self._memory.turns, how=how, signals=signals))
         if how not in (Recovery.CONTINUE, Recovery.STOP):
-            self._tell(Source.RECOVERY, signals=signals, undone=undone)
-        return Reason.STUCK if how is Recovery.STOP else None
+            self._tell(Speaker.RECOVERY, signals=signals, undone=undone)
+        return StopReason.STUCK if how is Recovery.STOP else None
 
     def _situation(self, signals: tuple[str, ...] = ()) -> Situation:
         memory, standing = self._memory, self._work.standing()
@@ -148,7 +148,7 @@ class Control:
             minutes_left=self._limits.seconds_left(now) / 60,
             reply=memory.reply.message.text if memory.reply else "",
             steps=tuple(
-                Step(tool=step.call.name, target=step.target, failed=step.result.failed, result=step.result.text)
+                StepSummary(tool=step.call.name, target=step.target, failed=step.result.failed, result=step.result.text)
                 for step in memory.recent_steps
             ),
             todo=memory.open_items,
@@ -164,8 +164,8 @@ class Control:
             rounds_without_gain=sum(began > standing.gained_at for began in chosen_rounds),
         )
 
-    def _tell(self, source: Source, **values: object) -> None:
+    def _tell(self, source: Speaker, **values: object) -> None:
         self._memory.log(Told(source=source, text=PROMPTS.render(source.value, rules=self._rules, **values)))
 
-    def _pass_on(self, source: Source, finding: Finding) -> None:
+    def _pass_on(self, source: Speaker, finding: Feedback) -> None:
         self._memory.log(Told(source=source, text=finding.text, images=finding.images))

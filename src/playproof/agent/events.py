@@ -52,7 +52,7 @@ class CallEnded(Event):
         return f"  {self.tool} failed: {one_line(self.text)}" if self.failed else None
 
 
-class Source(StrEnum):
+class Speaker(StrEnum):
     USER = "user"
     TIME_LEFT = "time-left"
     NUDGE = "nudge"
@@ -71,7 +71,7 @@ class Told(Event):
 
     TYPE = "agent.told"
 
-    source: Source
+    source: Speaker
     text: str
     images: tuple[Image, ...] = ()
     letter: str | None = None
@@ -86,7 +86,7 @@ class TodoItem(Record):
     status: Literal["open", "done"] = "open"
 
 
-class Planned(Event):
+class TodoChanged(Event):
     TYPE = "agent.planned"
 
     test_plan: str | None
@@ -117,7 +117,7 @@ class Recovered(Event):
     signals: tuple[str, ...]
 
 
-class Reason(StrEnum):
+class StopReason(StrEnum):
     FINISHED = "finished"
     TIME_LIMIT = "time_limit"
     TURN_LIMIT = "turn_limit"
@@ -129,12 +129,12 @@ class Reason(StrEnum):
     """Another agent program exited with an error."""
 
 
-class Stopped(Event):
+class AgentStopped(Event):
     TYPE = "agent.stopped"
 
-    reason: Reason
+    reason: StopReason
 
     def summary(self) -> str:
-        if self.reason is Reason.FINISHED:
+        if self.reason is StopReason.FINISHED:
             return "the agent says that it has finished"
         return f"the agent stopped: {self.reason.replace('_', ' ')}"

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 
 from playproof.agent.events import one_line
-from playproof.agent.memory import Step
+from playproof.agent.memory import FinishedCall
 from playproof.agent.tools.shell import STILL_RUNNING
 from playproof.models.chat import AssistantMessage
 
@@ -19,7 +19,7 @@ PHRASE_WORDS, PHRASE_TIMES = 12, 8
 TELLING_LENGTH = 60
 
 
-def signals(steps: Sequence[Step], replies: Sequence[AssistantMessage]) -> tuple[str, ...]:
+def signals(steps: Sequence[FinishedCall], replies: Sequence[AssistantMessage]) -> tuple[str, ...]:
     """A sentence for each sign of a loop in the latest steps and replies."""
     if steps and steps[-1].call.name == "job" and _times(map(_deed, steps), _deed(steps[-1])) == 1:
         replies = replies[-1:]  # The job has written something new, whatever was said while it ran.
@@ -38,12 +38,12 @@ def _times(values: Iterable[Hashable], value: Hashable) -> int:
     return sum(other == value for other in values)
 
 
-def _deed(step: Step) -> Hashable:
+def _deed(step: FinishedCall) -> Hashable:
     """A test that is run again after each edit is the same call, but no loop while its result changes."""
     return step.call.name, step.target, repr(step.call.arguments), step.result.text
 
 
-def _same_call(steps: Sequence[Step]) -> str | None:
+def _same_call(steps: Sequence[FinishedCall]) -> str | None:
     deeds = [_deed(step) for step in steps[-SAME_CALL_WITHIN:]]
     if not deeds or _times(deeds, deeds[-1]) < SAME_CALL:
         return None
@@ -55,7 +55,7 @@ def _same_call(steps: Sequence[Step]) -> str | None:
     return f"The same call ({call}) gave the same result {SAME_CALL} times."
 
 
-def _alternation(steps: Sequence[Step]) -> str | None:
+def _alternation(steps: Sequence[FinishedCall]) -> str | None:
     calls = [(step.call.name, step.call.arguments) for step in steps[-2 * ALTERNATIONS :]]
     news = {step.result.text for step in steps[-2 * ALTERNATIONS :] if step.call.name == "job"}
     if len(news) >= ALTERNATIONS:  # A job that is being watched keeps writing something new.
@@ -65,14 +65,14 @@ def _alternation(steps: Sequence[Step]) -> str | None:
     return None
 
 
-def _same_result(steps: Sequence[Step]) -> str | None:
+def _same_result(steps: Sequence[FinishedCall]) -> str | None:
     texts = [step.result.text for step in steps[-SAME_RESULT:]]
     if texts and len(texts[-1]) >= TELLING_LENGTH and _times(texts, texts[-1]) == SAME_RESULT:
         return f"The last {SAME_RESULT} calls gave the same result."
     return None
 
 
-def _same_error(steps: Sequence[Step]) -> str | None:
+def _same_error(steps: Sequence[FinishedCall]) -> str | None:
     errors = [re.sub(r"\d+", "N", step.result.text[-300:]) for step in steps if step.result.failed]
     if errors and steps[-1].result.failed and _times(errors, errors[-1]) >= SAME_ERROR:
         return f"The same error has come back {SAME_ERROR} times: {one_line(steps[-1].result.text[-300:])}"

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from playproof.agent.events import Reason
+from playproof.agent.events import StopReason
 from playproof.runs.records import Record
 
 
 @dataclass(frozen=True)
-class Spent:
+class BudgetUsed:
     seconds: float
     turns: int
     cost: float
@@ -19,19 +19,19 @@ class Limits(Record):
     cost: float | None = None
     """US dollars."""
 
-    def reached(self, spent: Spent) -> Reason | None:
+    def reached(self, spent: BudgetUsed) -> StopReason | None:
         return next((reason for reason, share in self._shares(spent).items() if share >= 1), None)
 
-    def share_used(self, spent: Spent) -> float:
+    def share_used(self, spent: BudgetUsed) -> float:
         """Of the limit that is nearest."""
         return max(self._shares(spent).values())
 
-    def seconds_left(self, spent: Spent) -> float:
+    def seconds_left(self, spent: BudgetUsed) -> float:
         return max(0.0, 60 * self.minutes - spent.seconds)
 
-    def _shares(self, spent: Spent) -> dict[Reason, float]:
+    def _shares(self, spent: BudgetUsed) -> dict[StopReason, float]:
         return {
-            Reason.TIME_LIMIT: spent.seconds / (60 * self.minutes),
-            Reason.TURN_LIMIT: spent.turns / self.turns if self.turns else 0.0,
-            Reason.COST_LIMIT: spent.cost / self.cost if self.cost else 0.0,
+            StopReason.TIME_LIMIT: spent.seconds / (60 * self.minutes),
+            StopReason.TURN_LIMIT: spent.turns / self.turns if self.turns else 0.0,
+            StopReason.COST_LIMIT: spent.cost / self.cost if self.cost else 0.0,
         }

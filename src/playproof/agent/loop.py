@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 
 from playproof.agent.context import Context
 from playproof.agent.control import Control
-from playproof.agent.events import Briefed, CallBegan, CallEnded, Reason, Source, Stopped, Told
+from playproof.agent.events import AgentStopped, Briefed, CallBegan, CallEnded, Speaker, StopReason, Told
 from playproof.agent.limits import Limits
 from playproof.agent.memory import Memory
 from playproof.agent.rules import Rule
-from playproof.agent.tools.tool import Room, Toolbox, target
+from playproof.agent.tools.tool import Toolbox, ToolLimits, target
 from playproof.agent.wording import PROMPTS
 from playproof.agent.work import Work
 from playproof.decisions.log import Decisions
@@ -19,7 +19,7 @@ from playproof.runs import inbox
 
 
 @dataclass(frozen=True)
-class Assignment:
+class AgentTask:
     task: str
     setting: str
     """What the model should know of where it works, for the system prompt."""
@@ -32,7 +32,7 @@ class Assignment:
 
 
 @dataclass(frozen=True)
-class Mind:
+class AgentModel:
     model: Model
     sampling: Sampling
     context_tokens: int | None
@@ -42,7 +42,7 @@ class Mind:
 
 
 class Agent:
-    def __init__(self, memory: Memory, mind: Mind, job: Assignment) -> None:
+    def __init__(self, memory: Memory, mind: AgentModel, job: AgentTask) -> None:
         system = PROMPTS.render("system", rules=job.rules, setting=job.setting)
         if not memory.brief:
             memory.log(Briefed(system=system, task=job.task))
@@ -53,7 +53,7 @@ class Agent:
         self._context = Context(memory, job.work, mind.context_tokens, system, job.tools.specs)
         self._control = Control(memory, self._context, job.work, mind.decisions, job.rules, job.limits)
 
-    def run(self) -> Reason:
+    def run(self) -> StopReason:
         memory = self._memory
         if began := memory.running:
             text = PROMPTS.render("interrupted")
@@ -61,10 +61,10 @@ class Agent:
         while not memory.stopped:
             # The gate takes a while, and the user may have written meanwhile.
             if (reason := self._step()) and not self._hear_the_user():
-                memory.log(Stopped(reason=reason))
+                memory.log(AgentStopped(reason=reason))
         return memory.stopped
 
-    def _step(self) -> Reason | None:
+    def _step(self) -> StopReason | None:
         memory = self._memory
         if memory.waiting:
             while memory.waiting:
@@ -107,7 +107,7 @@ class Agent:
         memory.log(CallBegan(turn=memory.turns, call_id=call.id, tool=call.name, target=target(call)))
         memory.run.doing(f"turn {memory.turns}: {call.name}")
         began = time.monotonic()
-        room = Room(self._seconds_left(), self._context.result_characters, memory.compactions)
+        room = ToolLimits(self._seconds_left(), self._context.result_characters, memory.compactions)
         result = self._job.tools.use(call, room)
         seconds = round(time.monotonic() - began, 4)
         memory.log(CallEnded(call_id=call.id, tool=call.name, seconds=seconds, **vars(result)))
@@ -115,7 +115,7 @@ class Agent:
     def _hear_the_user(self) -> bool:
         letters = inbox.unread(self._memory.run.run, self._memory.letters)
         for letter in letters:
-            self._memory.log(Told(source=Source.USER, text=letter.text, letter=letter.id))
+            self._memory.log(Told(source=Speaker.USER, text=letter.text, letter=letter.id))
         return bool(letters)
 
     def _seconds_left(self) -> float:

@@ -5,31 +5,31 @@ from dataclasses import dataclass
 
 from playproof.agent.events import (
     CHANNEL,
+    AgentStopped,
     Briefed,
     CallBegan,
     CallEnded,
     Compacted,
-    Planned,
-    Reason,
     Recovered,
-    Source,
-    Stopped,
+    Speaker,
+    StopReason,
+    TodoChanged,
     TodoItem,
     Told,
 )
-from playproof.agent.limits import Spent
+from playproof.agent.limits import BudgetUsed
 from playproof.models.chat import AssistantMessage, Message, Reply, ToolCall, ToolMessage, UserMessage
 from playproof.models.recording import ModelReplied
 from playproof.runs.records import Event
 from playproof.runs.writer import RunWriter
 
-KINDS = (Briefed, ModelReplied, CallBegan, CallEnded, Told, Planned, Compacted, Recovered, Stopped)
+KINDS = (Briefed, ModelReplied, CallBegan, CallEnded, Told, TodoChanged, Compacted, Recovered, AgentStopped)
 RECENT_STEPS = 12
 DIARY_STEPS = 200
 
 
 @dataclass(frozen=True)
-class Step:
+class FinishedCall:
     """A call and what came of it."""
 
     call: ToolCall
@@ -51,8 +51,8 @@ class Memory:
         """Replies running that called no tool."""
         self.waiting: deque[ToolCall] = deque()
         self.running: CallBegan | None = None
-        self.diary: deque[Step] = deque(maxlen=DIARY_STEPS)
-        self.recent_steps: deque[Step] = deque(maxlen=RECENT_STEPS)
+        self.diary: deque[FinishedCall] = deque(maxlen=DIARY_STEPS)
+        self.recent_steps: deque[FinishedCall] = deque(maxlen=RECENT_STEPS)
         self.recent_replies: deque[AssistantMessage] = deque(maxlen=RECENT_STEPS)
         """Like the recent steps, only those since the last recovery."""
         self.test_plan = ""
@@ -62,7 +62,7 @@ class Memory:
         """When each round of revision began, the self-review being the first."""
         self.recoveries: list[tuple[float, Recovered]] = []
         self.compactions = 0
-        self.stopped: Reason | None = None
+        self.stopped: StopReason | None = None
         for entry, event in run.run.timeline(*KINDS):
             self._fold(event, entry.seconds)
         run.listen(self._count_others)
@@ -81,8 +81,8 @@ class Memory:
         self._fold(ModelReplied(channel=CHANNEL, reply=reply), self.run.seconds)
 
     @property
-    def spent(self) -> Spent:
-        return Spent(self.run.seconds, self.turns, self.cost)
+    def spent(self) -> BudgetUsed:
+        return BudgetUsed(self.run.seconds, self.turns, self.cost)
 
     @property
     def open_items(self) -> tuple[str, ...]:
@@ -107,7 +107,7 @@ class Memory:
                 self._fold_result(event)
             case Told():
                 self._fold_told(event, seconds)
-            case Planned():
+            case TodoChanged():
                 self.test_plan, self.todo = event.test_plan or self.test_plan, event.todo
             case Compacted():
                 self.history = [UserMessage(text=event.text), *self.history[len(self.history) - event.kept :]]
@@ -116,7 +116,7 @@ class Memory:
                 self.recoveries.append((seconds, event))
                 self.recent_steps.clear()
                 self.recent_replies.clear()
-            case Stopped():
+            case AgentStopped():
                 self.stopped = event.reason
 
     def _fold_reply(self, reply: Reply) -> None:
@@ -129,7 +129,7 @@ class Memory:
 
     def _fold_result(self, result: CallEnded) -> None:
         said = self.history[-1].text if isinstance(self.history[-1], AssistantMessage) else ""
-        step = Step(self.waiting.popleft(), self.running.target if self.running else "", said, result)
+        step = FinishedCall(self.waiting.popleft(), self.running.target if self.running else "", said, result)
         self.running = None
         self.diary.append(step)
         self.recent_steps.append(step)
@@ -140,17 +140,17 @@ class Memory:
     def _fold_told(self, told: Told, seconds: float) -> None:
         if told.letter:
             self.letters[told.letter] = told.text
-        if told.source in (Source.REVIEW, Source.ROUND):
+        if told.source in (Speaker.REVIEW, Speaker.ROUND):
             self.rounds.append(seconds)
-        if told.source in (Source.USER, Source.RESUME):
+        if told.source in (Speaker.USER, Speaker.RESUME):
             self.stopped, self.idle_turns = None, 0
         last = self.history[-1]
         # Many chat templates drop all earlier reasoning at each user message, which would empty the prefix cache. So a
         # notice rides on the message before it, which the model has not answered yet.
-        if isinstance(last, AssistantMessage) or (isinstance(last, ToolMessage) and told.source is Source.USER):
+        if isinstance(last, AssistantMessage) or (isinstance(last, ToolMessage) and told.source is Speaker.USER):
             self.history.append(UserMessage(text=told.text, images=told.images))
         else:
-            text = told.text if told.source is Source.USER else f"[Playproof] {told.text}"
+            text = told.text if told.source is Speaker.USER else f"[Playproof] {told.text}"
             self.history[-1] = last.model_copy(
                 update={"text": f"{last.text}\n\n{text}", "images": last.images + told.images}
             )

@@ -7,7 +7,7 @@ from playproof.models.chat import Image
 
 
 @dataclass(frozen=True)
-class Finding:
+class Feedback:
     """What a look at the work showed, in words for the model."""
 
     passed: bool
@@ -16,7 +16,7 @@ class Finding:
 
 
 @dataclass(frozen=True)
-class Standing:
+class WorkStatus:
     """How the work stood when it was last verified."""
 
     passed: int | None = None
@@ -30,13 +30,13 @@ class Standing:
 
 
 class Work(Protocol):
-    def keep(self, turn: int) -> Finding | None:
+    def keep(self, turn: int) -> Feedback | None:
         """Keeps the work as this turn left it, and may have something to say of it."""
 
-    def gate(self) -> Finding:
+    def gate(self) -> Feedback:
         """Really tries the work, which the model says is finished."""
 
-    def standing(self) -> Standing: ...
+    def standing(self) -> WorkStatus: ...
 
     def files(self) -> list[str]: ...
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from playproof.browser.kinds import MEDIA
-from playproof.browser.reach import Reach
+from playproof.browser.reach import ReadableFiles
 from playproof.browser.references import references_in
 from playproof.errors import UsageError
 
@@ -33,7 +33,7 @@ class NoGameError(UsageError):
 def game_files(folder: Path, entry: str) -> list[str]:
     """The files within `folder` that the game whose page is `entry` is made of, as sorted relative paths."""
     folder = folder.resolve()
-    contents = Contents(folder / entry, Reach(folder), folder)
+    contents = Contents(folder / entry, ReadableFiles(folder), folder)
     contents.add(folder / name for name in [entry, *read_loaded(folder)])
     names = [file.relative_to(folder).as_posix() for file in contents.files if file.is_relative_to(folder)]
     return sorted([*names, LOADED] if names and read_loaded(folder) else names)
@@ -47,7 +47,7 @@ def read_loaded(folder: Path) -> list[str]:
 class Contents:
     """Paths are as the page spells them, with no link resolved, since that is where a copy must have them."""
 
-    def __init__(self, page: Path, reach: Reach, root: Path | None = None) -> None:
+    def __init__(self, page: Path, reach: ReadableFiles, root: Path | None = None) -> None:
         self.files: set[Path] = set()
         self._page, self._reach = page, reach
         self._tops = [str(page.parent), *([str(root)] if root else [])]

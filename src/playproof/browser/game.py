@@ -13,7 +13,7 @@ from playproof.browser.contents import LOADED, Contents, read_loaded
 from playproof.browser.contents import NoGameError as NoGameError
 from playproof.browser.kinds import PAGES
 from playproof.browser.project import is_unbuilt, newer_source
-from playproof.browser.reach import MOST_LEVELS_UP, Reach, is_run, reach_of
+from playproof.browser.reach import MOST_LEVELS_UP, ReadableFiles, is_run, reach_of
 from playproof.errors import UsageError
 from playproof.runs.writer import write_whole
 
@@ -26,7 +26,7 @@ class Game:
     """The root of the site, or None for a game that is served elsewhere."""
     entry: str
     """The page within the folder, or the URL."""
-    reach: Reach | None = None
+    reach: ReadableFiles | None = None
     """What it may read. With none, that is its folder."""
     keep_in: Path | None = None
     """The run's copy, from which files are served, and to which they are added as the game asks for them."""
@@ -78,9 +78,9 @@ class Game:
         return True
 
     @cached_property
-    def _reach(self) -> Reach:
+    def _reach(self) -> ReadableFiles:
         assert self.folder
-        return self.reach or Reach(self.folder.resolve())
+        return self.reach or ReadableFiles(self.folder.resolve())
 
     def _places(self, name: str) -> list[Path]:
         if self.folder is None or re.search(r"(^|/)\.|^/|[\n\0]", name):

@@ -26,7 +26,7 @@ SYSTEM = ("/tmp", "/var/tmp", "/var", "/usr", "/usr/local", "/opt", "/mnt", "/ho
 
 
 @dataclass(frozen=True)
-class Reach:
+class ReadableFiles:
     own: Path
     """The game's own folder, with links resolved."""
     page: Path | None = None
@@ -95,13 +95,13 @@ class Reach:
         return names if _has_word(names[0], ASSET_WORDS) or _has_word(names[0], CODE_WORDS) else ()
 
 
-def reach_of(named: Path, page: Path) -> Reach:
+def reach_of(named: Path, page: Path) -> ReadableFiles:
     """For the folder or the page that the user named. A game that a run keeps reads nothing outside its copy."""
     own = named if named.is_dir() else page.parent
     run = next(filter(is_run, own.parents), None)
     if run is None:
-        return Reach(own, page)
-    return Reach(own if named.is_dir() else run / own.relative_to(run).parts[0])
+        return ReadableFiles(own, page)
+    return ReadableFiles(own if named.is_dir() else run / own.relative_to(run).parts[0])
 
 
 def is_run(folder: Path) -> bool:

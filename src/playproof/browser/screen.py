@@ -8,7 +8,7 @@ from playproof.browser.display import HEIGHT, WIDTH
 CENTRE = (WIDTH // 2, HEIGHT // 2)
 
 
-class Kind(StrEnum):
+class ItemKind(StrEnum):
     CONTROL = "control"
     TEXT = "text"
     FIELD = "field"
@@ -19,7 +19,7 @@ class Kind(StrEnum):
 
 @dataclass(frozen=True)
 class Item:
-    kind: Kind
+    kind: ItemKind
     text: str
     name: str
     """The id and classes, which say what an icon is for."""

@@ -19,11 +19,11 @@ from playproof.browser.server import GAME_HOST, serve_site
 from playproof.browser.synthetic import SyntheticDevice
 from playproof.browser.tab import Device, Tab, with_query
 from playproof.browser.traffic import Traffic
-from playproof.browser.window import Setup, Window
+from playproof.browser.window import PageSetup, Window
 
 
 @dataclass(frozen=True)
-class Stage:
+class TabOptions:
     """Everything that decides how a game is opened."""
 
     game: Game
@@ -51,7 +51,7 @@ class Crash:
 
 @contextmanager
 def open_tab(
-    stage: Stage, alive: Callable[[], None] = lambda: None, crashed: Callable[[Crash], None] = lambda _: None
+    stage: TabOptions, alive: Callable[[], None] = lambda: None, crashed: Callable[[Crash], None] = lambda _: None
 ) -> Iterator[Tab]:
     """A tab that has not opened its game yet. `alive` is called before each wait on the page."""
     game = stage.game
@@ -71,7 +71,7 @@ def open_tab(
         session.on("Target.targetCrashed", lambda event: crashed(Crash(killed=event["status"] == "killed")))
         session.send("Target.setDiscoverTargets", {"discover": True})
         probe = Probe(session, alive)
-        headless, setup = not (display or stage.recording), Setup(stage.seed, stage.storage, exact=stage.recording)
+        headless, setup = not (display or stage.recording), PageSetup(stage.seed, stage.storage, exact=stage.recording)
         window: Window = Window(probe, setup, emulate_lock=headless, fine=stage.fine, recording=stage.recording)
         device: Device
         if display:

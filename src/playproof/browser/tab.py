@@ -13,9 +13,9 @@ from playwright.sync_api import Error, Page
 from playproof.browser.display import HEIGHT, WIDTH
 from playproof.browser.keys import Button
 from playproof.browser.probe import PageLeftError, Probe
-from playproof.browser.screen import CENTRE, Item, Kind, Screen
+from playproof.browser.screen import CENTRE, Item, ItemKind, Screen
 from playproof.browser.traffic import Traffic
-from playproof.browser.view import Pose, Relief
+from playproof.browser.view import CameraPose, DepthMap
 from playproof.browser.window import Window
 from playproof.errors import HarnessError
 
@@ -57,7 +57,7 @@ class Device(Protocol):
 
 
 @dataclass(frozen=True)
-class Work:
+class FrameCost:
     """What a frame cost the game, in milliseconds."""
 
     computing: float
@@ -85,7 +85,7 @@ class Tab:
         self.window = window
         self.context_menus = 0
         self.context_lost = False
-        self.work: list[Work] = []
+        self.work: list[FrameCost] = []
         self._page = page
         self._probe = probe
         self._device = device
@@ -99,7 +99,7 @@ class Tab:
         self.pages_loaded += 1
 
     def _forget_page(self) -> None:
-        self.pose: Pose | None = None
+        self.pose: CameraPose | None = None
         self.locked = self.lock_wanted = self._deaf = False
         self.frame = self.activity = 0
         self._on_its_way: tuple[str, tuple[int, int] | None] | None = None
@@ -155,10 +155,10 @@ class Tab:
         for entry in tape:
             self.step(entry) if isinstance(entry, int) else entry()
 
-    def step(self, frames: int) -> list[Pose | None]:
+    def step(self, frames: int) -> list[CameraPose | None]:
         """Runs frames without drawing them, and gives the camera after each."""
         self.tape.append(max(frames, 0))
-        poses: list[Pose | None] = []
+        poses: list[CameraPose | None] = []
         while (left := frames - len(poses)) > 0:
             reply = self._call("step", left)
             poses += self._absorb(reply) if reply else [None] * left
@@ -193,13 +193,13 @@ class Tab:
         self._call("showStageAlone", False)
         return picture
 
-    def relief(self, within: float | None = None) -> Relief | None:
+    def relief(self, within: float | None = None) -> DepthMap | None:
         """The distances in the next frame, if a WebGL camera draws it. What is not `within` may be left out."""
         found = self._observe(depth=True, within=within).get("depth")
         if not found or not self.pose:
             return None
         distances = np.frombuffer(base64.b64decode(found["distances"]), np.float32)
-        return Relief(self.pose, distances.reshape(-1, found["width"]))
+        return DepthMap(self.pose, distances.reshape(-1, found["width"]))
 
     def geometry(self) -> set[str]:
         """A name for each upright solid in the next frame, which depends on its vertices and its place."""
@@ -209,12 +209,12 @@ class Tab:
         found = self._call("screen")
         if not found:
             return Screen()
-        items = tuple(Item(**item | {"kind": Kind(item["kind"])}) for item in found["items"])
+        items = tuple(Item(**item | {"kind": ItemKind(item["kind"])}) for item in found["items"])
         return Screen(items, found["stage"] and tuple(found["stage"]), found["curtain"])
 
     def words(self) -> tuple[Item, ...]:
         """Every passage of text in sight, whole. `screen` has only what is needed to find the way through menus."""
-        return tuple(Item(**item | {"kind": Kind(item["kind"])}) for item in self._call("words") or ())
+        return tuple(Item(**item | {"kind": ItemKind(item["kind"])}) for item in self._call("words") or ())
 
     def sounds(self) -> int:
         """How many the game has begun since its page loaded."""
@@ -355,13 +355,13 @@ class Tab:
         self.tape.append(frames)
         return reply
 
-    def _absorb(self, reply: dict[str, Any]) -> list[Pose | None]:
+    def _absorb(self, reply: dict[str, Any]) -> list[CameraPose | None]:
         if reply["webgpu"] and not self._shows_webgpu:
             raise NeedsWebGpuError
-        poses = [Pose.from_numbers(numbers) if numbers else None for numbers, _, _ in reply["frames"]]
+        poses = [CameraPose.from_numbers(numbers) if numbers else None for numbers, _, _ in reply["frames"]]
         self.pose = poses[-1]
         self.frame += len(poses)
-        self.work += [Work(computing, waiting) for _, computing, waiting in reply["frames"]]
+        self.work += [FrameCost(computing, waiting) for _, computing, waiting in reply["frames"]]
         self._set_locked(reply["locked"])
         self.lock_wanted, self.activity = reply["lockWanted"], reply["activity"]
         self.context_menus = max(self.context_menus, reply["contextMenus"])

@@ -10,7 +10,7 @@ from playwright.sync_api import BrowserContext, ConsoleMessage, Error, Frame, Pa
 
 from playproof.browser.game import Game
 from playproof.browser.kinds import CODE, DATA, MEDIA
-from playproof.browser.libraries import CDN_URL, EXACT_URL, THREE_TEXTURE, Library, LibraryCache, NoSuchLibraryFile
+from playproof.browser.libraries import CDN_URL, EXACT_URL, THREE_TEXTURE, LibraryCache, LibraryFile, NoSuchLibraryFile
 from playproof.browser.server import GAME_HOST, site_path
 from playproof.errors import HarnessError
 
@@ -20,7 +20,7 @@ BAD_HASH = re.compile(r"Failed to find a valid digest.*? for resource '([^']*)'"
 
 
 @dataclass
-class Tally:
+class MessageCounts:
     """Distinct messages in the order of their first appearance, and how many there were in all."""
 
     messages: list[str] = field(default_factory=list)
@@ -47,19 +47,19 @@ class Tally:
 
 @dataclass
 class Log:
-    thrown: Tally = field(default_factory=Tally)
-    caught: Tally = field(default_factory=Tally)
+    thrown: MessageCounts = field(default_factory=MessageCounts)
+    caught: MessageCounts = field(default_factory=MessageCounts)
     """Exceptions that the game caught, and only wrote to the console."""
-    console: Tally = field(default_factory=Tally)
-    missing: Tally = field(default_factory=Tally)
-    withheld: Tally = field(default_factory=Tally)
+    console: MessageCounts = field(default_factory=MessageCounts)
+    missing: MessageCounts = field(default_factory=MessageCounts)
+    withheld: MessageCounts = field(default_factory=MessageCounts)
     """Files that exist, and that a game may not read."""
-    stand_ins: Tally = field(default_factory=Tally)
+    stand_ins: MessageCounts = field(default_factory=MessageCounts)
     """Pictures on the web, for which the game was given a plain one."""
-    blocked: Tally = field(default_factory=Tally)
-    missing_scripts: Tally = field(default_factory=Tally)
-    blocked_scripts: Tally = field(default_factory=Tally)
-    unparsed: Tally = field(default_factory=Tally)
+    blocked: MessageCounts = field(default_factory=MessageCounts)
+    missing_scripts: MessageCounts = field(default_factory=MessageCounts)
+    blocked_scripts: MessageCounts = field(default_factory=MessageCounts)
+    unparsed: MessageCounts = field(default_factory=MessageCounts)
     """Scripts that arrived, and could not be run at all."""
 
 
@@ -106,7 +106,7 @@ class Traffic:
         if frame == self._page.main_frame and frame.url == "about:blank":
             self.log.thrown.on_this_page = self.log.caught.on_this_page = 0
 
-    def _library(self, url: str) -> Library:
+    def _library(self, url: str) -> LibraryFile:
         """Gives signs of life while it downloads, or the wait would be taken for a game that has frozen."""
         with ThreadPoolExecutor(1) as thread:
             download = thread.submit(self._cache.get, url)

@@ -11,7 +11,7 @@ Vector = NDArray[np.float64]
 
 
 @dataclass(frozen=True, eq=False)
-class Pose:
+class CameraPose:
     """In the world's own axes and units, whichever way is up and whatever its handedness."""
 
     eye: Vector
@@ -29,10 +29,10 @@ class Pose:
 
 
 @dataclass(frozen=True, eq=False)
-class Relief:
+class DepthMap:
     """A small picture of distances. The middle pixel lies on the crosshair."""
 
-    pose: Pose
+    pose: CameraPose
     depth: NDArray[np.float32]
     """Along the view's axis. Infinite where nothing solid was drawn."""
 

@@ -11,7 +11,7 @@ MOST_FINGERS = 5
 
 
 @dataclass(frozen=True)
-class Setup:
+class PageSetup:
     seed: int
     storage: Mapping[str, str] = field(default_factory=dict)
     """What local storage holds when the game is opened afresh."""
@@ -21,7 +21,7 @@ class Setup:
 
 
 class Window:
-    def __init__(self, probe: Probe, setup: Setup, *, emulate_lock: bool, fine: bool, recording: bool) -> None:
+    def __init__(self, probe: Probe, setup: PageSetup, *, emulate_lock: bool, fine: bool, recording: bool) -> None:
         self._probe = probe
         self._manner = {"emulate_lock": emulate_lock, "fine": fine, "recording": recording}
         self._touch = False
@@ -30,7 +30,7 @@ class Window:
         self._script = self._add_our_code()
         self.allow_touch(setup.touch)
 
-    def prepare(self, setup: Setup) -> None:
+    def prepare(self, setup: PageSetup) -> None:
         """For the pages that are opened from now on."""
         before, self.setup = self.setup, setup
         if (setup.seed, setup.exact) != (before.seed, before.exact):

@@ -7,27 +7,27 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from playproof.agent.events import CHANNEL, Source, Stopped, Told
-from playproof.agent.loop import Agent, Assignment, Mind
+from playproof.agent.events import CHANNEL, AgentStopped, Speaker, Told
+from playproof.agent.loop import Agent, AgentModel, AgentTask
 from playproof.agent.memory import Memory
 from playproof.agent.rules import Rule
 from playproof.agent.tools.files import FileTools
 from playproof.agent.tools.shell import ShellTools
 from playproof.agent.tools.syntax import SyntaxWatch
 from playproof.agent.tools.todo import todo_tool
-from playproof.agent.tools.tool import Result, Room, Tool, Toolbox
-from playproof.build.events import HandedOver, Outcome, Resumed
+from playproof.agent.tools.tool import Tool, Toolbox, ToolLimits, ToolResult
+from playproof.build.context import BuildContext
+from playproof.build.events import BuildEnding, BuildResumed, HandedOver
 from playproof.build.gate import GameWork
 from playproof.build.library_tool import library_tool
 from playproof.build.playtest_tool import playtest_tool
 from playproof.build.prove_tool import prove_tool
 from playproof.build.request import BuildRequest
-from playproof.build.site import Site
 from playproof.build.snapshots import Snapshots
 from playproof.build.wording import PROMPTS
 from playproof.decisions.log import Decisions
-from playproof.judges.requirements import format_requirements
-from playproof.judges.rubric import Feature
+from playproof.judge.requirements import format_requirements
+from playproof.judge.rubric import Feature
 from playproof.models.recording import RecordedModel
 from playproof.runs.records import Event
 from playproof.sandbox.box import Sandbox
@@ -36,7 +36,7 @@ SCRATCH = "scratch"
 WORTH_NAMING = ("node", "python3", "git", "chromium", "rg")
 
 
-def build_with_agent(site: Site, decisions: Decisions) -> tuple[Outcome, int]:
+def build_with_agent(site: BuildContext, decisions: Decisions) -> tuple[BuildEnding, int]:
     """Returns how the agent ended, and at which turn."""
     run, request, client = site.run, site.request, site.client
     memory = Memory(run)
@@ -52,9 +52,9 @@ def build_with_agent(site: Site, decisions: Decisions) -> tuple[Outcome, int]:
             to_prove=site.proving.to_prove,
         )
         tools = _tools(site, sandbox, memory, work)
-        job = Assignment(request.task.prompt, setting, tools, work, request.rules, request.limits, site.cost.held_back)
+        job = AgentTask(request.task.prompt, setting, tools, work, request.rules, request.limits, site.cost.held_back)
         context = request.context or client.context_tokens
-        mind = Mind(
+        mind = AgentModel(
             RecordedModel(client, run, CHANNEL),
             request.sampling,
             context,
@@ -63,7 +63,7 @@ def build_with_agent(site: Site, decisions: Decisions) -> tuple[Outcome, int]:
         )
         reason = Agent(memory, mind, job).run()
     shutil.rmtree(run.path / SCRATCH, ignore_errors=True)
-    return Outcome(reason.value), memory.turns
+    return BuildEnding(reason.value), memory.turns
 
 
 def describe_setting(
@@ -81,7 +81,7 @@ def describe_setting(
     )
 
 
-def _tools(site: Site, sandbox: Sandbox, memory: Memory, work: GameWork) -> Toolbox:
+def _tools(site: BuildContext, sandbox: Sandbox, memory: Memory, work: GameWork) -> Toolbox:
     rules = site.request.rules
     writing = [*ShellTools(sandbox).tools(), *FileTools(sandbox, site.run.keep).tools()]
     tools = [_with_changes_noted(tool, site.snapshots) for tool in writing]
@@ -98,7 +98,7 @@ def _tools(site: Site, sandbox: Sandbox, memory: Memory, work: GameWork) -> Tool
 
 
 def _with_changes_noted(tool: Tool[Any], snapshots: Snapshots) -> Tool[Any]:
-    def use(arguments: BaseModel, room: Room) -> Result:
+    def use(arguments: BaseModel, room: ToolLimits) -> ToolResult:
         # A tool that waits for a job may take as long as a command, and names no file.
         command = getattr(arguments, "command", "" if hasattr(arguments, "job") else None)
         with snapshots.agent_at_work(command):
@@ -107,12 +107,12 @@ def _with_changes_noted(tool: Tool[Any], snapshots: Snapshots) -> Tool[Any]:
     return replace(tool, use=use)
 
 
-def _reopen(site: Site, memory: Memory) -> None:
+def _reopen(site: BuildContext, memory: Memory) -> None:
     """Wakes an agent that had stopped, if the user has since asked for more."""
-    kinds: tuple[type[Event], ...] = (Stopped, HandedOver, Resumed)
+    kinds: tuple[type[Event], ...] = (AgentStopped, HandedOver, BuildResumed)
     since_stop: list[Event] = []
     for event in site.run.run.events(*kinds):
-        since_stop = [] if isinstance(event, Stopped) else [*since_stop, event]
-    if memory.stopped and any(isinstance(event, Resumed) for event in since_stop):
+        since_stop = [] if isinstance(event, AgentStopped) else [*since_stop, event]
+    if memory.stopped and any(isinstance(event, BuildResumed) for event in since_stop):
         handed = next((event for event in since_stop if isinstance(event, HandedOver)), None)
-        memory.log(Told(source=Source.RESUME, text=PROMPTS.render("resumed", handed=handed)))
+        memory.log(Told(source=Speaker.RESUME, text=PROMPTS.render("resumed", handed=handed)))

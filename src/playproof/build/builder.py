@@ -4,21 +4,21 @@ from contextlib import closing
 
 from playproof.agent.rules import Rule
 from playproof.build.agent_build import build_with_agent
+from playproof.build.context import BuildContext
 from playproof.build.cost import CostMeter
 from playproof.build.ending import judged_outcome
-from playproof.build.events import HandedOver, Outcome, Purpose
+from playproof.build.events import BuildEnding, HandedOver, Purpose
 from playproof.build.handover import restore_best
 from playproof.build.oneshot import one_shot
 from playproof.build.proving import Proving
 from playproof.build.request import current_request
 from playproof.build.scoring import build_score
-from playproof.build.site import Site
-from playproof.build.verifier import Played, Verifier
+from playproof.build.verifier import SnapshotCheck, Verifier
 from playproof.build.workspace import open_snapshots
 from playproof.config.settings import Settings
 from playproof.decisions.answers import Decider
 from playproof.decisions.log import Decisions
-from playproof.judges.asking import Judge
+from playproof.judge.asking import Judge
 from playproof.models.client import Client
 from playproof.runs.records import Score
 from playproof.runs.writer import RunWriter
@@ -35,10 +35,10 @@ def build(run: RunWriter, settings: Settings, client: Client, decider: Decider, 
         proving = Proving(run, request, settings, snapshots, confirmer)
         proving.freeze(drafter)
         verifier = Verifier(run, request, settings, snapshots)
-        _build_and_score(Site(run, request, settings, client, snapshots, verifier, proving, cost), decider)
+        _build_and_score(BuildContext(run, request, settings, client, snapshots, verifier, proving, cost), decider)
 
 
-def _build_and_score(site: Site, decider: Decider) -> None:
+def _build_and_score(site: BuildContext, decider: Decider) -> None:
     run, request, snapshots = site.run, site.request, site.snapshots
     start = snapshots.taken[0] if snapshots.taken else snapshots.take(0, "Start")
 
@@ -46,7 +46,11 @@ def _build_and_score(site: Site, decider: Decider) -> None:
 
     last = snapshots.take(turns)
     chosen = restore_best(snapshots, site.verifier) if Rule.HAND_OVER in request.rules else last
-    played = Played() if outcome in (Outcome.CUT_OFF, Outcome.NO_PAGE) else site.verifier.verify(chosen, Purpose.SCORE)
+    played = (
+        SnapshotCheck()
+        if outcome in (BuildEnding.CUT_OFF, BuildEnding.NO_PAGE)
+        else site.verifier.verify(chosen, Purpose.SCORE)
+    )
     site.proving.hand_over(chosen)
     outcome = judged_outcome(outcome, run.run)
     game_lines, test_lines = snapshots.lines(chosen)
@@ -61,7 +65,7 @@ def _build_and_score(site: Site, decider: Decider) -> None:
         run.score(score)
 
 
-def _make(site: Site, decider: Decider) -> tuple[Outcome, int]:
+def _make(site: BuildContext, decider: Decider) -> tuple[BuildEnding, int]:
     if site.request.one_shot:
         return one_shot(site), 1
     if site.request.agent:

@@ -1,7 +1,7 @@
 """How a build ended. One that leaves a requirement unproved is not finished, whatever its model says."""
 
-from playproof.build.events import HandedOver, Outcome
-from playproof.judges.proofs import standings
+from playproof.build.events import BuildEnding, HandedOver
+from playproof.judge.proofs import standings
 from playproof.runs.folder import Run
 from playproof.runs.records import ProofCount
 
@@ -10,12 +10,12 @@ def proof_count(run: Run) -> ProofCount | None:
     return ProofCount.of([each.status for each in standings(run)])
 
 
-def judged_outcome(claimed: Outcome, run: Run) -> Outcome:
+def judged_outcome(claimed: BuildEnding, run: Run) -> BuildEnding:
     count = proof_count(run)
-    return Outcome.INCOMPLETE if claimed is Outcome.FINISHED and count and not count.complete else claimed
+    return BuildEnding.INCOMPLETE if claimed is BuildEnding.FINISHED and count and not count.complete else claimed
 
 
-def outcome_of(run: Run) -> Outcome | None:
+def outcome_of(run: Run) -> BuildEnding | None:
     """None for a build that has not got to its end. An older run logged only what its model claimed."""
     handed = run.events(HandedOver)
     return judged_outcome(handed[-1].outcome, run) if handed else None

@@ -6,7 +6,7 @@ from playproof.agent.limits import Limits
 from playproof.runs.records import Event
 
 
-class Began(Event):
+class BuildBegan(Event):
     """A writer took the build up."""
 
     TYPE = "build.began"
@@ -17,7 +17,7 @@ class Began(Event):
         return f"run {self.id}"
 
 
-class Halted(Began):
+class BuildHalted(BuildBegan):
     """Ctrl-C or a fault stopped the build before its end."""
 
     TYPE = "build.halted"
@@ -37,7 +37,7 @@ class SmallContext(Event):
         return f"warning: {self.problem}"
 
 
-class Resumed(Event):
+class BuildResumed(Event):
     """The user asked for more: with other limits, or with a message."""
 
     TYPE = "build.resumed"
@@ -66,7 +66,7 @@ class Purpose(StrEnum):
     SCORE = "score"
 
 
-class Verified(Event):
+class SnapshotChecked(Event):
     """A snapshot was played. `smooth` is left out here, as it may vary between runs."""
 
     TYPE = "build.verified"
@@ -98,7 +98,7 @@ class SentBack(Event):
     unproved: tuple[str, ...]
 
 
-class Outcome(StrEnum):
+class BuildEnding(StrEnum):
     """How a build ended: for a reason of the agent's, or with a one-shot reply that cannot be played."""
 
     FINISHED = "finished"
@@ -119,7 +119,7 @@ class HandedOver(Event):
 
     TYPE = "build.handed_over"
 
-    outcome: Outcome
+    outcome: BuildEnding
     snapshot: Snapshot
     instead_of: Snapshot | None = None
     """The agent's last version, if that played worse."""

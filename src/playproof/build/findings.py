@@ -1,16 +1,16 @@
 """Puts what the play-tester found into words that a text-only model can act on, with pictures for one that sees."""
 
-from playproof.agent.work import Finding
-from playproof.build.verifier import VARIES, Played
+from playproof.agent.work import Feedback
+from playproof.build.verifier import VARIES, SnapshotCheck
 from playproof.build.wording import PROMPTS
-from playproof.checks.results import Status
+from playproof.check.results import Status
 from playproof.models.chat import Image
 
 MOST_PICTURES = 4
 SHOWS_THE_WORLD = "renders"
 
 
-def describe(played: Played, occasion: str, *, sees: bool) -> Finding:
+def describe(played: SnapshotCheck, occasion: str, *, sees: bool) -> Feedback:
     """`occasion` is why the game was played: a `Purpose`, or "scenario"."""
     result = played.result
     verdicts = (result.scenarios if occasion == "scenario" else result.checks) if result else ()
@@ -32,4 +32,4 @@ def describe(played: Played, occasion: str, *, sees: bool) -> Finding:
         pictures=pictures,
         taken=len(taken),
     )
-    return Finding(passed, text, tuple(Image(path=f"{played.check}/{picture.path}") for _, picture in pictures))
+    return Feedback(passed, text, tuple(Image(path=f"{played.check}/{picture.path}") for _, picture in pictures))

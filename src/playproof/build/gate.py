@@ -4,10 +4,10 @@ from contextlib import suppress
 
 from playproof.agent.rules import Rule
 from playproof.agent.tools.tool import readable
-from playproof.agent.work import Finding, Standing
+from playproof.agent.work import Feedback, WorkStatus
+from playproof.build.context import BuildContext
 from playproof.build.events import Purpose
 from playproof.build.findings import describe
-from playproof.build.site import Site
 from playproof.build.wording import PROMPTS
 from playproof.errors import HarnessError
 
@@ -17,47 +17,47 @@ FEWEST_UNPLAYED_TURNS, MOST_UNPLAYED_TURNS = 8, 40
 
 
 class GameWork:
-    def __init__(self, site: Site) -> None:
+    def __init__(self, site: BuildContext) -> None:
         self._run, self._request, self._client = site.run, site.request, site.client
         self._snapshots, self._verifier = site.snapshots, site.verifier
         self._proving = site.proving
         self._turn = site.snapshots.taken[-1].turn
         self._looked = (self._turn, site.run.seconds)
 
-    def keep(self, turn: int) -> Finding | None:
+    def keep(self, turn: int) -> Feedback | None:
         self._turn = turn
         snapshot = self._snapshots.take(turn)
         if not self._look_is_due():
             return None
         self._looked = (turn, self._run.seconds)
         if not snapshot.has_page:
-            return Finding(False, PROMPTS.render("no-page")) if Rule.DRAFT_FIRST in self._request.rules else None
+            return Feedback(False, PROMPTS.render("no-page")) if Rule.DRAFT_FIRST in self._request.rules else None
         if Rule.SPOT_CHECK in self._request.rules and not self._verifier.verdict_on(snapshot):
             # Nobody asked for this play, so a fault in it need not end the run. The gate will meet one that lasts.
             with suppress(HarnessError):
                 return self.play(Purpose.SPOT_CHECK, turn)
         return None
 
-    def gate(self) -> Finding:
+    def gate(self) -> Feedback:
         finding = self.play(Purpose.GATE, self._turn)
         return (finding.passed and self._proving.gate(self._snapshots.take(self._turn))) or finding
 
-    def play(self, purpose: Purpose, turn: int) -> Finding:
+    def play(self, purpose: Purpose, turn: int) -> Feedback:
         played = self._verifier.verify(self._snapshots.take(turn), purpose)
         self._looked = (turn, self._run.seconds)
         finding = describe(played, purpose, sees=self._client.sees)
-        return Finding(True, finding.text) if finding.passed and purpose is Purpose.GATE else finding
+        return Feedback(True, finding.text) if finding.passed and purpose is Purpose.GATE else finding
 
-    def play_scenario(self, text: str, turn: int) -> Finding:
+    def play_scenario(self, text: str, turn: int) -> Feedback:
         played = self._verifier.play_scenario(self._snapshots.take(turn), text)
         return describe(played, "scenario", sees=self._client.sees)
 
-    def standing(self) -> Standing:
+    def standing(self) -> WorkStatus:
         history, best = self._verifier.history, self._verifier.best()
         if not best:
-            return Standing(changed_at=self._snapshots.changed_at)
+            return WorkStatus(changed_at=self._snapshots.changed_at)
         latest = history[-1][1]
-        return Standing(
+        return WorkStatus(
             passed=len(latest.passed),
             failing=latest.failing,
             best_passed=len(best.passed),

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pydantic import BaseModel, Field
 
-from playproof.agent.tools.tool import Result, Room, Tool
+from playproof.agent.tools.tool import Tool, ToolLimits, ToolResult
 from playproof.browser.libraries import LibraryCache, NoSuchLibraryFile, Package
 from playproof.browser.libraries.cache import SCRIPTS
 from playproof.browser.libraries.package import SPEC, Spec
@@ -20,20 +20,20 @@ VENDOR = "vendor"
 LARGEST_MANIFEST = 1_000_000
 
 
-class Library(BaseModel):
+class CopyLibrary(BaseModel):
     """Copies a module of an npm package into vendor/, with all that it imports, and says how to import it."""
 
     name: str = Field(description="Such as three, three@0.160.0 or three/addons/utils/BufferGeometryUtils.js.")
 
 
-def library_tool(cache: Path, workspace: Folder) -> Tool[Library]:
-    def copy(given: Library, room: Room) -> Result:
+def library_tool(cache: Path, workspace: Folder) -> Tool[CopyLibrary]:
+    def copy(given: CopyLibrary, room: ToolLimits) -> ToolResult:
         try:
-            return Result(_Vendor(LibraryCache(cache), workspace).copy(Spec.parse(given.name.strip())))
+            return ToolResult(_Vendor(LibraryCache(cache), workspace).copy(Spec.parse(given.name.strip())))
         except PlayproofError as error:
-            return Result(str(error), failed=True)
+            return ToolResult(str(error), failed=True)
 
-    return Tool("library", Library, copy)
+    return Tool("library", CopyLibrary, copy)
 
 
 class _Vendor:

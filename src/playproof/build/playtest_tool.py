@@ -3,11 +3,11 @@
 from pydantic import BaseModel, Field
 
 from playproof.agent.memory import Memory
-from playproof.agent.tools.tool import Result, Room, Tool
+from playproof.agent.tools.tool import Tool, ToolLimits, ToolResult
 from playproof.build.events import Purpose
 from playproof.build.gate import GameWork
 from playproof.errors import PlayproofError
-from playproof.playtest.scenario.steps import VOCABULARY
+from playproof.scenario.steps import VOCABULARY
 
 
 class PlaySuite(BaseModel):
@@ -22,15 +22,15 @@ class Playtest(PlaySuite):
 
 
 def playtest_tool(work: GameWork, memory: Memory, *, blind: bool) -> Tool[PlaySuite]:
-    def play(given: PlaySuite, room: Room) -> Result:
+    def play(given: PlaySuite, room: ToolLimits) -> ToolResult:
         try:
             if isinstance(given, Playtest) and given.scenario:
                 finding = work.play_scenario(given.scenario, memory.turns)
             else:
                 finding = work.play(Purpose.PLAYTEST, memory.turns)
         except PlayproofError as error:
-            return Result(str(error), failed=True)
-        return Result(finding.text, finding.images, failed=not finding.passed)
+            return ToolResult(str(error), failed=True)
+        return ToolResult(finding.text, finding.images, failed=not finding.passed)
 
     # Scenarios are written on the primitives that the scoring checks use, so a blind agent gets none.
     return Tool("playtest", PlaySuite, play) if blind else Tool("playtest", Playtest, play, VOCABULARY)

@@ -3,13 +3,13 @@
 from pydantic import BaseModel, Field
 
 from playproof.agent.memory import Memory
-from playproof.agent.tools.tool import Result, Room, Tool
+from playproof.agent.tools.tool import Tool, ToolLimits, ToolResult
 from playproof.browser.game import NoGameError
-from playproof.build.site import Site
+from playproof.build.context import BuildContext
 from playproof.config.datafiles import suggest
-from playproof.judges.proofs import Proven
+from playproof.judge.proofs import Proven
 from playproof.models.chat import Image
-from playproof.playtest.scenario.steps import VOCABULARY
+from playproof.scenario.steps import VOCABULARY
 
 MOST_PICTURES = 3
 
@@ -24,19 +24,19 @@ class Prove(BaseModel):
     scenario: str
 
 
-def prove_tool(site: Site, memory: Memory, *, vocabulary: bool) -> Tool[Prove]:
+def prove_tool(site: BuildContext, memory: Memory, *, vocabulary: bool) -> Tool[Prove]:
     features = {feature.id: feature for feature in site.proving.to_prove}
 
-    def prove(given: Prove, room: Room) -> Result:
+    def prove(given: Prove, room: ToolLimits) -> ToolResult:
         if given.requirement not in features:
-            return Result(f"There is no such requirement. {suggest(given.requirement, features)}", failed=True)
+            return ToolResult(f"There is no such requirement. {suggest(given.requirement, features)}", failed=True)
         try:
             found = site.proving.submit(features[given.requirement], given.scenario, site.snapshots.take(memory.turns))
         except NoGameError:
-            return Result("There is no index.html to play.", failed=True)
+            return ToolResult("There is no index.html to play.", failed=True)
         if found.status is not Proven.UNPROVED:
-            return Result(f"Accepted as the proof of {found.id}.")
+            return ToolResult(f"Accepted as the proof of {found.id}.")
         frames = found.frames[-MOST_PICTURES:] if site.client.sees else ()
-        return Result(f"Refused. {found.detail}", tuple(Image(path=frame.path) for frame in frames), failed=True)
+        return ToolResult(f"Refused. {found.detail}", tuple(Image(path=frame.path) for frame in frames), failed=True)
 
     return Tool("prove", Prove, prove, VOCABULARY if vocabulary else "Scenarios are written as for `playtest`.")

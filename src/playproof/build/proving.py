@@ -6,23 +6,23 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from playproof.agent.rules import Rule
-from playproof.agent.work import Finding
+from playproof.agent.work import Feedback
 from playproof.browser.game import NoGameError, locate_game
 from playproof.build.changes import breaking_pair, changes
 from playproof.build.events import SentBack, Snapshot, Submitted
 from playproof.build.request import BuildRequest
 from playproof.build.snapshots import REPOSITORY, Snapshots
 from playproof.build.wording import PROMPTS
-from playproof.checks.playback.shrinking import shrink
-from playproof.checks.playback.takes import Venue, read_text_scenario
+from playproof.check.playback.shrinking import shrink
+from playproof.check.playback.takes import GameSetup, read_text_scenario
 from playproof.config.settings import Settings
-from playproof.judges.asking import CostLimitError, Judge
-from playproof.judges.bench import Bench
-from playproof.judges.evidence import Play
-from playproof.judges.examining import NO_PROOF, examine, proofs_by_tester, settle
-from playproof.judges.proofs import Proven, Refused, Settled, Standing
-from playproof.judges.requirements import FILE, Frozen, draft_requirements, format_requirements
-from playproof.judges.rubric import Feature
+from playproof.judge.asking import CostLimitError, Judge
+from playproof.judge.evidence import Play
+from playproof.judge.examining import NO_PROOF, examine, proofs_by_tester, settle
+from playproof.judge.proofs import Proven, Refused, RequirementStatus, Settled
+from playproof.judge.requirements import FILE, Frozen, draft_requirements, format_requirements
+from playproof.judge.rubric import Feature
+from playproof.judge.trials import TrialRunner
 from playproof.runs.writer import RunWriter
 
 # The gate gives up on what is left once it has sent the same list back this many times running.
@@ -62,7 +62,7 @@ class Proving:
             (run.path / FILE).write_text(format_requirements(self.requirements), encoding="utf-8")
             run.log(Frozen(requirements=self.requirements))
 
-    def submit(self, feature: Feature, scenario: str, snapshot: Snapshot) -> Standing:
+    def submit(self, feature: Feature, scenario: str, snapshot: Snapshot) -> RequirementStatus:
         with self._bench(snapshot) as bench:
             [standing] = examine(bench, self._judge, [feature], {feature.id: scenario}, self._request.seed)
         if standing.status is Proven.UNPROVED:
@@ -71,7 +71,7 @@ class Proving:
             self._run.log(Submitted(requirement=feature.id, scenario=scenario, snapshot=snapshot))
         return standing
 
-    def gate(self, snapshot: Snapshot) -> Finding | None:
+    def gate(self, snapshot: Snapshot) -> Feedback | None:
         """None if there is nothing to send back."""
         if not self.to_prove:
             return None
@@ -85,7 +85,7 @@ class Proving:
         broken = next((proofs[each.id] for each in unproved if each.id in proofs), None)
         trace = self._trace(broken, snapshot) if broken else None
         self._run.log(sending)
-        return Finding(
+        return Feedback(
             False, PROMPTS.render("unproved", unproved=unproved, trace=trace, refused=texts.keys() - proofs.keys())
         )
 
@@ -101,7 +101,9 @@ class Proving:
                 settle(bench, self._judge, self.requirements, texts, self._request.seed)
         except NoGameError:
             bare = (
-                Standing(id=it.id, text=it.text, status=Proven.UNPROVED, detail=NO_PAGE if it.id in texts else NO_PROOF)
+                RequirementStatus(
+                    id=it.id, text=it.text, status=Proven.UNPROVED, detail=NO_PAGE if it.id in texts else NO_PROOF
+                )
                 for it in self.requirements
             )
             self._run.log(Settled(requirements=tuple(bare)))
@@ -134,9 +136,9 @@ class Proving:
         return {"id": proof.requirement, "scenario": shrunk.scenario.text, "turn": after.turn, "diff": diff}
 
     @contextmanager
-    def _bench(self, snapshot: Snapshot) -> Iterator[Bench]:
+    def _bench(self, snapshot: Snapshot) -> Iterator[TrialRunner]:
         with TemporaryDirectory(prefix="playproof-") as scratch:
             self._snapshots.export(snapshot, folder := Path(scratch, "game"))
-            venue = Venue(locate_game(str(folder)), self._settings, self._request.task.suite, self._request.input)
-            with Bench(self._run, venue, snapshot.tree) as bench:
+            venue = GameSetup(locate_game(str(folder)), self._settings, self._request.task.suite, self._request.input)
+            with TrialRunner(self._run, venue, snapshot.tree) as bench:
                 yield bench

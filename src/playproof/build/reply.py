@@ -33,7 +33,7 @@ class Unpacked:
 
 
 @dataclass(frozen=True)
-class _Block:
+class _CodeBlock:
     kind: str
     text: str
     name: str | None = None
@@ -47,13 +47,13 @@ def unpack(reply: str) -> Unpacked:
         ends = [end.end() for end in re.finditer("</html>", reply, re.IGNORECASE) if end.end() > start.end()]
         end = ends[-1] if ends else len(reply)
         around = [*_fenced(reply[: start.start()]), *_fenced(reply[end:])]
-        blocks = [_Block("html", reply[start.start() : end]), *around]
+        blocks = [_CodeBlock("html", reply[start.start() : end]), *around]
     files = _place(blocks)
     scripts = (found for page in Unpacked(files).pages for found in COMMENT_OR_SCRIPT.finditer(page))
     return Unpacked(files, not all(block.closed for block in blocks) or any(s["open"] is not None for s in scripts))
 
 
-def _fenced(text: str) -> Iterator[_Block]:
+def _fenced(text: str) -> Iterator[_CodeBlock]:
     before = ""
     for token in MARKDOWN.parse(text):
         if token.type == "inline":
@@ -67,7 +67,7 @@ def _fenced(text: str) -> Iterator[_Block]:
             before = ""
 
 
-def _block(info: str, before: str, code: str, closed: bool) -> _Block:
+def _block(info: str, before: str, code: str, closed: bool) -> _CodeBlock:
     language = re.split(r"[\s:{]", info.strip().lower())[0]
     kind = "html" if DOCUMENT.match(code.lstrip()) else SUFFIXES.get(language, "" if "." in language else language)
     comment = NAMING_COMMENT.match(code.lstrip())
@@ -81,11 +81,11 @@ def _block(info: str, before: str, code: str, closed: bool) -> _Block:
     ]
     for name in [*NAME.findall(info), *([comment[1]] if comment else []), *spoken]:
         if (safe := _safe(name)) and kind in ("", "text", "c", _kind(name)):
-            return _Block(_kind(name), code, safe, closed)
-    return _Block(kind or ("html" if code.lstrip().startswith("<") else ""), code, None, closed)
+            return _CodeBlock(_kind(name), code, safe, closed)
+    return _CodeBlock(kind or ("html" if code.lstrip().startswith("<") else ""), code, None, closed)
 
 
-def _place(blocks: list[_Block]) -> dict[str, str]:
+def _place(blocks: list[_CodeBlock]) -> dict[str, str]:
     files: dict[str, str] = {}
     named_page = any(block.name and block.kind == "html" for block in blocks)
     for block in blocks:

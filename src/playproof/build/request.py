@@ -5,14 +5,14 @@ from typing import Literal
 
 from playproof.agent.limits import Limits
 from playproof.agent.rules import Rule
-from playproof.build.events import Resumed
+from playproof.build.events import BuildResumed
 from playproof.build.others.adapter import OtherAgent
 from playproof.build.task import Task
-from playproof.judges.request import ModelChoice
+from playproof.judge.request import ModelChoice
 from playproof.models.chat import Sampling
 from playproof.runs.folder import Run
 from playproof.runs.records import Record
-from playproof.sandbox.walls import Walls
+from playproof.sandbox.policy import SandboxPolicy
 
 KIND = "build"
 
@@ -36,7 +36,7 @@ class BuildRequest(Record):
     rules: tuple[Rule, ...] = ()
     decider: str = "rules"
     decider_url: str | None = None
-    walls: Walls = Walls()
+    walls: SandboxPolicy = SandboxPolicy()
     judge: ModelChoice | None = None
     """It confirms proofs. None is the model that builds."""
 
@@ -56,5 +56,5 @@ class BuildRequest(Record):
 def current_request(run: Run) -> BuildRequest:
     """A run's settings, with the limits that it was last given."""
     request = BuildRequest.model_validate(run.header.settings)
-    resumed = run.events(Resumed)
+    resumed = run.events(BuildResumed)
     return request.model_copy(update={"limits": resumed[-1].limits}) if resumed else request

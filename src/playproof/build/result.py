@@ -4,11 +4,11 @@ from pathlib import Path
 from typing import Self
 
 from playproof.build.ending import outcome_of
-from playproof.build.events import Outcome
+from playproof.build.events import BuildEnding
 from playproof.build.request import current_request
 from playproof.build.statistics import Statistics, build_statistics
-from playproof.checks.results import CheckResult, Status
-from playproof.judges.proofs import Standing, standings
+from playproof.check.results import CheckResult, Status
+from playproof.judge.proofs import RequirementStatus, standings
 from playproof.runs.folder import Run
 from playproof.runs.records import ProofCount, Record
 
@@ -21,10 +21,10 @@ class CheckLine(Record):
 
 class BuildResult(Record):
     run: Path
-    status: Outcome
+    status: BuildEnding
     proved: ProofCount | None
     """None where there are no requirements."""
-    requirements: tuple[Standing, ...]
+    requirements: tuple[RequirementStatus, ...]
     """Beside the score, and no part of it."""
     workspace: Path
     score: float

@@ -4,14 +4,14 @@ import hashlib
 
 from pydantic import JsonValue
 
-from playproof.agent.events import CHANNEL, Source, Told
+from playproof.agent.events import CHANNEL, Speaker, Told
 from playproof.agent.rules import Rule
 from playproof.build.ending import proof_count
 from playproof.build.events import Snapshot
 from playproof.build.request import BuildRequest
 from playproof.build.statistics import build_statistics
-from playproof.build.verifier import Played
-from playproof.checks.results import CHECK_IDS, Status, check_era
+from playproof.build.verifier import SnapshotCheck
+from playproof.check.results import CHECK_IDS, Status, check_era
 from playproof.models.chat import effort_mark
 from playproof.models.recording import ModelReplied
 from playproof.runs.folder import Run
@@ -21,7 +21,7 @@ from playproof.runs.records import Conditions, Score, Spent
 AGENT_VERSION = 2
 
 
-def build_score(run: Run, request: BuildRequest, played: Played, start: Snapshot) -> Score:
+def build_score(run: Run, request: BuildRequest, played: SnapshotCheck, start: Snapshot) -> Score:
     """A build that left nothing to play scores 0."""
     result = played.result
     passed = {verdict.id for verdict in (result.checks if result else ()) if verdict.status is Status.PASS}
@@ -47,7 +47,7 @@ def _era(run: Run, request: BuildRequest, check: Conditions, start: Snapshot) ->
         "limits": request.limits.model_dump(mode="json"),
         "blind": request.blind,
         "network": request.walls.network or not request.walls.confined,
-        "steered": any(told.source is Source.USER for told in run.events(Told)),
+        "steered": any(told.source is Speaker.USER for told in run.events(Told)),
     }
     marks = [mark for mark in ("blind", "network", "steered") if facts[mark]]
     return Conditions(name=", ".join([request.task.name or "free prompt", *marks, check.name]), facts=facts)

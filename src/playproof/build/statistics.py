@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from statistics import median
 
 from playproof.agent.events import CHANNEL, CallEnded, Compacted
-from playproof.build.events import HandedOver, Purpose, Snapshot, Verified
+from playproof.build.events import HandedOver, Purpose, Snapshot, SnapshotChecked
 from playproof.decisions.log import DecisionMade
 from playproof.decisions.questions import THINKING
 from playproof.models.chat import Reply, Usage
@@ -18,7 +18,7 @@ RAN = {"loads", "starts"}
 ROLES = {CHANNEL: "building", "requirements": "drafting", "decider": "deciding"}
 
 
-class Band(Record):
+class SpeedBand(Record):
     """The speed of writing, for prompts of about one size."""
 
     from_tokens: int
@@ -63,7 +63,7 @@ class Statistics(Record):
     cache_hit_rate: float | None
     seconds: float
     time: Time
-    speed: tuple[Band, ...]
+    speed: tuple[SpeedBand, ...]
     decisions: int
     decision_seconds: float | None
     """The median."""
@@ -77,14 +77,22 @@ class Statistics(Record):
 
 
 def build_statistics(run: Run) -> Statistics:
-    kinds: tuple[type[Event], ...] = (ModelReplied, CallEnded, Compacted, DecisionMade, Snapshot, Verified, HandedOver)
+    kinds: tuple[type[Event], ...] = (
+        ModelReplied,
+        CallEnded,
+        Compacted,
+        DecisionMade,
+        Snapshot,
+        SnapshotChecked,
+        HandedOver,
+    )
     timeline = list(run.timeline(*kinds))
     events = [event for _, event in timeline]
     answers = [event for event in events if isinstance(event, ModelReplied)]
     replies = [answer.reply for answer in answers if answer.channel == CHANNEL]
     calls = [event for event in events if isinstance(event, CallEnded)]
     decisions = [event for event in events if isinstance(event, DecisionMade)]
-    plays = [event for event in events if isinstance(event, Verified)]
+    plays = [event for event in events if isinstance(event, SnapshotChecked)]
     written = {event.commit: entry.seconds / 60 for entry, event in timeline if isinstance(event, Snapshot)}
     handed = next((event for event in reversed(events) if isinstance(event, HandedOver)), None)
     usages = [answer.reply.usage for answer in answers]
@@ -128,7 +136,11 @@ def _share(usages: list[Usage]) -> Share:
 
 
 def _time(
-    seconds: float, replies: list[Reply], calls: list[CallEnded], plays: list[Verified], decisions: list[DecisionMade]
+    seconds: float,
+    replies: list[Reply],
+    calls: list[CallEnded],
+    plays: list[SnapshotChecked],
+    decisions: list[DecisionMade],
 ) -> Time:
     parts = {
         "generating": sum(reply.seconds for reply in replies),
@@ -141,12 +153,14 @@ def _time(
     return Time(**{name: round(value, 3) for name, value in parts.items()})
 
 
-def _speed(replies: list[Reply]) -> tuple[Band, ...]:
+def _speed(replies: list[Reply]) -> tuple[SpeedBand, ...]:
     speeds = defaultdict(list)
     for reply in replies:
         if (writing := reply.seconds - (reply.first_token_seconds or 0.0)) > 0:
             speeds[reply.usage.input_tokens // BAND_TOKENS * BAND_TOKENS].append(reply.usage.output_tokens / writing)
     return tuple(
-        Band(from_tokens=low, to_tokens=low + BAND_TOKENS, calls=len(each), tokens_per_second=round(median(each), 1))
+        SpeedBand(
+            from_tokens=low, to_tokens=low + BAND_TOKENS, calls=len(each), tokens_per_second=round(median(each), 1)
+        )
         for low, each in sorted(speeds.items())
     )

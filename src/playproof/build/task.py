@@ -5,11 +5,11 @@ from pathlib import Path
 from pydantic import Field
 
 from playproof.build.wording import PROMPTS
-from playproof.checks.results import Suite
+from playproof.check.results import Suite
 from playproof.config.datafiles import Strict, read_text, read_toml, suggest
 from playproof.errors import UsageError
-from playproof.judges.requirements import FILE, format_requirements, read_requirements
-from playproof.judges.rubric import Feature, shipped_rubrics
+from playproof.judge.requirements import FILE, format_requirements, read_requirements
+from playproof.judge.rubric import Feature, shipped_rubrics
 from playproof.runs.records import Record
 
 SHIPPED = Path(__file__).with_name("tasks")

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from playproof.browser.game import NoGameError, locate_game
-from playproof.build.events import Purpose, Snapshot, Verified
+from playproof.build.events import Purpose, Snapshot, SnapshotChecked
 from playproof.build.request import BuildRequest
 from playproof.build.snapshots import Snapshots
-from playproof.checks.results import CheckRequest, CheckResult, Status, Suite
-from playproof.checks.runner import run_check
-from playproof.checks.suites import CHECKS
+from playproof.check.results import CheckRequest, CheckResult, Status, Suite
+from playproof.check.runner import run_check
 from playproof.config.settings import Settings
-from playproof.playtest.scenario.parser import SUFFIX, parse_scenario
 from playproof.runs.writer import RunWriter
+from playproof.scenario.parser import SUFFIX, parse_scenario
+from playproof.suites.suites import CHECKS
 
 STAGE = "stage"
 # The one verdict that may differ between two plays of the same files.
@@ -22,7 +22,7 @@ VARIES = "smooth"
 
 
 @dataclass(frozen=True)
-class Played:
+class SnapshotCheck:
     check: str | None = None
     """The child run, relative to the build's folder."""
     result: CheckResult | None = None
@@ -39,21 +39,21 @@ class Verifier:
         blinded = {"suite": Suite.BASIC, "seed": (request.seed + 1) % 2**31}
         self.shown = self.scoring.model_copy(update=blinded) if request.blind else self.scoring
         """What the agent's work is held to as it goes."""
-        timeline = run.run.timeline(Verified)
+        timeline = run.run.timeline(SnapshotChecked)
         self.history = [(entry.seconds, event) for entry, event in timeline if event.purpose is not Purpose.SCORE]
-        self._played: dict[CheckRequest, Played] = {}
+        self._played: dict[CheckRequest, SnapshotCheck] = {}
         for child in run.run.children():
             if result := CheckResult.read(child):
                 asked = CheckRequest.model_validate(child.header.settings)
-                played = Played(child.path.relative_to(run.path).as_posix(), result)
+                played = SnapshotCheck(child.path.relative_to(run.path).as_posix(), result)
                 self._played[asked.model_copy(update={"game": Path(asked.game).name})] = played
 
-    def verify(self, snapshot: Snapshot, purpose: Purpose) -> Played:
+    def verify(self, snapshot: Snapshot, purpose: Purpose) -> SnapshotCheck:
         began = time.monotonic()
         played = self._play(snapshot, self.scoring if purpose is Purpose.SCORE else self.shown)
         verdicts = [verdict for verdict in (played.result.checks if played.result else ()) if verdict.id != VARIES]
         failing = [f"{v.id}: {v.detail}" for v in verdicts if v.status in (Status.FAIL, Status.BLOCKED)]
-        verified = Verified(
+        verified = SnapshotChecked(
             purpose=purpose,
             snapshot=snapshot,
             check=played.check,
@@ -66,29 +66,29 @@ class Verifier:
             self.history.append((self._run.seconds, verified))
         return played
 
-    def play_scenario(self, snapshot: Snapshot, text: str) -> Played:
+    def play_scenario(self, snapshot: Snapshot, text: str) -> SnapshotCheck:
         parse_scenario(text, "", "The scenario", CHECKS)
         file = self._run.path / self._run.keep(text.encode(), SUFFIX)
         alone = {"skip": tuple(CHECKS), "scenarios": (str(file),)}
         return self._play(snapshot, self.shown.model_copy(update=alone))
 
-    def _play(self, snapshot: Snapshot, how: CheckRequest) -> Played:
+    def _play(self, snapshot: Snapshot, how: CheckRequest) -> SnapshotCheck:
         key = how.model_copy(update={"game": snapshot.tree})
         if key not in self._played:
             self._played[key] = self._check(snapshot, how)
         return self._played[key]
 
-    def verdict_on(self, snapshot: Snapshot) -> Verified | None:
+    def verdict_on(self, snapshot: Snapshot) -> SnapshotChecked | None:
         return next((verified for _, verified in self.history if verified.snapshot.tree == snapshot.tree), None)
 
-    def best(self) -> Verified | None:
+    def best(self) -> SnapshotChecked | None:
         """The version that passed most checks, and of those the latest."""
         verdicts = (verified for _, verified in reversed(self.history))
         return max(verdicts, key=lambda verified: (len(verified.passed), verified.snapshot.turn), default=None)
 
-    def _check(self, snapshot: Snapshot, how: CheckRequest) -> Played:
+    def _check(self, snapshot: Snapshot, how: CheckRequest) -> SnapshotCheck:
         if not snapshot.has_page:
-            return Played(problem="There is no index.html.")
+            return SnapshotCheck(problem="There is no index.html.")
         stage = self._run.path / STAGE
         request = how.model_copy(update={"game": str(stage / snapshot.tree)})
         shutil.rmtree(stage, ignore_errors=True)
@@ -97,8 +97,8 @@ class Verifier:
             locate_game(request.game)
             with self._run.child("check", f"turn {snapshot.turn}", request) as child:
                 result = run_check(child, request, self._settings)
-            return Played(child.path.relative_to(self._run.path).as_posix(), result)
+            return SnapshotCheck(child.path.relative_to(self._run.path).as_posix(), result)
         except NoGameError as error:
-            return Played(problem=str(error).replace(request.game, "The workspace"))
+            return SnapshotCheck(problem=str(error).replace(request.game, "The workspace"))
         finally:
             shutil.rmtree(stage, ignore_errors=True)

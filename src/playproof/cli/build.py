@@ -89,9 +89,9 @@ def build(
         )
     settings = load_settings(**{name: flags[name] for name in flags.keys() & Settings.model_fields.keys()})
     with progress() as watcher:
-        from playproof.operations.build import Order, start_build
+        from playproof.build.kind import BuildOptions, start_build
 
-        order = Order(
+        order = BuildOptions(
             prompt,
             task,
             one_shot,
@@ -110,8 +110,8 @@ def build(
 
 def show_build(result: "BuildResult", *, as_json: bool) -> None:
     from playproof.cli.output import print_json, say
-    from playproof.report.builds import advice_on_proofs
-    from playproof.report.wording import plural
+    from playproof.results.report.builds import advice_on_proofs
+    from playproof.results.report.wording import plural
     from playproof.runs.folder import Run
     from playproof.runs.records import score_text
 

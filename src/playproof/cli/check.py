@@ -8,7 +8,7 @@ from typer import Argument, Exit, Option
 from playproof.cli import options
 
 if TYPE_CHECKING:
-    from playproof.operations.check import Checked
+    from playproof.check.kind import CheckedGame
 
 
 def check(
@@ -35,14 +35,14 @@ def check(
     as_json: options.Json = False,
 ) -> None:
     """Play-test games with a real mouse and keyboard."""
-    from playproof.checks.results import CheckRequest
-    from playproof.checks.suites import CHECKS
+    from playproof.check.kind import Extras, PassMark, check_games, read_baseline
+    from playproof.check.results import CheckRequest
     from playproof.cli.output import print_json, progress, say
     from playproof.config.datafiles import validate
     from playproof.config.settings import load_settings
-    from playproof.operations.check import Bar, Extras, check_games, read_baseline
-    from playproof.operations.junit import write_junit
-    from playproof.playtest.scenario.parser import scenario_files
+    from playproof.results.junit import write_junit
+    from playproof.scenario.parser import scenario_files
+    from playproof.suites.suites import CHECKS
 
     settings = load_settings(
         runs=runs, seed=seed, input=input, label=label, model=model, base_url=base_url, effort=effort
@@ -61,7 +61,7 @@ def check(
     }
     worlds = [shared | {"game": game, "seed": settings.seed + n} for game in games for n in range(seeds)]
     requests = [validate(world, CheckRequest, "The command line") for world in worlds]
-    bar = Bar(min_score, read_baseline(baseline, settings) if baseline else None)
+    bar = PassMark(min_score, read_baseline(baseline, settings) if baseline else None)
     checks = []
     with progress() as watcher:
         for checked in check_games(requests, settings, watcher, Extras(shrink, requirements)):
@@ -77,7 +77,7 @@ def check(
     raise Exit(int(any(bar.shortfalls(checked.result) or checked.unproved for checked in checks)))
 
 
-def as_value(checked: "Checked") -> dict[str, object]:
+def as_value(checked: "CheckedGame") -> dict[str, object]:
     asked = {"game": checked.request.game, "seed": checked.request.seed, "report": checked.report}
     return {
         "run": checked.run.path,
@@ -88,7 +88,7 @@ def as_value(checked: "Checked") -> dict[str, object]:
     }
 
 
-def headline(checked: "Checked") -> str:
+def headline(checked: "CheckedGame") -> str:
     from playproof.runs.records import score_text
 
     result = checked.result
@@ -98,7 +98,7 @@ def headline(checked: "Checked") -> str:
     return f"{checked.run.header.subject}: {proved}{score}seed {checked.request.seed}, {result.input} input"
 
 
-def show(checked: "Checked", shortfalls: list[str]) -> None:
+def show(checked: "CheckedGame", shortfalls: list[str]) -> None:
     from playproof.cli.output import say
 
     say(f"\n{headline(checked)}")

@@ -6,13 +6,13 @@ from playproof.errors import HarnessError
 
 def demo(input: options.Input = None, runs: options.Runs = None, as_json: options.Json = False) -> None:
     """Check a sound game and a broken one, and play a mission. It needs no network, model or key."""
-    from playproof.checks.results import Status
+    from playproof.check.results import Status
     from playproof.cli.check import as_value, headline, show
     from playproof.cli.output import print_json, progress, say
     from playproof.cli.play import show_play
     from playproof.config.settings import load_settings
-    from playproof.operations.demo import play_demo, run_demo, went_as_it_should
-    from playproof.play.engine.definitions import NoEngineError
+    from playproof.machine.demo import play_demo, run_demo, went_as_it_should
+    from playproof.play.doom.engine.definitions import NoEngineError
 
     settings = load_settings(runs=runs, input=input)
     say("Playing a small voxel game, and then the same game with its camera stuck.\n", stderr=True)

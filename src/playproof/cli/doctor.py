@@ -21,9 +21,9 @@ def doctor(
     """Try each part on this machine, and say what would mend it."""
     from playproof.cli.output import print_json, say
     from playproof.config.settings import load_settings
-    from playproof.operations.doctor import Health, diagnose
-    from playproof.operations.namespaces import allow_sandboxes
-    from playproof.operations.system import install_missing
+    from playproof.machine.doctor import Health, diagnose
+    from playproof.machine.namespaces import allow_sandboxes
+    from playproof.machine.system import install_missing
 
     settings = load_settings(runs=runs, model=model, base_url=base_url, effort=effort)
     if fix:

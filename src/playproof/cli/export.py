@@ -38,9 +38,9 @@ def export(
     from playproof.cli.output import print_json, say
     from playproof.config.datafiles import suggest
     from playproof.config.settings import load_settings
-    from playproof.operations.export import WRITERS, Export
     from playproof.operations.files import require_new
-    from playproof.operations.leaderboard import read_results
+    from playproof.results.export import WRITERS, Export
+    from playproof.results.reading import read_results
 
     if form not in USUAL_NAMES:
         raise UsageError(f"Nothing can be exported as '{form}'. {suggest(form, USUAL_NAMES)}")

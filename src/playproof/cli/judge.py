@@ -9,7 +9,7 @@ from playproof.cli import options
 from playproof.cli.build import Timeout
 
 if TYPE_CHECKING:
-    from playproof.operations.judge import JudgeResult
+    from playproof.judge.kind import JudgeResult
 
 Judged = Annotated[str, Argument(metavar="GAME|RUN", help="A folder, page or URL; or a check, build or marathon.")]
 RubricName = Annotated[str | None, Option("--rubric", metavar="NAME|FILE", help="minecraft, or your own TOML file.")]
@@ -47,7 +47,7 @@ def judge(
     as_json: options.Json = False,
 ) -> None:
     """Have models play a game, grade its looks from 0 to 10, and score it on a rubric from 0 to 100."""
-    from playproof.checks.results import Suite
+    from playproof.check.results import Suite
     from playproof.cli.output import progress
     from playproof.config.settings import load_settings
 
@@ -55,10 +55,10 @@ def judge(
         model=model, base_url=base_url, effort=effort, timeout=timeout, seed=seed, label=label, input=input, runs=runs
     )
     with progress() as watcher:
-        from playproof.operations.judge import Order, start_judge
+        from playproof.judge.kind import JudgeOptions, start_judge
 
         chosen = Suite(suite) if suite else None
-        order = Order(
+        order = JudgeOptions(
             game, against, rubric, requirements, prompt, tuple(panel or ()), seats, seeds, tester_turns, chosen
         )
         result = start_judge(order, settings, watcher)
@@ -77,8 +77,8 @@ def grade(
 ) -> None:
     """Record your own grade of a game that you have played. It outranks a judge's."""
     from playproof.config.settings import load_settings
-    from playproof.judges.results import HumanGrade
-    from playproof.operations.judge import record_grades
+    from playproof.judge.kind import record_grades
+    from playproof.judge.results import HumanGrade
 
     grades = [HumanGrade(of="visual", value=visual, by=by, note=note)] if visual is not None else []
     grades += [HumanGrade(of="rubric", value=score, by=by, note=note)] if score is not None else []

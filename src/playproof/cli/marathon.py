@@ -90,8 +90,8 @@ def start(
 
     settings = load_settings(**{name: flags[name] for name in flags.keys() & Settings.model_fields.keys()})
     with progress() as watcher:
+        from playproof.marathon.kind import start_marathon
         from playproof.marathon.request import MarathonOrder
-        from playproof.operations.marathon import start_marathon
 
         given = {name: flags[name] for name in flags.keys() & MarathonOrder.model_fields.keys()}
         result = start_marathon(validate(given, MarathonOrder, "The command line"), settings, watcher)
@@ -122,8 +122,8 @@ def resume(
     from playproof.cli.output import progress
     from playproof.config.datafiles import validate
     from playproof.config.settings import Settings, load_settings
+    from playproof.marathon.kind import resume_marathon
     from playproof.marathon.stopping import StopRules
-    from playproof.operations.marathon import resume_marathon
 
     changes = {name: flags[name] for name in (*StopRules.model_fields, "attended")}
     limits = {name: flags[name] for name in ("minutes", "max_cost", "base_url", "max_tokens")}
@@ -136,7 +136,7 @@ def resume(
 @marathon.command()
 def status(run: Marathon = None, runs: options.Runs = None, as_json: options.Json = False) -> None:
     """Show the ledger, the open findings and the reviews that are owed."""
-    from playproof.operations.marathon import marathon_status
+    from playproof.marathon.kind import marathon_status
 
     show_marathon(marathon_status(_find(run, runs)), as_json=as_json)
 
@@ -180,9 +180,9 @@ def note(
     """Say what you found at the controls. It outranks the judges."""
     flags = {name: value for name, value in locals().items() if value is not None and name != "scenario"}
     from playproof.config.datafiles import validate
+    from playproof.marathon.kind import marathon_status
+    from playproof.marathon.note_taking import leave_note
     from playproof.marathon.notes import Note
-    from playproof.operations.marathon import marathon_status
-    from playproof.operations.notes import leave_note
 
     given = validate({name: flags[name] for name in flags.keys() & Note.model_fields.keys()}, Note, "The command line")
     leave_note(found := _find(run, runs), given, scenario)
@@ -193,7 +193,7 @@ def note(
 def pause(run: Marathon = None, runs: options.Runs = None, as_json: options.Json = False) -> None:
     """Stop a running marathon when its round ends. Ctrl-C stops it at once, and loses nothing either."""
     from playproof.cli.output import print_json, say
-    from playproof.operations.notes import ask_pause
+    from playproof.marathon.note_taking import ask_pause
 
     running = ask_pause(found := _find(run, runs))
     if as_json:
@@ -213,7 +213,7 @@ def finish(
     """Have a fresh panel give the final score. No round can follow."""
     from playproof.cli.output import progress
     from playproof.config.settings import load_settings
-    from playproof.operations.marathon import finish_marathon
+    from playproof.marathon.kind import finish_marathon
 
     with progress() as watcher:
         result = finish_marathon(_find(run, runs), load_settings(runs=runs, timeout=timeout), watcher, base_url)

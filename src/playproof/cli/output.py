@@ -35,7 +35,7 @@ def print_json(value: object) -> None:
     sys.stdout.buffer.write(to_json(value, indent=2) + b"\n")
 
 
-class Progress:
+class ProgressPrinter:
     """Prints a run's events as lines, above a live status line if stderr is a terminal."""
 
     def __init__(self, status: Status) -> None:
@@ -50,6 +50,6 @@ class Progress:
 
 
 @contextmanager
-def progress() -> Iterator[Progress]:
+def progress() -> Iterator[ProgressPrinter]:
     with Console(stderr=True).status("starting") as status:
-        yield Progress(status)
+        yield ProgressPrinter(status)

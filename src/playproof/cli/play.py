@@ -11,8 +11,8 @@ from playproof.cli.build import Timeout
 from playproof.errors import UsageError
 
 if TYPE_CHECKING:
-    from playproof.operations.season import SeasonResult
     from playproof.play.result import PlayResult
+    from playproof.play.season import SeasonResult
 
 Wad = Annotated[Path | None, Option("--wad", metavar="FILE", help="A WAD of your own, to take maps from.")]
 
@@ -59,10 +59,10 @@ def play(
     settings = load_settings(**{name: flags[name] for name in flags.keys() & Settings.model_fields.keys()})
     # A live status line would write over what a person is typing.
     with nullcontext() if player == "human" else progress() as watcher:
-        from playproof.operations.play import Order, start_play
-        from playproof.operations.season import play_season
+        from playproof.play.kind import PlayOptions, start_play
+        from playproof.play.season import play_season
 
-        order = Order(level or "", player, wad, difficulty, not no_monsters, observation, decisions, not no_tools)
+        order = PlayOptions(level or "", player, wad, difficulty, not no_monsters, observation, decisions, not no_tools)
         if season is not None:
             played = play_season(season, 1 if seeds is None else seeds, order, settings, watcher)
         else:

@@ -16,9 +16,9 @@ def record(
     as_json: options.Json = False,
 ) -> None:
     """Play a game yourself, and keep the play as a scenario."""
+    from playproof.check.record import record_game
     from playproof.cli.output import print_json, say
     from playproof.config.settings import load_settings
-    from playproof.operations.record import record_game
 
     settings = load_settings(runs=runs, seed=seed)
     made = record_game(game, out, settings, lambda text: say(text, stderr=True))

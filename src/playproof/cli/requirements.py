@@ -18,9 +18,9 @@ def requirements(
     as_json: options.Json = False,
 ) -> None:
     """Draft a prompt's requirements into a file, to edit and give to --requirements."""
+    from playproof.build.drafting import draft_to_file
     from playproof.cli.output import print_json, progress, say
     from playproof.config.settings import load_settings
-    from playproof.operations.requirements import draft_to_file
 
     with progress() as watcher:
         drafted = draft_to_file(

@@ -27,8 +27,8 @@ def serve(
 
     from playproof.cli.output import print_json, say
     from playproof.config.settings import load_settings
-    from playproof.operations.serve import serve_game
     from playproof.runs.listing import find_run
+    from playproof.viewer.serve_game import serve_game
 
     found = find_run(run, load_settings(runs=runs).runs)
     with serve_game(found, port, allow_host or ()) as url, suppress(KeyboardInterrupt):

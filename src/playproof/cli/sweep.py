@@ -9,7 +9,7 @@ from playproof.cli import options
 from playproof.errors import HarnessError, require_extra
 
 if TYPE_CHECKING:
-    from playproof.sweep.estimate import Estimate
+    from playproof.sweep.estimate import SweepEstimate
     from playproof.sweep.working import Workers
 
 
@@ -34,7 +34,7 @@ def sweep(
     from playproof.cli.output import print_json, progress, say
     from playproof.config.settings import load_settings
     from playproof.sweep.driver import Sweep
-    from playproof.sweep.estimate import Estimate
+    from playproof.sweep.estimate import SweepEstimate
     from playproof.sweep.plan import read_plan
     from playproof.sweep.standing import State
 
@@ -42,7 +42,7 @@ def sweep(
     plan = read_plan(file, settings)
     driver = Sweep(plan, settings.runs, again or [])
     if dry_run:
-        _show_estimate(Estimate.of(driver.waiting, driver.budget.left), len(plan.jobs), as_json=as_json)
+        _show_estimate(SweepEstimate.of(driver.waiting, driver.budget.left), len(plan.jobs), as_json=as_json)
         return
     with progress() as watcher:
         result = driver.run(_workers(ray, workers), _next_time(until) if until else None, watcher)
@@ -81,7 +81,7 @@ def _next_time(given: datetime) -> datetime:
     return today if today > datetime.now() else today + timedelta(days=1)
 
 
-def _show_estimate(estimate: "Estimate", total: int, *, as_json: bool) -> None:
+def _show_estimate(estimate: "SweepEstimate", total: int, *, as_json: bool) -> None:
     from playproof.cli.output import print_json, say
     from playproof.cli.tables import print_table
 

@@ -24,8 +24,8 @@ def verify(
 
     from playproof.cli.output import print_json, say
     from playproof.config.settings import load_settings
-    from playproof.operations import verify as operation
     from playproof.operations.files import unpack
+    from playproof.results import verify as operation
 
     settings, results = load_settings(runs=runs), []
     with TemporaryDirectory() as scratch:
@@ -54,7 +54,7 @@ def rescore(
     """Score old runs with today's scorer, and show what moved. With --model, judge judged runs again."""
     from playproof.cli.output import print_json, say
     from playproof.config.settings import load_settings
-    from playproof.operations import rescore as operation
+    from playproof.results import rescore as operation
 
     settings, results = load_settings(runs=runs, model=model, base_url=base_url, effort=effort), []
     for run in _find(settings.runs, names or [])[0]:

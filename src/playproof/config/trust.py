@@ -20,7 +20,7 @@ from platformdirs import user_config_path
 from playproof.errors import UsageError
 
 
-class Kind(StrEnum):
+class PermissionKind(StrEnum):
     PROGRAM = "runs a program"
     ADDRESS = "sends requests to this address, and perhaps a key"
     NETWORK = "opens your network to a game or to a model's commands"
@@ -30,10 +30,10 @@ class Kind(StrEnum):
 
 # Settings that are a permission whenever they are set, at any depth of a file.
 ALWAYS = {
-    **dict.fromkeys(("chromium", "start", "stop", "command"), Kind.PROGRAM),
-    **dict.fromkeys(("allow_hosts", "allow_network", "network"), Kind.NETWORK),
-    **dict.fromkeys(("cache", "mounts", "workdir"), Kind.PATH),
-    "unconfined": Kind.UNCONFINED,
+    **dict.fromkeys(("chromium", "start", "stop", "command"), PermissionKind.PROGRAM),
+    **dict.fromkeys(("allow_hosts", "allow_network", "network"), PermissionKind.NETWORK),
+    **dict.fromkeys(("cache", "mounts", "workdir"), PermissionKind.PATH),
+    "unconfined": PermissionKind.UNCONFINED,
 }
 # Settings that may name something to read, which then goes to a model or into a run.
 READ = ("task", "level", "requirements", "rubric", "start_from", "game", "against")
@@ -52,18 +52,18 @@ PASSWORD_OR_QUERY = re.compile(r"(?<=://)[^/\s]*(?=@)|(?<=\?)\S+")
 class Permission:
     key: str
     value: str | bool
-    kind: Kind
+    kind: PermissionKind
 
     def __str__(self) -> str:
         """It is shown before it is trusted, so nothing in it can act on a terminal."""
-        value = PASSWORD_OR_QUERY.sub("...", str(self.value)) if self.kind is Kind.ADDRESS else self.value
+        value = PASSWORD_OR_QUERY.sub("...", str(self.value)) if self.kind is PermissionKind.ADDRESS else self.value
         return f"{json.dumps(self.key)[1:-1]} = {json.dumps(value)} ({self.kind})"
 
     @property
     def harmless(self) -> bool:
         """Whether it is an address on this machine, to which no key would go."""
         keyed = any(os.environ.get(variable) for variable in KEYS_FOR_ANY_ADDRESS)
-        return self.kind is Kind.ADDRESS and not keyed and bool(THIS_MACHINE.fullmatch(str(self.value)))
+        return self.kind is PermissionKind.ADDRESS and not keyed and bool(THIS_MACHINE.fullmatch(str(self.value)))
 
     @property
     def digest(self) -> str:
@@ -118,29 +118,29 @@ def _asked(key: str, value: object, folder: Path) -> Iterator[Permission]:
             yield from _asked(key, each, folder)
     elif key == "confined":
         if value is not True:
-            yield Permission("unconfined", True, Kind.UNCONFINED)
+            yield Permission("unconfined", True, PermissionKind.UNCONFINED)
     elif value is not None and value is not False:
         text = str(value)
         if key in MODELS:
-            yield from (Permission(key, url, Kind.ADDRESS) for url in re.findall(r"@(http[^,]*)", text))
+            yield from (Permission(key, url, PermissionKind.ADDRESS) for url in re.findall(r"@(http[^,]*)", text))
         elif kind := _kind(key, text, folder):
             yield Permission(key, value is True or text, kind)
 
 
-def _kind(key: str, text: str, folder: Path) -> Kind | None:
+def _kind(key: str, text: str, folder: Path) -> PermissionKind | None:
     if key in ALWAYS:
         return ALWAYS[key]
     if text and key.endswith("_url"):
-        return Kind.ADDRESS
+        return PermissionKind.ADDRESS
     if key in READ and re.match(r"https?://", text, re.IGNORECASE):
-        return Kind.NETWORK
+        return PermissionKind.NETWORK
     if key == "agent" and (re.search(r"[./]", text) or Path(text).is_file()):
-        return Kind.PROGRAM
+        return PermissionKind.PROGRAM
     if key == "runs" and not _real(folder, text).is_relative_to(folder):
-        return Kind.PATH
+        return PermissionKind.PATH
     # Some are read from beside the file, and some from the current folder.
     if key in READ and any(_is_private(_real(base, text), folder) for base in (folder, Path.cwd())):
-        return Kind.PATH
+        return PermissionKind.PATH
     return None
 
 

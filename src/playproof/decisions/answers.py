@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Protocol, Self
 
-from playproof.decisions.situation import Asked
+from playproof.decisions.situation import PosedQuestion
 from playproof.errors import HarnessError
 from playproof.runs.writer import RunWriter
 
@@ -23,7 +23,7 @@ class Answer:
         return max(self.probabilities, key=self.probabilities.__getitem__)
 
     @classmethod
-    def weighed(cls, asked: Asked, weights: Mapping[str, object]) -> Self:
+    def weighed(cls, asked: PosedQuestion, weights: Mapping[str, object]) -> Self:
         """From weights that a model or a server gave, which may name other things or be no numbers at all."""
         given = {option: weights.get(option) for option in asked.criteria}
         usable = {
@@ -40,7 +40,7 @@ class Decider(Protocol):
     priced: bool = True
     """Whether what it costs is known."""
 
-    def decide(self, asked: Asked, seconds: float) -> Answer:
+    def decide(self, asked: PosedQuestion, seconds: float) -> Answer:
         """Raises PlayproofError if it has no answer within `seconds`."""
         ...
 

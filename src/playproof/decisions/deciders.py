@@ -9,9 +9,9 @@ import httpx2
 
 from playproof.config.datafiles import suggest
 from playproof.decisions.answers import DECISION_SECONDS, Answer, Decider
-from playproof.decisions.questions import THINKING, Level
+from playproof.decisions.questions import THINKING, ThinkingLevel
 from playproof.decisions.rules import RULES
-from playproof.decisions.situation import PROMPTS, Asked, Situation
+from playproof.decisions.situation import PROMPTS, PosedQuestion, Situation
 from playproof.errors import HarnessError, UsageError
 from playproof.models.chat import Model, Request, Sampling, Stop, UserMessage
 from playproof.models.client import Client
@@ -32,18 +32,18 @@ FIRST_ANSWER_SECONDS = 12 * DECISION_SECONDS
 class RuleDecider(Decider):
     name = "rules"
 
-    def decide(self, asked: Asked, seconds: float) -> Answer:
+    def decide(self, asked: PosedQuestion, seconds: float) -> Answer:
         return Answer.weighed(asked, {RULES[asked.question.id](asked.situation): 1})
 
 
 class FixedDecider(RuleDecider):
     """Always thinks as hard, and leaves the other questions to the rules."""
 
-    def __init__(self, level: Level) -> None:
+    def __init__(self, level: ThinkingLevel) -> None:
         self.name = f"fixed:{level}"
         self._level = level
 
-    def decide(self, asked: Asked, seconds: float) -> Answer:
+    def decide(self, asked: PosedQuestion, seconds: float) -> Answer:
         return Answer.weighed(asked, {self._level: 1}) if asked.question is THINKING else super().decide(asked, seconds)
 
 
@@ -56,7 +56,7 @@ class ChatDecider(Decider):
         self._client = client
         self._model: Model = client
 
-    def decide(self, asked: Asked, seconds: float) -> Answer:
+    def decide(self, asked: PosedQuestion, seconds: float) -> Answer:
         # A decision is never worth waiting out a busy server for.
         self._client.timeout = seconds
         prompt = PROMPTS.render(
@@ -94,7 +94,7 @@ class ServerDecider(Decider):
         key = read_key(KEY_VARIABLE)
         self._http = open_http(url, {"authorization": f"Bearer {key}"} if key else {})
 
-    def decide(self, asked: Asked, seconds: float) -> Answer:
+    def decide(self, asked: PosedQuestion, seconds: float) -> Answer:
         question = asked.question.as_choice(asked.criteria)
         body = {"model": self._model, "state": asked.state, "questions": {asked.question.id: question}}
         try:
@@ -125,15 +125,15 @@ def open_decider(spec: str, base_url: str | None = None) -> Decider:
     if spec == RuleDecider.name:
         return RuleDecider()
     if kind == "fixed":
-        if detail not in list(Level):
-            raise UsageError(f"'{detail}' is not a thinking level. {suggest(detail, Level)}")
-        return FixedDecider(Level(detail))
+        if detail not in list(ThinkingLevel):
+            raise UsageError(f"'{detail}' is not a thinking level. {suggest(detail, ThinkingLevel)}")
+        return FixedDecider(ThinkingLevel(detail))
     if kind == "server" and detail:
         if url is None:
             raise UsageError(f"The decider {spec} needs an address. Give it with --decider-url.")
         server = ServerDecider(detail, url)
         try:
-            server.decide(Asked(THINKING, Situation()), FIRST_ANSWER_SECONDS)
+            server.decide(PosedQuestion(THINKING, Situation()), FIRST_ANSWER_SECONDS)
         except BaseException:
             server.close()
             raise

@@ -10,7 +10,7 @@ from pydantic import Field
 from playproof.config.datafiles import Strict, read_toml, suggest
 from playproof.decisions.answers import Decider
 from playproof.decisions.questions import QUESTIONS
-from playproof.decisions.situation import Asked, Situation
+from playproof.decisions.situation import PosedQuestion, Situation
 from playproof.errors import PlayproofError, UsageError
 from playproof.models.chat import Progress
 from playproof.runs.records import Record
@@ -24,20 +24,20 @@ class Case(Situation):
     """Every answer that counts as right."""
 
     @property
-    def asked(self) -> Asked:
-        return Asked(QUESTIONS[self.question], self)
+    def asked(self) -> PosedQuestion:
+        return PosedQuestion(QUESTIONS[self.question], self)
 
 
 class CaseFile(Strict):
     case: tuple[Case, ...] = Field(min_length=1)
 
 
-class Tally(Record):
+class QuestionScore(Record):
     right: int
     cases: int
 
 
-class Result(Record):
+class DeciderScore(Record):
     """One decider on one file of cases."""
 
     decider: str
@@ -49,7 +49,7 @@ class Result(Record):
     """Slow or failed. These count as wrong: here the rules do not step in."""
     first_failure: str | None
     median_seconds: float
-    questions: dict[str, Tally]
+    questions: dict[str, QuestionScore]
 
 
 def read_cases(path: Path) -> tuple[Case, ...]:
@@ -66,7 +66,7 @@ def read_cases(path: Path) -> tuple[Case, ...]:
     return cases
 
 
-def evaluate(decider: Decider, part: str, cases: Sequence[Case], seconds: float, progress: Progress) -> Result:
+def evaluate(decider: Decider, part: str, cases: Sequence[Case], seconds: float, progress: Progress) -> DeciderScore:
     marks: dict[str, list[bool]] = {}
     times, failures = [], []
     for number, case in enumerate(cases, 1):
@@ -80,7 +80,7 @@ def evaluate(decider: Decider, part: str, cases: Sequence[Case], seconds: float,
         times.append(time.perf_counter() - began)
         marks.setdefault(case.question, []).append(is_right)
     right = sum(map(sum, marks.values()))
-    return Result(
+    return DeciderScore(
         decider=decider.name,
         part=part,
         accuracy=round(right / len(cases), 3),
@@ -89,5 +89,5 @@ def evaluate(decider: Decider, part: str, cases: Sequence[Case], seconds: float,
         unanswered=len(failures),
         first_failure=next(iter(failures), None),
         median_seconds=median(times),
-        questions={question: Tally(right=sum(found), cases=len(found)) for question, found in marks.items()},
+        questions={question: QuestionScore(right=sum(found), cases=len(found)) for question, found in marks.items()},
     )

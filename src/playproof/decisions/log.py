@@ -8,7 +8,7 @@ from pydantic import JsonValue
 from playproof.decisions.answers import DECISION_SECONDS, Answer, Decider
 from playproof.decisions.deciders import RuleDecider
 from playproof.decisions.questions import QUESTIONS, Option, Question
-from playproof.decisions.situation import Asked, Situation
+from playproof.decisions.situation import PosedQuestion, Situation
 from playproof.errors import PlayproofError
 from playproof.runs.folder import Run
 from playproof.runs.records import Event
@@ -64,7 +64,7 @@ class Decisions:
 
     def ask(self, question: Question[Option], situation: Situation) -> Option:
         began = time.perf_counter()
-        asked = Asked(question, situation)
+        asked = PosedQuestion(question, situation)
         answer, fallback = self._answer(asked)
         seconds = time.perf_counter() - began
         self._run.log(
@@ -88,7 +88,7 @@ class Decisions:
             self._awaiting_outcome.remove(question.id)
             self._run.log(DecisionOutcome(question=question.id, outcome=outcome))
 
-    def _answer(self, asked: Asked) -> tuple[Answer, str | None]:
+    def _answer(self, asked: PosedQuestion) -> tuple[Answer, str | None]:
         if self._resting:
             self._resting -= 1
             why = f"{self._decider.name} is being rested after {self._failures} failures in a row."

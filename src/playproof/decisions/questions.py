@@ -10,7 +10,7 @@ from typing import Generic, TypeVar
 from pydantic import JsonValue
 
 
-class Level(StrEnum):
+class ThinkingLevel(StrEnum):
     MINIMAL = "minimal"
     LOW = "low"
     MEDIUM = "medium"
@@ -22,12 +22,12 @@ class Level(StrEnum):
         return {"minimal": 512, "low": 2048, "medium": 4096, "high": 8192, "maximum": 16384}[self]
 
 
-class Ending(StrEnum):
+class ReplyEnding(StrEnum):
     FINISHED = "finished"
     MID_STEP = "mid_step"
 
 
-class Progress(StrEnum):
+class AgentProgress(StrEnum):
     PROGRESSING = "progressing"
     STUCK = "stuck"
 
@@ -40,7 +40,7 @@ class Recovery(StrEnum):
     STOP = "stop"
 
 
-class Round(StrEnum):
+class RoundChoice(StrEnum):
     ANOTHER = "another"
     HAND_OVER = "hand_over"
 
@@ -66,11 +66,11 @@ class Question(Generic[Option]):
 
 _WORDING = tomllib.loads((Path(__file__).parent / "prompts" / "questions.toml").read_text(encoding="utf-8"))
 
-THINKING = Question("thinking", Level, **_WORDING["thinking"])
-FINISHED = Question("finished", Ending, **_WORDING["finished"])
-PROGRESS = Question("progress", Progress, **_WORDING["progress"])
+THINKING = Question("thinking", ThinkingLevel, **_WORDING["thinking"])
+FINISHED = Question("finished", ReplyEnding, **_WORDING["finished"])
+PROGRESS = Question("progress", AgentProgress, **_WORDING["progress"])
 RECOVERY = Question("recovery", Recovery, **_WORDING["recovery"])
-ANOTHER_ROUND = Question("another_round", Round, **_WORDING["another_round"])
+ANOTHER_ROUND = Question("another_round", RoundChoice, **_WORDING["another_round"])
 
 QUESTIONS: dict[str, Question[StrEnum]] = {
     question.id: question for question in (THINKING, FINISHED, PROGRESS, RECOVERY, ANOTHER_ROUND)

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from enum import StrEnum
 
 from playproof.decisions import questions
-from playproof.decisions.questions import Ending, Level, Progress, Recovery, Round
+from playproof.decisions.questions import AgentProgress, Recovery, ReplyEnding, RoundChoice, ThinkingLevel
 from playproof.decisions.situation import Situation
 
 # A slow model needs about this long for a few turns, so no change of course can pay off in less.
@@ -30,25 +30,25 @@ DONE = re.compile(r"\b(done|finished|completed?|ready|all .{0,30}pass(es|ed|ing)
 NOT_DONE = re.compile(r"(\bnot|n't) (yet |quite )?(done|finished|complete|ready)", re.I)
 
 
-def thinking(now: Situation) -> Level:
+def thinking(now: Situation) -> ThinkingLevel:
     if _minutes_left(now) < LAST_MINUTES:
-        return Level.MINIMAL
+        return ThinkingLevel.MINIMAL
     if not now.steps:
         # Planning, but not at the most: a model given that designs the whole game in its head and never acts.
-        return Level.HIGH
+        return ThinkingLevel.HIGH
     last = now.steps[-1]
     if now.signals or (last.failed and sum(step.failed for step in now.steps[-6:]) >= 3):
-        return Level.MAXIMUM
+        return ThinkingLevel.MAXIMUM
     if last.failed and SLIP.search(last.result[:400] + last.result[-400:]):
-        return Level.LOW
+        return ThinkingLevel.LOW
     if now.failing:
-        return Level.HIGH if last.failed or last.tool == "playtest" else Level.MEDIUM
+        return ThinkingLevel.HIGH if last.failed or last.tool == "playtest" else ThinkingLevel.MEDIUM
     if last.failed or last.tool in ("read", "playtest"):
-        return Level.MEDIUM
-    return Level.LOW if now.todo or now.passed is None else Level.MINIMAL
+        return ThinkingLevel.MEDIUM
+    return ThinkingLevel.LOW if now.todo or now.passed is None else ThinkingLevel.MINIMAL
 
 
-def finished(now: Situation) -> Ending:
+def finished(now: Situation) -> ReplyEnding:
     reply = now.reply.strip().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
     # What a reply means to do is in its last words. Earlier ones often tell what has been done.
     closing = [sentence for sentence in re.split(r"(?<=[.!?])\s+|\n+", reply[-600:])[-2:] if not OFFER.search(sentence)]
@@ -58,15 +58,15 @@ def finished(now: Situation) -> Ending:
         or any(map(INTENT.search, closing))
         or NOT_DONE.search(reply[-600:])
     ):
-        return Ending.MID_STEP
-    return Ending.MID_STEP if now.todo and not DONE.search(reply[:300] + reply[-300:]) else Ending.FINISHED
+        return ReplyEnding.MID_STEP
+    return ReplyEnding.MID_STEP if now.todo and not DONE.search(reply[:300] + reply[-300:]) else ReplyEnding.FINISHED
 
 
-def progress(now: Situation) -> Progress:
+def progress(now: Situation) -> AgentProgress:
     failures = Counter(re.sub(r"\d+", "", step.result[-200:]) for step in now.steps if step.failed)
     repeats = max(failures.values(), default=0) >= SAME_FAILURE_TIMES and now.steps[-1].failed
     stalled = now.failing and now.minutes_since_gain >= MINUTES_WITHOUT_GAIN
-    return Progress.STUCK if now.signals or repeats or stalled else Progress.PROGRESSING
+    return AgentProgress.STUCK if now.signals or repeats or stalled else AgentProgress.PROGRESSING
 
 
 def recovery(now: Situation) -> Recovery:
@@ -82,11 +82,15 @@ def recovery(now: Situation) -> Recovery:
     return Recovery.STOP if tried[Recovery.FRESH_CONTEXT] else Recovery.FRESH_CONTEXT
 
 
-def another_round(now: Situation) -> Round:
+def another_round(now: Situation) -> RoundChoice:
     needed = max(ROUND_MARGIN * (now.round_minutes or USUAL_ROUND_MINUTES), LAST_MINUTES)
     # Known work earns one more fruitless round than polish does.
     patience = 2 if now.failing or now.todo else 1
-    return Round.ANOTHER if _minutes_left(now) >= needed and now.rounds_without_gain < patience else Round.HAND_OVER
+    return (
+        RoundChoice.ANOTHER
+        if _minutes_left(now) >= needed and now.rounds_without_gain < patience
+        else RoundChoice.HAND_OVER
+    )
 
 
 def _minutes_left(now: Situation) -> float:

@@ -13,7 +13,7 @@ from playproof.decisions.questions import RECOVERY, Question, Recovery
 PROMPTS = Prompts("playproof.decisions")
 
 
-class Step(Strict):
+class StepSummary(Strict):
     """A tool call and what came of it."""
 
     tool: str
@@ -26,7 +26,7 @@ class Situation(Strict):
     turn: int = 1
     minutes_left: float | None = Field(default=None, allow_inf_nan=True)
     reply: str = ""
-    steps: tuple[Step, ...] = ()
+    steps: tuple[StepSummary, ...] = ()
     """The latest few, oldest first."""
     todo: tuple[str, ...] = ()
     signals: tuple[str, ...] = ()
@@ -44,7 +44,7 @@ class Situation(Strict):
 
 
 @dataclass(frozen=True)
-class Asked:
+class PosedQuestion:
     """A question, put in a situation."""
 
     question: Question[StrEnum]

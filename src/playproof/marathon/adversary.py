@@ -2,14 +2,14 @@
 
 from pydantic import BaseModel, Field
 
-from playproof.judges.evidence import Play
-from playproof.judges.exhibits import exhibit, steps_of, story
-from playproof.judges.rubric import Words
-from playproof.judges.wording import GUARD
-from playproof.marathon.course import PROMPTS, Course
-from playproof.marathon.events import Break, Built, Challenged, Planned, Proved
+from playproof.judge.evidence import Play
+from playproof.judge.exhibits import exhibit, steps_of, story
+from playproof.judge.rubric import Words
+from playproof.judge.wording import GUARD
+from playproof.marathon.context import PROMPTS, MarathonContext
+from playproof.marathon.events import Break, Built, Challenged, Proved, RoundPlanned
 from playproof.marathon.versions import diff
-from playproof.playtest.scenario.steps import VOCABULARY
+from playproof.scenario.steps import VOCABULARY
 
 MOST_ATTACKS = 4
 
@@ -28,7 +28,7 @@ class _Faults(BaseModel):
     faults: list[int]
 
 
-def challenge(course: Course, plan: Planned, built: Built, proved: Proved) -> Challenged:
+def challenge(course: MarathonContext, plan: RoundPlanned, built: Built, proved: Proved) -> Challenged:
     ledger, judge = course.ledger, course.judge
     assert ledger.kept
     if not (changed := diff(course.run, ledger.kept.version, built.version)):

@@ -7,12 +7,12 @@ from playproof.browser.game import locate_game
 from playproof.build.builder import build
 from playproof.build.events import Snapshot
 from playproof.build.request import KIND, BuildRequest
-from playproof.checks.runner import GAME_FOLDER
-from playproof.judges.asking import CostLimitError
-from playproof.judges.bench import Bench
-from playproof.judges.exhibits import steps_of
-from playproof.marathon.course import PROMPTS, Course
-from playproof.marathon.events import Built, Diagnosed, LaneBuilt, Planned, Version
+from playproof.check.runner import GAME_FOLDER
+from playproof.judge.asking import CostLimitError
+from playproof.judge.exhibits import steps_of
+from playproof.judge.trials import TrialRunner
+from playproof.marathon.context import PROMPTS, MarathonContext
+from playproof.marathon.events import Built, Diagnosed, LaneBuilt, RoundPlanned, Version
 from playproof.marathon.spending import Spend
 from playproof.marathon.stopping import judging_cost
 from playproof.marathon.versions import changes_input, check_out, commit, shelve
@@ -24,14 +24,14 @@ LEAST_MINUTES = 1.0
 LEAST_COST = 0.01
 
 
-def first_build(course: Course) -> Built:
+def first_build(course: MarathonContext) -> Built:
     if course.request.game:
         return _own_game(course, course.request.game)
     request = course.request.build.model_copy(update={"one_shot": True, "rules": ()})
     return _finish(course, _lane(course, 0, "one-shot", request, None))
 
 
-def build_lanes(course: Course, plan: Planned) -> Built:
+def build_lanes(course: MarathonContext, plan: RoundPlanned) -> Built:
     ledger = course.ledger
     assert ledger.kept
     start, findings = ledger.kept.version, {each.number: each for each in ledger.word.findings}
@@ -49,19 +49,19 @@ def build_lanes(course: Course, plan: Planned) -> Built:
     return _finish(course, last)
 
 
-def build_repair(course: Course, built: Built, diagnosis: Diagnosed) -> Built:
+def build_repair(course: MarathonContext, built: Built, diagnosis: Diagnosed) -> Built:
     request = _request(course, diagnosis.brief)
     return _finish(course, _lane(course, built.round, "repair", request, built.version, repair=True))
 
 
-def _own_game(course: Course, given: str) -> Built:
+def _own_game(course: MarathonContext, given: str) -> Built:
     """Its check keeps the files that the game is made of, which for a lone page only play can tell."""
-    checked = Bench(course.run, course.venue(locate_game(given)), "the first build").check(course.seed)
+    checked = TrialRunner(course.run, course.venue(locate_game(given)), "the first build").check(course.seed)
     version = commit(course.run, course.run.path / checked.path / GAME_FOLDER, 0, "Round 0: the owner's game")
     return Built(round=0, version=shelve(course.run, version, "00"), check=checked.path)
 
 
-def _request(course: Course, brief: str) -> BuildRequest:
+def _request(course: MarathonContext, brief: str) -> BuildRequest:
     ledger, request = course.ledger, course.request.build
     stop, spent, limits = ledger.request.stop, Spend.read(course.run.run), request.limits
     minutes = min(limits.minutes, max(LEAST_MINUTES, stop.minutes - spent.seconds / 60)) if stop.minutes else None
@@ -79,7 +79,13 @@ def _request(course: Course, brief: str) -> BuildRequest:
 
 
 def _lane(
-    course: Course, number: int, title: str, request: BuildRequest, start: Version | None, *, repair: bool = False
+    course: MarathonContext,
+    number: int,
+    title: str,
+    request: BuildRequest,
+    start: Version | None,
+    *,
+    repair: bool = False,
 ) -> LaneBuilt:
     for done in course.ledger.under_way:
         if isinstance(done, LaneBuilt) and done.title == title:
@@ -105,7 +111,7 @@ def _lane(
     return lane
 
 
-def _finish(course: Course, last: LaneBuilt) -> Built:
+def _finish(course: MarathonContext, last: LaneBuilt) -> Built:
     """The lane's own score has played the suite on the same files, unless a one-shot was cut off."""
     kept, evidence = course.ledger.kept, course.run.run.child(last.build).scores()[-1].evidence
     version = shelve(course.run, last.version, f"{last.round:02d}{'-repair' * last.repair}")

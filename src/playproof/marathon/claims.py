@@ -1,12 +1,12 @@
 """What a round claims: the play-tester tries to prove it, and one judge prices what was proved."""
 
-from playproof.checks.results import Status
-from playproof.judges.marking import from_checks
-from playproof.judges.panel import mark_alone
-from playproof.judges.rubric import Feature
-from playproof.judges.tester import Findings, playtest
-from playproof.marathon.course import PROMPTS, Course
-from playproof.marathon.events import Built, Inspected, LaneBuilt, Planned, Priced, Proved, Refusal
+from playproof.check.results import Status
+from playproof.judge.marking import from_checks
+from playproof.judge.panel import mark_alone
+from playproof.judge.rubric import Feature
+from playproof.judge.tester import Findings, playtest
+from playproof.marathon.context import PROMPTS, MarathonContext
+from playproof.marathon.events import Built, Inspected, LaneBuilt, Priced, Proved, Refusal, RoundPlanned
 from playproof.marathon.ledger import Ledger
 from playproof.marathon.ratchet import Against, protect, vetting
 from playproof.marathon.versions import diff
@@ -14,7 +14,7 @@ from playproof.marathon.versions import diff
 NO_SCENARIO = "The play-tester found no scenario that shows it."
 
 
-def prove_claims(course: Course, plan: Planned, built: Built, inspected: Inspected) -> Proved:
+def prove_claims(course: MarathonContext, plan: RoundPlanned, built: Built, inspected: Inspected) -> Proved:
     ledger = course.ledger
     assert ledger.kept
     features, before = ledger.rubric.features, ledger.kept.inspection.checks
@@ -37,7 +37,7 @@ def prove_claims(course: Course, plan: Planned, built: Built, inspected: Inspect
     return Proved(round=plan.round, evidence=(*passed, *found.evidence), refused=refusals(wanted, found, against))
 
 
-def price(course: Course, plan: Planned, built: Built, proved: Proved) -> Priced:
+def price(course: MarathonContext, plan: RoundPlanned, built: Built, proved: Proved) -> Priced:
     """Its evidence shows only what is new, so this judge can raise a mark and cannot lower one."""
     ledger = course.ledger
     assert ledger.kept
@@ -73,7 +73,7 @@ def refusals(wanted: list[Feature], found: Findings, against: Against) -> tuple[
     )
 
 
-def _against(ledger: Ledger, plan: Planned) -> Against:
+def _against(ledger: Ledger, plan: RoundPlanned) -> Against:
     """A feature that was built and not proved can still earn its mark later."""
     assert ledger.kept
     unearned = ledger.unearned

@@ -9,15 +9,15 @@ from playproof.build.changes import breaking_pair, changes
 from playproof.build.events import Snapshot
 from playproof.build.request import current_request
 from playproof.build.snapshots import REPOSITORY, Snapshots
-from playproof.checks.playback.batch import play_all
-from playproof.checks.playback.shrinking import shrink
-from playproof.checks.playback.takes import Take, read_text_scenario
-from playproof.marathon.course import PROMPTS, Course
+from playproof.check.playback.batch import play_all
+from playproof.check.playback.shrinking import shrink
+from playproof.check.playback.takes import PlaybackRequest, read_text_scenario
+from playproof.marathon.context import PROMPTS, MarathonContext
 from playproof.marathon.events import Built, Diagnosed, Inspected, LaneBuilt, Regression
 from playproof.marathon.versions import diff, page_in
-from playproof.playtest.scenario.steps import Scenario
 from playproof.runs.writer import RunWriter
 from playproof.sandbox.folder import Folder
+from playproof.scenario.steps import Scenario
 
 # One change is the cause of most rounds' regressions, and each search plays the game many times.
 MOST_TRACED = 2
@@ -32,7 +32,7 @@ class Trace:
     diff: str = ""
 
 
-def diagnose(course: Course, built: Built, inspected: Inspected) -> Diagnosed:
+def diagnose(course: MarathonContext, built: Built, inspected: Inspected) -> Diagnosed:
     kept = course.ledger.kept
     assert kept
     traces = [
@@ -43,7 +43,7 @@ def diagnose(course: Course, built: Built, inspected: Inspected) -> Diagnosed:
     return Diagnosed(round=built.round, brief=PROMPTS.render("repair", traces=traces, whole=whole))
 
 
-def _trace(course: Course, built: Built, regression: Regression) -> Trace:
+def _trace(course: MarathonContext, built: Built, regression: Regression) -> Trace:
     ledger = course.ledger
     assert ledger.kept and regression.scenario
     scenario = read_text_scenario(regression.scenario)
@@ -64,14 +64,17 @@ def _trace(course: Course, built: Built, regression: Regression) -> Trace:
     return Trace(regression, shrunk.scenario.text, f"turn {bad.turn} of {lane.title}", change)
 
 
-def _snapshots(course: Course, lane: LaneBuilt) -> Snapshots:
+def _snapshots(course: MarathonContext, lane: LaneBuilt) -> Snapshots:
     """To read from. The lane has ended, and nothing is logged."""
     run = course.run.run.child(lane.build)
     return Snapshots(RunWriter(run, None, 0), Folder(current_request(run).workspace(run)))
 
 
-def _fails(course: Course, snapshots: Snapshots, snapshot: Snapshot, scenario: Scenario, seed: int) -> bool:
+def _fails(course: MarathonContext, snapshots: Snapshots, snapshot: Snapshot, scenario: Scenario, seed: int) -> bool:
     with TemporaryDirectory() as scratch:
         snapshots.export(snapshot, folder := Path(scratch).resolve() / "game")
         page = page_in(folder)
-        return not (page and play_all(course.venue(Game(folder, page)), [Take(scenario, seed, picture=False)])[0].holds)
+        return not (
+            page
+            and play_all(course.venue(Game(folder, page)), [PlaybackRequest(scenario, seed, picture=False)])[0].holds
+        )

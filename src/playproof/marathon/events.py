@@ -3,17 +3,17 @@
 from enum import StrEnum
 
 from playproof.build.events import Snapshot
-from playproof.checks.results import Picture, Status
-from playproof.judges.evidence import Evidence, Trial
-from playproof.judges.results import Seat
-from playproof.judges.rubric import Rubric
-from playproof.marathon.notes import Letter
+from playproof.check.results import CaptionedPicture, Status
+from playproof.judge.evidence import Evidence, Trial
+from playproof.judge.results import Seat
+from playproof.judge.rubric import Rubric
+from playproof.marathon.notes import PendingNote
 from playproof.marathon.spending import Spend
-from playproof.marathon.stopping import Stop, StopRules
+from playproof.marathon.stopping import StopDecision, StopRules
 from playproof.runs.records import Conditions, Event, Record
 
 
-class Framed(Event):
+class RubricFrozen(Event):
     """The rubric and the judges, which are frozen from here on."""
 
     TYPE = "marathon.framed"
@@ -42,7 +42,7 @@ class Lane(Record):
     findings: tuple[int, ...] = ()
 
 
-class Planned(Phase):
+class RoundPlanned(Phase):
     TYPE = "marathon.planned"
 
     campaign: str
@@ -95,7 +95,7 @@ class Protection(Record):
     feature: str | None
     """None for that of a person's finding."""
     text: str
-    saved: tuple[Picture, ...] = ()
+    saved: tuple[CaptionedPicture, ...] = ()
     """The saved pictures that it names."""
     round: int
     against: int | None = None
@@ -200,7 +200,7 @@ class Challenged(Phase):
         return "\n".join([f"the adversary tried {self.tried}", *(f"fail: {each.claim}" for each in self.breaks)])
 
 
-class Occasion(StrEnum):
+class PanelReason(StrEnum):
     """Why the full panel sits."""
 
     FIRST = "first"
@@ -212,19 +212,19 @@ class Occasion(StrEnum):
 class PanelSat(Credited):
     TYPE = "marathon.panel"
 
-    occasion: Occasion
+    occasion: PanelReason
     marks: dict[str, int] = {}
     seats: tuple[Seat, ...] = ()
     evidence: tuple[Evidence, ...] = ()
 
 
-class Finished(PanelSat):
+class MarathonFinished(PanelSat):
     """The fresh panel that gives the final score."""
 
     TYPE = "marathon.finished"
 
 
-class Outcome(StrEnum):
+class RoundOutcome(StrEnum):
     KEPT = "kept"
     REPAIRED = "repaired"
     ROLLED_BACK = "rolled_back"
@@ -233,7 +233,7 @@ class Outcome(StrEnum):
 class Closed(Phase):
     TYPE = "marathon.closed"
 
-    outcome: Outcome
+    outcome: RoundOutcome
     marks: dict[str, int]
     """The judges' marks for the build that stands after this round."""
     score: float
@@ -244,16 +244,16 @@ class Closed(Phase):
         return f"round {self.round} {self.outcome.replace('_', ' ')}: {self.score:g} waypoint"
 
 
-class Heard(Event):
+class NoteReceived(Event):
     """A letter was taken from the inbox."""
 
     TYPE = "marathon.heard"
 
     id: str
-    letter: Letter
+    letter: PendingNote
 
 
-class Resumed(Event):
+class MarathonResumed(Event):
     TYPE = "marathon.resumed"
 
     stop: StopRules
@@ -261,7 +261,7 @@ class Resumed(Event):
     attended: bool
 
 
-class Stopped(Event, Stop):
+class MarathonStopped(Event, StopDecision):
     TYPE = "marathon.stopped"
 
     def summary(self) -> str:

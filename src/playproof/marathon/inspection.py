@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from playproof.build.verifier import VARIES
-from playproof.checks.results import Status
-from playproof.judges.bench import Bench, Checked
-from playproof.judges.confirming import confirm
-from playproof.judges.evidence import Proof
-from playproof.judges.marking import gate_failure
-from playproof.judges.rubric import Feature
-from playproof.judges.tester import playtest
-from playproof.marathon.course import Course
+from playproof.check.results import Status
+from playproof.judge.confirming import confirm
+from playproof.judge.evidence import Proof
+from playproof.judge.marking import gate_failure
+from playproof.judge.rubric import Feature
+from playproof.judge.tester import playtest
+from playproof.judge.trials import SuiteResult, TrialRunner
+from playproof.marathon.context import MarathonContext
 from playproof.marathon.events import Built, Inspected, Protection, Regression
 from playproof.marathon.ledger import Ledger
 from playproof.marathon.ratchet import plays_of, vetting
@@ -18,7 +18,7 @@ from playproof.marathon.ratchet import plays_of, vetting
 REPROVING_TURNS = 3
 
 
-def inspect(course: Course, built: Built) -> Inspected:
+def inspect(course: MarathonContext, built: Built) -> Inspected:
     ledger, version = course.ledger, built.version
     before = ledger.kept.inspection if ledger.kept else None
     found = Inspected(round=built.round, repair=built.repair, check=built.check)
@@ -64,7 +64,7 @@ def inspect(course: Course, built: Built) -> Inspected:
     )
 
 
-def _worse_checks(ledger: Ledger, checked: Checked) -> Iterator[Regression]:
+def _worse_checks(ledger: Ledger, checked: SuiteResult) -> Iterator[Regression]:
     """Those that fail, and have passed in any round that was kept. What a failure blocks is not listed after it."""
     kept = (row.inspection.checks for row in ledger.rows if row.is_kept)
     passed = {name for checks in kept for name, status in checks.items() if status is Status.PASS} - {VARIES}
@@ -75,7 +75,7 @@ def _worse_checks(ledger: Ledger, checked: Checked) -> Iterator[Regression]:
         yield Regression(id=verdict.id, detail=verdict.detail, scenario=file.read_text("utf-8") if file else None)
 
 
-def _prove_again(course: Course, bench: Bench, old: Protection, number: int) -> Protection | None:
+def _prove_again(course: MarathonContext, bench: TrialRunner, old: Protection, number: int) -> Protection | None:
     """The game may only have changed its menus or its land. The new scenario meets all that the old one did."""
     if not old.feature:
         return None

@@ -9,33 +9,33 @@ from typing import Literal, Self, TypeVar
 from pydantic import ValidationError
 
 from playproof.build.verifier import VARIES
-from playproof.checks.results import Status
+from playproof.check.results import Status
 from playproof.errors import UsageError
-from playproof.judges.rubric import Rubric
+from playproof.judge.rubric import Rubric
 from playproof.marathon.events import (
     Built,
     Challenged,
     Closed,
     Credited,
     Diagnosed,
-    Finished,
-    Framed,
-    Heard,
     Inspected,
     LaneBuilt,
-    Outcome,
+    MarathonFinished,
+    MarathonResumed,
+    MarathonStopped,
+    NoteReceived,
     PanelSat,
     Phase,
-    Planned,
     Priced,
     Protection,
     Proved,
     Refusal,
-    Resumed,
-    Stopped,
+    RoundOutcome,
+    RoundPlanned,
+    RubricFrozen,
     Version,
 )
-from playproof.marathon.notes import Letter, Word
+from playproof.marathon.notes import PendingNote, ReviewNotes
 from playproof.marathon.request import KIND, MarathonRequest
 from playproof.marathon.spending import Spend
 from playproof.marathon.stopping import gains, plateau_counts
@@ -46,13 +46,13 @@ from playproof.runs.records import Event
 P = TypeVar("P", bound=Phase)
 
 PHASES: tuple[type[Phase], ...] = (
-    *(Planned, LaneBuilt, Built, Inspected, Diagnosed),
+    *(RoundPlanned, LaneBuilt, Built, Inspected, Diagnosed),
     *(Proved, Priced, Challenged, PanelSat, Closed),
 )
 
 
 @dataclass(frozen=True)
-class Row:
+class LedgerRow:
     """A round that has ended."""
 
     number: int
@@ -72,12 +72,12 @@ class Row:
         return [phase for phase in self.phases if isinstance(phase, kind)]
 
     @property
-    def outcome(self) -> Outcome:
+    def outcome(self) -> RoundOutcome:
         return self.every(Closed)[-1].outcome
 
     @property
     def is_kept(self) -> bool:
-        return self.outcome is not Outcome.ROLLED_BACK
+        return self.outcome is not RoundOutcome.ROLLED_BACK
 
     @property
     def marks(self) -> dict[str, int]:
@@ -101,8 +101,8 @@ class Row:
         return self.every(Inspected)[-1]
 
     @property
-    def plan(self) -> Planned | None:
-        return self.last(Planned)
+    def plan(self) -> RoundPlanned | None:
+        return self.last(RoundPlanned)
 
     @property
     def forecast(self) -> float | None:
@@ -146,7 +146,7 @@ class Ledger:
     request: MarathonRequest
     """With the stop rules that it was last given."""
     events: tuple[Event, ...] = field(repr=False)
-    unheard: tuple[Heard, ...] = ()
+    unheard: tuple[NoteReceived, ...] = ()
     """Letters that wait in the inbox."""
 
     @classmethod
@@ -154,47 +154,54 @@ class Ledger:
         """A person's word shows at once. Only the marathon itself leaves it until it is between rounds."""
         if run.header.kind != KIND:
             raise UsageError(f"{run.id} is a {run.header.kind}, not a marathon. `playproof runs` lists the runs.")
-        kinds: tuple[type[Event], ...] = (*PHASES, Framed, Finished, Heard, Resumed, Stopped)
+        kinds: tuple[type[Event], ...] = (
+            *PHASES,
+            RubricFrozen,
+            MarathonFinished,
+            NoteReceived,
+            MarathonResumed,
+            MarathonStopped,
+        )
         events = tuple(run.events(*kinds))
         request = MarathonRequest.model_validate(run.header.settings)
-        for resumed in (event for event in events if isinstance(event, Resumed)):
+        for resumed in (event for event in events if isinstance(event, MarathonResumed)):
             method = request.method.model_copy(update={"attended": resumed.attended})
             request = request.model_copy(update={"stop": resumed.stop, "method": method})
-        heard = {event.id for event in events if isinstance(event, Heard)}
+        heard = {event.id for event in events if isinstance(event, NoteReceived)}
         return cls(run, request, events, tuple(_unheard(run, heard)) if with_inbox else ())
 
     @property
-    def framed(self) -> Framed:
+    def framed(self) -> RubricFrozen:
         """It is there from before round 0."""
-        return next(event for event in self.events if isinstance(event, Framed))
+        return next(event for event in self.events if isinstance(event, RubricFrozen))
 
     @property
     def rubric(self) -> Rubric:
         return self.framed.rubric
 
     @cached_property
-    def letters(self) -> list[Letter]:
-        return [event.letter for event in (*self.events, *self.unheard) if isinstance(event, Heard)]
+    def letters(self) -> list[PendingNote]:
+        return [event.letter for event in (*self.events, *self.unheard) if isinstance(event, NoteReceived)]
 
     @cached_property
-    def word(self) -> Word:
-        return Word(tuple(letter.note for letter in self.letters if letter.note))
+    def word(self) -> ReviewNotes:
+        return ReviewNotes(tuple(letter.note for letter in self.letters if letter.note))
 
     @cached_property
     def phases(self) -> dict[int, list[Phase]]:
         by_round = defaultdict(list)
         for event in self.events:
-            if isinstance(event, Phase) and not isinstance(event, Finished):
+            if isinstance(event, Phase) and not isinstance(event, MarathonFinished):
                 by_round[event.round].append(event)
         return dict(by_round)
 
     @cached_property
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[LedgerRow]:
         closed = [event for event in self.events if isinstance(event, Closed)]
         scores = [self._word_at(each.round).score(self.rubric, each.marks) for each in closed]
         counts, gained = plateau_counts(scores, self.request.stop.min_gain), [None, *gains(scores)]
         return [
-            Row(
+            LedgerRow(
                 number=number,
                 phases=tuple(self.phases[number]),
                 score=scores[number],
@@ -212,19 +219,21 @@ class Ledger:
         return self.phases.get(len(self.rows), [])
 
     @property
-    def kept(self) -> Row | None:
+    def kept(self) -> LedgerRow | None:
         """The round whose build stands."""
         return next((row for row in reversed(self.rows) if row.is_kept), None)
 
     @property
-    def final(self) -> Finished | None:
-        return next((event for event in self.events if isinstance(event, Finished)), None)
+    def final(self) -> MarathonFinished | None:
+        return next((event for event in self.events if isinstance(event, MarathonFinished)), None)
 
     @property
-    def stopped(self) -> Stopped | None:
+    def stopped(self) -> MarathonStopped | None:
         """The rule that fired, if no round has begun since."""
-        latest = (each for each in reversed(self.events) if isinstance(each, (Stopped, Resumed, Planned)))
-        return last if isinstance(last := next(latest, None), Stopped) else None
+        latest = (
+            each for each in reversed(self.events) if isinstance(each, (MarathonStopped, MarathonResumed, RoundPlanned))
+        )
+        return last if isinstance(last := next(latest, None), MarathonStopped) else None
 
     @property
     def standing(self) -> Literal["waypoint", "final"]:
@@ -249,7 +258,7 @@ class Ledger:
 
     @property
     def campaign(self) -> str:
-        return next((event.campaign for event in reversed(self.events) if isinstance(event, Planned)), "")
+        return next((event.campaign for event in reversed(self.events) if isinstance(event, RoundPlanned)), "")
 
     @property
     def last_panel(self) -> PanelSat | None:
@@ -298,8 +307,8 @@ class Ledger:
                 found.pop(feature, None)
         return found
 
-    def _word_at(self, number: int) -> Word:
-        return Word(tuple(letter.note for letter in self.letters if letter.note and letter.after <= number))
+    def _word_at(self, number: int) -> ReviewNotes:
+        return ReviewNotes(tuple(letter.note for letter in self.letters if letter.note and letter.after <= number))
 
 
 def _protections(events: Iterable[Event]) -> list[Protection]:
@@ -313,10 +322,10 @@ def _protections(events: Iterable[Event]) -> list[Protection]:
     return found
 
 
-def _unheard(run: Run, heard: set[str]) -> Iterator[Heard]:
+def _unheard(run: Run, heard: set[str]) -> Iterator[NoteReceived]:
     for letter in inbox.unread(run, heard):
         try:
-            yield Heard(id=letter.id, letter=Letter.model_validate_json(letter.text))
+            yield NoteReceived(id=letter.id, letter=PendingNote.model_validate_json(letter.text))
         except ValidationError:
             file = run.path / inbox.INBOX / f"{letter.id}.txt"
             raise UsageError(f"{file} is not a note. Remove it, and use `playproof marathon note`.") from None

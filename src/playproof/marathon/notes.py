@@ -6,9 +6,9 @@ from typing import Annotated
 
 from pydantic import Field, StringConstraints
 
-from playproof.checks.results import Picture
+from playproof.check.results import CaptionedPicture
 from playproof.config.datafiles import Strict
-from playproof.judges.rubric import FULL_MARK, Marks, Rubric
+from playproof.judge.rubric import FULL_MARK, Marks, Rubric
 from playproof.runs.records import Record
 
 LONGEST_TEXT = 4000
@@ -29,7 +29,7 @@ class Note(Strict):
     mark: int = Field(default=0, ge=0, le=FULL_MARK)
     scenario: str = Field(default="", max_length=LONGEST_SCENARIO)
     """The text of a scenario that holds once the finding is mended. It joins the ratchet."""
-    saved: tuple[Picture, ...] = ()
+    saved: tuple[CaptionedPicture, ...] = ()
     """The saved pictures that the scenario names."""
     adjust: float = Field(default=0, ge=-100, le=100)
     """Points. With a finding they last until it is closed, and without one for good."""
@@ -44,7 +44,7 @@ class Note(Strict):
     reason: Text = ""
 
 
-class Letter(Record):
+class PendingNote(Record):
     """As it waits in the marathon's inbox."""
 
     note: Note | None = None
@@ -53,7 +53,7 @@ class Letter(Record):
     """The latest round when it was written, whose score is the first that it changes."""
 
 
-class Finding(Record):
+class ReviewFinding(Record):
     number: int
     text: str
     by: str
@@ -62,7 +62,7 @@ class Finding(Record):
     mark: int
     adjust: float
     scenario: str | None
-    saved: tuple[Picture, ...]
+    saved: tuple[CaptionedPicture, ...]
     open: bool
 
     @property
@@ -71,16 +71,16 @@ class Finding(Record):
 
 
 @dataclass(frozen=True)
-class Word:
+class ReviewNotes:
     """All that people have said, up to some moment."""
 
     notes: tuple[Note, ...] = ()
 
     @property
-    def findings(self) -> list[Finding]:
+    def findings(self) -> list[ReviewFinding]:
         closed = {number for note in self.notes for number in note.close}
         return [
-            Finding(
+            ReviewFinding(
                 number=number,
                 text=note.finding,
                 by=note.by,
@@ -96,7 +96,7 @@ class Word:
         ]
 
     @property
-    def open_findings(self) -> list[Finding]:
+    def open_findings(self) -> list[ReviewFinding]:
         return [finding for finding in self.findings if finding.open]
 
     @property

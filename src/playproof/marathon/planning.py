@@ -2,11 +2,11 @@
 
 from pydantic import BaseModel, Field
 
-from playproof.judges.exhibits import steps_of
-from playproof.judges.rubric import Words
-from playproof.judges.wording import GUARD
-from playproof.marathon.course import PROMPTS, Course
-from playproof.marathon.events import Lane, Planned
+from playproof.judge.exhibits import steps_of
+from playproof.judge.rubric import Words
+from playproof.judge.wording import GUARD
+from playproof.marathon.context import PROMPTS, MarathonContext
+from playproof.marathon.events import Lane, RoundPlanned
 from playproof.marathon.ledger import Ledger
 
 MOST_GAPS = 40
@@ -25,7 +25,7 @@ class _Plan(BaseModel):
     forecast: float = Field(ge=0, le=100, strict=True)
 
 
-def plan_round(course: Course) -> Planned:
+def plan_round(course: MarathonContext) -> RoundPlanned:
     ledger, most = course.ledger, course.request.method.lanes
     features = ledger.rubric.features
 
@@ -49,7 +49,7 @@ def plan_round(course: Course) -> Planned:
         objection=objection,
     )
     lanes = _led_by_findings(ledger, [Lane(**lane.model_dump()) for lane in plan.lanes])
-    return Planned(round=len(ledger.rows), campaign=plan.campaign, lanes=lanes, forecast=plan.forecast)
+    return RoundPlanned(round=len(ledger.rows), campaign=plan.campaign, lanes=lanes, forecast=plan.forecast)
 
 
 def _reasons(ledger: Ledger) -> dict[str, str]:

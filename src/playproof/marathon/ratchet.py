@@ -4,14 +4,14 @@ import shutil
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 
-from playproof.judges.bench import Bench, read_play
-from playproof.judges.evidence import Evidence, Play, Proof
-from playproof.judges.rubric import Feature, Marks
-from playproof.judges.tester import Vet
-from playproof.marathon.course import Course
+from playproof.judge.evidence import Evidence, Play, Proof
+from playproof.judge.rubric import Feature, Marks
+from playproof.judge.tester import Vet
+from playproof.judge.trials import TrialRunner, read_play
+from playproof.marathon.context import MarathonContext
 from playproof.marathon.events import Protection
 from playproof.marathon.ledger import Ledger
-from playproof.playtest.scenario.parser import SUFFIX
+from playproof.scenario.parser import SUFFIX
 
 FOLDER = "ratchet"
 
@@ -20,11 +20,11 @@ Against = Mapping[str, int | None]
 
 
 @contextmanager
-def vetting(course: Course, bench: Bench, against: Against) -> Iterator[Vet]:
+def vetting(course: MarathonContext, bench: TrialRunner, against: Against) -> Iterator[Vet]:
     """Beyond being a proof, it must pass on a second seed, and fail on the earlier build for want of the feature."""
     rows, other_seed = course.ledger.rows, course.request.seeds[1]
     with ExitStack() as stack:
-        earlier: dict[int, Bench] = {}
+        earlier: dict[int, TrialRunner] = {}
 
         def vet(feature: Feature, proof: Proof) -> str | None:
             if not feature.shown.needs_input:
@@ -42,7 +42,7 @@ def vetting(course: Course, bench: Bench, against: Against) -> Iterator[Vet]:
         yield vet
 
 
-def _shows_nothing_new(earlier: Bench, play: Play, number: int) -> str | None:
+def _shows_nothing_new(earlier: TrialRunner, play: Play, number: int) -> str | None:
     [before] = earlier.trials([play])
     if before.lines_held:
         return f"It also passes on the build of round {number}, so it shows nothing new. Show what has been added."

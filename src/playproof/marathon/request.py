@@ -8,8 +8,8 @@ from pydantic import Field
 from playproof.build.request import BuildRequest
 from playproof.config.datafiles import Strict
 from playproof.config.settings import Commas, UserPath
-from playproof.judges.request import SEATS, TESTER_TURNS, ModelChoice
-from playproof.judges.rubric import Rubric
+from playproof.judge.request import SEATS, TESTER_TURNS, ModelChoice
+from playproof.judge.rubric import Rubric
 from playproof.marathon.stopping import StopRules
 from playproof.models.chat import Sampling
 

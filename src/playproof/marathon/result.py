@@ -3,25 +3,25 @@
 from pathlib import Path
 from typing import Literal, Self
 
-from playproof.marathon.events import Occasion, Outcome, Refusal, Regression
-from playproof.marathon.ledger import Ledger, Row
-from playproof.marathon.notes import Finding
-from playproof.marathon.reviews import Doubt, Review, doubts, owed_reviews
+from playproof.marathon.events import PanelReason, Refusal, Regression, RoundOutcome
+from playproof.marathon.ledger import Ledger, LedgerRow
+from playproof.marathon.notes import ReviewFinding
+from playproof.marathon.reviews import Review, ReviewQuestion, doubts, owed_reviews
 from playproof.marathon.spending import Spend
-from playproof.marathon.stopping import Stop
+from playproof.marathon.stopping import StopDecision
 from playproof.marathon.versions import STANDING
 from playproof.runs.records import Record, RunStatus
 
 
 class RoundLine(Record):
     round: int
-    outcome: Outcome
+    outcome: RoundOutcome
     score: float
     gain: float | None
     forecast: float | None
     plateau: int
     lanes: tuple[str, ...]
-    panel: Occasion | None
+    panel: PanelReason | None
     drift: bool
     regressions: tuple[Regression, ...]
     refused: tuple[Refusal, ...]
@@ -29,7 +29,7 @@ class RoundLine(Record):
     spent: Spend
 
     @classmethod
-    def of(cls, row: Row, folder: Path) -> Self:
+    def of(cls, row: LedgerRow, folder: Path) -> Self:
         return cls(
             round=row.number,
             outcome=row.outcome,
@@ -53,13 +53,13 @@ class MarathonResult(Record):
     score: float | None
     standing: Literal["waypoint", "final"]
     floor: float | None
-    stopped: Stop | None
+    stopped: StopDecision | None
     rounds: tuple[RoundLine, ...]
     ratchet: tuple[str, ...]
     unprotected: tuple[str, ...]
-    findings: tuple[Finding, ...]
+    findings: tuple[ReviewFinding, ...]
     reviews_owed: tuple[Review, ...]
-    unverified: tuple[Doubt, ...]
+    unverified: tuple[ReviewQuestion, ...]
     spent: Spend
     verification_share: float | None
     game: Path | None
@@ -74,7 +74,7 @@ class MarathonResult(Record):
             score=ledger.score,
             standing=ledger.standing,
             floor=ledger.floor,
-            stopped=Stop(**dict(ledger.stopped)) if ledger.stopped else None,
+            stopped=StopDecision(**dict(ledger.stopped)) if ledger.stopped else None,
             rounds=tuple(RoundLine.of(row, run.path) for row in ledger.rows),
             ratchet=tuple(each.id for each in ledger.ratchet),
             unprotected=tuple(ledger.unprotected),

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from playproof.checks.results import Status
-from playproof.marathon.ledger import Ledger, Row
+from playproof.check.results import Status
+from playproof.marathon.ledger import Ledger, LedgerRow
 from playproof.runs.records import Record
 
 MOST_DOUBTS = 12
@@ -14,7 +14,7 @@ class Review(Record):
     why: str
 
 
-class Doubt(Record):
+class ReviewQuestion(Record):
     id: str
     text: str
 
@@ -25,12 +25,12 @@ def owed_reviews(ledger: Ledger) -> list[Review]:
     return [Review(round=number, why="; ".join(why)) for number, why in reasons.items() if why]
 
 
-def doubts(ledger: Ledger) -> list[Doubt]:
+def doubts(ledger: Ledger) -> list[ReviewQuestion]:
     """The most pressing first, without those that a person has confirmed."""
     return [each for each in _doubts(ledger) if each.id not in ledger.word.confirmed][:MOST_DOUBTS]
 
 
-def _reasons(row: Row, every: int) -> Iterator[str]:
+def _reasons(row: LedgerRow, every: int) -> Iterator[str]:
     if row.number == 1:
         yield "it is the first round"
     elif row.number % every == 0:
@@ -41,24 +41,26 @@ def _reasons(row: Row, every: int) -> Iterator[str]:
         yield "the world drifted"
 
 
-def _doubts(ledger: Ledger) -> Iterator[Doubt]:
+def _doubts(ledger: Ledger) -> Iterator[ReviewQuestion]:
     if not (kept := ledger.kept):
         return
     features = ledger.rubric.features
     rewired = max((row.number for row in ledger.rows if row.changes_input), default=0)
-    yield Doubt(id=f"feel.{rewired}", text="The controls feel right in your hands, with no lag, jump or stuck key.")
+    yield ReviewQuestion(
+        id=f"feel.{rewired}", text="The controls feel right in your hands, with no lag, jump or stuck key."
+    )
     for row in (row for row in ledger.rows if row.is_kept and row.number > ledger.word.signed_off):
         if row.inspection.drift:
             text = f"WORLD DRIFT in round {row.number}: the same seed now makes another world. That was meant."
-            yield Doubt(id=f"drift.{row.number}", text=text)
+            yield ReviewQuestion(id=f"drift.{row.number}", text=text)
         for each in row.inspection.reproved:
             text = f"Its scenario had to be rewritten in round {row.number}: {features[each.feature or ''].text}"
-            yield Doubt(id=f"{each.id}.v{each.version}", text=text)
+            yield ReviewQuestion(id=f"{each.id}.v{each.version}", text=text)
     for name, detail in kept.inspection.advisories.items():
-        yield Doubt(id=f"advisory.{name}", text=f"This does no harm: {detail}")
+        yield ReviewQuestion(id=f"advisory.{name}", text=f"This does no harm: {detail}")
     for name in (name for name, status in kept.inspection.checks.items() if status is Status.INCONCLUSIVE):
-        yield Doubt(id=f"check.{name}", text=f"The check `{name}` would pass. The play-tester could not tell.")
-    yield Doubt(id=f"speed.{kept.number}", text="The game runs smoothly on your own graphics card.")
+        yield ReviewQuestion(id=f"check.{name}", text=f"The check `{name}` would pass. The play-tester could not tell.")
+    yield ReviewQuestion(id=f"speed.{kept.number}", text="The game runs smoothly on your own graphics card.")
     worth = ledger.rubric.worth
     for name in sorted(ledger.unprotected, key=lambda name: -worth[name] * ledger.marks[name]):
-        yield Doubt(id=f"{name}.{ledger.marks[name]}", text=features[name].text)
+        yield ReviewQuestion(id=f"{name}.{ledger.marks[name]}", text=features[name].text)

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeVar
 
-from playproof.judges.rubric import Marks
+from playproof.judge.rubric import Marks
 from playproof.marathon.adversary import challenge
 from playproof.marathon.building import build_lanes, build_repair, first_build
 from playproof.marathon.claims import price, prove_claims
-from playproof.marathon.course import Course
+from playproof.marathon.context import MarathonContext
 from playproof.marathon.diagnosis import diagnose
 from playproof.marathon.events import (
     Built,
@@ -16,16 +16,16 @@ from playproof.marathon.events import (
     Closed,
     Diagnosed,
     Inspected,
-    Occasion,
-    Outcome,
+    PanelReason,
     PanelSat,
     Phase,
-    Planned,
     Priced,
     Proved,
+    RoundOutcome,
+    RoundPlanned,
 )
 from playproof.marathon.inspection import inspect
-from playproof.marathon.sitting import hold_panel
+from playproof.marathon.panel import hold_panel
 from playproof.marathon.spending import Spend
 from playproof.marathon.versions import commit
 
@@ -34,17 +34,17 @@ P = TypeVar("P", bound=Phase)
 
 @dataclass(frozen=True)
 class Round:
-    course: Course
+    course: MarathonContext
     number: int
 
     def play_first(self) -> None:
         course = self.course
         built = self._once(Built, lambda: first_build(course))
         inspected = self._once(Inspected, lambda: inspect(course, built))
-        panel = self._once(PanelSat, lambda: hold_panel(course, 0, built.version, inspected, Occasion.FIRST))
-        self._close(Outcome.KEPT, panel.marks)
+        panel = self._once(PanelSat, lambda: hold_panel(course, 0, built.version, inspected, PanelReason.FIRST))
+        self._close(RoundOutcome.KEPT, panel.marks)
 
-    def play(self, plan: Planned) -> None:
+    def play(self, plan: RoundPlanned) -> None:
         course = self.course
         built = self._once(Built, lambda: build_lanes(course, plan))
         inspected = self._once(Inspected, lambda: inspect(course, built))
@@ -54,7 +54,7 @@ class Round:
             self._roll_back()
         else:
             marks = self._judge(plan, built, inspected) if inspected.boots else {}
-            self._close(Outcome.REPAIRED if built.repair else Outcome.KEPT, marks)
+            self._close(RoundOutcome.REPAIRED if built.repair else RoundOutcome.KEPT, marks)
 
     def _repair(self, built: Built, inspected: Inspected) -> tuple[Built, Inspected]:
         course = self.course
@@ -62,7 +62,7 @@ class Round:
         repaired = self._once(Built, lambda: build_repair(course, built, diagnosis), repair=True)
         return repaired, self._once(Inspected, lambda: inspect(course, repaired), repair=True)
 
-    def _judge(self, plan: Planned, built: Built, inspected: Inspected) -> Marks:
+    def _judge(self, plan: RoundPlanned, built: Built, inspected: Inspected) -> Marks:
         course = self.course
         proved = self._once(Proved, lambda: prove_claims(course, plan, built, inspected))
         priced = self._once(Priced, lambda: price(course, plan, built, proved))
@@ -74,22 +74,22 @@ class Round:
             PanelSat, lambda: hold_panel(course, self.number, built.version, inspected, occasion, breaks)
         ).marks
 
-    def _occasion(self, *, disputed: bool) -> Occasion | None:
+    def _occasion(self, *, disputed: bool) -> PanelReason | None:
         """The two judges disagree when one has broken what the other lets stand."""
         sat = [row.number for row in self.course.ledger.rows if row.panel and row.panel.seats]
         if not sat:
-            return Occasion.FIRST
+            return PanelReason.FIRST
         if self.number - sat[-1] >= self.course.request.method.panel_every:
-            return Occasion.SCHEDULED
-        return Occasion.DISAGREEMENT if disputed else None
+            return PanelReason.SCHEDULED
+        return PanelReason.DISAGREEMENT if disputed else None
 
     def _roll_back(self) -> None:
         run, ledger = self.course.run, self.course.ledger
         assert ledger.kept
         commit(run, run.path / ledger.kept.game, self.number, f"Round {self.number}: go back to {ledger.kept.number}")
-        self._close(Outcome.ROLLED_BACK, ledger.marks)
+        self._close(RoundOutcome.ROLLED_BACK, ledger.marks)
 
-    def _close(self, outcome: Outcome, marks: Marks) -> None:
+    def _close(self, outcome: RoundOutcome, marks: Marks) -> None:
         run, ledger = self.course.run, self.course.ledger
         score = ledger.word.score(ledger.rubric, marks)
         run.log(Closed(round=self.number, outcome=outcome, marks=dict(marks), score=score, spent=Spend.read(run.run)))

@@ -6,7 +6,7 @@ from pydantic import JsonValue
 
 from playproof.build.request import KIND as BUILD
 from playproof.build.scoring import AGENT_VERSION
-from playproof.judges.scoring import parts_of
+from playproof.judge.scoring import parts_of
 from playproof.marathon.ledger import Ledger
 from playproof.marathon.spending import Spend
 from playproof.models.chat import effort_mark

@@ -14,7 +14,7 @@ from playproof.runs.records import Record
 RECENT_ROUNDS = 3
 
 
-class Rule(StrEnum):
+class StopRule(StrEnum):
     TARGET = "target"
     ROUNDS = "rounds"
     COST = "cost"
@@ -27,8 +27,8 @@ class Rule(StrEnum):
     PAUSE = "pause"
 
 
-class Stop(Record):
-    rule: Rule
+class StopDecision(Record):
+    rule: StopRule
     detail: str
 
 
@@ -44,44 +44,46 @@ class StopRules(Strict):
     min_forecast: float = Field(default=1, ge=0)
     max_cost_per_point: float | None = Field(default=None, gt=0)
 
-    def reached(self, scores: Sequence[float], spent: Spend, rounds: Sequence[Spend]) -> Stop | None:
+    def reached(self, scores: Sequence[float], spent: Spend, rounds: Sequence[Spend]) -> StopDecision | None:
         """The target, and the ceilings. `scores` and `rounds` begin with round 0."""
         if scores[-1] >= self.target:
-            return Stop(rule=Rule.TARGET, detail=f"{scores[-1]:g} reaches the target of {self.target:g}")
+            return StopDecision(rule=StopRule.TARGET, detail=f"{scores[-1]:g} reaches the target of {self.target:g}")
         if self.rounds is not None and len(scores) > self.rounds:
-            return Stop(rule=Rule.ROUNDS, detail=f"round {len(scores)} would pass the ceiling of {self.rounds}")
+            return StopDecision(
+                rule=StopRule.ROUNDS, detail=f"round {len(scores)} would pass the ceiling of {self.rounds}"
+            )
         after = spent + next_round(rounds)
         ceilings = (
             (
-                Rule.COST,
+                StopRule.COST,
                 spent.least_cost + next_round(rounds).least_cost + judging_cost(rounds),
                 self.max_cost,
                 "${:,.2f}",
             ),
-            (Rule.TOKENS, after.tokens, self.total_tokens, "{:,} tokens"),
-            (Rule.TIME, after.seconds / 60, self.minutes, "{:,.1f} minutes"),
+            (StopRule.TOKENS, after.tokens, self.total_tokens, "{:,} tokens"),
+            (StopRule.TIME, after.seconds / 60, self.minutes, "{:,.1f} minutes"),
         )
         for rule, total, ceiling, unit in ceilings:
             if ceiling is not None and total > ceiling:
                 detail = f"another round would bring it to about {unit.format(total)}, past {unit.format(ceiling)}"
-                return Stop(rule=rule, detail=detail)
+                return StopDecision(rule=rule, detail=detail)
         return None
 
-    def plateau(self, scores: Sequence[float]) -> Stop | None:
+    def plateau(self, scores: Sequence[float]) -> StopDecision | None:
         running = plateau_counts(scores, self.min_gain)[-1]
         if running < self.plateau_rounds:
             return None
-        return Stop(rule=Rule.PLATEAU, detail=f"the gain was under {self.min_gain:g} for {running} running")
+        return StopDecision(rule=StopRule.PLATEAU, detail=f"the gain was under {self.min_gain:g} for {running} running")
 
-    def not_worth(self, forecast: float, rounds: Sequence[Spend]) -> Stop | None:
+    def not_worth(self, forecast: float, rounds: Sequence[Spend]) -> StopDecision | None:
         """The rules that need the next round's plan."""
         if forecast < self.min_forecast:
             detail = f"the forecast for round {len(rounds)} is {forecast:g}, under {self.min_forecast:g}"
-            return Stop(rule=Rule.FORECAST, detail=detail)
+            return StopDecision(rule=StopRule.FORECAST, detail=detail)
         cost, ceiling = next_round(rounds).cost or 0, self.max_cost_per_point
         if ceiling is not None and cost > ceiling * forecast:
             detail = f"about ${cost:,.2f} for a forecast of {forecast:g} would pass ${ceiling:,.2f} a point"
-            return Stop(rule=Rule.COST_PER_POINT, detail=detail)
+            return StopDecision(rule=StopRule.COST_PER_POINT, detail=detail)
         return None
 
 

@@ -12,8 +12,8 @@ from mcp.server.mcpserver.exceptions import ToolError
 
 from playproof.config.settings import Settings
 from playproof.errors import PlayproofError
-from playproof.mcp.tools import Desk
-from playproof.playtest.scenario.steps import VOCABULARY
+from playproof.mcp.tools import McpTools
+from playproof.scenario.steps import VOCABULARY
 
 INSTRUCTIONS = (
     "Playproof plays browser games with a real mouse and keyboard. Use check_game to see whether a game works, "
@@ -24,7 +24,7 @@ INSTRUCTIONS = (
 def serve(settings: Settings) -> None:
     server = MCPServer("playproof", instructions=INSTRUCTIONS, version=version("playproof"), log_level="WARNING")
     # A browser and an engine each take one order at a time.
-    with closing(Desk(settings)) as desk, ThreadPoolExecutor(1) as thread:
+    with closing(McpTools(settings)) as desk, ThreadPoolExecutor(1) as thread:
 
         def offer(tool: Callable[..., Any], more: str = "") -> None:
             @wraps(tool)

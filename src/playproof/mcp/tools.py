@@ -8,18 +8,18 @@ from typing import TYPE_CHECKING, Literal
 from mcp.server.mcpserver import Image
 
 from playproof.browser.game import locate_game
-from playproof.checks.playback.batch import play_all
-from playproof.checks.playback.live import LiveSession, Turn
-from playproof.checks.playback.takes import CHECK_NAMES, Take, Venue
-from playproof.checks.results import CheckRequest, Status
+from playproof.check.kind import check_games
+from playproof.check.playback.batch import play_all
+from playproof.check.playback.live import LiveSession, PlayedLines
+from playproof.check.playback.takes import CHECK_NAMES, GameSetup, PlaybackRequest
+from playproof.check.results import CheckRequest, Status
 from playproof.config.datafiles import validate
 from playproof.config.settings import Settings
 from playproof.errors import UsageError
-from playproof.operations.check import check_games
 from playproof.operations.files import require_new
-from playproof.playtest.scenario.notes import notes_beside, read_notes
-from playproof.playtest.scenario.parser import SUFFIX, parse_scenario, read_scenario
 from playproof.runs.writer import write_whole
+from playproof.scenario.notes import notes_beside, read_notes
+from playproof.scenario.parser import SUFFIX, parse_scenario, read_scenario
 
 if TYPE_CHECKING:
     from playproof.play.recording import RecordedEpisode
@@ -29,7 +29,7 @@ MOST_PICTURES = 4
 MISTAKE = "If a line was your own mistake, write `try:` before it in the file."
 
 
-class Desk:
+class McpTools:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._live: LiveSession | None = None
@@ -87,17 +87,17 @@ class Desk:
             read = read_scenario(Path(scenario).expanduser(), CHECK_NAMES, venue.notes.controls)
         else:
             read = parse_scenario(scenario, "scenario", "The scenario", CHECK_NAMES, controls=venue.notes.controls)
-        [played] = play_all(venue, [Take(read)])
+        [played] = play_all(venue, [PlaybackRequest(read)])
         verdict = {True: "It passes.", False: "It fails.", None: "The play-tester could not tell."}[played.holds]
         return _reply(f"{verdict} {played.detail}", (shot.jpeg for shot in played.shots))
 
     def start_level(self, level: str, seed: int = 0, difficulty: str = "normal", observation: str = "2i") -> str:
         """Begins a mission of a shooter that is played through text (such as dam-road or bunker) or a map (such as
         e1m1), and gives the rules and the first observation. Go on with act."""
-        from playproof.operations.play import Order, open_play
         from playproof.play.commands import guide
+        from playproof.play.kind import PlayOptions, open_play
 
-        order = Order(level, "mcp", difficulty=difficulty, observation=observation)
+        order = PlayOptions(level, "mcp", difficulty=difficulty, observation=observation)
         self._playing.close()
         self._episode = None
         self._episode = self._playing.enter_context(open_play(order, self._settings.model_copy(update={"seed": seed})))
@@ -120,12 +120,12 @@ class Desk:
             raise UsageError("No game is open. Call open_game.")
         return self._live
 
-    def _venue(self, game: str) -> Venue:
+    def _venue(self, game: str) -> GameSetup:
         found = locate_game(game)
-        return Venue(found, self._settings, notes=read_notes(notes_beside(found)))
+        return GameSetup(found, self._settings, notes=read_notes(notes_beside(found)))
 
 
-def _told(turn: Turn) -> Reply:
+def _told(turn: PlayedLines) -> Reply:
     return _reply(turn.describe(), filter(None, [*(shot.jpeg for shot in turn.shots), turn.sight.picture]))
 
 

@@ -14,7 +14,7 @@ from pydantic import JsonValue
 from playproof.errors import UsageError
 from playproof.models.attempt import Attempt
 from playproof.models.chat import ContextOverflowError, Progress, Reply, Request, Sampling, Usage
-from playproof.models.dialect import PROMPTED_TOOLS_NOTE, Body, Dialect
+from playproof.models.dialect import PROMPTED_TOOLS_NOTE, Dialect, RequestBody
 from playproof.models.encoding import Encoder
 from playproof.models.endpoint import Endpoint
 from playproof.models.failures import MALFORMED_CALL, Backoff, RequestError, SilenceError
@@ -130,7 +130,7 @@ class Client:
             self.dialect = self.dialect.model_copy(update={"prompted_tools": True})
             exchange.notes.append(PROMPTED_TOOLS_NOTE)
 
-    def _receive(self, body: Body, attempt: Attempt, exchange: Exchange) -> None:
+    def _receive(self, body: RequestBody, attempt: Attempt, exchange: Exchange) -> None:
         """Only the deadline leaves a draft that has not ended."""
         draft, url = attempt.draft, f"{self.endpoint.url}/{self.dialect.wire}"
 
@@ -155,13 +155,13 @@ class Client:
         elif not draft.ended and give_up_at() < exchange.deadline:
             raise SilenceError(self.timeout)
 
-    def _unfinished(self, body: Body, draft: Draft) -> RequestError:
+    def _unfinished(self, body: RequestBody, draft: Draft) -> RequestError:
         context = self.context_tokens or 2 * LEAST_CONTEXT_TOKENS
         if not draft.characters and tokens_in(body.characters + body.tool_characters) > context / 2:
             return RequestError("the stream was empty, which is how some servers report a context overflow")
         return RequestError("the stream ended before the reply did")
 
-    def _recover(self, error: RequestError, body: Body, exchange: Exchange) -> None:
+    def _recover(self, error: RequestError, body: RequestBody, exchange: Exchange) -> None:
         """Gets ready for another try, or raises."""
         if overflow := error.overflow(self.endpoint):
             self.context_tokens = overflow.context_tokens or self.context_tokens
@@ -177,7 +177,7 @@ class Client:
         if note and note not in exchange.notes:
             exchange.notes.append(note)
 
-    def _blame(self, overflow: ContextOverflowError, body: Body, request: Request) -> Exception:
+    def _blame(self, overflow: ContextOverflowError, body: RequestBody, request: Request) -> Exception:
         """Many servers count the longest reply against the context. No shorter history helps when that fills it."""
         longest, context = request.sampling.max_tokens, self.context_tokens
         if not longest:
@@ -191,7 +191,7 @@ class Client:
         said = f"{overflow} The server may be counting --max-tokens {longest} against the context."
         return ContextOverflowError(said, overflow.prompt_tokens, overflow.context_tokens)
 
-    def _ignored_tools(self, body: Body, draft: Draft) -> bool:
+    def _ignored_tools(self, body: RequestBody, draft: Draft) -> bool:
         """Whether the server counted enough tokens for the messages, but too few for the tools as well."""
         room = draft.input_tokens * MOST_CHARACTERS_PER_TOKEN
         return not self._tools_proven and body.characters < room < body.characters + body.tool_characters
@@ -213,7 +213,7 @@ class Client:
             return None
         return total if abs(last.input_tokens + last.output_tokens - total) <= CONTEXT_SLACK_TOKENS else None
 
-    def _reply(self, body: Body, attempt: Attempt, exchange: Exchange, seconds: float) -> Reply:
+    def _reply(self, body: RequestBody, attempt: Attempt, exchange: Exchange, seconds: float) -> Reply:
         draft, request, notes = attempt.draft, exchange.request, exchange.notes
         draft.cut_off |= not draft.ended or self._reached_a_limit(draft, request)
         message, found_in = finish_message(draft, request, exchange.conversation.encoder.call_ids)
@@ -265,6 +265,6 @@ class Client:
         )
 
 
-def _was_cut(body: Body, draft: Draft) -> bool:
+def _was_cut(body: RequestBody, draft: Draft) -> bool:
     could_be = tokens_in(body.characters) > LEAST_CONTEXT_TOKENS
     return could_be and 0 < draft.input_tokens * MOST_CHARACTERS_PER_TOKEN < body.characters

@@ -57,7 +57,7 @@ PROMPTED_TOOLS_NOTE = "The server does not pass tools to the model, so they are 
 
 
 @dataclass(frozen=True)
-class Body:
+class RequestBody:
     """A request as it is sent, with what must be known of it when it fails."""
 
     content: bytes
@@ -138,14 +138,14 @@ class Dialect(Quirks):
         names = {"effort" if name in self.thinking_fields else name for name in self.refused}
         return {name: None for name, value in sampling if value is not None and name in names}
 
-    def adapt(self, error: RequestError, body: Body) -> tuple[Self, str | None] | None:
+    def adapt(self, error: RequestError, body: RequestBody) -> tuple[Self, str | None] | None:
         """A dialect that avoids this error, with a note for the user."""
         for change, note in self._remedies(error, body):
             if (adapted := self.model_copy(update=change)) != self:
                 return adapted, note
         return None
 
-    def _remedies(self, error: RequestError, body: Body) -> Iterator[tuple[dict[str, object], str | None]]:
+    def _remedies(self, error: RequestError, body: RequestBody) -> Iterator[tuple[dict[str, object], str | None]]:
         text = error.text
         if "tools" in body.fields and (NO_TOOLS.search(text) or STRICT_ORDER.search(text)):
             yield {"prompted_tools": True}, PROMPTED_TOOLS_NOTE

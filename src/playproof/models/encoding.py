@@ -13,12 +13,12 @@ from pydantic_core import to_json
 
 from playproof.errors import HarnessError
 from playproof.models.chat import AssistantMessage, Image, Message, Request, ToolMessage, UserMessage
-from playproof.models.dialect import Body, Dialect
+from playproof.models.dialect import Dialect, RequestBody
 from playproof.models.providers import Wire
 from playproof.models.text_calls import as_text, prompt_for_tools
 from playproof.models.tokens import characters
 from playproof.models.wire import chat_completions, messages, responses
-from playproof.models.wire.format import Format, Json, Load, Picture
+from playproof.models.wire.format import EncodedImage, Format, Json, Load
 
 FORMATS: dict[Wire, Format] = {
     Wire.CHAT_COMPLETIONS: chat_completions,
@@ -43,12 +43,12 @@ class Encoder:
     def call_ids(self) -> set[str]:
         return self._settled.call_ids if self._settled else set()
 
-    def encode(self, request: Request, dialect: Dialect) -> Body:
+    def encode(self, request: Request, dialect: Dialect) -> RequestBody:
         if dialect.prompted_tools:
             request = prompt_for_tools(request)
         request = _with_user_first(request, dialect)
         history, tools = request.messages, to_json(request.tools) if request.tools else b""
-        terms = Terms(dialect, request.system, tools, _images_to_drop(history, dialect))
+        terms = EncodingOptions(dialect, request.system, tools, _images_to_drop(history, dialect))
         settled = self._settled
         if not settled or settled.terms != terms or history[: len(settled.messages)] != settled.messages:
             settled = self._settled = SettledHistory(terms, self._load)
@@ -62,7 +62,7 @@ class Encoder:
         head[form.HISTORY] = head.pop(form.HISTORY, [])
         opening = to_json(head).removesuffix(b"]}") + (b"," if head[form.HISTORY] else b"")
         parts = (settled.encoded, ending[:-1]) if ending else (settled.encoded[:-1], b"")
-        return Body(
+        return RequestBody(
             content=b"".join((opening, *parts, b"]}")),
             fields=frozenset(head),
             characters=len(request.system) + settled.characters + sum(map(characters, latest)),
@@ -73,18 +73,18 @@ class Encoder:
             prefix=settled.digest_with(ending),
         )
 
-    def _load(self, image: Image) -> Picture:
+    def _load(self, image: Image) -> EncodedImage:
         try:
             content = (self._folder / image.path).read_bytes()
         except OSError as error:
             raise HarnessError(f"Cannot read the image {self._folder / image.path}: {error.strerror}.") from None
-        return Picture(
+        return EncodedImage(
             "image/png" if content.startswith(b"\x89PNG") else "image/jpeg", base64.b64encode(content).decode()
         )
 
 
 @dataclass(frozen=True)
-class Terms:
+class EncodingOptions:
     """All that decides how a history is encoded, besides its messages."""
 
     dialect: Dialect
@@ -97,7 +97,7 @@ class Terms:
 class SettledHistory:
     """A history up to its last reply, which later requests repeat byte for byte."""
 
-    def __init__(self, terms: Terms, load: Load) -> None:
+    def __init__(self, terms: EncodingOptions, load: Load) -> None:
         self.terms = terms
         self.messages: tuple[Message, ...] = ()
         self.encoded = bytearray()

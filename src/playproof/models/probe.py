@@ -30,7 +30,7 @@ WRITE_FILE = ToolSpec(
 
 
 @dataclass(frozen=True)
-class Finding:
+class Capability:
     topic: Literal["model", "context", "tools", "images", "thinking"]
     ok: bool
     """False is a warning: a build still runs."""
@@ -43,7 +43,7 @@ def probe(
     timeout: float | None = None,
     progress: Progress | None = None,
     effort: Effort | None = None,
-) -> list[Finding]:
+) -> list[Capability]:
     """Fails as `open_model` does when the model cannot be reached."""
     with open_model(spec, base_url, timeout, progress) as client:
         budget = SMALL_THINKING_TOKENS if client.dialect.thinking_keeps_cache else USUAL_THINKING_TOKENS
@@ -59,7 +59,7 @@ def probe(
             seen = ask("images", images=(_green_square(Path(folder)),)) if client.sees else None
         thought = ask("thinking")
         return [
-            Finding("model", True, f"{client.endpoint.url} serves {called.served_model}."),
+            Capability("model", True, f"{client.endpoint.url} serves {called.served_model}."),
             _context(client),
             _tools(client, called),
             _images(seen if client.sees else None),
@@ -76,43 +76,47 @@ def _green_square(folder: Path) -> Image:
     return Image(path=str(path))
 
 
-def _context(client: Client) -> Finding:
+def _context(client: Client) -> Capability:
     size = client.context_tokens
     if size is None:
-        return Finding("context", False, "The server does not state its context size. An overflow will reveal it.")
+        return Capability("context", False, "The server does not state its context size. An overflow will reveal it.")
     if problem := small_context(client):
-        return Finding("context", False, problem)
-    return Finding("context", True, f"{size:,} tokens.")
+        return Capability("context", False, problem)
+    return Capability("context", True, f"{size:,} tokens.")
 
 
-def _tools(client: Client, reply: Reply) -> Finding:
+def _tools(client: Client, reply: Reply) -> Capability:
     called = any(call.name == WRITE_FILE.name and not call.problem for call in reply.message.calls)
     result = (
         "The model made the call it was asked for." if called else "The model did not make the call it was asked for."
     )
     if client.dialect.prompted_tools:
         mend = "A chat template with tools works better."
-        return Finding("tools", False, f"The server passes on no tools, so the prompt describes them. {result} {mend}")
-    return Finding("tools", called, result)
+        return Capability(
+            "tools", False, f"The server passes on no tools, so the prompt describes them. {result} {mend}"
+        )
+    return Capability("tools", called, result)
 
 
-def _images(reply: Reply | None) -> Finding:
+def _images(reply: Reply | None) -> Capability:
     if reply is None:
-        return Finding("images", False, "The server takes no images, so the model will get measurements in words only.")
+        return Capability(
+            "images", False, "The server takes no images, so the model will get measurements in words only."
+        )
     if "green" in reply.message.text.lower():
-        return Finding("images", True, "The model named the colour of a test image.")
-    return Finding(
+        return Capability("images", True, "The model named the colour of a test image.")
+    return Capability(
         "images", False, f"The server takes images, but the model called a green one {reply.message.text[:60]!r}."
     )
 
 
-def _thinking(client: Client, reply: Reply, budget: int) -> Finding:
+def _thinking(client: Client, reply: Reply, budget: int) -> Capability:
     if refused := client.dialect.thinking_fields.intersection(client.dialect.refused):
-        return Finding("thinking", False, f"The server refuses '{min(refused)}', so thinking cannot be limited.")
+        return Capability("thinking", False, f"The server refuses '{min(refused)}', so thinking cannot be limited.")
     if not (reply.message.reasoning or reply.message.sealed):
-        return Finding("thinking", True, "The model showed no reasoning, so there is none to limit.")
+        return Capability("thinking", True, "The model showed no reasoning, so there is none to limit.")
     # Some servers hide the reasoning, but all count it, so its share of the output is what the text leaves.
     spent = reply.usage.output_tokens - len(reply.message.text) // LEAST_CHARACTERS_PER_TOKEN
     if spent > 2 * budget:
-        return Finding("thinking", False, f"The model thought for {spent:,} tokens on a budget of {budget:,}.")
-    return Finding("thinking", True, f"The model kept within a budget of {budget:,} tokens.")
+        return Capability("thinking", False, f"The model thought for {spent:,} tokens on a budget of {budget:,}.")
+    return Capability("thinking", True, f"The model kept within a budget of {budget:,} tokens.")

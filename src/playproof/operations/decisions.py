@@ -9,12 +9,12 @@ from pydantic import JsonValue
 from playproof.config.settings import Settings
 from playproof.decisions.answers import DECISION_SECONDS
 from playproof.decisions.deciders import open_decider
-from playproof.decisions.evaluation import BUILT_IN, Result, evaluate, read_cases
+from playproof.decisions.evaluation import BUILT_IN, DeciderScore, evaluate, read_cases
 from playproof.decisions.log import training_examples
 from playproof.errors import UsageError
 from playproof.models.chat import Progress
-from playproof.operations.public_copy import PublicCopy, hidden
 from playproof.operations.trust import with_children
+from playproof.results.public_copy import PublicCopy, hidden
 from playproof.runs.folder import Run
 from playproof.runs.listing import find_run, list_runs
 
@@ -39,7 +39,7 @@ def export_decisions(names: Sequence[str], runs: Path) -> tuple[list[dict[str, J
 
 def compare_deciders(
     specs: Sequence[str], files: Sequence[Path], settings: Settings, progress: Progress
-) -> list[Result]:
+) -> list[DeciderScore]:
     """The rules are always measured, as the mark to beat."""
     parts = [(path.stem, read_cases(path)) for path in files or BUILT_IN]
     with ExitStack() as stack:

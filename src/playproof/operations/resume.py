@@ -5,25 +5,25 @@ from typing import Protocol
 
 from playproof.agent.events import Told
 from playproof.agent.limits import Limits
+from playproof.build.kind import carry_out
 from playproof.build.request import KIND, BuildRequest, current_request
 from playproof.build.result import BuildResult
 from playproof.config.settings import Settings
 from playproof.errors import UsageError
-from playproof.operations.build import carry_out
 from playproof.operations.trust import require_trusted
-from playproof.report.page import write_report
+from playproof.results.report.page import write_report
 from playproof.runs import inbox
 from playproof.runs.folder import Run
 from playproof.runs.records import RunStatus
 from playproof.runs.writer import Watcher
 
 
-class Result(Protocol):
+class RunResult(Protocol):
     @property
     def run(self) -> Path: ...
 
 
-def resume(run: Run, flags: Settings, settings: Settings, watcher: Watcher | None = None) -> Result:
+def resume(run: Run, flags: Settings, settings: Settings, watcher: Watcher | None = None) -> RunResult:
     """The run keeps its settings, but for the limits, the address and the longest reply in `flags`."""
     require_trusted(run, given={flags.base_url, settings.base_url, settings.decider_url})
     # Each kind has slow imports of its own.
@@ -31,15 +31,15 @@ def resume(run: Run, flags: Settings, settings: Settings, watcher: Watcher | Non
         case "build":
             return resume_build(run, flags, settings, watcher)
         case "play":
-            from playproof.operations.play import resume_play
+            from playproof.play.kind import resume_play
 
             return resume_play(run, flags, settings, watcher)
         case "judge":
-            from playproof.operations.judge import resume_judge
+            from playproof.judge.kind import resume_judge
 
             return resume_judge(run, flags, settings, watcher)
         case "marathon":
-            from playproof.operations.marathon import resume_marathon
+            from playproof.marathon.kind import resume_marathon
 
             return resume_marathon(run, flags, settings, watcher)
     raise UsageError(f"{run.id} is a {run.header.kind}, which cannot be resumed. Run the command again.")

@@ -8,11 +8,11 @@ from pydantic import JsonValue
 
 from playproof.build.events import Snapshot
 from playproof.build.snapshots import REPOSITORY
-from playproof.checks.results import CheckRequest
+from playproof.check.results import CheckRequest
 from playproof.config.datafiles import parse_toml, read_text
 from playproof.config.trust import Permission, forget_file, permissions, refuse, trust_file
 from playproof.errors import UsageError
-from playproof.report.checks import kept_game
+from playproof.results.report.checks import kept_game
 from playproof.runs.folder import Run
 from playproof.runs.listing import find_run
 from playproof.runs.seal import is_sealed, seal, unseal
@@ -104,7 +104,7 @@ def _permissions(run: Run) -> list[Permission]:
 
 def _reads_again(run: Run, side: str) -> bool:
     """Whether the game would be taken from where it first was, and not from the run's own copy."""
-    from playproof.judges.results import GameKept
+    from playproof.judge.results import GameKept
     from playproof.marathon.events import Built
 
     given = str(run.header.settings[side])

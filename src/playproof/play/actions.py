@@ -14,7 +14,7 @@ LONGEST_WAIT_SECONDS = 30.0
 Coordinate = Annotated[float, Field(ge=-32768, le=32768, allow_inf_nan=False)]
 
 
-class Sort(StrEnum):
+class RefKind(StrEnum):
     """What an id names. The value is the id's first letter."""
 
     THING = "t"
@@ -25,7 +25,7 @@ class Sort(StrEnum):
 class Ref(Record):
     """The id of a thing, a way out or a panel, such as `t12`."""
 
-    sort: Sort
+    sort: RefKind
     number: int
 
     def __str__(self) -> str:
@@ -34,19 +34,19 @@ class Ref(Record):
     @classmethod
     def read(cls, word: str) -> Self | None:
         found = re.fullmatch(r"([twp])([0-9]{1,9})", word.lower())
-        return cls(sort=Sort(found[1]), number=int(found[2])) if found else None
+        return cls(sort=RefKind(found[1]), number=int(found[2])) if found else None
 
 
 def thing(number: int) -> Ref:
-    return Ref(sort=Sort.THING, number=number)
+    return Ref(sort=RefKind.THING, number=number)
 
 
 def way(number: int) -> Ref:
-    return Ref(sort=Sort.WAY, number=number)
+    return Ref(sort=RefKind.WAY, number=number)
 
 
 def panel(number: int) -> Ref:
-    return Ref(sort=Sort.PANEL, number=number)
+    return Ref(sort=RefKind.PANEL, number=number)
 
 
 class Walk(Record):

@@ -17,7 +17,7 @@ class Difficulty(StrEnum):
     HARD = "hard"
 
 
-class Role(StrEnum):
+class ThingRole(StrEnum):
     """What a thing is to a player."""
 
     ENEMY = "enemy"
@@ -40,11 +40,11 @@ class Role(StrEnum):
 
 
 @dataclass(frozen=True)
-class Kind:
+class ThingKind:
     """What a player would call the things of one engine class."""
 
     name: str
-    role: Role
+    role: ThingRole
     carries: str | None = None
     """The class of the key or item that such a character visibly carries."""
 
@@ -59,12 +59,12 @@ class Place:
 
 
 @dataclass(frozen=True)
-class Lore:
+class LevelText:
     """The words of a level. They add to the stock names, and never change how anything works."""
 
     brief: str
     """One line: where it starts, and roughly how far and in which direction it ends."""
-    kinds: Mapping[str, Kind] = field(default_factory=dict)
+    kinds: Mapping[str, ThingKind] = field(default_factory=dict)
     """By engine class, as the engine spells it."""
     areas: Sequence[Place] = ()
     doors: Sequence[Place] = ()
@@ -72,7 +72,7 @@ class Lore:
     """Standing rules about hazards, such as what starts the gas."""
 
 
-class Aim(StrEnum):
+class ObjectiveKind(StrEnum):
     """What must be done to an objective's targets."""
 
     EXIT = "exit"
@@ -85,7 +85,7 @@ class Aim(StrEnum):
     PROTECT = "protect"
 
 
-class Progress(StrEnum):
+class ObjectiveState(StrEnum):
     OPEN = "open"
     DONE = "done"
     FAILED = "failed"
@@ -95,8 +95,8 @@ class Objective(Record):
     id: str
     text: str
     """An order in one line, which calls things and areas by their names in the lore."""
-    aim: Aim
-    progress: Progress = Progress.OPEN
+    aim: ObjectiveKind
+    progress: ObjectiveState = ObjectiveState.OPEN
     targets: tuple[str, ...] = ()
     """The engine classes of the things that it is about."""
     item: str | None = None
@@ -112,7 +112,7 @@ class Hazard(Record):
     """Roughly how long the player has."""
 
 
-class Standing(Record):
+class LevelStatus(Record):
     """How the assignment stands just now. It lists only the objectives that count."""
 
     objectives: tuple[Objective, ...]
@@ -141,13 +141,13 @@ class Happenings:
 class Referee(Protocol):
     """Follows one episode. It must depend on nothing but what it is shown, so that a replay agrees."""
 
-    def review(self, happenings: Happenings) -> Standing:
+    def review(self, happenings: Happenings) -> LevelStatus:
         """Called before the first decision and after every action."""
         ...
 
 
 @dataclass(frozen=True)
-class Venue:
+class EngineFiles:
     """What the engine loads."""
 
     iwad: Path
@@ -165,10 +165,10 @@ class Assignment(Protocol):
         """Such as `e1m1`."""
 
     @property
-    def venue(self) -> Venue: ...
+    def venue(self) -> EngineFiles: ...
 
     @property
-    def lore(self) -> Lore: ...
+    def lore(self) -> LevelText: ...
 
     def referee(self) -> Referee:
         """A fresh one."""
@@ -176,7 +176,7 @@ class Assignment(Protocol):
     def budget(self) -> int:
         """Decisions, where the profile scales them to the level. A rehearsal never asks."""
 
-    def score(self, standing: Standing, game_seconds: float) -> float:
+    def score(self, standing: LevelStatus, game_seconds: float) -> float:
         """From 0 to 100. A rehearsal never asks."""
 
     def facts(self) -> dict[str, JsonValue]:

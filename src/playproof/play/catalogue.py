@@ -5,27 +5,29 @@ from pathlib import Path
 
 from playproof.errors import UsageError
 from playproof.play.assignment import Assignment
-from playproof.play.level.wads import map_names, stock_maps
+from playproof.play.doom.level.wads import map_names, stock_maps
 from playproof.play.maps import open_map
 from playproof.play.missions.library import is_mission, shipped, source_of
-from playproof.play.request import Setup
+from playproof.play.request import EpisodeSetup
 
 
 @dataclass(frozen=True)
-class Listing:
+class LevelListing:
     id: str
     season: int | None
     title: str
 
 
-def list_levels(wad: Path | None = None) -> list[Listing]:
+def list_levels(wad: Path | None = None) -> list[LevelListing]:
     if wad:
-        return [Listing(name, None, wad.name) for name in map_names(wad)]
-    missions = [Listing(source.id, source.season, source.mission().title) for source in shipped()]
-    return missions + [Listing(name, None, f"Freedoom: Phase {2 if 'map' in name else 1}") for name in stock_maps()]
+        return [LevelListing(name, None, wad.name) for name in map_names(wad)]
+    missions = [LevelListing(source.id, source.season, source.mission().title) for source in shipped()]
+    return missions + [
+        LevelListing(name, None, f"Freedoom: Phase {2 if 'map' in name else 1}") for name in stock_maps()
+    ]
 
 
-def open_level(setup: Setup) -> Assignment:
+def open_level(setup: EpisodeSetup) -> Assignment:
     if setup.mission or is_mission(setup.level):
         from playproof.play.missions.assignment import MissionAssignment
 

@@ -11,7 +11,7 @@ from pydantic import ValidationError
 from playproof.config.datafiles import Strict
 from playproof.config.templates import Prompts
 from playproof.play.actions import Action, Apply, Approach, Attack, Draw, Go, Malformed, Ref, Use, Wait, Walk
-from playproof.play.observation.features import Feature, Profile
+from playproof.play.observation.features import ObservationFeature, Profile
 
 PROMPTS = Prompts("playproof.play")
 # Enough of a bad command for its writer to recognise it.
@@ -26,7 +26,7 @@ class Command(Strict):
     help: str
     arguments: dict[str, str]
     required: tuple[str, ...] = ()
-    needs: Feature | None = None
+    needs: ObservationFeature | None = None
 
 
 @cache
@@ -46,7 +46,9 @@ def forms(profile: Profile) -> str:
 def guide(profile: Profile, answer: Literal["tools", "text"] | None = None) -> str:
     """How to play. For a model of ours, `answer` adds how it must reply."""
     commands = offered(profile).values()
-    return PROMPTS.render("system", answer=answer, commands=commands, stable_ids=Feature.STABLE_IDS in profile)
+    return PROMPTS.render(
+        "system", answer=answer, commands=commands, stable_ids=ObservationFeature.STABLE_IDS in profile
+    )
 
 
 def read_action(line: str, profile: Profile) -> Action:

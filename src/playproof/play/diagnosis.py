@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import Self
 
 from playproof.play.assignment import Objective
-from playproof.play.events import Began, Ended, Ending, Step
+from playproof.play.events import Ended, Ending, EpisodeBegan, EpisodeStep
 
 # Two arrivals this close are at the same spot: it is two of the player's widths.
 SAME_SPOT = 64
@@ -21,49 +21,51 @@ SUCCESSES = frozenset({"arrived", "pressed", "destroyed", "drawn", "applied", "w
 
 
 @dataclass(frozen=True)
-class Stay:
+class AreaVisit:
     area: str
     decisions: int
     first: int
 
 
 @dataclass(frozen=True)
-class Fate:
+class ObjectiveOutcome:
     objective: Objective
     decision: int | None
     """The one at which it was completed or failed."""
 
 
 @dataclass(frozen=True)
-class Finding:
+class EpisodeFinding:
     text: str
     decision: int
     """Where to start reading."""
 
 
 @dataclass(frozen=True)
-class Diagnosis:
-    stays: tuple[Stay, ...]
+class EpisodeDiagnosis:
+    stays: tuple[AreaVisit, ...]
     """The decisions taken in each area, most first."""
     outcomes: tuple[tuple[str, int], ...]
-    fates: tuple[Fate, ...]
+    fates: tuple[ObjectiveOutcome, ...]
     distance: int
     arrivals: int
     repeated_arrivals: tuple[int, ...]
     """The decisions that arrived at a spot where an earlier one had."""
-    findings: tuple[Finding, ...]
+    findings: tuple[EpisodeFinding, ...]
 
     @classmethod
-    def of(cls, began: Began, steps: Sequence[Step], ended: Ended | None) -> Self:
+    def of(cls, began: EpisodeBegan, steps: Sequence[EpisodeStep], ended: Ended | None) -> Self:
         areas = [began.state.area, *(step.state.area for step in steps)][: len(steps)]
-        stays = tuple(Stay(area, count, areas.index(area) + 1) for area, count in Counter(areas).most_common())
+        stays = tuple(AreaVisit(area, count, areas.index(area) + 1) for area, count in Counter(areas).most_common())
         arrivals = [step for step in steps if step.outcome == "arrived"]
         repeated = _repeated(arrivals)
-        settled = {objective.id: Fate(objective, step.number) for step in steps for objective in step.settled}
+        settled = {
+            objective.id: ObjectiveOutcome(objective, step.number) for step in steps for objective in step.settled
+        }
         return cls(
             stays=stays,
             outcomes=tuple(Counter(step.outcome for step in steps).most_common()),
-            fates=tuple(settled.get(objective.id, Fate(objective, None)) for objective in began.objectives),
+            fates=tuple(settled.get(objective.id, ObjectiveOutcome(objective, None)) for objective in began.objectives),
             distance=round(sum(math.dist(*pair) for step in steps for leg in step.path for pair in pairwise(leg))),
             arrivals=len(arrivals),
             repeated_arrivals=repeated,
@@ -71,7 +73,7 @@ class Diagnosis:
         )
 
 
-def _repeated(arrivals: Sequence[Step]) -> tuple[int, ...]:
+def _repeated(arrivals: Sequence[EpisodeStep]) -> tuple[int, ...]:
     spots: list[tuple[float, float]] = []
     repeated = []
     for step in arrivals:
@@ -83,35 +85,45 @@ def _repeated(arrivals: Sequence[Step]) -> tuple[int, ...]:
     return tuple(repeated)
 
 
-def _endings(steps: Sequence[Step], ended: Ended | None) -> list[Finding]:
+def _endings(steps: Sequence[EpisodeStep], ended: Ended | None) -> list[EpisodeFinding]:
     if not ended or not steps or ended.ending is Ending.COMPLETED:
         return []
     last = steps[-1]
     if ended.ending is not Ending.OUT_OF_DECISIONS:
-        return [Finding(f"It ended in {last.state.area}. {ended.detail}", last.number)]
+        return [EpisodeFinding(f"It ended in {last.state.area}. {ended.detail}", last.number)]
     progress = max((step.number for step in steps if step.settled), default=0)
     since = f"The last objective fell at decision {progress}." if progress else "No objective fell."
-    return [Finding(f"The budget of {ended.decisions} ran out, in {last.state.area}. {since}", progress or last.number)]
+    return [
+        EpisodeFinding(
+            f"The budget of {ended.decisions} ran out, in {last.state.area}. {since}", progress or last.number
+        )
+    ]
 
 
-def _ruts(steps: Sequence[Step], stays: Sequence[Stay], repeated: Sequence[int], arrivals: int) -> list[Finding]:
+def _ruts(
+    steps: Sequence[EpisodeStep], stays: Sequence[AreaVisit], repeated: Sequence[int], arrivals: int
+) -> list[EpisodeFinding]:
     found = []
     if len(steps) >= LONG_EPISODE and stays[0].decisions >= TELLING_SHARE * len(steps):
         longest = stays[0]
-        found.append(Finding(f"{longest.decisions} of {len(steps)} decisions were in {longest.area}.", longest.first))
+        found.append(
+            EpisodeFinding(f"{longest.decisions} of {len(steps)} decisions were in {longest.area}.", longest.first)
+        )
     if len(repeated) >= max(TELLING_REPEATS, TELLING_SHARE * arrivals):
-        found.append(Finding(f"{len(repeated)} of {arrivals} arrivals were at a spot reached before.", repeated[0]))
+        found.append(
+            EpisodeFinding(f"{len(repeated)} of {arrivals} arrivals were at a spot reached before.", repeated[0])
+        )
     return found
 
 
-def _retries(steps: Sequence[Step]) -> list[Finding]:
+def _retries(steps: Sequence[EpisodeStep]) -> list[EpisodeFinding]:
     failures: dict[tuple[str, str], list[int]] = {}
     for step in steps:
         if step.outcome not in SUCCESSES:
             failures.setdefault((str(step.action), step.outcome), []).append(step.number)
     worst = sorted(failures.items(), key=lambda failure: -len(failure[1]))[:3]
     return [
-        Finding(f"“{action}” came to “{outcome.replace('_', ' ')}” {len(numbers)} times.", numbers[0])
+        EpisodeFinding(f"“{action}” came to “{outcome.replace('_', ' ')}” {len(numbers)} times.", numbers[0])
         for (action, outcome), numbers in worst
         if len(numbers) >= TELLING_REPEATS
     ]

@@ -11,14 +11,14 @@ from numpy.typing import NDArray
 
 from playproof.play.actions import Action, Malformed
 from playproof.play.assignment import Assignment
-from playproof.play.events import Ending, State, Step
-from playproof.play.level.scene import TICS_PER_SECOND
-from playproof.play.observation.features import Feature, Profile
+from playproof.play.doom.level.scene import TICS_PER_SECOND
+from playproof.play.doom.walker.game import DoomGame
+from playproof.play.events import Ending, EpisodeState, EpisodeStep
+from playproof.play.observation.features import ObservationFeature, Profile
 from playproof.play.observation.outcomes import tell
 from playproof.play.observation.text import Observation
 from playproof.play.observation.viewpoint import Names, Viewpoint
-from playproof.play.request import PlayerName, Setup
-from playproof.play.walker.game import Game
+from playproof.play.request import EpisodeSetup, PlayerName
 
 VIEW_SIZE = (320, 240)
 FLAT_BUDGET = 150
@@ -33,7 +33,7 @@ class Episode:
     def __init__(
         self,
         assignment: Assignment,
-        setup: Setup,
+        setup: EpisodeSetup,
         player: str = "",
         *,
         view_size: tuple[int, int] = VIEW_SIZE,
@@ -42,22 +42,24 @@ class Episode:
         self.assignment = assignment
         self.seed = setup.seed
         self.profile = Profile.read(setup.observation)
-        self.budget = setup.decisions or (assignment.budget() if Feature.BUDGET in self.profile else FLAT_BUDGET)
+        self.budget = setup.decisions or (
+            assignment.budget() if ObservationFeature.BUDGET in self.profile else FLAT_BUDGET
+        )
         self.decisions = 0
         self.ending: Ending | None = None
         self.detail = ""
         # That player names things by the game's own ids, whether or not it has seen them.
         self._knows_map = player == PlayerName.REFERENCE
-        self._last: Step | None = None
+        self._last: EpisodeStep | None = None
         self._referee = assignment.referee()
         with ExitStack() as starting:
             self.game = starting.enter_context(
-                Game(
+                DoomGame(
                     assignment.venue,
                     seed=setup.seed,
                     monsters=setup.monsters,
                     kinds=assignment.lore.kinds,
-                    auto_press=Feature.AUTO_PRESS in self.profile,
+                    auto_press=ObservationFeature.AUTO_PRESS in self.profile,
                     resolution=view_size,
                     on_frame=on_frame,
                 )
@@ -77,7 +79,7 @@ class Episode:
         last = [f"Last: {self._last.action}. {self._last.told}"] if self._last else []
         return "\n".join([f"Ended. {self.detail}" if self.ending else heading, *last, *self._observation.lines])
 
-    def step(self, action: Action) -> Step:
+    def step(self, action: Action) -> EpisodeStep:
         meant = action if self._knows_map else self._observation.translate(action)
         before = self.standing.objectives
         self.decisions += 1
@@ -88,7 +90,7 @@ class Episode:
             self._review()
             outcome, trail = done.result, self.game.trail
             told = tell(self._observation.view, action, done, self._observation.ids)
-        self._last = Step(
+        self._last = EpisodeStep(
             number=self.decisions,
             action=action,
             outcome=outcome,
@@ -114,11 +116,13 @@ class Episode:
         return round(self.game.tic / TICS_PER_SECOND, 2)
 
     @property
-    def state(self) -> State:
+    def state(self) -> EpisodeState:
         me = self._observation.view.scene.me
         x, y, z, angle = (round(float(value), 2) for value in (*me.at, me.angle))
         area = self.names.area(me.area)
-        return State(tic=self.game.tic, x=x, y=y, z=z, angle=angle, health=me.health, area=area, digest=self._digest)
+        return EpisodeState(
+            tic=self.game.tic, x=x, y=y, z=z, angle=angle, health=me.health, area=area, digest=self._digest
+        )
 
     def _review(self) -> None:
         self.standing = self._referee.review(self.game.happenings())

@@ -4,7 +4,7 @@ from enum import StrEnum
 
 from playproof.play.actions import Action
 from playproof.play.assignment import Objective
-from playproof.play.level.scene import TICS_PER_SECOND
+from playproof.play.doom.level.scene import TICS_PER_SECOND
 from playproof.runs.records import Event, Record
 
 
@@ -19,7 +19,7 @@ class Ending(StrEnum):
     """Play was stopped by its cap on cost. It has no score, and can be resumed."""
 
 
-class Mark(Record):
+class MapMark(Record):
     """Something to draw on the map."""
 
     kind: str
@@ -29,16 +29,16 @@ class Mark(Record):
     label: str
 
 
-class Plan(Record):
+class MapPlan(Record):
     """The level from above, in map units, with y to the north."""
 
     walls: tuple[tuple[int, int, int, int], ...]
     steps: tuple[tuple[int, int, int, int], ...]
     """Lines at which the floor changes height."""
-    marks: tuple[Mark, ...]
+    marks: tuple[MapMark, ...]
 
 
-class State(Record):
+class EpisodeState(Record):
     """Where play stands between two decisions. A replay must reach the same one."""
 
     tic: int
@@ -57,7 +57,7 @@ class State(Record):
         return self.tic / TICS_PER_SECOND
 
 
-class Step(Record):
+class EpisodeStep(Record):
     """One action, and what came of it."""
 
     number: int
@@ -69,18 +69,18 @@ class Step(Record):
     """The outcome, as the player was told it."""
     path: tuple[tuple[tuple[int, int], ...], ...]
     """Where the player went. It has several stretches only if there was a teleport."""
-    state: State
+    state: EpisodeState
     settled: tuple[Objective, ...] = ()
     """The objectives that this action completed or failed."""
 
 
-class Began(Event):
+class EpisodeBegan(Event):
     TYPE = "play.began"
 
     level: str
     budget: int
-    plan: Plan
-    state: State
+    plan: MapPlan
+    state: EpisodeState
     objectives: tuple[Objective, ...]
 
 
@@ -93,7 +93,7 @@ class Decided(Event):
     """A JPEG of the view at that moment, relative to the run."""
     said: str = ""
     notes: str | None = None
-    step: Step
+    step: EpisodeStep
 
     def summary(self) -> str:
         return f"{self.step.number:>4}  {self.step.action}: {self.step.told}"

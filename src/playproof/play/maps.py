@@ -9,14 +9,23 @@ from pathlib import Path
 from pydantic import JsonValue
 
 from playproof.errors import UsageError
-from playproof.play.assignment import Aim, Difficulty, Happenings, Lore, Objective, Progress, Standing, Venue
-from playproof.play.level.level import read_level
-from playproof.play.level.wads import is_iwad, map_names, stock_iwad
+from playproof.play.assignment import (
+    Difficulty,
+    EngineFiles,
+    Happenings,
+    LevelStatus,
+    LevelText,
+    Objective,
+    ObjectiveKind,
+    ObjectiveState,
+)
+from playproof.play.doom.level.level import read_level
+from playproof.play.doom.level.wads import is_iwad, map_names, stock_iwad
 
 SKILLS = {Difficulty.EASY: 2, Difficulty.NORMAL: 3, Difficulty.HARD: 4}
 BUDGET = 300
 DIRECTIONS = ("east", "north-east", "north", "north-west", "west", "south-west", "south", "south-east")
-LEAVE = Objective(id="exit", text="Find the exit, and leave the level.", aim=Aim.EXIT)
+LEAVE = Objective(id="exit", text="Find the exit, and leave the level.", aim=ObjectiveKind.EXIT)
 
 
 def heading(start: tuple[float, ...], end: tuple[float, ...]) -> str:
@@ -27,25 +36,25 @@ def heading(start: tuple[float, ...], end: tuple[float, ...]) -> str:
 
 
 class ExitReferee:
-    def review(self, happenings: Happenings) -> Standing:
+    def review(self, happenings: Happenings) -> LevelStatus:
         if not happenings.exited:
-            return Standing(objectives=(LEAVE,))
-        return Standing(objectives=(LEAVE.model_copy(update={"progress": Progress.DONE}),), completed=True)
+            return LevelStatus(objectives=(LEAVE,))
+        return LevelStatus(objectives=(LEAVE.model_copy(update={"progress": ObjectiveState.DONE}),), completed=True)
 
 
 @dataclass(frozen=True)
 class PlainMap:
     id: str
-    venue: Venue
+    venue: EngineFiles
     wad: Path | None
 
     @cached_property
-    def lore(self) -> Lore:
+    def lore(self) -> LevelText:
         level = read_level(self.venue)
         start = f"You started at ({round(level.start.x)}, {round(level.start.y)})."
         if not level.exits:
-            return Lore(brief=f"{start} This level has no marked exit: it ends when its strongest enemy is dead.")
-        return Lore(brief=f"{start} The exit is {heading(level.start, level.exits[0])} of there.")
+            return LevelText(brief=f"{start} This level has no marked exit: it ends when its strongest enemy is dead.")
+        return LevelText(brief=f"{start} The exit is {heading(level.start, level.exits[0])} of there.")
 
     def referee(self) -> ExitReferee:
         return ExitReferee()
@@ -53,7 +62,7 @@ class PlainMap:
     def budget(self) -> int:
         return BUDGET
 
-    def score(self, standing: Standing, game_seconds: float) -> float:
+    def score(self, standing: LevelStatus, game_seconds: float) -> float:
         return 100.0 * standing.completed
 
     def facts(self) -> dict[str, JsonValue]:
@@ -69,7 +78,7 @@ def open_map(name: str, wad: Path | None, difficulty: Difficulty) -> PlainMap:
     if wad and name not in (names := map_names(wad)):
         raise UsageError(f"{wad} has no map '{name}'. Its maps are: {', '.join(names) or 'none'}.")
     if wad and is_iwad(wad):
-        return PlainMap(name, Venue(wad, None, name, SKILLS[difficulty]), wad)
+        return PlainMap(name, EngineFiles(wad, None, name, SKILLS[difficulty]), wad)
     iwad = stock_iwad(name) or stock_iwad("map01")
     assert iwad
-    return PlainMap(name, Venue(iwad, wad, name, SKILLS[difficulty]), wad)
+    return PlainMap(name, EngineFiles(iwad, wad, name, SKILLS[difficulty]), wad)

@@ -8,8 +8,8 @@ from playproof.errors import HarnessError
 from playproof.play.commands import read_action
 from playproof.play.cost_cap import CapReachedError
 from playproof.play.episode import GIVING_UP, Episode
-from playproof.play.events import Began, CapReached, Decided, Ended, Ending, State, Step
-from playproof.play.observation.features import Feature
+from playproof.play.events import CapReached, Decided, Ended, Ending, EpisodeBegan, EpisodeState, EpisodeStep
+from playproof.play.observation.features import ObservationFeature
 from playproof.play.plan import draw_plan
 from playproof.play.player import Decision, Player, RefusedError, Turn
 from playproof.play.request import PlayRequest
@@ -26,7 +26,7 @@ class DivergedError(HarnessError):
 
 def reenact(run: Run, episode: Episode) -> Iterator[Decided]:
     """Plays a run's actions in a fresh episode. Each decision is yielded just before it is carried out."""
-    for began in run.events(Began):
+    for began in run.events(EpisodeBegan):
         _compare(began.state, episode.state, "At the start")
     for decided in run.events(Decided):
         step = decided.step
@@ -39,8 +39,8 @@ def reenact(run: Run, episode: Episode) -> Iterator[Decided]:
             episode.give_up(ended.ending)
 
 
-def _compare(recorded: State, replayed: State, when: str) -> None:
-    for name in State.model_fields:
+def _compare(recorded: EpisodeState, replayed: EpisodeState, when: str) -> None:
+    for name in EpisodeState.model_fields:
         if (was := getattr(recorded, name)) != (now := getattr(replayed, name)):
             raise DivergedError(f"{when}, the replay's {name} is {now} and the record's is {was}.")
 
@@ -60,8 +60,8 @@ class RecordedEpisode:
     def begin(self, player: Player | None = None) -> None:
         """Catches up with the log. The player goes through its earlier decisions too, and so regains its memory."""
         episode = self.episode
-        if not self.run.events(Began):
-            began = Began(
+        if not self.run.events(EpisodeBegan):
+            began = EpisodeBegan(
                 level=episode.assignment.id,
                 budget=episode.budget,
                 plan=draw_plan(episode),
@@ -97,10 +97,10 @@ class RecordedEpisode:
     def turn(self) -> Turn:
         return self._turn(self.episode.observe(), self.view())
 
-    def act(self, command: str, said: str = "") -> Step:
+    def act(self, command: str, said: str = "") -> EpisodeStep:
         return self.take(Decision(read_action(command, self.episode.profile), said))
 
-    def take(self, decision: Decision) -> Step:
+    def take(self, decision: Decision) -> EpisodeStep:
         text, view = self.episode.observe(), self.view()
         step = self.episode.step(decision.action)
         self._view = None
@@ -121,7 +121,9 @@ class RecordedEpisode:
         return self._view
 
     def _turn(self, text: str, view: str | None) -> Turn:
-        return Turn(self.episode.decisions + 1, text, view if Feature.PICTURE in self.episode.profile else None)
+        return Turn(
+            self.episode.decisions + 1, text, view if ObservationFeature.PICTURE in self.episode.profile else None
+        )
 
     def _stop_at_cap(self, detail: str) -> None:
         """The run gets no score, since running out of money says nothing of the player."""

@@ -4,12 +4,12 @@ from playproof.play.assignment import Assignment
 from playproof.play.episode import Episode
 from playproof.play.player import Turn
 from playproof.play.players.scripted import scripted
-from playproof.play.request import Setup
+from playproof.play.request import EpisodeSetup
 
 SMALLEST_VIEW = (160, 120)
 
 
-def rehearse(assignment: Assignment, setup: Setup, name: str) -> Episode:
+def rehearse(assignment: Assignment, setup: EpisodeSetup, name: str) -> Episode:
     """The episode as it ended, with its engine closed."""
     with Episode(assignment, setup, name, view_size=SMALLEST_VIEW) as episode:
         player = scripted(name, episode)

@@ -10,7 +10,7 @@ from playproof.config.datafiles import Strict
 from playproof.errors import UsageError
 from playproof.models.chat import Sampling
 from playproof.play.assignment import Difficulty
-from playproof.play.missions.library import Source
+from playproof.play.missions.library import MissionSource
 from playproof.play.observation.features import DEFAULT_PROFILE
 from playproof.runs.folder import Run
 
@@ -27,7 +27,7 @@ class PlayerName(StrEnum):
     HUMAN = "human"
 
 
-class Setup(Strict):
+class EpisodeSetup(Strict):
     """The game, whoever plays it."""
 
     level: str
@@ -39,11 +39,11 @@ class Setup(Strict):
     observation: str = DEFAULT_PROFILE
     decisions: int | None = Field(default=None, gt=0, le=MOST_DECISIONS)
     """None leaves the budget to the level and the profile."""
-    mission: Source | None = None
+    mission: MissionSource | None = None
     """The mission's file as it was when play began."""
 
 
-class PlayRequest(Setup):
+class PlayRequest(EpisodeSetup):
     player: str
     """A PlayerName, or the name of whatever drives the episode from outside."""
     model: str | None = None

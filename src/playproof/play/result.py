@@ -5,7 +5,7 @@ from typing import Self
 
 from playproof.play.assignment import Objective
 from playproof.play.cost_cap import Spending
-from playproof.play.events import Began, CapReached, Ended, Ending
+from playproof.play.events import CapReached, Ended, Ending, EpisodeBegan
 from playproof.play.request import PlayRequest
 from playproof.runs.folder import Run
 from playproof.runs.records import Record
@@ -31,7 +31,7 @@ class PlayResult(Record):
     @classmethod
     def read(cls, run: Run, report: Path) -> Self:
         kinds: tuple[type[Ended | CapReached], ...] = (Ended, CapReached)
-        began, ended = run.events(Began)[0], run.events(*kinds)[-1]
+        began, ended = run.events(EpisodeBegan)[0], run.events(*kinds)[-1]
         ending = ended.ending if isinstance(ended, Ended) else Ending.COST_LIMIT
         return cls(
             run=run.path,

@@ -4,7 +4,7 @@ from pydantic import JsonValue
 
 from playproof.models.chat import Reply, effort_mark
 from playproof.models.recording import ModelReplied
-from playproof.play.assignment import Progress
+from playproof.play.assignment import ObjectiveState
 from playproof.play.episode import Episode
 from playproof.play.request import PlayerName, PlayRequest
 from playproof.runs.folder import Run
@@ -29,7 +29,9 @@ def episode_score(run: Run, request: PlayRequest, episode: Episode) -> Score:
         entrant=_entrant(request, episode, replies),
         seed=request.seed,
         case=episode.assignment.id,
-        parts={objective.id: float(objective.progress is Progress.DONE) for objective in episode.standing.objectives},
+        parts={
+            objective.id: float(objective.progress is ObjectiveState.DONE) for objective in episode.standing.objectives
+        },
         spent=Spent(
             cost=None if None in costs else sum(filter(None, costs)),
             seconds=last.seconds if last else 0.0,

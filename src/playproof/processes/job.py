@@ -29,7 +29,7 @@ MOST_SLOWDOWN = 8
 
 
 @dataclass(frozen=True)
-class Limits:
+class ProcessLimits:
     """Times are of work on a standard core, which a job does not do while it waits for the network or its turn."""
 
     seconds: float
@@ -59,12 +59,12 @@ class _Moment:
 
 
 @dataclass(frozen=True)
-class Finished:
+class JobFinished:
     error: Exception | None = None
 
 
 def run_job(
-    function: Callable[[A, Send], None], argument: A, limits: Limits, *, beat: bool = False
+    function: Callable[[A, Send], None], argument: A, limits: ProcessLimits, *, beat: bool = False
 ) -> Generator[object, None, None]:
     """Yields what `function` sends, and last a `Limit` if one ended it. Its error is raised here.
 
@@ -99,10 +99,10 @@ def _receive(pipe: IO[bytes], inbox: queue.Queue[object]) -> None:
     with pipe, suppress(EOFError, pickle.UnpicklingError):
         while True:
             inbox.put(pickle.load(pipe))
-    inbox.put(Finished(HarnessError("A worker process died without a result. Is the machine out of memory?")))
+    inbox.put(JobFinished(HarnessError("A worker process died without a result. Is the machine out of memory?")))
 
 
-def _watch(inbox: queue.Queue[object], tree: Tree, limits: Limits, beat: bool) -> Generator[object, None, None]:
+def _watch(inbox: queue.Queue[object], tree: Tree, limits: ProcessLimits, beat: bool) -> Generator[object, None, None]:
     work = WorkClock(tree)
 
     def moment() -> _Moment:
@@ -112,7 +112,7 @@ def _watch(inbox: queue.Queue[object], tree: Tree, limits: Limits, beat: bool) -
     while True:
         with suppress(queue.Empty):
             message = inbox.get(timeout=POLL_SECONDS)
-            if isinstance(message, Finished):
+            if isinstance(message, JobFinished):
                 if message.error:
                     raise message.error
                 return

@@ -8,7 +8,7 @@ import threading
 import traceback
 
 from playproof.errors import HarnessError, PlayproofError
-from playproof.processes.job import Finished
+from playproof.processes.job import JobFinished
 from playproof.processes.tree import Tree
 
 
@@ -28,11 +28,11 @@ def main(scratch: str) -> None:
     orphaned.start()
     try:
         function(argument, send)
-        send(Finished())
+        send(JobFinished())
     except Exception as error:
         failure = error if isinstance(error, PlayproofError) else HarnessError(f"{type(error).__name__}: {error}")
         failure.add_note(traceback.format_exc())
-        send(Finished(failure))
+        send(JobFinished(failure))
     orphaned.join()
 
 

@@ -37,7 +37,7 @@ class Stored:
         return list({(score.metric, score.era.id): score for score in self.scores}.values())
 
 
-class Row(Record):
+class RunSummary(Record):
     """A run at a glance, with its latest score."""
 
     run: Path
@@ -98,12 +98,12 @@ def read_runs(runs: Path, names: Sequence[str] = ()) -> tuple[list[Stored], list
     return _each_once(found, problems)
 
 
-def list_runs(runs: Path) -> tuple[list[Row], list[str]]:
+def list_runs(runs: Path) -> tuple[list[RunSummary], list[str]]:
     found, problems = read_runs(runs)
     rows = []
     for stored in found:
         try:
-            rows.append(Row.of(stored))
+            rows.append(RunSummary.of(stored))
         except (UsageError, OSError) as error:
             problems.append(str(error))
     return rows, list(dict.fromkeys(problems))

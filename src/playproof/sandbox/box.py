@@ -18,7 +18,15 @@ import psutil
 from playproof.errors import HarnessError, NamespaceDeniedError
 from playproof.sandbox.caps import broken_cap
 from playproof.sandbox.folder import Folder
-from playproof.sandbox.walls import SCRATCH, WAYS_ON, WITHOUT_SANDBOX, WORKSPACE, Walls, bubblewrap, environment
+from playproof.sandbox.policy import (
+    SCRATCH,
+    WAYS_ON,
+    WITHOUT_SANDBOX,
+    WORKSPACE,
+    SandboxPolicy,
+    bubblewrap,
+    environment,
+)
 
 WEIGH_EVERY_SECONDS = 0.25
 # Stops a runaway `yes` from filling the disk.
@@ -31,7 +39,7 @@ DENIED = re.compile("namespace|uid map|setgroups|RTM_NEW|mount proc|make / slave
 
 
 @dataclass
-class Job:
+class SandboxJob:
     number: int
     ended: threading.Event = field(default_factory=threading.Event)
     status: int | None = None
@@ -48,7 +56,12 @@ class Sandbox:
     """Starts with the first job, and again after anything that brings it down. Files outlast that; processes do not."""
 
     def __init__(
-        self, workspace: Folder, scratch: Path, walls: Walls, hidden: Iterable[Path] = (), lent: Iterable[Path] = ()
+        self,
+        workspace: Folder,
+        scratch: Path,
+        walls: SandboxPolicy,
+        hidden: Iterable[Path] = (),
+        lent: Iterable[Path] = (),
     ) -> None:
         """`lent` are further paths to read, which unlike the walls' mounts are not put on the PATH."""
         self.workspace = workspace
@@ -56,7 +69,7 @@ class Sandbox:
         self.walls = walls
         self.workspace_path = WORKSPACE if walls.confined else workspace.root
         self.scratch_path = SCRATCH if walls.confined else scratch
-        self.jobs: dict[int, Job] = {}
+        self.jobs: dict[int, SandboxJob] = {}
         self._hidden = tuple(hidden)
         self._lent = tuple(lent)
         self._process: subprocess.Popen[bytes] | None = None
@@ -73,18 +86,18 @@ class Sandbox:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def start(self, command: str) -> Job:
+    def start(self, command: str) -> SandboxJob:
         if self._process is None or self._process.poll() is not None:
             self.close()
             self._open()
         self._numbered += 1
-        job = self.jobs[self._numbered] = Job(self._numbered)
+        job = self.jobs[self._numbered] = SandboxJob(self._numbered)
         # From a file, a command is not in any process's arguments, where its own `pkill -f` would find it.
         self.scratch.write(f"jobs/{job.number}.sh", command.encode(errors="replace") + b"\n")
         self._send(f"start {job.number}")
         return job
 
-    def stop(self, job: Job) -> None:
+    def stop(self, job: SandboxJob) -> None:
         self._send(f"stop {job.number}")
         if not job.ended.wait(PATIENCE_SECONDS):
             self.close()
@@ -181,12 +194,12 @@ def _not_started(said: str) -> HarnessError:
     return HarnessError(f"{failure} {WAYS_ON}")
 
 
-def try_sandbox(walls: Walls | None = None) -> None:
+def try_sandbox(walls: SandboxPolicy | None = None) -> None:
     """Really runs a command in a sandbox. Where that cannot be done, the HarnessError gives the ways on."""
     with tempfile.TemporaryDirectory(prefix="playproof-") as folder:
         workspace = Path(folder, "workspace")
         workspace.mkdir()
-        with Sandbox(Folder(workspace), Path(folder, "scratch"), walls or Walls()) as sandbox:
+        with Sandbox(Folder(workspace), Path(folder, "scratch"), walls or SandboxPolicy()) as sandbox:
             sandbox.start("touch proof").ended.wait(6 * PATIENCE_SECONDS)
         if not (workspace / "proof").exists():
             raise HarnessError(f"The agent's sandbox starts, but a command in it cannot write a file. {WAYS_ON}")

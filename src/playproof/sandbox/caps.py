@@ -8,10 +8,10 @@ from contextlib import suppress
 
 import psutil
 
-from playproof.sandbox.walls import Walls
+from playproof.sandbox.policy import SandboxPolicy
 
 
-def broken_cap(top: psutil.Process, walls: Walls) -> str | None:
+def broken_cap(top: psutil.Process, walls: SandboxPolicy) -> str | None:
     """A sentence about the cap that the processes under `top` have passed, if they have."""
     try:
         family = top.children(recursive=True)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from playproof.errors import PlayproofError, UsageError
-from playproof.judges.request import KIND as JUDGE
+from playproof.judge.request import KIND as JUDGE
 from playproof.play.cost_cap import ROUNDING, Spending
 from playproof.runs.folder import Run
 from playproof.runs.records import RunStatus

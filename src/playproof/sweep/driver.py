@@ -13,11 +13,11 @@ from playproof.runs.records import Record
 from playproof.runs.writer import Watcher, require_writable
 from playproof.sweep.budget import AllowanceSpentError, Budget
 from playproof.sweep.jobs import Job
-from playproof.sweep.plan import Plan
+from playproof.sweep.plan import SweepPlan
 from playproof.sweep.prices import PriceCheck
 from playproof.sweep.servers import Servers
-from playproof.sweep.shelf import Shelf
 from playproof.sweep.standing import JobLine, Standing, State
+from playproof.sweep.store import SweepStore
 from playproof.sweep.working import Order, Workers
 
 
@@ -30,11 +30,11 @@ class SweepResult(Record):
 
 
 class Sweep:
-    def __init__(self, plan: Plan, runs: Path, again: list[str]) -> None:
+    def __init__(self, plan: SweepPlan, runs: Path, again: list[str]) -> None:
         """`again` names jobs to run once more, by their id or part of their name."""
         for name in (name for name in again if not any(_is_named(job, name) for job in plan.jobs)):
             raise UsageError(f"No job is called '{name}'. --dry-run lists them.")
-        self._plan, self._shelf = plan, Shelf(runs)
+        self._plan, self._shelf = plan, SweepStore(runs)
         self.budget = Budget(plan.file.total_cost)
         self.lines: dict[str, JobLine] = {}
         self.waiting: list[Job] = []

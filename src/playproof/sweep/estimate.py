@@ -15,7 +15,7 @@ class JobBound(Record):
     """Both are None where the job has no limit."""
 
 
-class Estimate(Record):
+class SweepEstimate(Record):
     jobs: list[JobBound]
     hours: float
     cost: float

@@ -9,16 +9,18 @@ from typing import Self
 
 from pydantic import ConfigDict, JsonValue
 
+from playproof.build import kind as build
 from playproof.build.request import BuildRequest
 from playproof.config.datafiles import validate
 from playproof.config.settings import Settings, load_settings
 from playproof.errors import UsageError
-from playproof.judges.request import ModelChoice
-from playproof.judges.rubric import choose_rubric, shipped_rubrics
+from playproof.judge.kind import NO_RUBRIC
+from playproof.judge.request import ModelChoice
+from playproof.judge.rubric import choose_rubric, shipped_rubrics
+from playproof.marathon import kind as marathon
 from playproof.marathon.request import MarathonOrder, MarathonRequest
 from playproof.models.endpoint import locate
-from playproof.operations import build, marathon, play
-from playproof.operations.judge import NO_RUBRIC
+from playproof.play import kind as play
 from playproof.play.request import PlayRequest
 from playproof.runs.records import Record
 from playproof.sweep.options import MARATHON, ONE_SHOT, OURS, Judging, Options
@@ -232,13 +234,13 @@ def _read_files(key: str, path: Path) -> dict[str, bytes]:
     return {f"{key}/{top}" if it == path else f"{key}/{top}/{it.name}": it.read_bytes() for it in found}
 
 
-def play_order(options: Options) -> play.Order:
+def play_order(options: Options) -> play.PlayOptions:
     named = options.model_dump(include={"player", "difficulty", "monsters", "observation", "decisions", "tools"})
-    return play.Order(options.level or "", **named)
+    return play.PlayOptions(options.level or "", **named)
 
 
-def build_order(options: Options) -> build.Order:
-    return build.Order(
+def build_order(options: Options) -> build.BuildOptions:
+    return build.BuildOptions(
         options.prompt,
         options.task,
         one_shot=options.agent == ONE_SHOT,

@@ -8,7 +8,7 @@ from pydantic import Field
 from playproof.config.datafiles import Strict
 from playproof.config.effort import Effort
 from playproof.config.settings import Settings
-from playproof.judges.request import SEATS, TESTER_TURNS, VIEW_SEEDS
+from playproof.judge.request import SEATS, TESTER_TURNS, VIEW_SEEDS
 from playproof.play.request import PlayerName
 
 OURS, ONE_SHOT, MARATHON = "playproof", "one-shot", "marathon"

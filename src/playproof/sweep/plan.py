@@ -45,13 +45,13 @@ class SweepFile(Strict):
 
 
 @dataclass(frozen=True)
-class Plan:
+class SweepPlan:
     file: SweepFile
     jobs: list[Job]
     """A seed of every entrant comes before the next seed of any, so that a sweep cut short is still fair."""
 
 
-def read_plan(given: str, settings: Settings) -> Plan:
+def read_plan(given: str, settings: Settings) -> SweepPlan:
     """Every job is checked before any runs. What the file leaves out is taken from the settings."""
     shipped = {file.stem: file for file in SHIPPED.glob("*.toml")}
     path = shipped.get(given) or Path(given).expanduser()
@@ -77,7 +77,9 @@ def read_plan(given: str, settings: Settings) -> Plan:
     servers = list(dict.fromkeys(job.start for job in firsts))
     cases = list(dict.fromkeys(job.case for job in firsts))
     firsts.sort(key=lambda job: (servers.index(job.start), cases.index(job.case)))
-    return Plan(file, [job.model_copy(update={"seed": seed}) for seed in dict.fromkeys(file.seeds) for job in firsts])
+    return SweepPlan(
+        file, [job.model_copy(update={"seed": seed}) for seed in dict.fromkeys(file.seeds) for job in firsts]
+    )
 
 
 def _check_seeds(path: Path, seeds: object) -> None:

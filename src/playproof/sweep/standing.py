@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Self
 
 from playproof.errors import UsageError
-from playproof.judges.request import KIND as JUDGE
-from playproof.judges.request import JudgeRequest
-from playproof.judges.rubric import Rubric
-from playproof.operations.judge import NO_RUBRIC
+from playproof.judge.kind import NO_RUBRIC
+from playproof.judge.request import KIND as JUDGE
+from playproof.judge.request import JudgeRequest
+from playproof.judge.rubric import Rubric
 from playproof.play.cost_cap import current_cap, stopped_by_cap
 from playproof.runs.folder import Run
 from playproof.runs.records import Event, ProofCount, RunStatus

@@ -8,14 +8,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
+from playproof.build import kind as build
 from playproof.build.others.events import Proxied
 from playproof.config.settings import Settings
-from playproof.judges.request import KIND as JUDGE
+from playproof.judge import kind as judge
+from playproof.judge.request import KIND as JUDGE
+from playproof.marathon import kind as marathon
 from playproof.models.recording import ModelReplied, ModelRequested
-from playproof.operations import build, judge, marathon, play
 from playproof.operations.resume import resume
+from playproof.play import kind as play
 from playproof.play.cost_cap import Spending, current_cap
-from playproof.processes.job import Limits, Send, run_job
+from playproof.processes.job import ProcessLimits, Send, run_job
 from playproof.runs.folder import HEADER, Run
 from playproof.runs.records import Event
 from playproof.sweep.budget import AllowanceSpentError
@@ -23,7 +26,7 @@ from playproof.sweep.jobs import Job, build_order, marathon_order, play_order
 from playproof.sweep.options import MARATHON, Judging, Options
 
 # A job keeps to its own limits.
-UNLIMITED = Limits(seconds=math.inf, silence_seconds=math.inf, memory_bytes=2**62)
+UNLIMITED = ProcessLimits(seconds=math.inf, silence_seconds=math.inf, memory_bytes=2**62)
 # `resume` keeps an episode's cap unless it is given another, so this stands for one that the file no longer has.
 NO_CAP = 1e9
 
@@ -130,7 +133,7 @@ def _judge(built: Path, asked: Judging, begun: Run | None, settings: Settings, m
     if begun:
         resume(begun, Settings(base_url=asked.base_url), settings, meter)
     else:
-        how = judge.Order(
+        how = judge.JudgeOptions(
             str(built), rubric=asked.rubric, seats=asked.seats, seeds=asked.seeds, turns=asked.tester_turns
         )
         judge.start_judge(how, settings, meter)

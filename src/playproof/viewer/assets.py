@@ -5,7 +5,7 @@ from importlib.resources.abc import Traversable
 
 
 def assets() -> dict[str, Traversable]:
-    folders = (files("playproof.report") / "templates", files(__package__) / "static")
+    folders = (files("playproof.results.report") / "templates", files(__package__) / "static")
     return {file.name: file for folder in folders for file in folder.iterdir() if file.name.endswith((".css", ".js"))}
 
 

@@ -11,7 +11,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from playproof.errors import UsageError
-from playproof.leaderboard.votes import Choice, Vote, cast
+from playproof.results.leaderboard.votes import Choice, Vote, cast
 from playproof.runs.listing import Stored
 from playproof.viewer.pages import Build, builds
 from playproof.viewer.web import form, page, play_url, results_of

@@ -13,7 +13,7 @@ from starlette.types import Receive, Scope, Send
 
 from playproof.browser.game import Game
 from playproof.browser.libraries import LibraryCache
-from playproof.operations.game_server import GameServer
+from playproof.viewer.game_server import GameServer
 
 HOST = re.compile(r"game-([0-9a-f]{16})\.localhost(:\d+)?")
 

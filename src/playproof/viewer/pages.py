@@ -9,17 +9,17 @@ from urllib.parse import quote
 
 from markupsafe import Markup
 
-from playproof.checks.results import CheckResult
+from playproof.check.results import CheckResult
 from playproof.errors import UsageError
-from playproof.leaderboard.tables import Standing, Table
-from playproof.operations.leaderboard import Results
-from playproof.report import grids
-from playproof.report.charts import Axis, Point, Series, scatter_chart
-from playproof.report.checks import KeptGame, deciding_check, kept_game
-from playproof.report.page import page_of
-from playproof.report.pictures import TYPES, file_within
+from playproof.results.leaderboard.tables import Table, TableRow
+from playproof.results.reading import Results
+from playproof.results.report import grids
+from playproof.results.report.charts import Axis, ChartPoint, Series, scatter_chart
+from playproof.results.report.checks import KeptGame, deciding_check, kept_game
+from playproof.results.report.page import page_of
+from playproof.results.report.pictures import TYPES, file_within
 from playproof.runs.folder import Run
-from playproof.runs.listing import Row, Stored
+from playproof.runs.listing import RunSummary, Stored
 from playproof.runs.records import Score
 
 Page = tuple[str, dict[str, object]]
@@ -66,9 +66,9 @@ def _cost_chart(table: Table) -> Markup:
     """Local models cost no money, so a table with no price in it is drawn against time."""
     priced = all(row.cost is not None for row in table.rows) and any(row.cost for row in table.rows)
 
-    def series(row: Standing) -> Series:
+    def series(row: TableRow) -> Series:
         spent = (row.cost or 0) if priced else (row.seconds or 0) / 60
-        return Series(row.entrant.name, [Point(spent, row.score.mean, row.score.low, row.score.high)])
+        return Series(row.entrant.name, [ChartPoint(spent, row.score.mean, row.score.low, row.score.high)])
 
     across = Axis("dollars a run" if priced else "minutes a run", low=0)
     return scatter_chart([series(row) for row in table.rows], across, Axis("score", 0, table.out_of))
@@ -83,7 +83,7 @@ def runs(results: Results) -> Page:
     rows, problems = [], list(results.problems)
     for stored in reversed(results.runs[-MOST_RUNS:]):
         try:
-            rows.append((stored.name, Row.of(stored)))
+            rows.append((stored.name, RunSummary.of(stored)))
         except UsageError as error:
             problems.append(str(error))
     return "runs.html.jinja", {"rows": rows, "problems": problems, "total": len(results.runs)}

@@ -5,9 +5,9 @@ import shutil
 from pathlib import Path
 from urllib.parse import quote
 
-from playproof.operations.export import Export, as_in_page
-from playproof.operations.leaderboard import Results
-from playproof.report.page import REPORT
+from playproof.results.export import Export, as_in_page
+from playproof.results.reading import Results
+from playproof.results.report.page import REPORT
 from playproof.runs.folder import Run
 from playproof.viewer import pages
 from playproof.viewer.assets import assets

@@ -4,7 +4,7 @@ from functools import cache
 
 from jinja2 import ChoiceLoader, Environment, PackageLoader
 
-from playproof.report.page import templates
+from playproof.results.report.page import templates
 
 
 def render(template: str, path: str, *, served: bool, **values: object) -> bytes:

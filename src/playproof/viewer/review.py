@@ -10,9 +10,9 @@ from starlette.responses import RedirectResponse, Response
 from playproof.config.datafiles import validate
 from playproof.errors import UsageError
 from playproof.marathon.ledger import Ledger
+from playproof.marathon.note_taking import leave_note
 from playproof.marathon.notes import Note
 from playproof.marathon.reviews import doubts, owed_reviews
-from playproof.operations.notes import leave_note
 from playproof.operations.trust import require_contained
 from playproof.viewer.web import form, page, play_url, run_at
 

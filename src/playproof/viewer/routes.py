@@ -9,8 +9,8 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
-from playproof.report.page import REPORT
-from playproof.report.pictures import TYPES, file_within
+from playproof.results.report.page import REPORT
+from playproof.results.report.pictures import TYPES, file_within
 from playproof.runs.folder import EVENTS, Run
 from playproof.viewer import comparing, pages, review
 from playproof.viewer.assets import asset

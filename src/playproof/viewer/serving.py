@@ -4,8 +4,8 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 
 from playproof.errors import UsageError
-from playproof.operations.loopback import on_loopback
 from playproof.viewer.app import create_app
+from playproof.viewer.loopback import on_loopback
 
 
 def serving(runs: Path, cache: Path, port: int = 0) -> AbstractContextManager[str]:

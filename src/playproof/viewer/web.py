@@ -11,7 +11,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
 from playproof.errors import UsageError
-from playproof.operations.leaderboard import Results, read_results
+from playproof.results.reading import Results, read_results
 from playproof.runs.folder import HEADER, Run
 from playproof.runs.listing import SWEEPS, Stored
 from playproof.viewer.games import Games

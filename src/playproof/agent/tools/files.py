@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from pydantic import AliasChoices, BaseModel, Field
 
 from playproof.agent.tools.matching import as_shown, replacement
-from playproof.agent.tools.tool import Result, Room, Tool
+from playproof.agent.tools.tool import Tool, ToolLimits, ToolResult
 from playproof.models.chat import Image
 from playproof.sandbox.box import Sandbox
 
@@ -58,52 +58,56 @@ class FileTools:
     def tools(self) -> list[Tool[Any]]:
         return [Tool("read", Read, self._read), Tool("write", Write, self._write), Tool("edit", Edit, self._edit)]
 
-    def _read(self, given: Read, room: Room) -> Result:
+    def _read(self, given: Read, room: ToolLimits) -> ToolResult:
         folder, name = self._sandbox.locate(given.path)
         content = folder.read(name, LARGEST_FILE)
         if PurePath(name).suffix.lower() in PICTURES:
             return self._picture(given.path, content)
         if b"\0" in content:
-            return Result(f"{given.path} is not text. It has {len(content):,} bytes.", failed=True)
+            return ToolResult(f"{given.path} is not text. It has {len(content):,} bytes.", failed=True)
         text = _page(_lines(_shown(content)), given, READ_ROOM * room.characters)
         sight = (room.compactions, hash((name, text)))
         # A model that asks yet again gets the text: it may have lost sight of it.
         self._seen ^= {sight}
-        return Result(text if sight in self._seen else f"{given.path} is unchanged since you last read these lines.")
+        return ToolResult(
+            text if sight in self._seen else f"{given.path} is unchanged since you last read these lines."
+        )
 
-    def _picture(self, path: str, content: bytes) -> Result:
+    def _picture(self, path: str, content: bytes) -> ToolResult:
         import cv2
         import numpy as np
 
         picture = cv2.imdecode(np.frombuffer(content, np.uint8), cv2.IMREAD_COLOR) if content else None
         if picture is None:
-            return Result(f"{path} is not a picture that can be opened.", failed=True)
+            return ToolResult(f"{path} is not a picture that can be opened.", failed=True)
         height, width = picture.shape[:2]
         scale = min(1.0, PICTURE_SIDE / max(height, width))
         size = (max(1, round(width * scale)), max(1, round(height * scale)))
         jpeg = cv2.imencode(".jpg", cv2.resize(picture, size, interpolation=cv2.INTER_AREA))[1].tobytes()
-        return Result(f"{path}: {width} by {height} pixels.", (Image(path=self._keep(jpeg, ".jpg")),))
+        return ToolResult(f"{path}: {width} by {height} pixels.", (Image(path=self._keep(jpeg, ".jpg")),))
 
-    def _write(self, given: Write, room: Room) -> Result:
+    def _write(self, given: Write, room: ToolLimits) -> ToolResult:
         folder, name = self._sandbox.locate(given.path)
         folder.write(name, given.content.encode(errors="replace"))
-        return Result(f"Wrote {given.path}: {len(_lines(given.content))} lines.")
+        return ToolResult(f"Wrote {given.path}: {len(_lines(given.content))} lines.")
 
-    def _edit(self, given: Edit, room: Room) -> Result:
+    def _edit(self, given: Edit, room: ToolLimits) -> ToolResult:
         folder, name = self._sandbox.locate(given.path)
         content = folder.read(name, LARGEST_FILE)
         text = content.decode(errors="surrogateescape")
         old = as_shown(given.old)
         matches = list(old.finditer(text))
         if not matches:
-            return Result(f"That text is not in {given.path}. {_nearest(_shown(content), given.old)}", failed=True)
+            return ToolResult(f"That text is not in {given.path}. {_nearest(_shown(content), given.old)}", failed=True)
         line, times = text.count("\n", 0, matches[0].start()) + 1, len(matches)
         if times > 1 and not given.all:
             advice = "Add the lines around it, or set all."
-            return Result(f"That text is in {given.path} {times} times, first at line {line}. {advice}", failed=True)
+            return ToolResult(
+                f"That text is in {given.path} {times} times, first at line {line}. {advice}", failed=True
+            )
         edited = old.sub(lambda match: replacement(match, given.new), text)
         folder.write(name, edited.encode(errors="surrogateescape"))
-        return Result(f"Edited {given.path} " + (f"at line {line}." if times == 1 else f"in {times} places."))
+        return ToolResult(f"Edited {given.path} " + (f"at line {line}." if times == 1 else f"in {times} places."))
 
 
 def _shown(content: bytes) -> str:

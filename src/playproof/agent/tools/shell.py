@@ -8,8 +8,8 @@ from typing import Any
 from pydantic import BaseModel, Field
 from rich.ansi import re_ansi
 
-from playproof.agent.tools.tool import Result, Room, Tool
-from playproof.sandbox.box import Job, Sandbox
+from playproof.agent.tools.tool import Tool, ToolLimits, ToolResult
+from playproof.sandbox.box import Sandbox, SandboxJob
 
 DEFAULT_SECONDS = 120
 # Long enough for a server to say that its port is taken.
@@ -49,7 +49,7 @@ class ShellTools:
     def tools(self) -> list[Tool[Any]]:
         return [Tool("shell", Shell, self._shell), Tool("job", LookAtJob, self._look)]
 
-    def _shell(self, given: Shell, room: Room) -> Result:
+    def _shell(self, given: Shell, room: ToolLimits) -> ToolResult:
         began = time.monotonic()
         job = self._sandbox.start(given.command)
         seconds = min(FIRST_WORDS_SECONDS if given.background else given.timeout or DEFAULT_SECONDS, room.seconds)
@@ -61,24 +61,24 @@ class ShellTools:
             result = self._report(job, room)
             if result.failed or not SLEEP.search(given.command) or not self._running():
                 return result
-            return Result(f"{result.text}\n{self._waited(self._running(), began)}")
+            return ToolResult(f"{result.text}\n{self._waited(self._running(), began)}")
         self._sandbox.stop(job)
         ending = f"Stopped after {seconds:.3g} s. Give a longer timeout, or use background for what never ends."
-        return Result(f"{self._output(job, room)}\n[{ending}]".lstrip(), failed=True)
+        return ToolResult(f"{self._output(job, room)}\n[{ending}]".lstrip(), failed=True)
 
-    def _look(self, given: LookAtJob, room: Room) -> Result:
+    def _look(self, given: LookAtJob, room: ToolLimits) -> ToolResult:
         job = self._sandbox.jobs.get(given.job)
         if not job:
-            return Result(f"There is no job {given.job}. Running: {self._running() or 'none'}.", failed=True)
+            return ToolResult(f"There is no job {given.job}. Running: {self._running() or 'none'}.", failed=True)
         began = time.monotonic()
         job.ended.wait(min(given.wait, room.seconds))
         if given.stop:
             self._sandbox.stop(job)
-            return Result(f"{self._output(job, room)}\n[Job {job.number} is stopped.]".lstrip())
+            return ToolResult(f"{self._output(job, room)}\n[Job {job.number} is stopped.]".lstrip())
         if self._is_quiet(job):
             job.ended.wait(min(SHORTEST_QUIET_LOOK_SECONDS, room.seconds) - given.wait)
         if self._is_quiet(job):
-            return Result(self._waited(str(job.number), began))
+            return ToolResult(self._waited(str(job.number), began))
         if not job.ended.is_set():
             self._waits.clear()
         return self._report(job, room)
@@ -86,7 +86,7 @@ class ShellTools:
     def _running(self) -> str:
         return ", ".join(str(job.number) for job in self._sandbox.jobs.values() if not job.ended.is_set())
 
-    def _is_quiet(self, job: Job) -> bool:
+    def _is_quiet(self, job: SandboxJob) -> bool:
         """Whether the job is running, and has written nothing since it was last shown."""
         try:
             with self._sandbox.scratch.open(job.log) as log:
@@ -103,7 +103,7 @@ class ShellTools:
             return OVERDUE.format(jobs)
         return f"{STILL_RUNNING} {jobs}.]"
 
-    def _report(self, job: Job, room: Room) -> Result:
+    def _report(self, job: SandboxJob, room: ToolLimits) -> ToolResult:
         ended = job.ended.is_set()
         lines = [self._output(job, room)]
         if not ended:
@@ -112,9 +112,9 @@ class ShellTools:
             lines.append(f"[Exit status {job.status}.]")
         if cause := self._sandbox.fall() or job.lost:
             lines.append(f"[The sandbox was restarted, which ended all its processes. {cause} Files are kept.]")
-        return Result("\n".join(filter(None, lines)), failed=ended and job.status != 0)
+        return ToolResult("\n".join(filter(None, lines)), failed=ended and job.status != 0)
 
-    def _output(self, job: Job, room: Room) -> str:
+    def _output(self, job: SandboxJob, room: ToolLimits) -> str:
         """What the job has written since it was last shown: all of it, or its two ends."""
         try:
             with self._sandbox.scratch.open(job.log) as log:

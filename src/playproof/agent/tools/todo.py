@@ -5,9 +5,9 @@ from typing import Annotated
 
 from pydantic import BaseModel, BeforeValidator, Field
 
-from playproof.agent.events import Planned, TodoItem
+from playproof.agent.events import TodoChanged, TodoItem
 from playproof.agent.memory import Memory
-from playproof.agent.tools.tool import Result, Room, Tool
+from playproof.agent.tools.tool import Tool, ToolLimits, ToolResult
 
 ITEM = re.compile(r"\s*(?:[-*]\s+|\d+[.)]\s+)?(?:\[(?P<mark>.?)\]\s*)?(?P<text>.*)")
 
@@ -28,14 +28,14 @@ class Todo(BaseModel):
 
 
 def todo_tool(memory: Memory) -> Tool[Todo]:
-    def replace(given: Todo, room: Room) -> Result:
+    def replace(given: Todo, room: ToolLimits) -> ToolResult:
         items = tuple(
             TodoItem(text=found["text"], status="done" if found["mark"] in ("x", "X") else "open")
             for found in map(ITEM.match, given.items.splitlines())
             if found and found["text"]
         )
-        memory.log(Planned(test_plan=given.test_plan, todo=items))
+        memory.log(TodoChanged(test_plan=given.test_plan, todo=items))
         reminder = "" if memory.test_plan else " You have given no test_plan yet."
-        return Result(f"{len(memory.open_items)} of {len(items)} items are open.{reminder}")
+        return ToolResult(f"{len(memory.open_items)} of {len(items)} items are open.{reminder}")
 
     return Tool("todo", Todo, replace)

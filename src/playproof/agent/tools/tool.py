@@ -16,14 +16,14 @@ A = TypeVar("A", bound=BaseModel)
 
 
 @dataclass(frozen=True)
-class Result:
+class ToolResult:
     text: str
     images: tuple[Image, ...] = ()
     failed: bool = False
 
 
 @dataclass(frozen=True)
-class Room:
+class ToolLimits:
     """What a call may use."""
 
     seconds: float
@@ -37,7 +37,7 @@ class Tool(Generic[A]):
     name: str
     arguments: type[A]
     """Its docstring describes the tool to the model."""
-    use: Callable[[A, Room], Result]
+    use: Callable[[A, ToolLimits], ToolResult]
     more: str = ""
     """More description, for what is known only once a run starts."""
 
@@ -68,28 +68,28 @@ class Toolbox:
         self._afterwards = afterwards
         self.specs = tuple(tool.spec() for tool in self._tools.values())
 
-    def use(self, call: ToolCall, room: Room) -> Result:
+    def use(self, call: ToolCall, room: ToolLimits) -> ToolResult:
         result = self._attempt(call, room)
         remark = self._afterwards() if self._afterwards else ""
         text = f"{result.text}\n\n{remark}" if remark else result.text
-        return Result(readable(text), result.images, result.failed)
+        return ToolResult(readable(text), result.images, result.failed)
 
-    def _attempt(self, call: ToolCall, room: Room) -> Result:
+    def _attempt(self, call: ToolCall, room: ToolLimits) -> ToolResult:
         if call.problem:
-            return Result(call.problem, failed=True)
+            return ToolResult(call.problem, failed=True)
         if call.name not in self._tools:
-            return Result(f"There is no tool named '{call.name}'. {suggest(call.name, self._tools)}", failed=True)
+            return ToolResult(f"There is no tool named '{call.name}'. {suggest(call.name, self._tools)}", failed=True)
         tool = self._tools[call.name]
         try:
             arguments = tool.arguments.model_validate(call.arguments)
         except ValidationError as error:
             problems = "; ".join(f"{'.'.join(map(str, found['loc']))}: {found['msg']}" for found in error.errors())
             takes = ", ".join(tool.arguments.model_fields)
-            return Result(f"Nothing was done. {problems}. {call.name} takes: {takes}.", failed=True)
+            return ToolResult(f"Nothing was done. {problems}. {call.name} takes: {takes}.", failed=True)
         try:
             return tool.use(arguments, room)
         except OSError as error:
-            return Result(f"Cannot {call.name} {target(call)[:200]}: {error.strerror or error}.", failed=True)
+            return ToolResult(f"Cannot {call.name} {target(call)[:200]}: {error.strerror or error}.", failed=True)
 
 
 def readable(text: str) -> str:

@@ -1,7 +1,7 @@
 """Stands in for the CDNs that games load libraries from, with packages from the user's npm registry."""
 
-from playproof.browser.libraries.cache import Library, LibraryCache
+from playproof.browser.libraries.cache import LibraryCache, LibraryFile
 from playproof.browser.libraries.package import NoSuchLibraryFile, Package
 from playproof.browser.libraries.urls import CDN_URL, EXACT_URL, THREE_TEXTURE
 
-__all__ = ["CDN_URL", "EXACT_URL", "THREE_TEXTURE", "Library", "LibraryCache", "NoSuchLibraryFile", "Package"]
+__all__ = ["CDN_URL", "EXACT_URL", "THREE_TEXTURE", "LibraryCache", "LibraryFile", "NoSuchLibraryFile", "Package"]

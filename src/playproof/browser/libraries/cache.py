@@ -12,7 +12,7 @@ from playproof.browser.libraries.package import SPEC, NoSuchLibraryFile, Package
 from playproof.browser.libraries.public import is_public
 from playproof.browser.libraries.script import Script, alias_module, json_module
 from playproof.browser.libraries.store import fetch_package
-from playproof.browser.libraries.urls import THREE_TEXTURE, Layout, Request, read_url
+from playproof.browser.libraries.urls import THREE_TEXTURE, CdnLayout, LibraryRequest, read_url
 
 JAVASCRIPT = "text/javascript; charset=utf-8"
 SCRIPTS = (".js", ".mjs", ".cjs")
@@ -21,7 +21,7 @@ TYPES = mimetypes.MimeTypes()
 
 
 @dataclass(frozen=True)
-class Library:
+class LibraryFile:
     body: bytes
     content_type: str
 
@@ -35,7 +35,7 @@ class LibraryCache:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._packages: dict[tuple[str, str], Package] = {}
-        self._served: dict[str, Library] = {}
+        self._served: dict[str, LibraryFile] = {}
         self._needed: set[str] = set()
         """What packages that are known to be public depend on, which is public too."""
 
@@ -43,7 +43,7 @@ class LibraryCache:
         """The unpacked package for `name`, `name@version`, `name@range` or `name@tag`. Do not write in its folder."""
         return self._package(Spec.parse(spec))
 
-    def get(self, url: str) -> Library:
+    def get(self, url: str) -> LibraryFile:
         if url not in self._served:
             self._served[url] = self._serve(url)
         return self._served[url]
@@ -57,23 +57,23 @@ class LibraryCache:
                 self._needed |= self._packages[key].dependencies.keys()
         return self._packages[key]
 
-    def _serve(self, url: str) -> Library:
+    def _serve(self, url: str) -> LibraryFile:
         if THREE_TEXTURE.match(url):
-            return Library((resources.files(__package__) / "textures" / _stand_in(url)).read_bytes(), "image/png")
+            return LibraryFile((resources.files(__package__) / "textures" / _stand_in(url)).read_bytes(), "image/png")
         request = read_url(url)
         package = self._package(request.spec)
         path = _find(package, request)
         if path is None:
             raise NoSuchLibraryFile(f"{package.name}@{package.version} has no {request.spec.path or 'entry file'}.")
         body = (package.folder / path).read_bytes()
-        if request.layout is Layout.MODULE and path.endswith((*SCRIPTS, ".json")):
-            return Library(_Linker(package, request).module(url, path, body), JAVASCRIPT)
+        if request.layout is CdnLayout.MODULE and path.endswith((*SCRIPTS, ".json")):
+            return LibraryFile(_Linker(package, request).module(url, path, body), JAVASCRIPT)
         if not path.endswith(SCRIPTS):
-            return Library(body, TYPES.guess_type(path)[0] or "application/octet-stream")
-        if request.layout is Layout.UNPKG and path != request.spec.path and Script(body).is_module:
+            return LibraryFile(body, TYPES.guess_type(path)[0] or "application/octet-stream")
+        if request.layout is CdnLayout.UNPKG and path != request.spec.path and Script(body).is_module:
             # unpkg redirects here, so that the module's relative imports start from the right folder.
             body = alias_module(f"https://unpkg.com/{package.name}@{package.version}/{quote(path)}")
-        return Library(body, JAVASCRIPT)
+        return LibraryFile(body, JAVASCRIPT)
 
 
 def _stand_in(url: str) -> str:
@@ -81,18 +81,18 @@ def _stand_in(url: str) -> str:
     return "flat-normals.png" if "normal" in url.lower() else "chequers.png"
 
 
-def _find(package: Package, request: Request) -> str | None:
+def _find(package: Package, request: LibraryRequest) -> str | None:
     path = request.spec.path
     # jsDelivr and cdnjs minify on demand. The plain file does the same work.
     spellings = (path, re.sub(r"[.-]min(\.(?:m?js|css))$", r"\1", path))
     match request.layout:
-        case Layout.MODULE:
+        case CdnLayout.MODULE:
             return package.module(path)
-        case Layout.UNPKG:
+        case CdnLayout.UNPKG:
             return package.completed(path) if path else package.entry("unpkg", "browser", "main")
-        case Layout.JSDELIVR:
+        case CdnLayout.JSDELIVR:
             return package.first(spellings) if path else package.entry("jsdelivr", "browser", "main")
-        case Layout.FLAT:
+        case CdnLayout.FLAT:
             # cdnjs has three.js's builds alone, and a game that asks it for the examples really does break.
             folders = ("build",) if package.name == "three" else BUILD_FOLDERS
             files = {file.lower(): file for file in sorted(package.files)}
@@ -105,7 +105,7 @@ class _Linker:
     """Gives each of a package's modules one URL on a CDN. Any other URL for it gets an alias of that one."""
 
     package: Package
-    request: Request
+    request: LibraryRequest
 
     def module(self, url: str, path: str, body: bytes) -> bytes:
         if url != self._own_url(path):
@@ -145,7 +145,7 @@ class _Linker:
         )
 
 
-def _url(request: Request) -> str:
+def _url(request: LibraryRequest) -> str:
     spec = request.spec
     options = {
         "deps": ",".join(f"{name}@{version}" for name, version in sorted(request.pinned.items())),

@@ -42,7 +42,7 @@ class Release(BaseModel):
     dist: Dist
 
 
-class Listing(BaseModel):
+class PackageVersions(BaseModel):
     name: str
     versions: dict[str, Release] = {}
     tags: dict[str, str] = Field(default={}, alias="dist-tags")
@@ -72,14 +72,14 @@ class Registry:
         self._settings = NpmSettings.load()
         self._address = self._settings.registry(package)
 
-    def listing(self) -> Listing:
+    def listing(self) -> PackageVersions:
         if not self._public and self._settings.has_own_registry(self._package):
             raise NoSuchLibraryFile(f"{self._package} is in a private scope, which no CDN has. {self._if_public}")
         with self._get(f"{self._address}/{quote(self._package, safe='@')}", SHORT_LISTING) as response:
             if response.status_code == httpx2.codes.NOT_FOUND:
                 raise NoSuchLibraryFile(f"The npm registry has no package named {self._package}.")
             try:
-                return Listing.model_validate_json(response.raise_for_status().read())
+                return PackageVersions.model_validate_json(response.raise_for_status().read())
             except ValidationError:
                 raise self._failure("its answer is not a package's listing") from None
 

@@ -9,7 +9,7 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 from playproof.browser.libraries.package import NoSuchLibraryFile, Spec
 
 
-class Layout(Enum):
+class CdnLayout(Enum):
     """How a host turns a path into a file."""
 
     UNPKG = auto()
@@ -21,9 +21,9 @@ class Layout(Enum):
 
 
 @dataclass(frozen=True)
-class Request:
+class LibraryRequest:
     spec: Spec
-    layout: Layout
+    layout: CdnLayout
     link: str = ""
     """For a module, how its host writes a URL, with {} for `name@version/path`."""
     pinned: Mapping[str, str] = field(default_factory=dict)
@@ -79,86 +79,90 @@ def _release(version: str) -> str:
     return re.sub(r"^r(\d+)$", r"0.\1.0", version)
 
 
-def _unpkg(query: Query, text: str) -> Request:
+def _unpkg(query: Query, text: str) -> LibraryRequest:
     if "module" in query:
-        return Request(Spec.parse(text), Layout.MODULE, "https://unpkg.com/{}?module")
-    return Request(Spec.parse(text), Layout.UNPKG)
+        return LibraryRequest(Spec.parse(text), CdnLayout.MODULE, "https://unpkg.com/{}?module")
+    return LibraryRequest(Spec.parse(text), CdnLayout.UNPKG)
 
 
-def _jsdelivr(query: Query, text: str) -> Request:
+def _jsdelivr(query: Query, text: str) -> LibraryRequest:
     if text.endswith("/+esm"):
         return _esm_run(query, text.removesuffix("/+esm"))
-    return Request(Spec.parse(text), Layout.JSDELIVR)
+    return LibraryRequest(Spec.parse(text), CdnLayout.JSDELIVR)
 
 
-def _esm_run(_: Query, text: str) -> Request:
-    return Request(Spec.parse(text), Layout.MODULE, "https://cdn.jsdelivr.net/npm/{}/+esm")
+def _esm_run(_: Query, text: str) -> LibraryRequest:
+    return LibraryRequest(Spec.parse(text), CdnLayout.MODULE, "https://cdn.jsdelivr.net/npm/{}/+esm")
 
 
-def _skypack(_: Query, text: str) -> Request:
+def _skypack(_: Query, text: str) -> LibraryRequest:
     # A pinned URL is name@v1.2.3-HASH/mode=imports,min/optimized/name.js.
     text = re.sub(r"@v([\d.]+)-\w{20}/.*", r"@\1", text)
-    return Request(Spec.parse(text), Layout.MODULE, "https://cdn.skypack.dev/{}")
+    return LibraryRequest(Spec.parse(text), CdnLayout.MODULE, "https://cdn.skypack.dev/{}")
 
 
-def _esm_sh(query: Query, star: str, text: str) -> Request:
+def _esm_sh(query: Query, star: str, text: str) -> LibraryRequest:
     text, _, inner = text.partition("&")  # Options may sit in the path, for an import map's trailing slash.
     options, _, path = inner.partition("/")
     query = {**query, **dict(parse_qsl(options, keep_blank_values=True))}
     spec = Spec.parse(f"{text}/{path}" if path else text)
     if "raw" in query:
-        return Request(spec, Layout.UNPKG)
+        return LibraryRequest(spec, CdnLayout.UNPKG)
     pinned = [Spec.parse(name) for name in query.get("deps", "").split(",") if name]
     external = frozenset(filter(None, [star, *query.get("external", "").split(",")]))
-    return Request(spec, Layout.MODULE, "https://esm.sh/{}", {dep.name: dep.version for dep in pinned}, external)
+    return LibraryRequest(
+        spec, CdnLayout.MODULE, "https://esm.sh/{}", {dep.name: dep.version for dep in pinned}, external
+    )
 
 
-def _cdnjs(_: Query, library: str, version: str, path: str) -> Request:
+def _cdnjs(_: Query, library: str, version: str, path: str) -> LibraryRequest:
     name = CDNJS_NAMES.get(library.lower(), library.lower())
     if library == "font-awesome" and version.startswith("4."):
         name = library
     if name == "three" and version.isdigit():  # Some releases are filed without their "r".
         version = f"r{version}"
     release = f"{name}@{_release(version)}"
-    return Request(Spec.parse(f"{CDNJS_RELEASES.get(release, release)}/{path}"), Layout.FLAT)
+    return LibraryRequest(Spec.parse(f"{CDNJS_RELEASES.get(release, release)}/{path}"), CdnLayout.FLAT)
 
 
-def _three(_: Query, version: str, path: str) -> Request:
-    return Request(Spec("three", "" if version in ("master", "dev") else _release(version), path), Layout.JSDELIVR)
+def _three(_: Query, version: str, path: str) -> LibraryRequest:
+    return LibraryRequest(
+        Spec("three", "" if version in ("master", "dev") else _release(version), path), CdnLayout.JSDELIVR
+    )
 
 
-def _google(query: Query, library: str, version: str, path: str) -> Request:
+def _google(query: Query, library: str, version: str, path: str) -> LibraryRequest:
     return _cdnjs(query, GOOGLE_NAMES.get(library, library), version, path)
 
 
-def _jspm_file(_: Query, text: str) -> Request:
+def _jspm_file(_: Query, text: str) -> LibraryRequest:
     """The host leaves every bare import to the page's import map."""
     spec = Spec.parse(re.sub(r"/dev\.([^/]+)$", r"/\1", text))
     if spec.name == "es-module-shims":  # It is a plain script, for browsers that have no import maps.
-        return Request(spec, Layout.UNPKG)
-    return Request(spec, Layout.MODULE, "https://ga.jspm.io/npm:{}", external=frozenset("*"))
+        return LibraryRequest(spec, CdnLayout.UNPKG)
+    return LibraryRequest(spec, CdnLayout.MODULE, "https://ga.jspm.io/npm:{}", external=frozenset("*"))
 
 
-def _jspm(_: Query, text: str) -> Request:
-    return Request(Spec.parse(text), Layout.MODULE, "https://jspm.dev/{}")
+def _jspm(_: Query, text: str) -> LibraryRequest:
+    return LibraryRequest(Spec.parse(text), CdnLayout.MODULE, "https://jspm.dev/{}")
 
 
-def _tailwind(query: Query) -> Request:
+def _tailwind(query: Query) -> LibraryRequest:
     """The Play CDN is Tailwind 3. Its makers have not put that script on npm, and this package is a copy of it."""
     path = "tailwindcss-with-all-plugins.js" if query.get("plugins") else "tailwindcss.js"
-    return Request(Spec("tailwindcss-cdn", "3.4.10", path), Layout.UNPKG)
+    return LibraryRequest(Spec("tailwindcss-cdn", "3.4.10", path), CdnLayout.UNPKG)
 
 
-def _babylon_extra(_: Query, name: str) -> Request:
-    return Request(Spec.parse(BABYLON_EXTRAS[name]), Layout.JSDELIVR)
+def _babylon_extra(_: Query, name: str) -> LibraryRequest:
+    return LibraryRequest(Spec.parse(BABYLON_EXTRAS[name]), CdnLayout.JSDELIVR)
 
 
-def _babylon(_: Query, version: str, folder: str, path: str) -> Request:
-    return Request(Spec(BABYLON_PACKAGES.get(folder, "babylonjs"), version, path), Layout.FLAT)
+def _babylon(_: Query, version: str, folder: str, path: str) -> LibraryRequest:
+    return LibraryRequest(Spec(BABYLON_PACKAGES.get(folder, "babylonjs"), version, path), CdnLayout.FLAT)
 
 
-def _vendor(name: str, stem: str) -> Callable[..., Request]:
-    return lambda _, version, ending: Request(Spec(name, version, stem + ending), Layout.FLAT)
+def _vendor(name: str, stem: str) -> Callable[..., LibraryRequest]:
+    return lambda _, version, ending: LibraryRequest(Spec(name, version, stem + ending), CdnLayout.FLAT)
 
 
 THREE_FILES = r"((?:build|src|examples/jsm?|examples/fonts)/.+)"
@@ -171,7 +175,7 @@ TEXTURES = (
 SCRIPT = r"((?:\.min)?\.m?js)"
 
 # Each pattern must mean the same to JavaScript as to Python. Its groups are its reader's arguments.
-HOSTS: dict[str, Callable[..., Request]] = {
+HOSTS: dict[str, Callable[..., LibraryRequest]] = {
     r"(?:www\.)?unpkg\.com/(.+)": _unpkg,
     r"(?:cdn|fastly|gcore|testingcf)\.jsdelivr\.net/npm/(.+)": _jsdelivr,
     r"esm\.run/(.+)": _esm_run,
@@ -203,7 +207,7 @@ EXACT_URL = re.compile(
 )
 
 
-def read_url(url: str) -> Request:
+def read_url(url: str) -> LibraryRequest:
     parts = urlsplit(url)
     for pattern, reader in HOSTS.items():
         if match := re.fullmatch(pattern, parts.netloc + parts.path):

@@ -12,7 +12,7 @@ from playproof.build.others.adapter import OtherAgent, Values
 from playproof.errors import HarnessError, UsageError
 from playproof.sandbox.box import Sandbox
 from playproof.sandbox.folder import Folder
-from playproof.sandbox.walls import PATH, Walls
+from playproof.sandbox.policy import PATH, SandboxPolicy
 
 VERSION = re.compile(r"\d+\.\d+[\w.+-]*\w|\d+\.\d+")
 VERSION_SECONDS = 120
@@ -29,7 +29,7 @@ class Installation:
     """Folders that go on its PATH: that of an interpreter which the sandbox lacks."""
 
 
-def find_installation(agent: OtherAgent, walls: Walls) -> Installation:
+def find_installation(agent: OtherAgent, walls: SandboxPolicy) -> Installation:
     name = agent.adapter.command[0]
     search = os.pathsep.join([*(str(mount / "bin") for mount in walls.mounts), os.environ.get("PATH", PATH)])
     found = shutil.which(name, path=search)
@@ -92,7 +92,7 @@ def last_words(sandbox: Sandbox, log: str) -> str:
         return "nothing"
 
 
-def try_agent(agent: OtherAgent, walls: Walls) -> OtherAgent:
+def try_agent(agent: OtherAgent, walls: SandboxPolicy) -> OtherAgent:
     """Really runs the program in a sandbox, and gives it back with the version that it reports."""
     found = find_installation(agent, walls)
     with tempfile.TemporaryDirectory(prefix="playproof-") as folder:

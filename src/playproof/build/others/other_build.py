@@ -9,23 +9,23 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from playproof.agent.events import CHANNEL, Reason, Stopped
+from playproof.agent.events import CHANNEL, AgentStopped, StopReason
 from playproof.build.agent_build import SCRATCH, describe_setting
-from playproof.build.events import Outcome, Resumed
+from playproof.build.context import BuildContext
+from playproof.build.events import BuildEnding, BuildResumed
 from playproof.build.others.adapter import OtherAgent, Values
 from playproof.build.others.events import Exited, Launched, ProxyRefused
 from playproof.build.others.installation import Installation, find_installation, last_words, launch_script, python_parts
-from playproof.build.others.proxy import Asked, Proxy, Refused
-from playproof.build.others.terms import Terms
+from playproof.build.others.overrides import RequestOverrides
+from playproof.build.others.proxy import ProxiedRequest, Proxy, RefusedRequest
 from playproof.build.others.transcript import Transcript
-from playproof.build.site import Site
 from playproof.build.wording import PROMPTS
 from playproof.errors import HarnessError, PlayproofError
 from playproof.models.chat import Reply
 from playproof.models.failures import SilenceError
 from playproof.models.recording import require_live_server
 from playproof.runs.records import Event
-from playproof.sandbox.box import Job, Sandbox
+from playproof.sandbox.box import Sandbox, SandboxJob
 
 LOG = "agent.log"
 POLL_SECONDS = 0.1
@@ -34,31 +34,31 @@ RELAY_SECONDS = 60
 PYTHON = Path(sys.executable).resolve()
 
 
-def build_with_other(site: Site, agent: OtherAgent) -> tuple[Outcome, int]:
+def build_with_other(site: BuildContext, agent: OtherAgent) -> tuple[BuildEnding, int]:
     """Returns how the program ended, and at which turn. One that was interrupted starts again on the files it left."""
-    kinds: tuple[type[Event], ...] = (Stopped, Resumed)
+    kinds: tuple[type[Event], ...] = (AgentStopped, BuildResumed)
     last = next(reversed(site.run.run.events(*kinds)), None)
     transcript = Transcript(site.run)
-    if not isinstance(last, Stopped):
-        last = Stopped(reason=Visit(site, agent, transcript).carry_out())
+    if not isinstance(last, AgentStopped):
+        last = AgentStopped(reason=ProgramRun(site, agent, transcript).carry_out())
         site.run.log(last)
     shutil.rmtree(site.run.path / SCRATCH, ignore_errors=True)
-    return Outcome(last.reason.value), transcript.turns
+    return BuildEnding(last.reason.value), transcript.turns
 
 
-class Visit:
+class ProgramRun:
     """One run of the program, from its launch to its end."""
 
-    def __init__(self, site: Site, agent: OtherAgent, transcript: Transcript) -> None:
+    def __init__(self, site: BuildContext, agent: OtherAgent, transcript: Transcript) -> None:
         request = site.request
         self._site = site
         self._agent = agent
         self._transcript = transcript
         network = request.walls.network or not request.walls.confined
-        terms = Terms(site.client.dialect, site.client.sampling(request.sampling), network)
+        terms = RequestOverrides(site.client.dialect, site.client.sampling(request.sampling), network)
         self._proxy = Proxy(site.client, terms, request.limits, transcript.spent, lambda: site.run.seconds)
 
-    def carry_out(self) -> Reason:
+    def carry_out(self) -> StopReason:
         run, request = self._site.run, self._site.request
         found = find_installation(self._agent, request.walls)
         with tempfile.TemporaryDirectory(prefix="playproof-") as door:
@@ -77,7 +77,7 @@ class Visit:
         self._log_reports(0)
         return self._ending(reason, job, last_words(sandbox, job.log))
 
-    def _launch(self, sandbox: Sandbox, found: Installation, port: int) -> Job:
+    def _launch(self, sandbox: Sandbox, found: Installation, port: int) -> SandboxJob:
         site, agent = self._site, self._agent
         prompt = PROMPTS.render(
             "other-agent",
@@ -98,7 +98,7 @@ class Visit:
         site.run.log(Launched(agent=agent.name, version=agent.version))
         return sandbox.start(launch_script(agent, sandbox, found, values, version=False))
 
-    def _watch(self, job: Job, relay: "Relay") -> Reason | None:
+    def _watch(self, job: SandboxJob, relay: "Relay") -> StopReason | None:
         """Until the program exits, which gives None, or reaches a limit."""
         run, limits, client = self._site.run, self._site.request.limits, self._site.client
         while not job.ended.is_set():
@@ -110,41 +110,41 @@ class Visit:
             if not limits.seconds_left(self._transcript.spent):
                 if silence := self._proxy.silent_seconds:
                     require_live_server(run, CHANNEL, client.endpoint.url, silence, self._proxy.first_token_seconds)
-                return Reason.TIME_LIMIT
+                return StopReason.TIME_LIMIT
             relay.keep_up()
         return None
 
-    def _log_reports(self, wait: float) -> Reason | None:
+    def _log_reports(self, wait: float) -> StopReason | None:
         with suppress(queue.Empty):
             while True:
                 match report := self._proxy.reports.get(timeout=wait):
-                    case Asked():
+                    case ProxiedRequest():
                         self._transcript.asked(report.wire, report.body)
                         self._site.snapshots.take(self._transcript.turns)
                     case Reply():
                         self._transcript.replied(report)
-                    case Refused():
+                    case RefusedRequest():
                         self._site.run.log(ProxyRefused(status=report.status, detail=report.detail))
                     case PlayproofError():
                         raise report
-                    case Reason():
+                    case StopReason():
                         return report
                 wait = 0
         return None
 
-    def _ending(self, limit: Reason | None, job: Job, said: str) -> Reason:
+    def _ending(self, limit: StopReason | None, job: SandboxJob, said: str) -> StopReason:
         """A program that never got a reply, or whose server failed it at the last, has not been measured."""
         if not limit:
             self._site.run.log(Exited(status=job.status, last_words=job.lost or said))
-        if self._proxy.trouble and limit in (None, Reason.TIME_LIMIT):
+        if self._proxy.trouble and limit in (None, StopReason.TIME_LIMIT):
             raise self._proxy.trouble
         if not self._transcript.turns and not (limit and self._transcript.requests):
             refusal = next(reversed(self._site.run.run.events(ProxyRefused)), None)
             cause = f"The server said: {refusal.detail}" if refusal else f"It said: {job.lost or said}"
             raise HarnessError(f"{self._agent.name} ended without one reply from the model. {cause}")
-        return limit or (Reason.FINISHED if job.status == 0 else Reason.CRASHED)
+        return limit or (StopReason.FINISHED if job.status == 0 else StopReason.CRASHED)
 
-    def _keep_output(self, sandbox: Sandbox, job: Job) -> None:
+    def _keep_output(self, sandbox: Sandbox, job: SandboxJob) -> None:
         with suppress(OSError), sandbox.scratch.open(job.log) as log, (self._site.run.path / LOG).open("ab") as kept:
             shutil.copyfileobj(log, kept)
 

@@ -18,16 +18,16 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response, StreamingResponse
 from starlette.routing import Route
 
-from playproof.agent.events import Reason
-from playproof.agent.limits import Limits, Spent
-from playproof.build.others.terms import Terms
+from playproof.agent.events import StopReason
+from playproof.agent.limits import BudgetUsed, Limits
+from playproof.build.others.overrides import RequestOverrides
 from playproof.errors import HarnessError, PlayproofError, UsageError
 from playproof.models.chat import Reply
 from playproof.models.client import Client
 from playproof.models.failures import Backoff, RequestError
 from playproof.models.http import key_headers, open_async_http
-from playproof.models.overhearing import Overheard
 from playproof.models.providers import Wire
+from playproof.models.reply_reader import ReplyReader
 from playproof.models.wire.format import Json
 
 LARGEST_REQUEST = 64 << 20
@@ -37,24 +37,26 @@ AGENTS_OWN = (400, 413, 422)
 
 
 @dataclass(frozen=True)
-class Asked:
+class ProxiedRequest:
     wire: Wire
     body: Json
 
 
 @dataclass(frozen=True)
-class Refused:
+class RefusedRequest:
     status: int
     detail: str
 
 
-Report = Asked | Refused | Reply | Reason | PlayproofError
+Report = ProxiedRequest | RefusedRequest | Reply | StopReason | PlayproofError
 
 
 class Proxy:
     """Its reports are read by the run's one writer. After a limit or a fault, it holds every request unanswered."""
 
-    def __init__(self, client: Client, terms: Terms, limits: Limits, spent: Spent, clock: Callable[[], float]) -> None:
+    def __init__(
+        self, client: Client, terms: RequestOverrides, limits: Limits, spent: BudgetUsed, clock: Callable[[], float]
+    ) -> None:
         self.key = f"sk-{secrets.token_hex(24)}"
         self.reports: queue.SimpleQueue[Report] = queue.SimpleQueue()
         self.trouble: HarnessError | None = None
@@ -65,7 +67,7 @@ class Proxy:
         self._clock = clock
         self._turns, self._cost = spent.turns, spent.cost
         self._under_way = 0
-        self._latest: Overheard | None = None
+        self._latest: ReplyReader | None = None
         """The last request that was passed on, until its reply is over."""
         self._http = open_async_http(client.endpoint.url, client.timeout)
 
@@ -121,8 +123,8 @@ class Proxy:
         wire = Wire(request.url.path.removeprefix("/v1/"))
         await self._within_limits()
         body = self._terms.imposed_on(body, wire)
-        self.reports.put(Asked(wire, body))
-        heard = self._latest = Overheard(self._client, wire, body)
+        self.reports.put(ProxiedRequest(wire, body))
+        heard = self._latest = ReplyReader(self._client, wire, body)
         self._under_way += 1
         try:
             answer = await self._answer(request, wire, body)
@@ -134,7 +136,7 @@ class Proxy:
         self.trouble = None
         if not answer.is_success:
             self._latest = None
-            self.reports.put(Refused(answer.status_code, RequestError.of(answer).quote(self._client.endpoint)))
+            self.reports.put(RefusedRequest(answer.status_code, RequestError.of(answer).quote(self._client.endpoint)))
             return self._passed_back(answer.status_code, answer.content)
         return StreamingResponse(self._stream(answer, heard), media_type=answer.headers.get("content-type"))
 
@@ -154,9 +156,9 @@ class Proxy:
 
     async def _within_limits(self) -> None:
         """Requests that are under way may use up the last turns, or may be refused and leave them."""
-        while self._limits.reached(Spent(0, self._turns + self._under_way, self._cost)) and self._under_way:
+        while self._limits.reached(BudgetUsed(0, self._turns + self._under_way, self._cost)) and self._under_way:
             await asyncio.sleep(0.05)
-        if reason := self._limits.reached(Spent(self._clock(), self._turns, self._cost)):
+        if reason := self._limits.reached(BudgetUsed(self._clock(), self._turns, self._cost)):
             self.reports.put(reason)
             await asyncio.Future()
 
@@ -188,7 +190,7 @@ class Proxy:
         sent = self._http.build_request("POST", f"{endpoint.url}/{path}", headers=headers, content=json.dumps(body))
         return await self._http.send(sent, stream=True)
 
-    async def _stream(self, answer: httpx2.Response, heard: Overheard) -> AsyncIterator[bytes]:
+    async def _stream(self, answer: httpx2.Response, heard: ReplyReader) -> AsyncIterator[bytes]:
         """A reply is paid for, and counted, even if the agent hangs up on it."""
         self._turns += 1
         try:

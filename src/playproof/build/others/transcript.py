@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from itertools import takewhile
 from typing import Any
 
-from playproof.agent.events import CHANNEL, Briefed, CallBegan, CallEnded, Source, Told
-from playproof.agent.limits import Spent
+from playproof.agent.events import CHANNEL, Briefed, CallBegan, CallEnded, Speaker, Told
+from playproof.agent.limits import BudgetUsed
 from playproof.agent.tools.tool import target
 from playproof.build.others.events import Proxied
 from playproof.models.chat import Reply
@@ -38,8 +38,8 @@ class Transcript:
         self._said: set[str] = set()
 
     @property
-    def spent(self) -> Spent:
-        return Spent(self._run.seconds, self.turns, self._cost)
+    def spent(self) -> BudgetUsed:
+        return BudgetUsed(self._run.seconds, self.turns, self._cost)
 
     def asked(self, wire: Wire, body: Json) -> None:
         body = json.loads(storable(json.dumps(body, ensure_ascii=False)))
@@ -77,7 +77,7 @@ class Transcript:
             self._run.log(Briefed(system=_text(system), task=fresh))
             self._briefed = True
         elif fresh:
-            self._run.log(Told(source=Source.PROGRAM, text=fresh))
+            self._run.log(Told(source=Speaker.PROGRAM, text=fresh))
 
 
 def _shared(old: list[Any], new: list[Any]) -> int:

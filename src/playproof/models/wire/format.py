@@ -11,7 +11,7 @@ Json = dict[str, Any]
 
 
 @dataclass(frozen=True)
-class Picture:
+class EncodedImage:
     media_type: str
     base64: str
 
@@ -20,7 +20,7 @@ class Picture:
         return f"data:{self.media_type};base64,{self.base64}"
 
 
-Load = Callable[[Image], Picture]
+Load = Callable[[Image], EncodedImage]
 
 
 @dataclass

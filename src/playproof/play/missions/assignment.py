@@ -8,15 +8,15 @@ from tempfile import TemporaryDirectory
 from pydantic import JsonValue
 
 from playproof.errors import HarnessError, UsageError
-from playproof.play.assignment import Difficulty, Progress, Standing, Venue
+from playproof.play.assignment import Difficulty, EngineFiles, LevelStatus, ObjectiveState
+from playproof.play.doom.level.wads import stock_iwad
 from playproof.play.events import Ending
-from playproof.play.level.wads import stock_iwad
 from playproof.play.missions.compiler import MAP, compile_mission
 from playproof.play.missions.layout import NoRoomError
-from playproof.play.missions.library import Source
+from playproof.play.missions.library import MissionSource
 from playproof.play.missions.referee import MissionReferee
 from playproof.play.rehearsal import rehearse
-from playproof.play.request import PlayerName, Setup
+from playproof.play.request import EpisodeSetup, PlayerName
 
 # Raise this with any change to the shipped missions, the themes, the kinds or the compiler: it starts a new era.
 MISSIONS_VERSION = 1
@@ -35,7 +35,7 @@ def mission_score(share: float, anchor_seconds: float | None, game_seconds: floa
 
 
 class MissionAssignment:
-    def __init__(self, source: Source, seed: int, difficulty: Difficulty, *, monsters: bool = True) -> None:
+    def __init__(self, source: MissionSource, seed: int, difficulty: Difficulty, *, monsters: bool = True) -> None:
         self.id = source.id
         self._source, self._seed, self._difficulty, self._monsters = source, seed, difficulty, monsters
         self._mission = source.mission()
@@ -49,7 +49,7 @@ class MissionAssignment:
         path, iwad = Path(self._folder.name, "mission.wad"), stock_iwad(MAP)
         compiled.wad.to_file(str(path))
         assert iwad
-        self.venue = Venue(iwad, path, MAP, SKILL)
+        self.venue = EngineFiles(iwad, path, MAP, SKILL)
 
     def referee(self) -> MissionReferee:
         return MissionReferee(self._mission, self._difficulty, self._spots)
@@ -60,8 +60,8 @@ class MissionAssignment:
     def budget(self) -> int:
         return min(max(round(DECISIONS_PER_ANCHOR_SECOND * self.anchor_seconds()), LEAST_BUDGET), MOST_BUDGET)
 
-    def score(self, standing: Standing, game_seconds: float) -> float:
-        share = sum(each.progress is Progress.DONE for each in standing.objectives) / len(standing.objectives)
+    def score(self, standing: LevelStatus, game_seconds: float) -> float:
+        share = sum(each.progress is ObjectiveState.DONE for each in standing.objectives) / len(standing.objectives)
         return mission_score(share, self.anchor_seconds() if standing.completed else None, game_seconds)
 
     def facts(self) -> dict[str, JsonValue]:
@@ -72,8 +72,10 @@ class MissionAssignment:
 
 
 @lru_cache(maxsize=256)
-def _anchor(source: Source, seed: int, difficulty: Difficulty, monsters: bool) -> float:
-    setup = Setup(level=source.id, seed=seed, difficulty=difficulty, monsters=monsters, decisions=REHEARSAL_DECISIONS)
+def _anchor(source: MissionSource, seed: int, difficulty: Difficulty, monsters: bool) -> float:
+    setup = EpisodeSetup(
+        level=source.id, seed=seed, difficulty=difficulty, monsters=monsters, decisions=REHEARSAL_DECISIONS
+    )
     played = rehearse(MissionAssignment(source, seed, difficulty, monsters=monsters), setup, PlayerName.REFERENCE)
     if played.ending is Ending.COMPLETED:
         return played.game_seconds

@@ -2,24 +2,24 @@
 
 from dataclasses import dataclass
 
-from playproof.play.assignment import Aim, Kind, Role
-from playproof.play.missions.legend import Body
+from playproof.play.assignment import ObjectiveKind, ThingKind, ThingRole
+from playproof.play.missions.legend import ThingClass
 from playproof.play.missions.mission import KEYS, Mission
-from playproof.play.missions.stock import Model, models
+from playproof.play.missions.stock import ThingTemplate, models
 
 FIRST_NUMBER = 20_000
-SOLID = (Role.ENEMY, Role.FRIEND, Role.VEHICLE, Role.FIXTURE)
+SOLID = (ThingRole.ENEMY, ThingRole.FRIEND, ThingRole.VEHICLE, ThingRole.FIXTURE)
 
 
 @dataclass(frozen=True)
-class Actor:
+class ActorGroup:
     """All the things of one name, or one padlock."""
 
     engine_class: str
     number: int
     name: str
     kind: str
-    aim: Aim | None = None
+    aim: ObjectiveKind | None = None
     goal: int | None = None
     """The place in the file of the objective that has that aim for it."""
     takes: str | None = None
@@ -30,7 +30,7 @@ class Actor:
     """The tag of a padlock's door."""
 
     @property
-    def model(self) -> Model:
+    def model(self) -> ThingTemplate:
         return models()[self.kind]
 
     @property
@@ -39,57 +39,65 @@ class Actor:
 
     @property
     def usable(self) -> bool:
-        return self.aim in (Aim.USE, Aim.MEET) or (self.model.role is Role.FRIEND and bool(self.drops))
+        return self.aim in (ObjectiveKind.USE, ObjectiveKind.MEET) or (
+            self.model.role is ThingRole.FRIEND and bool(self.drops)
+        )
 
     @property
     def shootable(self) -> bool:
-        return self.aim is Aim.DESTROY or self.model.role in (Role.ENEMY, Role.FRIEND, Role.PADLOCK)
+        return self.aim is ObjectiveKind.DESTROY or self.model.role in (
+            ThingRole.ENEMY,
+            ThingRole.FRIEND,
+            ThingRole.PADLOCK,
+        )
 
     @property
     def changes(self) -> bool:
         """Whether it gives way to a class of its own once it has been worked."""
         return self.usable or bool(self.takes)
 
-    def bodies(self) -> list[Body]:
+    def bodies(self) -> list[ThingClass]:
         model = self.model
-        body = Body(
+        body = ThingClass(
             number=self.number,
             name=self.engine_class,
             radius=model.radius,
             height=model.height,
             solid=model.role in SOLID,
             shootable=self.shootable,
-            hostile=model.role is Role.ENEMY,
-            friendly=model.role is Role.FRIEND,
+            hostile=model.role is ThingRole.ENEMY,
+            friendly=model.role is ThingRole.FRIEND,
             drops=self.drops,
             usable=self.usable,
             takes=self.takes,
-            portable=model.role is Role.ITEM,
+            portable=model.role is ThingRole.ITEM,
         )
         done = {"number": self.number + 1, "name": f"{body.name}Done", "drops": None, "usable": False, "takes": None}
         return [body, body.model_copy(update=done)] if self.changes else [body]
 
-    def kinds(self) -> dict[str, Kind]:
+    def kinds(self) -> dict[str, ThingKind]:
         role = self.model.role
-        done = Kind(self.name if role is Role.FRIEND else f"finished {self.name}", role)
-        return {self.engine_class: Kind(self.name, role, self.drops), f"{self.engine_class}Done": done}
+        done = ThingKind(self.name if role is ThingRole.FRIEND else f"finished {self.name}", role)
+        return {self.engine_class: ThingKind(self.name, role, self.drops), f"{self.engine_class}Done": done}
 
 
 def class_of(mission: Mission, name: str) -> str:
     return KEYS.get(name) or f"Cast{[thing.name for thing in mission.things].index(name)}"
 
 
-def cast_of(mission: Mission) -> dict[str, Actor]:
+def cast_of(mission: Mission) -> dict[str, ActorGroup]:
     """By name. The engine's own things are left out."""
     cast = {}
     for place, thing in enumerate(mission.things):
         if thing.name in cast or models()[thing.kind].stock:
             continue
         goals = enumerate(mission.objectives)
-        number, goal = next(((n, g) for n, g in goals if g.target == thing.name and g.aim != Aim.PROTECT), (None, None))
+        number, goal = next(
+            ((n, g) for n, g in goals if g.target == thing.name and g.aim != ObjectiveKind.PROTECT), (None, None)
+        )
         carried = next((each.name for each in mission.things if each.carrier == thing.name), None)
         served = [each for goal in mission.objectives if goal.item == thing.name for each in mission.named(goal.target)]
-        cast[thing.name] = Actor(
+        cast[thing.name] = ActorGroup(
             engine_class=class_of(mission, thing.name),
             number=FIRST_NUMBER + 2 * place,
             name=thing.name,

@@ -7,17 +7,17 @@ from random import Random
 
 import omg
 
-from playproof.play.assignment import Aim, Difficulty, Kind, Lore, Place, Role
-from playproof.play.level.scene import TICS_PER_SECOND
+from playproof.play.assignment import Difficulty, LevelText, ObjectiveKind, Place, ThingKind, ThingRole
+from playproof.play.doom.level.scene import TICS_PER_SECOND
 from playproof.play.maps import heading
-from playproof.play.missions.cast import FIRST_NUMBER, SOLID, Actor, cast_of
-from playproof.play.missions.layout import Layout, NoRoomError, Passage, lay_out
+from playproof.play.missions.cast import FIRST_NUMBER, SOLID, ActorGroup, cast_of
+from playproof.play.missions.layout import Corridor, NoRoomError, RoomLayout, lay_out
 from playproof.play.missions.legend import LUMP, Alias, Legend, Seal
 from playproof.play.missions.mechanics import DIRECTOR, area_tag, decorate, link_tag
-from playproof.play.missions.mission import KEYS, Mission, Thing
+from playproof.play.missions.mission import KEYS, Mission, ThingSpec
 from playproof.play.missions.passages import JAMB, LEAF, Builder, build_passage
-from playproof.play.missions.rooms import Site
-from playproof.play.missions.sketch import Corner, Placed, Sector, Sketch
+from playproof.play.missions.rooms import RoomFurnisher
+from playproof.play.missions.sketch import Corner, PlacedThing, Sector, Sketch
 from playproof.play.missions.sprites import pictures
 from playproof.play.missions.stock import models
 
@@ -34,7 +34,7 @@ DRAFTS = 8
 @dataclass(frozen=True)
 class Compiled:
     wad: omg.WAD
-    lore: Lore
+    lore: LevelText
     spots: dict[str, Corner]
     """A free point in each area."""
 
@@ -45,24 +45,25 @@ def compile_mission(mission: Mission, seed: int, difficulty: Difficulty, *, mons
     layout = lay_out(mission, random)
     for _ in range(DRAFTS - 1):
         with suppress(NoRoomError):
-            return _Draft(mission, layout, random, difficulty, monsters).finish()
-    return _Draft(mission, layout, random, difficulty, monsters).finish()
+            return _MissionDraft(mission, layout, random, difficulty, monsters).finish()
+    return _MissionDraft(mission, layout, random, difficulty, monsters).finish()
 
 
-class _Draft:
+class _MissionDraft:
     def __init__(
-        self, mission: Mission, layout: Layout, random: Random, difficulty: Difficulty, monsters: bool
+        self, mission: Mission, layout: RoomLayout, random: Random, difficulty: Difficulty, monsters: bool
     ) -> None:
         self._mission, self._layout, self._random = mission, layout, random
         self._difficulty, self._monsters = difficulty, monsters
         self._sketch = Sketch()
         self._cast = cast_of(mission)
-        self._padlocks: list[Actor] = []
+        self._padlocks: list[ActorGroup] = []
         self._seals: list[tuple[Sector, Seal]] = []
         self._aliases: dict[int, Alias] = {}
         self._doors: list[Place] = []
         self._sites = {
-            name: Site(self._sketch, mission, layout, name, area_tag(mission, name), random) for name in mission.areas
+            name: RoomFurnisher(self._sketch, mission, layout, name, area_tag(mission, name), random)
+            for name in mission.areas
         }
 
     def finish(self) -> Compiled:
@@ -73,7 +74,7 @@ class _Draft:
         spots = {name: site.spot(16, solid=False) for name, site in sites.items()}
         start, ahead = spots[mission.start], sites[mission.start].box.centre
         facing = round(math.degrees(math.atan2(ahead[1] - start[1], ahead[0] - start[0]))) % 360
-        self._sketch.things += [Placed(PLAYER_START, start, facing), Placed(DIRECTOR, start)]
+        self._sketch.things += [PlacedThing(PLAYER_START, start, facing), PlacedThing(DIRECTOR, start)]
         for thing in sorted(mission.things, key=lambda thing: -models()[thing.kind].radius):
             for _ in range(thing.count if thing.areas else 0):
                 self._place(thing)
@@ -81,16 +82,16 @@ class _Draft:
             site.furnish()
         actors = [*self._cast.values(), *self._padlocks]
         kinds = {name: kind for actor in actors for name, kind in actor.kinds().items()}
-        lore = Lore(
+        lore = LevelText(
             brief=f"{mission.brief} You started at {start}. The exit is {heading(start, way_out)} of there.",
-            kinds=kinds | {engine_class: Kind(name, Role.KEY) for name, engine_class in KEYS.items()},
+            kinds=kinds | {engine_class: ThingKind(name, ThingRole.KEY) for name, engine_class in KEYS.items()},
             areas=[Place(name, *spot) for name, spot in spots.items()],
             doors=self._doors,
             rules=[mission.gas.rule] if mission.gas else [],
         )
         return Compiled(self._wad(actors), lore, spots)
 
-    def _join(self, passage: Passage) -> None:
+    def _join(self, passage: Corridor) -> None:
         mission, link, tag = self._mission, passage.link, link_tag(self._mission, passage.link)
         rooms = {name: site.sector for name, site in self._sites.items()}
         if not (leaf := build_passage(self._sketch, mission, passage, rooms, tag)):
@@ -99,9 +100,9 @@ class _Draft:
         if link.name:
             self._doors.append(Place(link.name, *band(JAMB, JAMB + LEAF).centre))
         if link.padlock:
-            padlock = Actor(f"Padlock{tag}", PADLOCK_NUMBERS + tag, "padlock", "padlock", opens=tag)
+            padlock = ActorGroup(f"Padlock{tag}", PADLOCK_NUMBERS + tag, "padlock", "padlock", opens=tag)
             self._padlocks.append(padlock)
-            self._sketch.things.append(Placed(padlock.number, band(0, JAMB).centre))
+            self._sketch.things.append(PlacedThing(padlock.number, band(0, JAMB).centre))
             self._seals.append((leaf, Seal(sector=0, padlock=padlock.engine_class)))
         if link.until:
             goal = next(goal for goal in mission.objectives if goal.id == link.until)
@@ -112,17 +113,21 @@ class _Draft:
         if link.panel:
             self._sites[link.panel].switch(FIRST_OWN_SPECIAL + tag if link.seconds else PANEL_OPENS, tag)
 
-    def _place(self, thing: Thing) -> None:
+    def _place(self, thing: ThingSpec) -> None:
         model, actor = models()[thing.kind], self._cast.get(thing.name)
         site = self._sites[self._random.choice(thing.areas)]
-        at = site.spot(model.radius, solid=model.role in SOLID and model.role is not Role.ENEMY)
-        angle = site.heading() if model.role is Role.VEHICLE else 45 * self._random.randrange(8)
+        at = site.spot(model.radius, solid=model.role in SOLID and model.role is not ThingRole.ENEMY)
+        angle = site.heading() if model.role is ThingRole.VEHICLE else 45 * self._random.randrange(8)
         # With no monsters, an enemy that the mission needs stands there and does not fight.
-        if actor and model.role is Role.ENEMY and not (self._monsters or actor.drops or actor.aim is Aim.DESTROY):
+        if (
+            actor
+            and model.role is ThingRole.ENEMY
+            and not (self._monsters or actor.drops or actor.aim is ObjectiveKind.DESTROY)
+        ):
             return
-        self._sketch.things.append(Placed(actor.number if actor else int(model.stock or 0), at, angle))
+        self._sketch.things.append(PlacedThing(actor.number if actor else int(model.stock or 0), at, angle))
 
-    def _wad(self, actors: list[Actor]) -> omg.WAD:
+    def _wad(self, actors: list[ActorGroup]) -> omg.WAD:
         mission = self._mission
         editor, sectors = self._sketch.draw()
         legend = Legend(
@@ -144,6 +149,6 @@ class _Draft:
         for name, text in texts.items():
             wad.data[name] = omg.Lump(text.encode())
         for actor in (actor for actor in actors if actor.model.parts):
-            for ending, png in pictures(actor.model, "ABC" if actor.model.role is Role.FIXTURE else "A").items():
+            for ending, png in pictures(actor.model, "ABC" if actor.model.role is ThingRole.FIXTURE else "A").items():
                 wad.sprites[actor.sprite + ending] = omg.Lump(png)
         return wad

@@ -8,7 +8,7 @@ from itertools import islice, product
 from random import Random
 from typing import NamedTuple
 
-from playproof.play.missions.mission import Joint, Link, Mission
+from playproof.play.missions.mission import Joint, LinkSpec, Mission
 
 # Floor patterns repeat on this grid, so lamps and markings sit squarely.
 CELL = 64
@@ -74,29 +74,29 @@ class Room(NamedTuple):
         return [self.box, *(self.box.beyond(side, 0, VISTA) for side in self.vistas)]
 
 
-class Passage(NamedTuple):
-    link: Link
+class Corridor(NamedTuple):
+    link: LinkSpec
     box: Box
     side: int
     """The side of the link's first area that it leaves by."""
 
 
 @dataclass(frozen=True)
-class Layout:
+class RoomLayout:
     rooms: dict[str, Room] = field(default_factory=dict)
-    passages: tuple[Passage, ...] = ()
+    passages: tuple[Corridor, ...] = ()
 
 
 class NoRoomError(Exception):
     """What is asked for does not fit. The message gives the place and the cause."""
 
 
-def steps_of(mission: Mission, link: Link) -> int:
+def steps_of(mission: Mission, link: LinkSpec) -> int:
     rise = mission.areas[link.to].floor - mission.areas[link.start].floor
     return math.ceil(abs(rise) / RISER) if link.kind in (Joint.OPENING, Joint.DOOR) else 0
 
 
-def lay_out(mission: Mission, random: Random) -> Layout:
+def lay_out(mission: Mission, random: Random) -> RoomLayout:
     search = _Search(mission, random)
     for _ in range(ATTEMPTS):
         if layout := search.attempt():
@@ -115,14 +115,14 @@ class _Search:
         self._order = self._loops_first()
         self.misses: Counter[str] = Counter()
 
-    def attempt(self) -> Layout | None:
+    def attempt(self) -> RoomLayout | None:
         self._placings = 0
         self._sizes = {
             name: [self._vary(side) for side in sorted(area.size, reverse=True)]
             for name, area in self._mission.areas.items()
         }
         first = self._order[0]
-        return self._extend(Layout({first: self._random.choice(self._shapes(first))}))
+        return self._extend(RoomLayout({first: self._random.choice(self._shapes(first))}))
 
     def _vary(self, side: int) -> int:
         return round(side * (1 + self._random.uniform(0, SIZE_SPREAD)) / CELL) * CELL
@@ -143,7 +143,7 @@ class _Search:
             order.append(max((name for name in neighbours if name not in order), key=urgency))
         return order
 
-    def _extend(self, layout: Layout) -> Layout | None:
+    def _extend(self, layout: RoomLayout) -> RoomLayout | None:
         if len(layout.rooms) == len(self._order):
             return layout
         name = self._order[len(layout.rooms)]
@@ -165,7 +165,7 @@ class _Search:
             for turn in ((0, 2) if vistas else (0,))
         ]
 
-    def _placements(self, layout: Layout, name: str) -> Iterator[Layout]:
+    def _placements(self, layout: RoomLayout, name: str) -> Iterator[RoomLayout]:
         links = sorted((link for link in self._links[name] if link.other(name) in layout.rooms), key=self._slack)
         link, neighbour = links[0], links[0].other(name)
         anchor, least = layout.rooms[neighbour], self._shortest(link)
@@ -182,13 +182,13 @@ class _Search:
             first = anchor.box[1 - side % 2] + offset
             across = first, first + shape.box.length(1 - side % 2)
             room = shape._replace(box=anchor.box.beyond(side, gap, gap + shape.box.length(side % 2), across))
-            longer: Layout | None = Layout(layout.rooms | {name: room}, layout.passages)
+            longer: RoomLayout | None = RoomLayout(layout.rooms | {name: room}, layout.passages)
             for each in reversed(links):
                 longer = longer and self._join(longer, each)
             if longer and max(map(abs, room.box)) < FURTHEST and not _clash(room.ground, taken):
                 yield longer
 
-    def _join(self, layout: Layout, link: Link) -> Layout | None:
+    def _join(self, layout: RoomLayout, link: LinkSpec) -> RoomLayout | None:
         start, end = layout.rooms[link.start], layout.rooms[link.to]
         for side in range(4):
             axis, least = side % 2, self._shortest(link)
@@ -206,21 +206,21 @@ class _Search:
             for first in firsts:
                 box = start.box.beyond(side, 0, gap, (first, first + link.width))
                 if not _clash([box], others):
-                    return Layout(layout.rooms, (*layout.passages, Passage(link, box, side)))
+                    return RoomLayout(layout.rooms, (*layout.passages, Corridor(link, box, side)))
         return None
 
-    def _allows(self, name: str, room: Room, side: int, link: Link) -> bool:
+    def _allows(self, name: str, room: Room, side: int, link: LinkSpec) -> bool:
         size = self._mission.areas[name].size
         if max(size) >= STRETCH * min(size):
             return side not in room.vistas and (side % 2 == room.axis) == (link in self._links[name][:2])
         return side not in room.vistas
 
-    def _shortest(self, link: Link) -> int:
+    def _shortest(self, link: LinkSpec) -> int:
         length = 3 * CELL if link.kind is Joint.LIFT else CELL + TREAD * steps_of(self._mission, link)
         return math.ceil(length / CELL) * CELL
 
     @staticmethod
-    def _slack(link: Link) -> int:
+    def _slack(link: LinkSpec) -> int:
         return SLACK if link.walkable else WINDOW_SLACK
 
 

@@ -9,11 +9,11 @@ SIGNAL = "@"
 APPLY_REACH = 80
 
 
-class Entry(BaseModel):
+class LegendEntry(BaseModel):
     model_config = ConfigDict(frozen=True)
 
 
-class Body(Entry):
+class ThingClass(LegendEntry):
     """One of the mission's own classes of thing."""
 
     number: int
@@ -36,7 +36,7 @@ class Body(Entry):
     """An item, which is picked up by walking over it."""
 
 
-class Seal(Entry):
+class Seal(LegendEntry):
     """A door with no special on any line. The engine opens it for good when something else has happened."""
 
     sector: int
@@ -46,18 +46,18 @@ class Seal(Entry):
     """Otherwise, what it waits for, to follow "opens when"."""
 
 
-class Alias(Entry):
+class Alias(LegendEntry):
     """A line special of the mission's own, which acts as a stock one but keeps its door open longer."""
 
     like: int
     wait_tics: int
 
 
-class Legend(Entry):
+class Legend(LegendEntry):
     areas: tuple[tuple[int, ...], ...] = ()
     """The sectors of each area, doors left out."""
     scenery: tuple[int, ...] = ()
     """Sectors to look at, on which nobody can stand: pillars, crates, sills, and water beyond a parapet."""
-    bodies: tuple[Body, ...] = ()
+    bodies: tuple[ThingClass, ...] = ()
     seals: tuple[Seal, ...] = ()
     specials: dict[int, Alias] = {}

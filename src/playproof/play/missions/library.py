@@ -16,7 +16,7 @@ SEASONS = {1: ("dam-road", "bunker", "chemical-plant", "rail-yard", "relay-stati
 MOST_BYTES = 1_000_000
 
 
-class Source(Strict):
+class MissionSource(Strict):
     """A mission's text, and where it came from."""
 
     id: str
@@ -31,10 +31,10 @@ class Source(Strict):
 
 
 @cache
-def shipped() -> tuple[Source, ...]:
+def shipped() -> tuple[MissionSource, ...]:
     folder = files(__package__)
     return tuple(
-        Source(id=id, origin=id, text=(folder / f"season{season}/{id}.toml").read_text("utf-8"), season=season)
+        MissionSource(id=id, origin=id, text=(folder / f"season{season}/{id}.toml").read_text("utf-8"), season=season)
         for season, ids in SEASONS.items()
         for id in ids
     )
@@ -44,10 +44,10 @@ def is_mission(name: str) -> bool:
     return name.lower().endswith(".toml") or any(name.lower() in ids for ids in SEASONS.values())
 
 
-def source_of(name: str) -> Source:
+def source_of(name: str) -> MissionSource:
     if not name.lower().endswith(".toml"):
         return next(source for source in shipped() if source.id == name.lower())
     path = Path(name).expanduser()
     if path.exists() and (not path.is_file() or path.stat().st_size > MOST_BYTES):
         raise UsageError(f"{path} is not a mission: that is a file of at most {MOST_BYTES // 10**6} MB.")
-    return Source(id=path.stem, origin=str(path), text=read_text(path))
+    return MissionSource(id=path.stem, origin=str(path), text=read_text(path))

@@ -6,12 +6,12 @@ from functools import cache
 
 from jinja2 import Environment, StrictUndefined, Template
 
-from playproof.play.assignment import Aim, Difficulty
-from playproof.play.level.scene import TICS_PER_SECOND
-from playproof.play.missions.cast import FIRST_NUMBER, Actor, class_of
-from playproof.play.missions.layout import Box, Layout
+from playproof.play.assignment import Difficulty, ObjectiveKind
+from playproof.play.doom.level.scene import TICS_PER_SECOND
+from playproof.play.missions.cast import FIRST_NUMBER, ActorGroup, class_of
+from playproof.play.missions.layout import Box, RoomLayout
 from playproof.play.missions.legend import APPLY_REACH, SIGNAL
-from playproof.play.missions.mission import Link, Mission
+from playproof.play.missions.mission import LinkSpec, Mission
 from playproof.play.missions.sprites import detail
 from playproof.play.missions.stock import data
 
@@ -53,12 +53,12 @@ def area_tag(mission: Mission, name: str) -> int:
     return 1 + list(mission.areas).index(name)
 
 
-def link_tag(mission: Mission, link: Link) -> int:
+def link_tag(mission: Mission, link: LinkSpec) -> int:
     return 100 + next(place for place, each in enumerate(mission.links) if each is link)
 
 
 def decorate(
-    mission: Mission, layout: Layout, actors: Sequence[Actor], difficulty: Difficulty, *, monsters: bool
+    mission: Mission, layout: RoomLayout, actors: Sequence[ActorGroup], difficulty: Difficulty, *, monsters: bool
 ) -> str:
     uses: Mapping[str, int] = {actor.engine_class: actor.uses for actor in actors}
     return _template().render(
@@ -76,20 +76,20 @@ def decorate(
     )
 
 
-def _watches(mission: Mission, layout: Layout) -> list[Watch]:
+def _watches(mission: Mission, layout: RoomLayout) -> list[Watch]:
     """Objectives that do not count are watched too, since they still open doors and start gas."""
     gas = mission.gas
     return [
         Watch(
             goal=number,
-            token=class_of(mission, str(goal.target)) if goal.aim is Aim.TAKE else f"Fact{number}",
+            token=class_of(mission, str(goal.target)) if goal.aim is ObjectiveKind.TAKE else f"Fact{number}",
             count=sum(thing.count for thing in mission.named(goal.target)),
             box=layout.rooms[goal.area].box if goal.area else None,
             doors=[link_tag(mission, link) for link in mission.links if link.until == goal.id],
             gassed=[area_tag(mission, area) for area in gas.areas] if gas and gas.started_by == goal.id else [],
         )
         for number, goal in enumerate(mission.objectives)
-        if goal.aim not in (Aim.EXIT, Aim.PROTECT)
+        if goal.aim not in (ObjectiveKind.EXIT, ObjectiveKind.PROTECT)
     ]
 
 

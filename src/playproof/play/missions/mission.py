@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from pydantic import BeforeValidator, Field
 
 from playproof.config.datafiles import Strict
-from playproof.play.assignment import Aim, Difficulty
+from playproof.play.assignment import Difficulty, ObjectiveKind
 
 # A name stands inside the observation's lines, so it has none of their punctuation.
 Name = Annotated[str, Field(pattern=r"^\w[\w' -]*$", max_length=40)]
@@ -16,7 +16,7 @@ Side = Annotated[int, Field(ge=256, le=4096)]
 KEYS = {"blue keycard": "BlueCard", "yellow keycard": "YellowCard", "red keycard": "RedCard"}
 
 
-class Area(Strict):
+class AreaSpec(Strict):
     theme: str
     size: tuple[Side, Side] = (512, 512)
     floor: int = Field(default=0, ge=-1024, le=1024)
@@ -33,7 +33,7 @@ class Joint(StrEnum):
     BALCONY = "balcony"
 
 
-class Link(Strict):
+class LinkSpec(Strict):
     start: Name = Field(alias="from")
     to: Name
     kind: Joint = Joint.OPENING
@@ -59,7 +59,7 @@ class Link(Strict):
         return self.to if area == self.start else self.start
 
 
-class Thing(Strict):
+class ThingSpec(Strict):
     kind: str
     called: Name | None = Field(default=None, alias="name")
     areas: Names = Field(default=(), alias="in")
@@ -75,7 +75,7 @@ class Thing(Strict):
 class Goal(Strict):
     id: Name
     text: Sentence
-    aim: Aim
+    aim: ObjectiveKind
     target: Name | None = None
     item: Name | None = None
     area: Name | None = None
@@ -100,18 +100,18 @@ class Mission(Strict):
     brief: Sentence
     sky: Literal["overcast", "dusk", "city", "stars"] = "overcast"
     start: Name
-    areas: Annotated[dict[Name, Area], Field(min_length=1, max_length=40)]
-    links: Annotated[tuple[Link, ...], Field(max_length=80)] = ()
-    things: Annotated[tuple[Thing, ...], Field(max_length=100)] = ()
+    areas: Annotated[dict[Name, AreaSpec], Field(min_length=1, max_length=40)]
+    links: Annotated[tuple[LinkSpec, ...], Field(max_length=80)] = ()
+    things: Annotated[tuple[ThingSpec, ...], Field(max_length=100)] = ()
     objectives: Annotated[tuple[Goal, ...], Field(min_length=1, max_length=12)]
     gas: Gas | None = None
 
-    def named(self, name: str | None) -> list[Thing]:
+    def named(self, name: str | None) -> list[ThingSpec]:
         return [thing for thing in self.things if thing.name == name]
 
-    def places(self, thing: Thing) -> tuple[str, ...]:
+    def places(self, thing: ThingSpec) -> tuple[str, ...]:
         """Where it may be: for a carried thing, where its carrier may be."""
         return self.named(thing.carrier)[0].areas if thing.carrier else thing.areas
 
-    def links_of(self, area: str) -> list[Link]:
+    def links_of(self, area: str) -> list[LinkSpec]:
         return [link for link in self.links if area in (link.start, link.to)]

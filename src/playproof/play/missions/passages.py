@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from playproof.play.missions.layout import CELL, TREAD, Box, Passage, steps_of
+from playproof.play.missions.layout import CELL, TREAD, Box, Corridor, steps_of
 from playproof.play.missions.mission import Joint, Mission
 from playproof.play.missions.sketch import SKY, Edge, Sector, Sketch
 from playproof.play.missions.stock import themes
@@ -21,7 +21,7 @@ class Builder:
     """Lays slices across a passage, one after another from its first area."""
 
     sketch: Sketch
-    passage: Passage
+    passage: Corridor
     reached: int = 0
 
     def band(self, near: int, far: int) -> Box:
@@ -42,7 +42,7 @@ class Builder:
 
 
 def build_passage(
-    sketch: Sketch, mission: Mission, passage: Passage, rooms: Mapping[str, Sector], tag: int
+    sketch: Sketch, mission: Mission, passage: Corridor, rooms: Mapping[str, Sector], tag: int
 ) -> Sector | None:
     """Returns the leaf of a door."""
     link, build = passage.link, Builder(sketch, passage)

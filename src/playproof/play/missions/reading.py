@@ -6,19 +6,19 @@ from functools import lru_cache
 
 from playproof.config.datafiles import parse_toml, suggest, validate
 from playproof.errors import UsageError
-from playproof.play.assignment import Aim, Role
-from playproof.play.missions.mission import KEYS, Goal, Joint, Link, Mission, Thing
+from playproof.play.assignment import ObjectiveKind, ThingRole
+from playproof.play.missions.mission import KEYS, Goal, Joint, LinkSpec, Mission, ThingSpec
 from playproof.play.missions.solving import obstacles
 from playproof.play.missions.stock import models, themes
 
 STEP = 24
 TARGETS = {
-    Aim.TAKE: (Role.KEY, Role.ITEM),
-    Aim.DESTROY: (Role.FIXTURE, Role.ENEMY),
-    Aim.USE: (Role.FIXTURE,),
-    Aim.APPLY: (Role.FIXTURE,),
-    Aim.MEET: (Role.FRIEND,),
-    Aim.PROTECT: (Role.FRIEND,),
+    ObjectiveKind.TAKE: (ThingRole.KEY, ThingRole.ITEM),
+    ObjectiveKind.DESTROY: (ThingRole.FIXTURE, ThingRole.ENEMY),
+    ObjectiveKind.USE: (ThingRole.FIXTURE,),
+    ObjectiveKind.APPLY: (ThingRole.FIXTURE,),
+    ObjectiveKind.MEET: (ThingRole.FRIEND,),
+    ObjectiveKind.PROTECT: (ThingRole.FRIEND,),
 }
 
 
@@ -55,7 +55,9 @@ def _misfits(mission: Mission) -> Iterator[tuple[str, str]]:
     ]
     checks += [(f"objective '{goal.id}'", _goal(mission, goal)) for goal in mission.objectives]
     if gas := mission.gas:
-        starters = [goal.id for goal in mission.objectives if goal.aim not in (Aim.EXIT, Aim.PROTECT)]
+        starters = [
+            goal.id for goal in mission.objectives if goal.aim not in (ObjectiveKind.EXIT, ObjectiveKind.PROTECT)
+        ]
         checks += [("gas", _unknown("area", gas.areas, mission.areas))]
         checks += [("gas", _unknown("objective", [gas.started_by], starters))]
     return ((place, cause) for place, causes in checks for cause in causes)
@@ -67,7 +69,7 @@ def _unknown(what: str, names: Collection[str | None], known: Collection[str]) -
             yield f"there is no {what} '{name}'. {suggest(name, known) if known else 'Add one.'}"
 
 
-def _thing(mission: Mission, thing: Thing) -> Iterator[str]:
+def _thing(mission: Mission, thing: ThingSpec) -> Iterator[str]:
     model = models()[thing.kind]
     yield from _unknown("area", thing.areas, mission.areas)
     yield from _unknown("thing", [thing.carrier], {each.name for each in mission.things})
@@ -77,21 +79,21 @@ def _thing(mission: Mission, thing: Thing) -> Iterator[str]:
         yield f"a {thing.kind} cannot be renamed. Remove 'name'."
     if any(each.kind != thing.kind for each in mission.named(thing.name)):
         yield "a thing of another kind has the same name. Rename one."
-    if model.role in (Role.KEY, Role.ITEM) and (thing.count > 1 or len(mission.named(thing.name)) > 1):
+    if model.role in (ThingRole.KEY, ThingRole.ITEM) and (thing.count > 1 or len(mission.named(thing.name)) > 1):
         yield "there can be only one of each key or item. One item serves all the targets of its objectives."
     if thing.carrier:
         carrier, *others = mission.named(thing.carrier)
-        if model.role not in (Role.KEY, Role.ITEM):
+        if model.role not in (ThingRole.KEY, ThingRole.ITEM):
             yield "only a key or an item can be carried."
-        if others or carrier.count > 1 or models()[carrier.kind].role not in (Role.ENEMY, Role.FRIEND):
+        if others or carrier.count > 1 or models()[carrier.kind].role not in (ThingRole.ENEMY, ThingRole.FRIEND):
             yield f"its carrier must be one character, with a name that no other has. '{carrier.name}' is not."
         if sum(each.carrier == thing.carrier for each in mission.things) > 1:
             yield f"'{carrier.name}' can carry only one thing."
 
 
-def _link(mission: Mission, link: Link) -> Iterator[str]:
+def _link(mission: Mission, link: LinkSpec) -> Iterator[str]:
     yield from _unknown("area", [link.start, link.to, link.panel], mission.areas)
-    openers = [goal.id for goal in mission.objectives if goal.aim not in (Aim.EXIT, Aim.PROTECT)]
+    openers = [goal.id for goal in mission.objectives if goal.aim not in (ObjectiveKind.EXIT, ObjectiveKind.PROTECT)]
     yield from _unknown("objective", [link.until], openers)
     locks = [name for name in ("key", "bolted", "padlock", "panel", "until") if getattr(link, name)]
     fall = mission.areas[link.start].floor - mission.areas[link.to].floor
@@ -116,21 +118,23 @@ def _link(mission: Mission, link: Link) -> Iterator[str]:
 def _goal(mission: Mission, goal: Goal) -> Iterator[str]:
     yield from _unknown("area", [goal.area], mission.areas)
     yield from _unknown("thing", [goal.target, goal.item], {thing.name for thing in mission.things})
-    needs = {"area": goal.aim not in TARGETS, "target": goal.aim in TARGETS, "item": goal.aim is Aim.APPLY}
+    needs = {"area": goal.aim not in TARGETS, "target": goal.aim in TARGETS, "item": goal.aim is ObjectiveKind.APPLY}
     for field, needed in needs.items():
         if needed != bool(getattr(goal, field)):
             yield f"the aim '{goal.aim}' {'needs' if needed else 'takes no'} '{field}'."
     if sum(each.id == goal.id for each in mission.objectives) > 1:
         yield "another objective has the same id."
-    if (goal.aim is Aim.EXIT) != (goal is mission.objectives[-1]):
+    if (goal.aim is ObjectiveKind.EXIT) != (goal is mission.objectives[-1]):
         yield "the last objective, and no other, must have the aim 'exit'."
-    if goal.aim is Aim.EXIT and goal.difficulty != "easy":
+    if goal.aim is ObjectiveKind.EXIT and goal.difficulty != "easy":
         yield "the exit counts at every difficulty. Remove 'difficulty'."
     if goal.target and models()[mission.named(goal.target)[0].kind].role not in TARGETS[goal.aim]:
         kinds = ", ".join(name for name, model in models().items() if model.role in TARGETS[goal.aim])
         yield f"the target of '{goal.aim}' must be of one of these kinds: {kinds}."
-    if goal.item and models()[mission.named(goal.item)[0].kind].role is not Role.ITEM:
+    if goal.item and models()[mission.named(goal.item)[0].kind].role is not ThingRole.ITEM:
         yield f"'{goal.item}' is not an item."
-    rivals = [each for each in mission.objectives if each.target == goal.target and each.aim is not Aim.PROTECT]
-    if goal.target and goal.aim is not Aim.PROTECT and len(rivals) > 1:
+    rivals = [
+        each for each in mission.objectives if each.target == goal.target and each.aim is not ObjectiveKind.PROTECT
+    ]
+    if goal.target and goal.aim is not ObjectiveKind.PROTECT and len(rivals) > 1:
         yield f"'{goal.target}' is the target of two objectives. Give each its own."

@@ -2,8 +2,16 @@
 
 from collections.abc import Mapping
 
-from playproof.play.assignment import Aim, Difficulty, Happenings, Hazard, Objective, Progress, Standing
-from playproof.play.level.scene import TICS_PER_SECOND
+from playproof.play.assignment import (
+    Difficulty,
+    Happenings,
+    Hazard,
+    LevelStatus,
+    Objective,
+    ObjectiveKind,
+    ObjectiveState,
+)
+from playproof.play.doom.level.scene import TICS_PER_SECOND
 from playproof.play.missions.cast import cast_of, class_of
 from playproof.play.missions.legend import SIGNAL
 from playproof.play.missions.mechanics import GAS_DAMAGE_PER_SECOND
@@ -16,18 +24,18 @@ class MissionReferee:
         self._spots = spots
         self._goals = [goal for goal in mission.objectives if goal.counts(difficulty)]
         self._names = {actor.engine_class: name for name, actor in cast_of(mission).items()}
-        self._progress = {goal.id: Progress.OPEN for goal in self._goals}
+        self._progress = {goal.id: ObjectiveState.OPEN for goal in self._goals}
         self._failure: str | None = None
         self._gas_began: int | None = None
 
-    def review(self, happenings: Happenings) -> Standing:
+    def review(self, happenings: Happenings) -> LevelStatus:
         signals = [(tic, line[1:].split()) for tic, line in happenings.messages if line.startswith(SIGNAL)]
         news = [self._hear(tic, word, subject) for tic, (word, subject) in signals]
         if happenings.exited:
             self._leave()
-        return Standing(
+        return LevelStatus(
             objectives=tuple(map(self._objective, self._goals)),
-            completed=all(progress is Progress.DONE for progress in self._progress.values()),
+            completed=all(progress is ObjectiveState.DONE for progress in self._progress.values()),
             failure=self._failure,
             hazards=self._hazards(happenings),
             news=tuple(filter(None, news)),
@@ -36,7 +44,7 @@ class MissionReferee:
     def _hear(self, tic: int, word: str, subject: str) -> str | None:
         match word:
             case "done" if (goal := self._mission.objectives[int(subject)]) in self._goals:
-                self._progress[goal.id] = Progress.DONE
+                self._progress[goal.id] = ObjectiveState.DONE
                 return f"Objective done: {goal.text}"
             case "gave":
                 name = self._names[subject]
@@ -44,10 +52,10 @@ class MissionReferee:
                 return f"The {name} hands you the {gift}."
             case "killed" | "killed_later":
                 name = self._names[subject]
-                needed = (Aim.PROTECT, Aim.MEET) if word == "killed" else (Aim.PROTECT,)
+                needed = (ObjectiveKind.PROTECT, ObjectiveKind.MEET) if word == "killed" else (ObjectiveKind.PROTECT,)
                 for goal in self._goals:
                     if goal.target == name and goal.aim in needed:
-                        self._progress[goal.id] = Progress.FAILED
+                        self._progress[goal.id] = ObjectiveState.FAILED
                         self._failure = f"You killed the {name}, which fails an objective: {goal.text}"
                 return f"You killed the {name}."
             case "gas":
@@ -55,12 +63,14 @@ class MissionReferee:
         return None
 
     def _leave(self) -> None:
-        closing = [goal for goal in self._goals if goal.aim in (Aim.EXIT, Aim.PROTECT)]
-        undone = [goal for goal in self._goals if goal not in closing and self._progress[goal.id] is not Progress.DONE]
+        closing = [goal for goal in self._goals if goal.aim in (ObjectiveKind.EXIT, ObjectiveKind.PROTECT)]
+        undone = [
+            goal for goal in self._goals if goal not in closing and self._progress[goal.id] is not ObjectiveState.DONE
+        ]
         if undone and not self._failure:
             self._failure = f"You left with an objective undone: {undone[0].text}"
         if not self._failure:
-            self._progress |= {goal.id: Progress.DONE for goal in closing}
+            self._progress |= {goal.id: ObjectiveState.DONE for goal in closing}
 
     def _hazards(self, happenings: Happenings) -> tuple[Hazard, ...]:
         gas = self._mission.gas
@@ -78,5 +88,5 @@ class MissionReferee:
             progress=self._progress[goal.id],
             targets=(class_of(self._mission, goal.target),) if goal.target else (),
             item=class_of(self._mission, goal.item) if goal.item else None,
-            place=self._spots[goal.area] if goal.area and goal.aim is Aim.REACH else None,
+            place=self._spots[goal.area] if goal.area and goal.aim is ObjectiveKind.REACH else None,
         )

@@ -5,10 +5,10 @@ from dataclasses import replace
 from itertools import product
 from random import Random
 
-from playproof.play.missions.layout import CELL, VISTA, Box, Layout, NoRoomError
+from playproof.play.missions.layout import CELL, VISTA, Box, NoRoomError, RoomLayout
 from playproof.play.missions.mission import Joint, Mission
 from playproof.play.missions.passages import HEADROOM
-from playproof.play.missions.sketch import SKY, Corner, Edge, Placed, Sector, Sketch
+from playproof.play.missions.sketch import SKY, Corner, Edge, PlacedThing, Sector, Sketch
 from playproof.play.missions.stock import Block, themes
 
 # Twice the player's width.
@@ -23,8 +23,10 @@ TRIES = 200
 VISTAS = {"water": (56, "FWATER1", "SP_ROCK1", 144), "valley": (448, "RROCK19", "ZIMMER8", 320)}
 
 
-class Site:
-    def __init__(self, sketch: Sketch, mission: Mission, layout: Layout, name: str, tag: int, random: Random) -> None:
+class RoomFurnisher:
+    def __init__(
+        self, sketch: Sketch, mission: Mission, layout: RoomLayout, name: str, tag: int, random: Random
+    ) -> None:
         area, room = mission.areas[name], layout.rooms[name]
         self._sketch, self._name, self._room, self._random = sketch, name, room, random
         self._theme = theme = themes()[area.theme]
@@ -83,7 +85,7 @@ class Site:
             self._block(self._random.choice(theme.blocks))
         for _ in range(floor // FLOOR_PER_ORNAMENT if theme.ornament else 0):
             if theme.ornament and (box := self._free(CELL, CELL, solid=True, off_road=True)):
-                self._sketch.things.append(Placed(theme.ornament, box.centre))
+                self._sketch.things.append(PlacedThing(theme.ornament, box.centre))
 
     def _wall(self, side: int, first: int, near: int, far: int) -> Box:
         return self.box.beyond(side, near, far, (first, first + CELL))

@@ -47,7 +47,7 @@ class Edge:
 
 
 @dataclass(frozen=True)
-class Placed:
+class PlacedThing:
     number: int
     at: Corner
     angle: int = 0
@@ -61,7 +61,7 @@ def corners(box: Box) -> list[Corner]:
 class Sketch:
     shapes: list[tuple[shapely.Polygon, Sector]] = field(default_factory=list)
     edges: dict[frozenset[Corner], Edge] = field(default_factory=dict)
-    things: list[Placed] = field(default_factory=list)
+    things: list[PlacedThing] = field(default_factory=list)
 
     def paint(self, outline: Box | Sequence[Corner], sector: Sector) -> Sector:
         self.shapes.append((shapely.Polygon(corners(outline) if isinstance(outline, Box) else outline), sector))

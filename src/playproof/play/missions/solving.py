@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from functools import cache
 
-from playproof.play.assignment import Aim
-from playproof.play.missions.mission import Goal, Joint, Link, Mission
+from playproof.play.assignment import ObjectiveKind
+from playproof.play.missions.mission import Goal, Joint, LinkSpec, Mission
 
 # What has been gained for good: ("thing", name), ("goal", id) or ("link", a link that has been opened).
 Gains = frozenset[tuple[str, object]]
@@ -18,7 +18,9 @@ def obstacles(mission: Mission) -> Iterator[tuple[str, str]]:
         yield f"area '{name}'", f"no chain of links joins it to '{mission.start}'. Add a link."
     states = _explore(mission)
     leave = mission.objectives[-1]
-    needed = {("goal", goal.id) for goal in mission.objectives if goal.aim not in (Aim.EXIT, Aim.PROTECT)}
+    needed = {
+        ("goal", goal.id) for goal in mission.objectives if goal.aim not in (ObjectiveKind.EXIT, ObjectiveKind.PROTECT)
+    }
     if any(area == leave.area and needed <= gains for area, gains in states):
         return
     reached = {area for area, _ in states}
@@ -36,7 +38,7 @@ def obstacles(mission: Mission) -> Iterator[tuple[str, str]]:
     yield f"objective '{goal.id}'", f"it cannot be reached, because '{missing[0]}' cannot: {'; '.join(bars)}."
 
 
-def _why(link: Link) -> str:
+def _why(link: LinkSpec) -> str:
     if link.key:
         return f"needs the {link.key}, which may be out of reach"
     if link.until:
@@ -58,7 +60,7 @@ def _scene_of(mission: Mission, goal: Goal) -> list[str]:
     return [goal.area] if goal.area else [area for thing in things for area in mission.places(thing)]
 
 
-def _passes(link: Link, start: str, gains: Gains) -> bool:
+def _passes(link: LinkSpec, start: str, gains: Gains) -> bool:
     forwards = start == link.start
     if link.key:
         return ("thing", link.key) in gains or (link.one_sided and not forwards)
@@ -99,7 +101,7 @@ def _gained(mission: Mission, home: set[str], gains: Gains) -> Gains:
     def here(name: str | None) -> bool:
         return all(set(mission.places(thing)) <= home for thing in mission.named(name))
 
-    def opener(link: Link) -> str | None:
+    def opener(link: LinkSpec) -> str | None:
         return link.start if link.padlock else link.to if link.bolted else link.panel
 
     def doable(goal: Goal) -> bool:

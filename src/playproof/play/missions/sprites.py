@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from playproof.play.missions.stock import Model, Part
+from playproof.play.missions.stock import Part, ThingTemplate
 
 Floats = NDArray[np.float32]
 # A sprite's frames: as it stands, once it has been worked, and wrecked.
@@ -20,13 +20,13 @@ LOOKING_DOWN = math.radians(7)
 PNG_HEADER = 33
 
 
-def detail(model: Model) -> int:
+def detail(model: ThingTemplate) -> int:
     """Pixels to a map unit."""
     return 2 if model.radius <= 20 else 1
 
 
 @cache
-def pictures(model: Model, frames: str) -> dict[str, bytes]:
+def pictures(model: ThingTemplate, frames: str) -> dict[str, bytes]:
     """PNGs, by the frame and rotation that end a sprite's name. A small thing looks the same from every side."""
     turns = {str(turn + 1): 45 * turn for turn in range(8)} if model.height > 20 and model.radius > 10 else {"0": 12}
     drawn = {}
@@ -40,7 +40,7 @@ def pictures(model: Model, frames: str) -> dict[str, bytes]:
     return drawn
 
 
-def _trace(model: Model, turn: float) -> tuple[NDArray[np.int64], Floats]:
+def _trace(model: ThingTemplate, turn: float) -> tuple[NDArray[np.int64], Floats]:
     """The part that each pixel shows, or -1, and how brightly it is lit."""
     flat = np.array([math.cos(turn), math.sin(turn), 0])
     towards = flat * math.cos(LOOKING_DOWN) + [0, 0, math.sin(LOOKING_DOWN)]

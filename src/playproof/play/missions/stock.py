@@ -6,7 +6,7 @@ from importlib.resources import files
 from typing import Literal
 
 from playproof.config.datafiles import Strict
-from playproof.play.assignment import Role
+from playproof.play.assignment import ThingRole
 
 Span = tuple[float, float]
 # A solid, its extent along x, y and z, and its colour. A post is round about z, a wheel about y and a drum about x.
@@ -52,10 +52,10 @@ class Theme(Strict):
     """The editor number of a stock tree or lamp."""
 
 
-class Model(Strict):
+class ThingTemplate(Strict):
     """A kind of thing. It is one of the engine's own, or has one of its sprites, or is drawn from parts."""
 
-    role: Role
+    role: ThingRole
     radius: int = 20
     height: int = 56
     health: int = 100
@@ -78,5 +78,5 @@ def themes() -> dict[str, Theme]:
 
 
 @cache
-def models() -> dict[str, Model]:
-    return {name: Model.model_validate(model) for name, model in tomllib.loads(data("kinds.toml")).items()}
+def models() -> dict[str, ThingTemplate]:
+    return {name: ThingTemplate.model_validate(model) for name, model in tomllib.loads(data("kinds.toml")).items()}

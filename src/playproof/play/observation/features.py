@@ -8,7 +8,7 @@ from typing import Self
 from playproof.errors import UsageError
 
 
-class Feature(StrEnum):
+class ObservationFeature(StrEnum):
     POSITION = "position"
     OBJECTIVE = "objective"
     THINGS = "things"
@@ -41,20 +41,41 @@ class Feature(StrEnum):
 
 # What each profile adds to the one before it.
 STEPS = {
-    "2": (Feature.POSITION, Feature.OBJECTIVE, Feature.THINGS),
-    "2b": (Feature.WAYS, Feature.BRIEF),
-    "2c": (Feature.PANELS, Feature.VEHICLES, Feature.AUTO_PRESS, Feature.STALLS),
-    "2d": (Feature.GO, Feature.VISITED, Feature.UNEXPLORED, Feature.STABLE_IDS),
-    "2e": (Feature.PADLOCKS, Feature.HEIGHTS, Feature.DOORWAYS),
-    "2f": (Feature.INVENTORY, Feature.KEYS, Feature.NO_WINDOWS, Feature.TARGETS, Feature.GROUPS),
-    "2g": (Feature.STOREYS,),
-    "2h": (Feature.BUDGET,),
-    "2i": (Feature.FRIENDS, Feature.HAZARDS, Feature.PLACES, Feature.DOOR_TIMES),
+    "2": (ObservationFeature.POSITION, ObservationFeature.OBJECTIVE, ObservationFeature.THINGS),
+    "2b": (ObservationFeature.WAYS, ObservationFeature.BRIEF),
+    "2c": (
+        ObservationFeature.PANELS,
+        ObservationFeature.VEHICLES,
+        ObservationFeature.AUTO_PRESS,
+        ObservationFeature.STALLS,
+    ),
+    "2d": (
+        ObservationFeature.GO,
+        ObservationFeature.VISITED,
+        ObservationFeature.UNEXPLORED,
+        ObservationFeature.STABLE_IDS,
+    ),
+    "2e": (ObservationFeature.PADLOCKS, ObservationFeature.HEIGHTS, ObservationFeature.DOORWAYS),
+    "2f": (
+        ObservationFeature.INVENTORY,
+        ObservationFeature.KEYS,
+        ObservationFeature.NO_WINDOWS,
+        ObservationFeature.TARGETS,
+        ObservationFeature.GROUPS,
+    ),
+    "2g": (ObservationFeature.STOREYS,),
+    "2h": (ObservationFeature.BUDGET,),
+    "2i": (
+        ObservationFeature.FRIENDS,
+        ObservationFeature.HAZARDS,
+        ObservationFeature.PLACES,
+        ObservationFeature.DOOR_TIMES,
+    ),
 }
 DEFAULT_PROFILE = "2i"
 
 
-def features_of(step: str) -> frozenset[Feature]:
+def features_of(step: str) -> frozenset[ObservationFeature]:
     steps = list(STEPS)
     return frozenset(feature for earlier in steps[: steps.index(step) + 1] for feature in STEPS[earlier])
 
@@ -63,9 +84,9 @@ def features_of(step: str) -> frozenset[Feature]:
 class Profile:
     """A set of features. It decides the text, the actions on offer and the budget."""
 
-    features: frozenset[Feature]
+    features: frozenset[ObservationFeature]
 
-    def __contains__(self, feature: Feature) -> bool:
+    def __contains__(self, feature: ObservationFeature) -> bool:
         return feature in self.features
 
     @classmethod
@@ -77,17 +98,19 @@ class Profile:
             features = set(features_of(words.pop(0)))
         for word in words:
             name = word.lstrip("+-")
-            if name not in set(Feature):
+            if name not in set(ObservationFeature):
                 raise UsageError(
                     f"--observation {written}: '{name or word}' is not a feature. Begin with one profile "
                     f"({', '.join(STEPS)}), then add or remove features, as in 2i,-ways,+picture. "
-                    f"The features are: {', '.join(Feature)}."
+                    f"The features are: {', '.join(ObservationFeature)}."
                 )
-            features = features - {Feature(name)} if word.startswith("-") else features | {Feature(name)}
+            features = (
+                features - {ObservationFeature(name)} if word.startswith("-") else features | {ObservationFeature(name)}
+            )
         return cls(frozenset(features))
 
     def __str__(self) -> str:
         """The shortest way to write it, so that one set of features always has one name."""
         step = min(STEPS, key=lambda step: len(features_of(step) ^ self.features))
-        changed = [feature for feature in Feature if feature in features_of(step) ^ self.features]
+        changed = [feature for feature in ObservationFeature if feature in features_of(step) ^ self.features]
         return ",".join([step, *(f"{'+' if feature in self else '-'}{feature}" for feature in changed)])

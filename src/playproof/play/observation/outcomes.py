@@ -4,27 +4,27 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 
 from playproof.play.actions import Action, Go
-from playproof.play.observation.features import Feature
+from playproof.play.doom.walker.outcome import ActionOutcome, ActionResult
+from playproof.play.observation.features import ObservationFeature
 from playproof.play.observation.viewpoint import Viewpoint
 from playproof.play.observation.ways import barred, pressing
-from playproof.play.walker.outcome import Outcome, Result
 
 PLAIN = {
-    Result.NO_EFFECT: "Nothing happened.",
-    Result.DESTROYED: "It is down.",
-    Result.SURVIVED: "It still stands.",
-    Result.NO_AMMO: "Out of ammunition.",
-    Result.DRAWN: "It is in your hand.",
-    Result.APPLIED: "It worked.",
-    Result.NOT_CARRIED: "You hold no such item. Draw one that you carry.",
-    Result.GONE: "It is no longer there.",
-    Result.WAITED: "Waited.",
-    Result.EXITED: "You left the level.",
-    Result.DIED: "You died.",
+    ActionResult.NO_EFFECT: "Nothing happened.",
+    ActionResult.DESTROYED: "It is down.",
+    ActionResult.SURVIVED: "It still stands.",
+    ActionResult.NO_AMMO: "Out of ammunition.",
+    ActionResult.DRAWN: "It is in your hand.",
+    ActionResult.APPLIED: "It worked.",
+    ActionResult.NOT_CARRIED: "You hold no such item. Draw one that you carry.",
+    ActionResult.GONE: "It is no longer there.",
+    ActionResult.WAITED: "Waited.",
+    ActionResult.EXITED: "You left the level.",
+    ActionResult.DIED: "You died.",
 }
 
 
-def tell(view: Viewpoint, action: Action, outcome: Outcome, ids: Mapping[int, int]) -> str:
+def tell(view: Viewpoint, action: Action, outcome: ActionOutcome, ids: Mapping[int, int]) -> str:
     things = {thing.number: thing for thing in view.scene.things}
     fallen = [view.thing_name(things[number]) for number in outcome.killed if number in things]
     sentences = [
@@ -38,38 +38,38 @@ def tell(view: Viewpoint, action: Action, outcome: Outcome, ids: Mapping[int, in
     return " ".join(filter(None, sentences))
 
 
-def _result(view: Viewpoint, action: Action, outcome: Outcome, ids: Mapping[int, int]) -> str | None:
+def _result(view: Viewpoint, action: Action, outcome: ActionOutcome, ids: Mapping[int, int]) -> str | None:
     profile = view.profile
     match outcome.result:
-        case Result.ARRIVED:
+        case ActionResult.ARRIVED:
             return f"Arrived in {view.names.area(view.scene.me.area)}." if isinstance(action, Go) else "Arrived."
-        case Result.PRESSED:
+        case ActionResult.PRESSED:
             return "Pressed." if outcome.pressed is None else None
-        case Result.UNREACHABLE:
+        case ActionResult.UNREACHABLE:
             return f"Unreachable: there is no route from here.{_obstacle(view, outcome, ids)}"
-        case Result.LOCKED:
+        case ActionResult.LOCKED:
             return f"Locked.{_obstacle(view, outcome, ids)}"
-        case Result.AT_DOORWAY if Feature.DOORWAYS in profile:
+        case ActionResult.AT_DOORWAY if ObservationFeature.DOORWAYS in profile:
             return f"At the doorway, but not through it.{_obstacle(view, outcome, ids)}"
-        case Result.WRONG_STOREY if Feature.STOREYS in profile:
+        case ActionResult.WRONG_STOREY if ObservationFeature.STOREYS in profile:
             side = "above" if outcome.above > 0 else "below"
             return f"Wrong storey: it is {abs(outcome.above):.0f} {side} you. Look for stairs or a lift."
-        case Result.AT_DOORWAY | Result.WRONG_STOREY:
+        case ActionResult.AT_DOORWAY | ActionResult.WRONG_STOREY:
             return "Stopped."
-        case Result.STALLED_AGAIN if Feature.STALLS in profile:
+        case ActionResult.STALLED_AGAIN if ObservationFeature.STALLS in profile:
             return f"Stalled {outcome.short:.0f} short, where you stalled before. Try another way."
-        case Result.STALLED | Result.STALLED_AGAIN:
+        case ActionResult.STALLED | ActionResult.STALLED_AGAIN:
             return f"Stalled {outcome.short:.0f} short."
-        case Result.INTERRUPTED:
+        case ActionResult.INTERRUPTED:
             cause = f"t{told}" if (told := ids.get(outcome.threat or 0)) else "something that hurts"
             return f"Interrupted by {cause}. The action is unfinished."
     return PLAIN[outcome.result]
 
 
-def _obstacle(view: Viewpoint, outcome: Outcome, ids: Mapping[int, int]) -> str:
+def _obstacle(view: Viewpoint, outcome: ActionOutcome, ids: Mapping[int, int]) -> str:
     """Only a way that the player has seen is named."""
     way = next((way for way in view.ways if way.number == outcome.way), None)
-    if not outcome.lock or Feature.WAYS not in view.profile or (outcome.way is not None and not way):
+    if not outcome.lock or ObservationFeature.WAYS not in view.profile or (outcome.way is not None and not way):
         return ""
     return f" {f'w{way.number}' if way else 'It'} is {barred(view, outcome.lock, way, ids)}."
 

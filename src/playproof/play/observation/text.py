@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from playproof.play.actions import Action, Apply, Approach, Attack, Draw, Go, Malformed, Ref, Sort, Use, thing
-from playproof.play.assignment import Aim, Lore, Objective, Progress
-from playproof.play.level.scene import Point
-from playproof.play.observation.features import Feature
+from playproof.play.actions import Action, Apply, Approach, Attack, Draw, Go, Malformed, Ref, RefKind, Use, thing
+from playproof.play.assignment import LevelText, Objective, ObjectiveKind, ObjectiveState
+from playproof.play.doom.level.scene import Point
+from playproof.play.observation.features import ObservationFeature
 from playproof.play.observation.things import carried_things, inventory_line, noticed, thing_lines
 from playproof.play.observation.viewpoint import Viewpoint, compass
 from playproof.play.observation.ways import panel_lines, unexplored_lines, way_lines
@@ -15,11 +15,11 @@ MOST_IDS_OFFERED = 12
 
 
 class Observation:
-    def __init__(self, view: Viewpoint, lore: Lore) -> None:
+    def __init__(self, view: Viewpoint, lore: LevelText) -> None:
         self.view = view
         self._lore = lore
         self._things = noticed(view)
-        stable = Feature.STABLE_IDS in view.profile
+        stable = ObservationFeature.STABLE_IDS in view.profile
         self.ids = {each.number: each.number if stable else place for place, each in enumerate(self._things, 1)}
         """The number that the player is told for each thing, by the game's own."""
 
@@ -29,38 +29,42 @@ class Observation:
 
     def _lines(self) -> Iterator[str]:
         view, profile = self.view, self.view.profile
-        if Feature.BRIEF in profile:
+        if ObservationFeature.BRIEF in profile:
             yield f"Brief: {self._lore.brief}"
-        if Feature.OBJECTIVE in profile:
+        if ObservationFeature.OBJECTIVE in profile:
             yield from map(self._objective, view.standing.objectives)
-        if Feature.HAZARDS in profile:
+        if ObservationFeature.HAZARDS in profile:
             yield from self._hazards()
-        if Feature.POSITION in profile:
+        if ObservationFeature.POSITION in profile:
             yield self._position()
-        if Feature.WAYS in profile:
-            seen = f" Areas seen: {len(view.visited)}." if Feature.VISITED in profile else ""
+        if ObservationFeature.WAYS in profile:
+            seen = f" Areas seen: {len(view.visited)}." if ObservationFeature.VISITED in profile else ""
             yield f"Area: {view.names.area(view.scene.me.area)}.{seen}"
-        if Feature.INVENTORY in profile:
+        if ObservationFeature.INVENTORY in profile:
             yield inventory_line(view)
-        if Feature.WAYS in profile:
+        if ObservationFeature.WAYS in profile:
             yield from _section("Ways out", way_lines(view, self.ids) or ["none"])
-        if Feature.UNEXPLORED in profile:
+        if ObservationFeature.UNEXPLORED in profile:
             yield from _section("Not yet taken, in areas you have left", unexplored_lines(view, self.ids))
-        if Feature.PANELS in profile:
+        if ObservationFeature.PANELS in profile:
             yield from _section("Panels", panel_lines(view, self.ids))
         yield from _section("Things", thing_lines(view, self._things, self.ids))
 
     def _position(self) -> str:
         me = self.view.scene.me
-        height = f", height {round(me.at.z)}" if Feature.STOREYS in self.view.profile else ""
+        height = f", height {round(me.at.z)}" if ObservationFeature.STOREYS in self.view.profile else ""
         place = f"({round(me.at.x)}, {round(me.at.y)}){height}"
         return f"You: at {place}, facing {compass(me.angle)}. Health {me.health}, armour {me.armour}."
 
     def _objective(self, objective: Objective) -> str:
         view = self.view
-        ongoing = objective.aim is Aim.PROTECT and objective.progress is Progress.OPEN
+        ongoing = objective.aim is ObjectiveKind.PROTECT and objective.progress is ObjectiveState.OPEN
         line = f"Objective ({'ongoing' if ongoing else objective.progress}): {objective.text}"
-        if objective.aim is Aim.REACH and objective.progress is Progress.OPEN and Feature.PLACES in view.profile:
+        if (
+            objective.aim is ObjectiveKind.REACH
+            and objective.progress is ObjectiveState.OPEN
+            and ObservationFeature.PLACES in view.profile
+        ):
             assert objective.place
             area = view.game.level.area_at(*objective.place)
             assert area is not None
@@ -90,16 +94,16 @@ class Observation:
         if isinstance(action, Approach | Go | Use | Attack | Apply) and action.target:
             if problem := self._unknown(action.target) or _mismatch(action, action.target):
                 return Malformed(problem=problem)
-            if action.target.sort is Sort.THING:
+            if action.target.sort is RefKind.THING:
                 changes["target"] = thing(next(own for own, told in self.ids.items() if told == action.target.number))
         return action.model_copy(update=changes)
 
     def _unknown(self, target: Ref) -> str | None:
         view = self.view
         known = {
-            Sort.THING: list(self.ids.values()),
-            Sort.WAY: [way.number for way in view.ways if Feature.WAYS in view.profile],
-            Sort.PANEL: [number for number in view.panels if Feature.PANELS in view.profile],
+            RefKind.THING: list(self.ids.values()),
+            RefKind.WAY: [way.number for way in view.ways if ObservationFeature.WAYS in view.profile],
+            RefKind.PANEL: [number for number in view.panels if ObservationFeature.PANELS in view.profile],
         }[target.sort]
         if target.number in known:
             return None
@@ -109,9 +113,9 @@ class Observation:
 
 
 def _mismatch(action: Action, target: Ref) -> str | None:
-    if isinstance(action, Go) and target.sort is not Sort.WAY:
+    if isinstance(action, Go) and target.sort is not RefKind.WAY:
         return f"{target} is not a way out. Write walk {target} or use {target}."
-    if isinstance(action, Attack | Apply) and target.sort is Sort.WAY:
+    if isinstance(action, Attack | Apply) and target.sort is RefKind.WAY:
         return f"{target} is a way out. Only a thing or a panel can be the target of {action.do}."
     return None
 

@@ -2,50 +2,52 @@
 
 from collections.abc import Mapping, Sequence
 
-from playproof.play.assignment import Aim, Role
-from playproof.play.level.kinds import WEAPONS
-from playproof.play.level.scene import Thing
-from playproof.play.observation.features import Feature
+from playproof.play.assignment import ObjectiveKind, ThingRole
+from playproof.play.doom.level.kinds import WEAPONS
+from playproof.play.doom.level.scene import Thing
+from playproof.play.observation.features import ObservationFeature
 from playproof.play.observation.viewpoint import Viewpoint
 
 MOST_LINES = 6
 # What a mission turns on is listed however many other things are nearer, up to this many.
 MOST_NOTABLE = 8
 MOST_IDS_IN_GROUP = 3
-OBSTACLES = (Role.VEHICLE, Role.BARREL)
+OBSTACLES = (ThingRole.VEHICLE, ThingRole.BARREL)
 # Those in other areas are listed only within this distance.
 CLOSE = 300
-CARRIED = (Role.KEY, Role.ITEM, Role.WEAPON)
+CARRIED = (ThingRole.KEY, ThingRole.ITEM, ThingRole.WEAPON)
 USES = {
-    Role.KEY: "key",
-    Role.ITEM: "item",
-    Role.WEAPON: "weapon",
-    Role.AMMO: "ammunition",
-    Role.HEALTH: "heals",
-    Role.ARMOUR: "armour",
-    Role.POWERUP: "power-up",
-    Role.BARREL: "explodes if shot",
-    Role.VEHICLE: "obstacle",
+    ThingRole.KEY: "key",
+    ThingRole.ITEM: "item",
+    ThingRole.WEAPON: "weapon",
+    ThingRole.AMMO: "ammunition",
+    ThingRole.HEALTH: "heals",
+    ThingRole.ARMOUR: "armour",
+    ThingRole.POWERUP: "power-up",
+    ThingRole.BARREL: "explodes if shot",
+    ThingRole.VEHICLE: "obstacle",
 }
 ORDERS = {
-    Aim.TAKE: "take it",
-    Aim.DESTROY: "attack it",
-    Aim.USE: "use it",
-    Aim.MEET: "use to talk",
+    ObjectiveKind.TAKE: "take it",
+    ObjectiveKind.DESTROY: "attack it",
+    ObjectiveKind.USE: "use it",
+    ObjectiveKind.MEET: "use to talk",
 }
 
 
 def noticed(view: Viewpoint) -> list[Thing]:
     """All that the profile lets the player name, nearest first."""
-    hidden = {Role.SCENERY} | (set() if Feature.VEHICLES in view.profile else {Role.VEHICLE})
+    hidden = {ThingRole.SCENERY} | (set() if ObservationFeature.VEHICLES in view.profile else {ThingRole.VEHICLE})
     things = [thing for thing in view.scene.things if thing.alive and thing.kind.role not in hidden]
-    return sorted(things, key=lambda thing: view.distance(thing.at)) if Feature.THINGS in view.profile else []
+    return (
+        sorted(things, key=lambda thing: view.distance(thing.at)) if ObservationFeature.THINGS in view.profile else []
+    )
 
 
 def thing_lines(view: Viewpoint, things: Sequence[Thing], ids: Mapping[int, int]) -> list[str]:
     groups: dict[object, list[Thing]] = {}
     for thing in things:
-        alone = Feature.GROUPS not in view.profile or (thing.in_sight and thing.kind.role is Role.ENEMY)
+        alone = ObservationFeature.GROUPS not in view.profile or (thing.in_sight and thing.kind.role is ThingRole.ENEMY)
         if thing.kind.role not in OBSTACLES or thing.area == view.scene.me.area or view.distance(thing.at) < CLOSE:
             groups.setdefault(thing.number if alone else (thing.name, thing.area, thing.reachable), []).append(thing)
     notable = [group for group in groups.values() if _notable(view, group[0])][:MOST_NOTABLE]
@@ -55,26 +57,26 @@ def thing_lines(view: Viewpoint, things: Sequence[Thing], ids: Mapping[int, int]
 
 
 def _notable(view: Viewpoint, thing: Thing) -> bool:
-    if thing.kind.role is Role.PADLOCK:
-        return Feature.PADLOCKS in view.profile
-    if thing.kind.role in (Role.KEY, Role.ITEM) or thing.kind.carries:
-        return Feature.KEYS in view.profile
+    if thing.kind.role is ThingRole.PADLOCK:
+        return ObservationFeature.PADLOCKS in view.profile
+    if thing.kind.role in (ThingRole.KEY, ThingRole.ITEM) or thing.kind.carries:
+        return ObservationFeature.KEYS in view.profile
     return bool(_orders(view, thing))
 
 
 def _far(view: Viewpoint, thing: Thing) -> tuple[bool, bool, float]:
     """What is shooting comes first, and what cannot be walked to comes last."""
-    threat = thing.kind.role is Role.ENEMY and thing.in_sight
+    threat = thing.kind.role is ThingRole.ENEMY and thing.in_sight
     return not threat, not (threat or thing.reachable or thing.area == view.scene.me.area), view.distance(thing.at)
 
 
 def _orders(view: Viewpoint, thing: Thing) -> list[str]:
-    if Feature.TARGETS not in view.profile:
+    if ObservationFeature.TARGETS not in view.profile:
         return []
     return [
         f"TARGET: {ORDERS.get(objective.aim) or f'apply {view.name(str(objective.item))} to it'}"
         for objective in view.open_objectives
-        if thing.name in objective.targets and objective.aim is not Aim.PROTECT
+        if thing.name in objective.targets and objective.aim is not ObjectiveKind.PROTECT
     ]
 
 
@@ -82,17 +84,17 @@ def _line(view: Viewpoint, group: Sequence[Thing], ids: Mapping[int, int]) -> st
     thing, *others = group
     role, profile = thing.kind.role, view.profile
     notes = [USES.get(role), *_orders(view, thing)]
-    if role is Role.ENEMY:
+    if role is ThingRole.ENEMY:
         notes.append("enemy in sight" if thing.in_sight else "enemy, last seen there")
-    if role is Role.FRIEND and Feature.FRIENDS in profile:
+    if role is ThingRole.FRIEND and ObservationFeature.FRIENDS in profile:
         notes.append("friend, do not shoot")
-    if role is Role.PADLOCK and Feature.PADLOCKS in profile:
+    if role is ThingRole.PADLOCK and ObservationFeature.PADLOCKS in profile:
         notes.append("shoot it")
-    if thing.kind.carries and Feature.KEYS in profile:
-        how = "use to be given it" if role is Role.FRIEND else "drops it if killed"
+    if thing.kind.carries and ObservationFeature.KEYS in profile:
+        how = "use to be given it" if role is ThingRole.FRIEND else "drops it if killed"
         notes.append(f"carries {view.name(thing.kind.carries)}, {how}")
     notes += [view.whereabouts(thing.area), view.storey(thing.at)]
-    if not thing.reachable and role not in (Role.ENEMY, Role.VEHICLE) and Feature.WAYS in profile:
+    if not thing.reachable and role not in (ThingRole.ENEMY, ThingRole.VEHICLE) and ObservationFeature.WAYS in profile:
         notes.append("no route now")
     if others:
         named = " ".join(f"t{ids[other.number]}" for other in others[:MOST_IDS_IN_GROUP])

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from playproof.play.assignment import Lore, Objective, Progress, Role, Standing
-from playproof.play.level.scene import Panel, Point, Scene, Thing, Way
-from playproof.play.observation.features import Feature, Profile
-from playproof.play.walker.game import Game
+from playproof.play.assignment import LevelStatus, LevelText, Objective, ObjectiveState, ThingRole
+from playproof.play.doom.level.scene import Panel, Point, Scene, Thing, Way
+from playproof.play.doom.walker.game import DoomGame
+from playproof.play.observation.features import ObservationFeature, Profile
 
 COMPASS = ("E", "NE", "N", "NW", "W", "SW", "S", "SE")
 # More than a player's height: what is this far up or down is on another storey.
@@ -31,7 +31,7 @@ class Names:
     doors: Mapping[int, str]
 
     @classmethod
-    def of(cls, game: Game, lore: Lore) -> "Names":
+    def of(cls, game: DoomGame, lore: LevelText) -> "Names":
         return cls(
             areas={game.level.area_at(place.x, place.y): place.name for place in lore.areas},
             doors={way: place.name for place in lore.doors for way in game.level.door_at(place.x, place.y)},
@@ -43,9 +43,9 @@ class Names:
 
 @dataclass(frozen=True)
 class Viewpoint:
-    game: Game
+    game: DoomGame
     scene: Scene
-    standing: Standing
+    standing: LevelStatus
     profile: Profile
     names: Names
 
@@ -60,12 +60,12 @@ class Viewpoint:
 
     def storey(self, at: Point) -> str | None:
         above = at.z - self.scene.me.at.z
-        if Feature.STOREYS not in self.profile or abs(above) < STOREY:
+        if ObservationFeature.STOREYS not in self.profile or abs(above) < STOREY:
             return None
         return f"{abs(above):.0f} {'above' if above > 0 else 'below'} you"
 
     def whereabouts(self, area: int) -> str | None:
-        if Feature.VISITED not in self.profile or area == self.scene.me.area:
+        if ObservationFeature.VISITED not in self.profile or area == self.scene.me.area:
             return None
         return f"in {self.names.area(area)}"
 
@@ -76,7 +76,7 @@ class Viewpoint:
         return self.game.kind(engine_class).name
 
     def thing_name(self, thing: Thing) -> str:
-        if thing.kind.role is Role.PADLOCK and Feature.PADLOCKS not in self.profile:
+        if thing.kind.role is ThingRole.PADLOCK and ObservationFeature.PADLOCKS not in self.profile:
             return "small object"
         return thing.kind.name
 
@@ -96,4 +96,4 @@ class Viewpoint:
 
     @cached_property
     def open_objectives(self) -> Sequence[Objective]:
-        return [objective for objective in self.standing.objectives if objective.progress is Progress.OPEN]
+        return [objective for objective in self.standing.objectives if objective.progress is ObjectiveState.OPEN]

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from playproof.play.assignment import Aim
-from playproof.play.level.scene import Bar, Lock, Panel, Passage, Way, Work
-from playproof.play.observation.features import Feature
+from playproof.play.assignment import ObjectiveKind
+from playproof.play.doom.level.scene import Lock, Obstacle, Panel, PanelEffect, Way, WayKind
+from playproof.play.doom.walker.pace import RUN_SPEED
+from playproof.play.observation.features import ObservationFeature
 from playproof.play.observation.viewpoint import Viewpoint, rise
-from playproof.play.walker.pace import RUN_SPEED
 
 MOST_WAYS = 8
 MOST_UNEXPLORED = 3
@@ -14,12 +14,12 @@ MOST_PANELS = 3
 # What a player walks up without noticing.
 STEP = 24
 WORKS = {
-    Work.DOOR: "works a door",
-    Work.LIFT: "calls a lift",
-    Work.FLOOR: "moves a floor",
-    Work.CEILING: "moves a ceiling",
-    Work.STAIRS: "raises stairs",
-    Work.TELEPORT: "teleports",
+    PanelEffect.DOOR: "works a door",
+    PanelEffect.LIFT: "calls a lift",
+    PanelEffect.FLOOR: "moves a floor",
+    PanelEffect.CEILING: "moves a ceiling",
+    PanelEffect.STAIRS: "raises stairs",
+    PanelEffect.TELEPORT: "teleports",
 }
 Ids = Mapping[int, int]
 
@@ -39,7 +39,7 @@ def unexplored_lines(view: Viewpoint, ids: Ids) -> list[str]:
 
 
 def _hopeless(way: Way) -> bool:
-    return bool(way.lock and way.lock.bar in (Bar.HEIGHT, Bar.OBSTACLE) and not way.panels)
+    return bool(way.lock and way.lock.bar in (Obstacle.HEIGHT, Obstacle.OBSTACLE) and not way.panels)
 
 
 def _choose(view: Viewpoint, ways: Iterable[Way]) -> list[Way]:
@@ -48,19 +48,19 @@ def _choose(view: Viewpoint, ways: Iterable[Way]) -> list[Way]:
 
     def rank(way: Way) -> tuple[bool, bool, bool, bool, float]:
         return (
-            not (way.passage is Passage.EXIT and Feature.TARGETS in profile),
-            _hopeless(way) and Feature.HEIGHTS in profile,
-            way.to in view.visited and Feature.VISITED in profile,
+            not (way.passage is WayKind.EXIT and ObservationFeature.TARGETS in profile),
+            _hopeless(way) and ObservationFeature.HEIGHTS in profile,
+            way.to in view.visited and ObservationFeature.VISITED in profile,
             way.lock is not None,
             view.distance(way.at),
         )
 
     chosen: dict[object, Way] = {}
     for way in sorted(ways, key=rank):
-        if way.passage is not Passage.WINDOW or Feature.NO_WINDOWS not in profile:
+        if way.passage is not WayKind.WINDOW or ObservationFeature.NO_WINDOWS not in profile:
             alike = (
-                (way.to, way.lock, way.passage is Passage.DROP)
-                if Feature.GROUPS in profile and way.to is not None
+                (way.to, way.lock, way.passage is WayKind.DROP)
+                if ObservationFeature.GROUPS in profile and way.to is not None
                 else way.number
             )
             chosen.setdefault(alike, way)
@@ -70,21 +70,25 @@ def _choose(view: Viewpoint, ways: Iterable[Way]) -> list[Way]:
 def _way_line(view: Viewpoint, way: Way, ids: Ids) -> str:
     profile = view.profile
     notes = [view.whereabouts(way.area), _destination(view, way)]
-    if Feature.HEIGHTS in profile and abs(way.rise) > STEP:
-        notes.append(rise(way.rise) + ", no climbing back" * (way.passage is Passage.DROP))
+    if ObservationFeature.HEIGHTS in profile and abs(way.rise) > STEP:
+        notes.append(rise(way.rise) + ", no climbing back" * (way.passage is WayKind.DROP))
     if way.lock:
         notes.append(barred(view, way.lock, way, ids))
-    elif way.keys and way.shut and Feature.KEYS in profile:
+    elif way.keys and way.shut and ObservationFeature.KEYS in profile:
         notes.append(f"needs {' and '.join(view.name(group[0]) for group in way.keys)} (held)")
-    elif way.passage is Passage.DOOR:
+    elif way.passage is WayKind.DOOR:
         notes.append("shut, not locked" if way.shut else "open")
     return view.line(f"w{way.number} {_way_name(view, way)}", way.at, notes)
 
 
 def _way_name(view: Viewpoint, way: Way) -> str:
-    told_by = {Passage.DROP: Feature.HEIGHTS, Passage.LEDGE: Feature.HEIGHTS, Passage.EXIT: Feature.TARGETS}
-    if way.passage is Passage.WINDOW or (way.passage in told_by and told_by[way.passage] not in view.profile):
-        return Passage.OPENING
+    told_by = {
+        WayKind.DROP: ObservationFeature.HEIGHTS,
+        WayKind.LEDGE: ObservationFeature.HEIGHTS,
+        WayKind.EXIT: ObservationFeature.TARGETS,
+    }
+    if way.passage is WayKind.WINDOW or (way.passage in told_by and told_by[way.passage] not in view.profile):
+        return WayKind.OPENING
     return view.names.doors.get(way.number) or way.passage
 
 
@@ -92,16 +96,18 @@ def _destination(view: Viewpoint, way: Way) -> str | None:
     if way.to is None:
         return _exit(view)
     known = way.to in view.visited
-    place = "to somewhere" if way.passage is Passage.TELEPORTER and not known else f"to {view.names.area(way.to)}"
-    if Feature.VISITED in view.profile:
+    place = "to somewhere" if way.passage is WayKind.TELEPORTER and not known else f"to {view.names.area(way.to)}"
+    if ObservationFeature.VISITED in view.profile:
         place += ", visited" if known else ", NEW"
-    return place + ", whose floor hurts" * (Feature.HAZARDS in view.profile and view.game.level.areas[way.to].hurting)
+    return place + ", whose floor hurts" * (
+        ObservationFeature.HAZARDS in view.profile and view.game.level.areas[way.to].hurting
+    )
 
 
 def _exit(view: Viewpoint) -> str | None:
-    if Feature.TARGETS not in view.profile:
+    if ObservationFeature.TARGETS not in view.profile:
         return None
-    early = any(objective.aim not in (Aim.EXIT, Aim.PROTECT) for objective in view.open_objectives)
+    early = any(objective.aim not in (ObjectiveKind.EXIT, ObjectiveKind.PROTECT) for objective in view.open_objectives)
     return "EXIT, but leaving now fails the mission" if early else "EXIT, ends the level"
 
 
@@ -109,22 +115,22 @@ def barred(view: Viewpoint, lock: Lock, way: Way | None, ids: Ids) -> str:
     """Why a way or a panel will not give. Without the feature that tells why, it is only locked or blocked."""
     profile = view.profile
     match lock.bar:
-        case Bar.KEY if Feature.KEYS in profile:
+        case Obstacle.KEY if ObservationFeature.KEYS in profile:
             keys = " and ".join(_key(view, group, ids) for group in lock.keys)
             return f"locked{' from this side' * lock.one_sided}, needs {keys}"
-        case Bar.PADLOCK if Feature.PADLOCKS in profile:
+        case Obstacle.PADLOCK if ObservationFeature.PADLOCKS in profile:
             return "locked by a padlock, shoot it" + (f": t{told}" if (told := ids.get(lock.padlock or 0)) else "")
-        case Bar.PANEL if Feature.PANELS in profile:
+        case Obstacle.PANEL if ObservationFeature.PANELS in profile:
             seen = _its_panel(view, way)
-            what = "locked, no handle" if not way or way.passage is Passage.DOOR else "blocked"
+            what = "locked, no handle" if not way or way.passage is WayKind.DOOR else "blocked"
             return f"{what}, " + (f"panel p{seen.number} opens it" if seen else "a panel not yet seen opens it")
-        case Bar.OTHER_SIDE if Feature.KEYS in profile:
+        case Obstacle.OTHER_SIDE if ObservationFeature.KEYS in profile:
             return "locked from this side, opens from the other"
-        case Bar.ELSEWHERE if Feature.PANELS in profile:
+        case Obstacle.ELSEWHERE if ObservationFeature.PANELS in profile:
             return f"locked, opens when {lock.until}" if lock.until else "locked, something elsewhere opens it"
-        case Bar.HEIGHT if Feature.HEIGHTS in profile:
+        case Obstacle.HEIGHT if ObservationFeature.HEIGHTS in profile:
             return "blocked, too high to climb"
-        case Bar.HEIGHT | Bar.OBSTACLE:
+        case Obstacle.HEIGHT | Obstacle.OBSTACLE:
             return "blocked"
     return "locked"
 
@@ -149,14 +155,16 @@ def panel_lines(view: Viewpoint, ids: Ids) -> list[str]:
     wanted = {number for way in view.scene.ways if way.lock for number in way.panels}
 
     def rank(panel: Panel) -> tuple[bool, bool, bool, bool, float]:
-        marked = panel.work is Work.EXIT and Feature.TARGETS in view.profile
+        marked = panel.work is PanelEffect.EXIT and ObservationFeature.TARGETS in view.profile
         return not marked, not panel.reachable, panel.number not in wanted, panel.presses > 0, view.distance(panel.at)
 
     panels = [
         panel
         for panel in view.scene.panels
         if not panel.spent and (panel.area == view.scene.me.area or not panel.presses or panel.number in wanted)
-        if not (panel.work is Work.EXIT and panel.area in view.visited and Feature.TARGETS in view.profile)
+        if not (
+            panel.work is PanelEffect.EXIT and panel.area in view.visited and ObservationFeature.TARGETS in view.profile
+        )
     ]
     return [_panel_line(view, panel, ids) for panel in sorted(panels, key=rank)[:MOST_PANELS]]
 
@@ -165,10 +173,12 @@ def _panel_line(view: Viewpoint, panel: Panel, ids: Ids) -> str:
     known = sorted({way.number for way in view.ways} & set(panel.ways))[:3]
     work = f"works {' '.join(f'w{number}' for number in known)}" if known else WORKS.get(panel.work)
     notes = [
-        _exit(view) if panel.work is Work.EXIT else work,
+        _exit(view) if panel.work is PanelEffect.EXIT else work,
         "pressed before" if panel.presses else "not pressed",
         barred(view, panel.lock, None, ids) if panel.lock else None,
-        f"opens for {panel.open_seconds:.0f} s" if panel.open_seconds and Feature.DOOR_TIMES in view.profile else None,
+        f"opens for {panel.open_seconds:.0f} s"
+        if panel.open_seconds and ObservationFeature.DOOR_TIMES in view.profile
+        else None,
         view.whereabouts(panel.area),
         view.storey(panel.at),
         None if panel.reachable else "no route now",
@@ -179,13 +189,13 @@ def _panel_line(view: Viewpoint, panel: Panel, ids: Ids) -> str:
 def pressing(view: Viewpoint, number: int) -> str:
     """What a press did: the ways that it works, and how long they stay open against the route."""
     panel = view.panels.get(number)
-    if not panel or Feature.PANELS not in view.profile:
+    if not panel or ObservationFeature.PANELS not in view.profile:
         return "Pressed a switch."
     opened = list(dict.fromkeys(way.number for way in view.ways if way.number in panel.ways and not way.lock))
     if not opened:
         return f"Pressed p{number}{f', which {WORKS[panel.work]}' if panel.work in WORKS else ''}."
     told = f"Pressed p{number}, which opens {' '.join(f'w{way}' for way in opened[:MOST_PANELS])}."
-    if panel.open_seconds and Feature.DOOR_TIMES in view.profile:
+    if panel.open_seconds and ObservationFeature.DOOR_TIMES in view.profile:
         route = view.game.route_to_way(opened[0])
         walk = "" if route is None else f", and the route to it takes about {max(route / RUN_SPEED, 1):.0f} s"
         told += f" It stays open for {panel.open_seconds:.0f} s{walk}."

@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterator
 
 from playproof.play.actions import Action, Apply, Approach, Attack, Go, Use, Wait, Walk
 from playproof.play.player import Decision, Turn
-from playproof.play.players.explorer import Explorer, Idea, ref
-from playproof.play.players.reading import Entry, Reading
+from playproof.play.players.explorer import CandidateAction, Explorer, ref
+from playproof.play.players.reading import ListedLine, ParsedObservation
 
 STRIDE = 512
 
@@ -14,10 +14,10 @@ STRIDE = 512
 class Rush(Explorer):
     """Opens what is in its way and takes the first exit. It picks no fight, and ignores every other objective."""
 
-    def _ideas(self) -> Iterator[Idea]:
+    def _ideas(self) -> Iterator[CandidateAction]:
         return (idea for idea in super()._ideas() if not idea.why.startswith(("fight", "an objective")))
 
-    def _order_for(self, thing: Entry) -> None:
+    def _order_for(self, thing: ListedLine) -> None:
         return None
 
     def _may_leave(self) -> bool:
@@ -32,7 +32,7 @@ class Random:
         self._random = random.Random(seed)
 
     def decide(self, turn: Turn) -> Decision:
-        now = Reading.of(turn.text)
+        now = ParsedObservation.of(turn.text)
         x, y = (round(value + self._random.uniform(-STRIDE, STRIDE)) for value in now.at)
         choices: list[Action] = [Walk(x=x, y=y), Use(), Wait()]
         for entry in now.entries:

@@ -12,7 +12,7 @@ from playproof.models.recording import ModelReplied, RecordedModel
 from playproof.play.cost_cap import CappedModel, Spending, current_cap
 from playproof.play.episode import Episode
 from playproof.play.events import Decided
-from playproof.play.observation.features import Feature, Profile
+from playproof.play.observation.features import ObservationFeature, Profile
 from playproof.play.player import Player
 from playproof.play.players.human import Human
 from playproof.play.players.model import CHANNEL, ModelPlayer
@@ -22,7 +22,7 @@ from playproof.runs.writer import RunWriter
 
 
 @dataclass(frozen=True)
-class Seat:
+class PlayerFactory:
     request: PlayRequest
     client: Client | None = None
 
@@ -47,14 +47,14 @@ def open_seat(
     timeout: float | None,
     progress: Progress | None,
     max_tokens: int | None = None,
-) -> Iterator[Seat]:
+) -> Iterator[PlayerFactory]:
     """A model's server is tried first, so that a wrong address costs no run."""
     if not request.model:
-        yield Seat(request)
+        yield PlayerFactory(request)
         return
     with open_model(request.model, request.base_url, timeout, progress, max_tokens) as client:
-        if Feature.PICTURE in Profile.read(request.observation) and not client.sees:
+        if ObservationFeature.PICTURE in Profile.read(request.observation) and not client.sees:
             raise UsageError(f"{request.model} cannot see pictures. Leave +picture out of --observation.")
         if cap and not client.priced:
             raise UsageError(f"No price is known for {request.model}, so --max-cost cannot hold. Use --decisions.")
-        yield Seat(request, client)
+        yield PlayerFactory(request, client)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from playproof.play.actions import Action, Apply, Approach, Attack, Go, Ref, Use, Walk
 from playproof.play.player import Decision, Turn
-from playproof.play.players.reading import POINT, Entry, Reading, Spot, find
+from playproof.play.players.reading import POINT, ListedLine, ParsedObservation, Spot, find
 
 FIGHTING_RANGE = 700
 LOW_HEALTH = 60
@@ -26,7 +26,7 @@ CHANGES = re.compile(r"Pressed (p\d|a switch)|Objective done|Picked up: [^.]*key
 
 
 @dataclass(frozen=True)
-class Idea:
+class CandidateAction:
     key: object
     """What makes two ideas the same."""
     action: Action
@@ -36,7 +36,7 @@ class Idea:
     """Whether one success is all that it can give."""
 
 
-def ref(entry: Entry) -> Ref:
+def ref(entry: ListedLine) -> Ref:
     found = Ref.read(entry.id)
     assert found
     return found
@@ -48,7 +48,7 @@ class Explorer:
     def __init__(self, commands: Collection[str], seed: int) -> None:
         self._commands = commands
         self._random = random.Random(seed)
-        self._known: dict[object, Entry] = {}
+        self._known: dict[object, ListedLine] = {}
         self._areas: Counter[str] = Counter()
         self._patches: set[tuple[int, int]] = set()
         self._stops: list[Spot] = []
@@ -56,11 +56,11 @@ class Explorer:
         self._tried: dict[object, int] = {}
         self._tries: Counter[object] = Counter()
         self._done: set[object] = set()
-        self._idea: Idea | None = None
+        self._idea: CandidateAction | None = None
         self._repeats = 0
 
     def decide(self, turn: Turn) -> Decision:
-        self._now = now = Reading.of(turn.text)
+        self._now = now = ParsedObservation.of(turn.text)
         self._learn(now)
         ideas = [
             idea
@@ -71,7 +71,7 @@ class Explorer:
         self._idea = idea or self._roam()
         return Decision(self._idea.action, self._idea.why)
 
-    def _learn(self, now: Reading) -> None:
+    def _learn(self, now: ParsedObservation) -> None:
         self._areas[now.area] += 1
         self._patches.add(_patch(now.at))
         self._stops.append(now.at)
@@ -91,47 +91,53 @@ class Explorer:
         if (idea.once and not failed) or "is not an id" in now.last:
             self._done.add(idea.key)
 
-    def _ideas(self) -> Iterator[Idea]:
+    def _ideas(self) -> Iterator[CandidateAction]:
         for entry in self._known.values():
             kind = {"t": self._about_thing, "w": self._about_way, "p": self._about_panel}[entry.sort]
             yield from kind(entry, math.dist(entry.at, self._now.at))
         for order in self._now.orders:
             if place := re.search(rf"Enter .*{POINT}", order):
-                yield Idea(order[: place.start()], Walk(x=int(place[1]), y=int(place[2])), "an objective's room", 600)
+                yield CandidateAction(
+                    order[: place.start()], Walk(x=int(place[1]), y=int(place[2])), "an objective's room", 600
+                )
 
-    def _about_thing(self, thing: Entry, far: float) -> Iterator[Idea]:
+    def _about_thing(self, thing: ListedLine, far: float) -> Iterator[CandidateAction]:
         now, notes, target = self._now, thing.notes, ref(thing)
         key = thing.id if "go" in self._commands else (thing.name, thing.at)
         current = thing in now.entries
         if "enemy" in notes:
             if "in sight" in notes and far < FIGHTING_RANGE:
-                yield Idea(("fight", key), Attack(target=target), "fight an enemy", far - 9000, once=True)
+                yield CandidateAction(("fight", key), Attack(target=target), "fight an enemy", far - 9000, once=True)
             elif "carries" in notes or self._order_for(thing):
-                yield Idea(("hunt", key), Attack(target=target), "it has what I need", far - 3000, once=True)
+                yield CandidateAction(("hunt", key), Attack(target=target), "it has what I need", far - 3000, once=True)
             return
         if "no route" in notes and current:
             return
         if "heals" in notes:
             if now.health < LOW_HEALTH:
-                yield Idea(key, Approach(target=target), "heal", far - 60 * (LOW_HEALTH - now.health), once=True)
+                yield CandidateAction(
+                    key, Approach(target=target), "heal", far - 60 * (LOW_HEALTH - now.health), once=True
+                )
         elif "shoot it" in notes:
-            yield Idea(("shoot", key), Attack(target=target), "break the padlock", far - 2000, once=True)
+            yield CandidateAction(("shoot", key), Attack(target=target), "break the padlock", far - 2000, once=True)
         elif action := self._order_for(thing):
-            yield Idea(("order", key), action, "an objective", far - 4000, once=True)
+            yield CandidateAction(("order", key), action, "an objective", far - 4000, once=True)
         elif "carries" in notes:
-            yield Idea(("ask", key), Use(target=target), "ask for what it carries", far - 3000, once=True)
+            yield CandidateAction(("ask", key), Use(target=target), "ask for what it carries", far - 3000, once=True)
         elif "; key" in notes or "; item" in notes:
-            yield Idea(key, Approach(target=target), "it will be needed", far - 4000, once=True)
+            yield CandidateAction(key, Approach(target=target), "it will be needed", far - 4000, once=True)
         elif "; weapon" in notes or "; armour" in notes or ("; ammunition" in notes and self._short_of_rounds()):
-            yield Idea(key, Approach(target=target), "arm myself", 4 * far - 800 + self._peace(), once=True)
+            yield CandidateAction(key, Approach(target=target), "arm myself", 4 * far - 800 + self._peace(), once=True)
         else:
-            yield Idea(key, Approach(target=target), "look round there", 7000 + far, once=True)
+            yield CandidateAction(key, Approach(target=target), "look round there", 7000 + far, once=True)
             if not re.search("weapon|armour|ammunition|obstacle|explodes|power", notes):
-                yield Idea(("use", key), Use(target=target), "see what it does", 3000 + far, once=True)
+                yield CandidateAction(("use", key), Use(target=target), "see what it does", 3000 + far, once=True)
                 if "object" in thing.name:
-                    yield Idea(("shoot", key), Attack(target=target), "see if it breaks", 3100 + far, once=True)
+                    yield CandidateAction(
+                        ("shoot", key), Attack(target=target), "see if it breaks", 3100 + far, once=True
+                    )
 
-    def _order_for(self, thing: Entry) -> Action | None:
+    def _order_for(self, thing: ListedLine) -> Action | None:
         """What the objectives want done to a thing: as it is marked, or else as their words suggest."""
         target = ref(thing)
         if item := find(r"TARGET: apply (.+?) to it", thing.notes):
@@ -147,37 +153,39 @@ class Explorer:
                 return Use(target=target)
         return None
 
-    def _about_panel(self, panel: Entry, far: float) -> Iterator[Idea]:
+    def _about_panel(self, panel: ListedLine, far: float) -> Iterator[CandidateAction]:
         action = Use(target=ref(panel))
         if panel in self._now.entries and ("no route" in panel.notes or panel.barred):
             return
         if "EXIT" in panel.notes:
             if self._may_leave():
-                yield Idea(panel.id, action, "leave", -8000)
+                yield CandidateAction(panel.id, action, "leave", -8000)
         elif not re.search("works|calls|moves|raises|teleports", panel.notes):
-            yield Idea(panel.id, action, "it may be the exit", far if self._may_leave() else 9000, once=True)
+            yield CandidateAction(panel.id, action, "it may be the exit", far if self._may_leave() else 9000, once=True)
         elif "not pressed" in panel.notes:
-            yield Idea(panel.id, action, "see what it opens", far + (2500 if "lift" in panel.notes else 0), once=True)
+            yield CandidateAction(
+                panel.id, action, "see what it opens", far + (2500 if "lift" in panel.notes else 0), once=True
+            )
 
-    def _about_way(self, way: Entry, far: float) -> Iterator[Idea]:
+    def _about_way(self, way: ListedLine, far: float) -> Iterator[CandidateAction]:
         key, current = (way.id, way.to), way in self._now.entries
         if way.to is None:
             if self._may_leave() and not (way.barred and current):
-                yield Idea(key, self._through(way), "leave", -8000 if "EXIT" in way.notes else far)
+                yield CandidateAction(key, self._through(way), "leave", -8000 if "EXIT" in way.notes else far)
             return
         if way.to in self._areas or "visited" in way.notes:
             return
         cost = self._appeal(way, far)
         if not way.barred:
-            yield Idea(key, self._through(way), f"explore {way.to}", cost, once=way.to == "somewhere")
+            yield CandidateAction(key, self._through(way), f"explore {way.to}", cost, once=way.to == "somewhere")
         elif panel := Ref.read(find(r"panel (p\d+) opens", way.notes) or ""):
-            yield Idea((key, "panel"), Use(target=panel), f"open the way to {way.to}", cost + 200)
+            yield CandidateAction((key, "panel"), Use(target=panel), f"open the way to {way.to}", cost + 200)
         if way.barred and not current:
             held = (find(r"needs (.+?) \(", way.notes) or "?") in (find(r"^Holding: (.*)", self._now.text) or "")
             hope = 0 if held else 12000 if "blocked" in way.notes else 5000
-            yield Idea(key, self._through(way), "it may be open by now", cost + hope)
+            yield CandidateAction(key, self._through(way), "it may be open by now", cost + hope)
 
-    def _appeal(self, way: Entry, far: float) -> float:
+    def _appeal(self, way: ListedLine, far: float) -> float:
         """Near ways first, and those that lead towards the exit. Drops and hurting floors are left till later."""
         goal = self._now.goal
         onward = math.dist(way.at, goal) - math.dist(self._now.at, goal) if goal and self._may_leave() else 0
@@ -185,7 +193,7 @@ class Explorer:
         opened = way.id in self._now.last and "opens" in self._now.last
         return 0.6 * far + 0.4 * onward + risk - 200 * (way.name not in ("opening", "drop")) - 5000 * opened
 
-    def _through(self, way: Entry) -> Action:
+    def _through(self, way: ListedLine) -> Action:
         if "go" in self._commands:
             return Go(target=ref(way))
         if way.to is None:
@@ -198,7 +206,7 @@ class Explorer:
         reach = 1 + self._tries[way.id, way.to] // 2 % 3
         return Walk(x=way.at[0] + dx * reach, y=way.at[1] + dy * reach)
 
-    def _roam(self) -> Idea:
+    def _roam(self) -> CandidateAction:
         """With nothing to go on: give old ideas another chance, and try a point where it has not been."""
         now = self._now
         if self._random.random() < 0.35:
@@ -206,9 +214,9 @@ class Explorer:
         ways = [entry for entry in now.entries if entry.sort == "w" and entry.to and not entry.barred]
         if ways and "go" in self._commands and self._random.random() < 0.7:
             way = min(ways, key=lambda way: self._areas[str(way.to)] + self._random.random())
-            return Idea(None, Go(target=ref(way)), "look again")
+            return CandidateAction(None, Go(target=ref(way)), "look again")
         if now.last.startswith(("Stalled", "Locked")):
-            return Idea(None, Use(), "press what is in the way")
+            return CandidateAction(None, Use(), "press what is in the way")
         for _ in range(20):
             x, y = self._random.choice(self._stops[-5:] if self._random.random() < 0.6 else self._stops)
             angle, far = self._random.uniform(0, math.tau), self._random.uniform(PATCH, 4 * PATCH)
@@ -216,7 +224,7 @@ class Explorer:
             if _patch(spot) not in self._patches:
                 break
         self._patches.add(_patch(spot))
-        return Idea(None, Walk(x=_within(spot[0]), y=_within(spot[1])), "try a new point")
+        return CandidateAction(None, Walk(x=_within(spot[0]), y=_within(spot[1])), "try a new point")
 
     def _may_leave(self) -> bool:
         return len(self._now.orders) <= 1
@@ -229,7 +237,7 @@ class Explorer:
         return 0 if self._now.health < 100 else 7000
 
 
-def _fleeting(thing: Entry) -> bool:
+def _fleeting(thing: ListedLine) -> bool:
     return "enemy" in thing.notes and "carries" not in thing.notes
 
 

@@ -36,7 +36,7 @@ NOTES_HELP = "Replaces your notes. Leave it out to keep them."
 
 
 @dataclass(frozen=True)
-class Exchange:
+class PastDecision:
     turn: Turn
     reply: AssistantMessage
 
@@ -64,7 +64,7 @@ class ModelPlayer:
             tools=tuple(_tool(verb, command) for verb, command in commands.items()) if tools else (),
             sampling=sampling,
         )
-        self._history: list[Exchange] = []
+        self._history: list[PastDecision] = []
         self._notes = ""
         self._notes_at_cut = ""
 
@@ -74,7 +74,7 @@ class ModelPlayer:
         reply = next(self._earlier, None) or self._ask(turn)
         if reply.stop is Stop.REFUSED:
             raise RefusedError
-        self._history.append(Exchange(turn, reply.message))
+        self._history.append(PastDecision(turn, reply.message))
         if reply.prompt_cut or reply.full_context:
             self._forget()
         notes = _notes(reply.message)

@@ -7,26 +7,26 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from playproof.play.actions import Action, Approach, Attack, Go, Use, Walk, panel, thing, way
-from playproof.play.assignment import Role
-from playproof.play.level.arrays import Array, norm
-from playproof.play.level.effects import Move
-from playproof.play.level.layout import How
-from playproof.play.level.moves import Moves, Reach, flood
-from playproof.play.level.scene import Passage
-from playproof.play.level.terrain import FAR, Setting
-from playproof.play.level.triggers import Trigger, destinations
-from playproof.play.walker.census import Being
-from playproof.play.walker.game import Game
-from playproof.play.walker.marks import cells_by
+from playproof.play.assignment import ThingRole
+from playproof.play.doom.level.arrays import Array, norm
+from playproof.play.doom.level.effects import MoverKind
+from playproof.play.doom.level.layout import Activation
+from playproof.play.doom.level.moves import Moves, Reachability, flood
+from playproof.play.doom.level.scene import WayKind
+from playproof.play.doom.level.terrain import FAR, Setting
+from playproof.play.doom.level.triggers import Trigger, destinations
+from playproof.play.doom.walker.census import TrackedThing
+from playproof.play.doom.walker.game import DoomGame
+from playproof.play.doom.walker.marks import cells_by
 
-IDLE = (Move.CLOSE, Move.CRUSH, Move.EXIT)
+IDLE = (MoverKind.CLOSE, MoverKind.CRUSH, MoverKind.EXIT)
 MOST_TRIES, MOST_REPEATS = 4, 12
 # How many errands in a row it thinks through, when none alone leads to anything new.
 DEEPEST = 3
 
 
 @dataclass(frozen=True)
-class Errand:
+class CandidateTrip:
     key: object
     action: Action
     why: str
@@ -34,21 +34,21 @@ class Errand:
     patch: int
     """Where it leaves the player."""
     trigger: Trigger | None = None
-    being: Being | None = None
+    being: TrackedThing | None = None
 
 
-Goals = Callable[[Reach], Iterator[Errand]]
+Goals = Callable[[Reachability], Iterator[CandidateTrip]]
 
 
 class Prospects:
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: DoomGame) -> None:
         self._game, self._world = game, game.world
         self._level, self._terrain, self._ground = game.level, game.level.terrain, game.level.terrain.ground
-        self._returning: tuple[Reach, Array] | None = None
+        self._returning: tuple[Reachability, Array] | None = None
         self._plan: list[object] = []
         self._carried = {body.name for body in game.level.legend.bodies if body.drops}
 
-    def choose(self, reach: Reach, goals: Goals, tries: Counter[object]) -> Errand | None:
+    def choose(self, reach: Reachability, goals: Goals, tries: Counter[object]) -> CandidateTrip | None:
         """A goal if one is in reach. Or else the nearest errand that gets somewhere, with a way back if any has."""
         if goal := next(goals(reach), None):
             return goal
@@ -70,10 +70,16 @@ class Prospects:
         return None
 
     def _leads_on(
-        self, reach: Reach, errand: Errand, known: set[object], goals: Goals, tries: Counter[object], depth: int
+        self,
+        reach: Reachability,
+        errand: CandidateTrip,
+        known: set[object],
+        goals: Goals,
+        tries: Counter[object],
+        depth: int,
     ) -> list[object]:
         """The errands from this one to something new, or none."""
-        if errand.being and errand.being.kind.role is not Role.BARREL:
+        if errand.being and errand.being.kind.role is not ThingRole.BARREL:
             return [errand.key]
         after = Moves(self._level.gates, self._after(reach.moves.setting, errand)).reach(errand.patch)
         if not (np.isfinite(after.cost) & np.isinf(reach.cost)).any():
@@ -89,24 +95,24 @@ class Prospects:
                 return [errand.key, *plan]
         return []
 
-    def _fresh(self, errand: Errand, tries: Counter[object]) -> bool:
+    def _fresh(self, errand: CandidateTrip, tries: Counter[object]) -> bool:
         if errand.trigger:
             return not self._world.machinery.worked[errand.trigger.number] and tries[errand.key] < MOST_TRIES
-        return bool(errand.being and errand.being.kind.role is not Role.BARREL)
+        return bool(errand.being and errand.being.kind.role is not ThingRole.BARREL)
 
-    def _after(self, setting: Setting, errand: Errand) -> Setting:
+    def _after(self, setting: Setting, errand: CandidateTrip) -> Setting:
         floor, ceiling, trigger = setting.floor.copy(), setting.ceiling.copy(), errand.trigger
         if not trigger:
             floor[self._terrain.sectors + self._world.census.props.index(errand.being)] = -FAR
             return replace(setting, floor=floor)
-        running = setting.running | set(trigger.sectors if trigger.move in (Move.LIFT, Move.SHUTTLE) else ())
-        if trigger.move is not Move.LIFT:
+        running = setting.running | set(trigger.sectors if trigger.move in (MoverKind.LIFT, MoverKind.SHUTTLE) else ())
+        if trigger.move is not MoverKind.LIFT:
             for sector, bottom, top in destinations(self._terrain.layout, trigger, setting.floor, setting.ceiling):
                 floor[sector], ceiling[sector] = bottom, top
         spent = setting.spent if trigger.repeats else setting.spent | {trigger.number}
         return Setting(floor, ceiling, setting.keys, spent, running)
 
-    def returns(self, reach: Reach, patch: int) -> bool:
+    def returns(self, reach: Reachability, patch: int) -> bool:
         """Whether the player could come back from there."""
         if not self._returning or self._returning[0] is not reach:
             tails, heads = reach.moves.head[reach.allowed], self._ground.tail[reach.allowed]
@@ -114,32 +120,34 @@ class Prospects:
             self._returning = reach, flood(tails[order], heads[order], self._ground.count, self._world.patch)
         return bool(self._returning[1][patch])
 
-    def _errands(self, reach: Reach, tries: Counter[object]) -> dict[object, Errand]:
+    def _errands(self, reach: Reachability, tries: Counter[object]) -> dict[object, CandidateTrip]:
         errands = [*self._things(reach), *self._switches(reach), *self._tripwires(reach)]
         return {it.key: it for it in errands if tries[it.key] < (MOST_REPEATS if it.trigger else MOST_TRIES)}
 
-    def visit(self, reach: Reach, being: Being, action: Action, why: str) -> Iterator[Errand]:
+    def visit(self, reach: Reachability, being: TrackedThing, action: Action, why: str) -> Iterator[CandidateTrip]:
         patches = self._ground.patch[cells_by(self._world, reach, being, being.at)]
         if len(patches):
             patch = int(patches[np.argmin(reach.cost[patches])])
-            yield Errand(being.number, action, why, reach.cost[patch], patch, being=being)
+            yield CandidateTrip(being.number, action, why, reach.cost[patch], patch, being=being)
 
-    def _things(self, reach: Reach) -> Iterator[Errand]:
+    def _things(self, reach: Reachability) -> Iterator[CandidateTrip]:
         census, carried = self._world.census, self._world.carried
         standing = {it for it, stands in zip(census.props, census.standing_props(), strict=True) if stands}
         for being in census.beings.values():
             target, role = thing(being.number), being.kind.role
             if not being.alive:
                 continue
-            if role in (Role.KEY, Role.ITEM) and being.name not in carried:
+            if role in (ThingRole.KEY, ThingRole.ITEM) and being.name not in carried:
                 yield from self.visit(reach, being, Approach(target=target), "it will be needed")
             elif being.kind.carries and being.kind.carries not in {*carried, *census.taken}:
-                action = Use(target=target) if role is Role.FRIEND else Attack(target=target)
+                action = Use(target=target) if role is ThingRole.FRIEND else Attack(target=target)
                 yield from self.visit(reach, being, action, "it carries what is needed")
-            elif role is Role.PADLOCK or (role is Role.BARREL and being in standing and self._plugs(reach, being)):
+            elif role is ThingRole.PADLOCK or (
+                role is ThingRole.BARREL and being in standing and self._plugs(reach, being)
+            ):
                 yield from self.visit(reach, being, Attack(target=target), "it bars the way")
 
-    def _plugs(self, reach: Reach, barrel: Being) -> bool:
+    def _plugs(self, reach: Reachability, barrel: TrackedThing) -> bool:
         """There is floor beside it that cannot be reached."""
         patches = self._ground.patch[self._ground.cells_near(barrel.at.x, barrel.at.y, 40)]
         level = np.abs(reach.moves.floors[patches] - barrel.at.z) <= 24
@@ -148,13 +156,13 @@ class Prospects:
     def _useful(self, trigger: Trigger, moves: Moves) -> bool:
         if trigger.move in IDLE or not moves.usable[trigger.number]:
             return False
-        if trigger.move in (Move.SCRIPT, Move.TELEPORT):
-            return trigger.how is How.USE or trigger.move is Move.SCRIPT
-        if trigger.move in (Move.LIFT, Move.SHUTTLE):
+        if trigger.move in (MoverKind.SCRIPT, MoverKind.TELEPORT):
+            return trigger.how is Activation.USE or trigger.move is MoverKind.SCRIPT
+        if trigger.move in (MoverKind.LIFT, MoverKind.SHUTTLE):
             return not moves.setting.running.issuperset(trigger.sectors)
         return any(destinations(self._terrain.layout, trigger, moves.setting.floor, moves.setting.ceiling))
 
-    def _switches(self, reach: Reach) -> Iterator[Errand]:
+    def _switches(self, reach: Reachability) -> Iterator[CandidateTrip]:
         for switch in self._level.switches.values():
             trigger = next((it for it in switch.triggers if self._useful(it, reach.moves)), None)
             if trigger and not any(it.number in reach.moves.setting.spent for it in switch.triggers):
@@ -164,9 +172,9 @@ class Prospects:
                     landing = self._terrain.landing[trigger.number]
                     patch = int(landing if landing >= 0 else patches[np.argmin(reach.cost[patches])])
                     action = Use(target=panel(switch.number))
-                    yield Errand(("panel", switch.number), action, "it moves something", cost, patch, trigger)
+                    yield CandidateTrip(("panel", switch.number), action, "it moves something", cost, patch, trigger)
 
-    def _tripwires(self, reach: Reach) -> Iterator[Errand]:
+    def _tripwires(self, reach: Reachability) -> Iterator[CandidateTrip]:
         ground = self._ground
         edge, number, _ = ground.crossings.T
         costs = np.where(reach.allowed[edge] & ~reach.moves.leaps[edge], reach.cost[ground.tail[edge]], np.inf)
@@ -177,9 +185,11 @@ class Prospects:
                 row = rows[np.argmin(costs[rows])]
                 x, y = self._beyond(edge[row], reach).round().tolist()
                 patch = int(ground.head[edge[row]])
-                yield Errand(("line", trigger.number), Walk(x=x, y=y), "cross a line", costs[row], patch, trigger)
+                yield CandidateTrip(
+                    ("line", trigger.number), Walk(x=x, y=y), "cross a line", costs[row], patch, trigger
+                )
 
-    def _beyond(self, edge: int, reach: Reach) -> Array:
+    def _beyond(self, edge: int, reach: Reachability) -> Array:
         """A point far enough past an edge that stopping near it is sure to have crossed."""
         ground = self._ground
         before, after = ground.xy[ground.sill[edge]]
@@ -189,10 +199,10 @@ class Prospects:
         point: Array = ground.xy[cells[np.argmin(norm(ground.xy[cells] - (2 * after - before)))]]
         return point
 
-    def exits(self, reach: Reach) -> Iterator[Errand]:
+    def exits(self, reach: Reachability) -> Iterator[CandidateTrip]:
         ground, moves = self._ground, reach.moves
         for link in self._level.links.values():
-            if link.passage is not Passage.EXIT or not moves.usable[link.triggers[0].number]:
+            if link.passage is not WayKind.EXIT or not moves.usable[link.triggers[0].number]:
                 continue
             if len(link.edges):
                 patches = ground.tail[link.edges[moves.passable[link.edges]]]
@@ -200,8 +210,8 @@ class Prospects:
                 switch = next(it for it in self._level.switches.values() if it.triggers == link.triggers)
                 patches = self._game.survey.patches_for(switch, reach)
             if len(patches) and np.isfinite(cost := reach.cost[patches].min()):
-                yield Errand(("exit", link.number), Go(target=way(link.number)), "leave", cost, int(patches[0]))
+                yield CandidateTrip(("exit", link.number), Go(target=way(link.number)), "leave", cost, int(patches[0]))
 
 
-def _passing(errand: Errand) -> bool:
+def _passing(errand: CandidateTrip) -> bool:
     return bool(errand.trigger and errand.trigger.passing)

@@ -12,7 +12,7 @@ BEARINGS = ("east", "north-east", "north", "north-west", "west", "south-west", "
 
 
 @dataclass(frozen=True)
-class Entry:
+class ListedLine:
     """One listed line."""
 
     id: str
@@ -35,14 +35,14 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class Reading:
+class ParsedObservation:
     text: str
     last: str
     """How the last action went."""
     at: Spot
     health: int
     area: str
-    entries: tuple[Entry, ...]
+    entries: tuple[ListedLine, ...]
     orders: tuple[str, ...]
     """The objectives that are still open."""
 
@@ -57,7 +57,7 @@ class Reading:
             health=int(find(r"Health (\d+)", text) or 100),
             area=area,
             entries=tuple(
-                Entry(id, name, (float(x), float(y)), notes, find(r"; in ([^;]+)", notes) or area)
+                ListedLine(id, name, (float(x), float(y)), notes, find(r"; in ([^;]+)", notes) or area)
                 for id, name, x, y, notes in ENTRY.findall(text)
             ),
             orders=tuple(re.findall(r"^Objective \(open\): (.*)", text, re.MULTILINE)),

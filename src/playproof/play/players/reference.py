@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from playproof.play.actions import Action, Apply, Approach, Attack, Use, Wait, Walk, thing
-from playproof.play.assignment import Aim, Objective, Progress, Role, Standing
-from playproof.play.level.kinds import WEAPONS
-from playproof.play.level.moves import Reach
+from playproof.play.assignment import LevelStatus, Objective, ObjectiveKind, ObjectiveState, ThingRole
+from playproof.play.doom.level.kinds import WEAPONS
+from playproof.play.doom.level.moves import Reachability
+from playproof.play.doom.walker.census import TrackedThing
+from playproof.play.doom.walker.game import DoomGame
 from playproof.play.player import Decision, Turn
-from playproof.play.players.prospects import Errand, Prospects
-from playproof.play.walker.census import Being
-from playproof.play.walker.game import Game
+from playproof.play.players.prospects import CandidateTrip, Prospects
 
 # The lower its health, the further it goes for more: this far for each point missing below `HEALTHY`.
 HEALTHY, UNITS_PER_POINT = 80, 45
@@ -23,11 +23,11 @@ WAIT_SECONDS = 8
 
 
 class Reference:
-    def __init__(self, game: Game, standing: Callable[[], Standing]) -> None:
+    def __init__(self, game: DoomGame, standing: Callable[[], LevelStatus]) -> None:
         self._game, self._world, self._standing = game, game.world, standing
         self._prospects = Prospects(game)
         self._tries: Counter[object] = Counter()
-        self._last: Errand | None = None
+        self._last: CandidateTrip | None = None
         self._lost = 0
         self._waits = 0
         self.gave_up = ""
@@ -49,15 +49,15 @@ class Reference:
         self.gave_up = "Nothing within reach opens a way on."
         return None
 
-    def _supplies(self, reach: Reach) -> Errand | None:
+    def _supplies(self, reach: Reachability) -> CandidateTrip | None:
         world = self._world
-        fighting = bool(world.census.living(Role.ENEMY))
+        fighting = bool(world.census.living(ThingRole.ENEMY))
         rounds = world.carried.get("Clip", 0) + 5 * world.carried.get("Shell", 0)
         detours = {
-            Role.HEALTH: UNITS_PER_POINT * (HEALTHY - world.body.pose.health),
-            Role.AMMO: AMMO_DETOUR * (fighting and rounds < FEW_ROUNDS),
-            Role.WEAPON: ARMS_DETOUR * fighting,
-            Role.ARMOUR: ARMS_DETOUR * (fighting and not world.body.pose.armour),
+            ThingRole.HEALTH: UNITS_PER_POINT * (HEALTHY - world.body.pose.health),
+            ThingRole.AMMO: AMMO_DETOUR * (fighting and rounds < FEW_ROUNDS),
+            ThingRole.WEAPON: ARMS_DETOUR * fighting,
+            ThingRole.ARMOUR: ARMS_DETOUR * (fighting and not world.body.pose.armour),
         }
         errands = [
             errand
@@ -69,39 +69,41 @@ class Reference:
         ]
         return min(errands, key=lambda errand: errand.cost, default=None)
 
-    def _goals(self, reach: Reach) -> Iterator[Errand]:
+    def _goals(self, reach: Reachability) -> Iterator[CandidateTrip]:
         """What would do an objective. They are taken in their order, and leaving comes last."""
         objectives = self._standing().objectives
-        pending = [it for it in objectives if it.progress is Progress.OPEN and it.aim is not Aim.PROTECT]
-        for objective in [it for it in pending if it.aim is not Aim.EXIT] or pending:
+        pending = [
+            it for it in objectives if it.progress is ObjectiveState.OPEN and it.aim is not ObjectiveKind.PROTECT
+        ]
+        for objective in [it for it in pending if it.aim is not ObjectiveKind.EXIT] or pending:
             errands = [it for it in self._errands(reach, objective) if self._tries[it.key] < 2 * MOST_FAILURES]
             yield from sorted(errands, key=lambda errand: errand.cost)
-            if objective.aim is not Aim.APPLY or objective.item in self._world.carried:
+            if objective.aim is not ObjectiveKind.APPLY or objective.item in self._world.carried:
                 return
 
-    def _errands(self, reach: Reach, objective: Objective) -> Iterator[Errand]:
+    def _errands(self, reach: Reachability, objective: Objective) -> Iterator[CandidateTrip]:
         world, prospects = self._world, self._prospects
-        if objective.aim is Aim.EXIT:
+        if objective.aim is ObjectiveKind.EXIT:
             yield from prospects.exits(reach)
         elif objective.place:
             cell = world.terrain.cell_of(*objective.place, 96)
             patch = int(world.ground.patch[cell or 0])
             if np.isfinite(reach.cost[patch]):
                 x, y = world.ground.xy[cell or 0].round().tolist()
-                yield Errand(objective.id, Walk(x=x, y=y), objective.text, reach.cost[patch], patch)
-        elif objective.aim is not Aim.APPLY or objective.item in world.carried:
+                yield CandidateTrip(objective.id, Walk(x=x, y=y), objective.text, reach.cost[patch], patch)
+        elif objective.aim is not ObjectiveKind.APPLY or objective.item in world.carried:
             for being in world.census.beings.values():
                 if being.alive and being.name in objective.targets:
                     yield from prospects.visit(reach, being, _order(objective, being), objective.text)
 
 
-def _order(objective: Objective, being: Being) -> Action:
+def _order(objective: Objective, being: TrackedThing) -> Action:
     target = thing(being.number)
     match objective.aim:
-        case Aim.TAKE:
+        case ObjectiveKind.TAKE:
             return Approach(target=target)
-        case Aim.DESTROY:
+        case ObjectiveKind.DESTROY:
             return Attack(target=target)
-        case Aim.APPLY:
+        case ObjectiveKind.APPLY:
             return Apply(target=target, item=objective.item)
     return Use(target=target)

@@ -1,0 +1,31 @@
+"""Drafts a prompt's requirements into a file, for its user to edit before a build."""
+
+from pathlib import Path
+
+from playproof.build.task import choose_task
+from playproof.config.settings import Settings
+from playproof.errors import UsageError
+from playproof.judge.asking import Judge
+from playproof.judge.request import ModelChoice
+from playproof.judge.requirements import Frozen, draft_requirements, format_requirements
+from playproof.judge.rubric import Feature
+from playproof.models.chat import Sampling
+from playproof.models.connect import open_model
+from playproof.operations.files import require_new
+from playproof.runs.writer import Watcher, start_run, write_whole
+
+
+def draft_to_file(prompt: str, out: Path, settings: Settings, watcher: Watcher | None = None) -> tuple[Feature, ...]:
+    task = choose_task(prompt, None)
+    require_new(out)
+    if not settings.model:
+        raise UsageError("Say which model drafts: --model PROVIDER/NAME.")
+    asked = ModelChoice(model=settings.model, base_url=settings.base_url)
+    with (
+        open_model(asked.model, asked.base_url, settings.timeout, watcher.doing if watcher else None) as client,
+        start_run(settings.runs, "requirements", " ".join(prompt.split())[:60], asked, watcher) as run,
+    ):
+        requirements = draft_requirements(Judge(client, run, Sampling(effort=settings.effort)), task.prompt)
+        run.log(Frozen(requirements=requirements))
+    write_whole(out, format_requirements(requirements).encode())
+    return requirements

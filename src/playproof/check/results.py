@@ -1,0 +1,188 @@
+"""What a check of a game is asked, and what it finds."""
+
+from enum import StrEnum
+from typing import Literal, Self
+
+from pydantic import JsonValue
+
+from playproof.runs.folder import Run
+from playproof.runs.records import Conditions, Event, Record
+
+# Raise this whenever a change to the checks can change a verdict: it starts a new era.
+SCORER_VERSION = 2
+
+
+class Suite(StrEnum):
+    VOXEL = "voxel"
+    BASIC = "basic"
+
+
+CHECK_IDS = {
+    Suite.VOXEL: (
+        *("loads", "starts", "renders", "no_errors", "hud", "ground", "look"),
+        *("walk", "jump", "break", "place", "hotbar", "resume", "smooth"),
+    ),
+    Suite.BASIC: ("loads", "starts", "renders", "no_errors", "smooth", "controls"),
+}
+
+
+def check_era(
+    suite: Suite,
+    input: Literal["os", "synthetic"],
+    skip: tuple[str, ...] = (),
+    hosts: tuple[str, ...] = (),
+    notes: str | None = None,
+) -> Conditions:
+    facts: dict[str, JsonValue] = {"suite": suite.value, "scorer": SCORER_VERSION, "input": input}
+    skipped = sorted(set(skip) & set(CHECK_IDS[suite]))
+    facts |= {"skip": list(skipped)} if skipped else {}
+    facts |= {"allow_hosts": [*sorted(hosts)]} if hosts else {}
+    facts |= {"notes": notes} if notes else {}
+    return Conditions(name=f"{suite}/{input}/v{SCORER_VERSION}", facts=facts)
+
+
+class CheckRequest(Record):
+    """The settings of a check run."""
+
+    game: str
+    """A folder, an HTML file or a URL."""
+    suite: Suite | None = None
+    """None lets the play-tester choose."""
+    seed: int = 0
+    input: Literal["os", "synthetic"] | None = None
+    """None takes real input where the machine has it."""
+    label: str | None = None
+    skip: tuple[str, ...] = ()
+    scenarios: tuple[str, ...] = ()
+    """Paths of scenario files, played after the suite."""
+    query: str | None = None
+    """The query string that makes the game run its own suite."""
+    allow_hosts: tuple[str, ...] = ()
+    awkward: bool = False
+    """Whether to try other frame rates, small windows and a lost focus."""
+    notes: str | None = None
+    """The path of the file that declares the game's controls, query and saved state."""
+
+
+class Started(Event):
+    TYPE = "check.started"
+
+    entry: str
+    """The page within the run's `game` folder, or the URL of a game that is served elsewhere."""
+
+
+class Status(StrEnum):
+    PASS = "pass"
+    FAIL = "fail"
+    BLOCKED = "blocked"
+    INCONCLUSIVE = "inconclusive"
+
+
+class CaptionedPicture(Record):
+    caption: str
+    path: str
+    """A JPEG, relative to the check's run folder."""
+
+
+class Verdict(Event):
+    TYPE = "check.verdict"
+
+    id: str
+    status: Status
+    detail: str
+    """A sentence of evidence."""
+    pictures: tuple[CaptionedPicture, ...] = ()
+    scenario: str | None = None
+    """For a failure, the scenario file that shows it again, relative to the check's run folder."""
+
+    def summary(self) -> str:
+        return f"{self.status:<12} {self.id:<9} {self.detail}"
+
+
+class ScenarioVerdict(Verdict):
+    """The outcome of a scenario file, whose name is the id. It is not part of the score."""
+
+    TYPE = "check.scenario"
+
+
+class Shortened(Event):
+    """A failing scenario, cut down."""
+
+    TYPE = "check.shortened"
+    id: str
+    scenario: str
+    """The short one, relative to the check's run folder."""
+    steps: int
+    steps_before: int
+
+    def summary(self) -> str:
+        return f"{'shrunk':<12} {self.id}: from {self.steps_before} steps to {self.steps}, in {self.scenario}"
+
+
+class Advisory(Event):
+    """Something a player would mind, which is reported and not scored."""
+
+    TYPE = "check.advisory"
+
+    id: str
+    detail: str
+
+    def summary(self) -> str:
+        return f"{'advisory':<12} {self.id}: {self.detail}"
+
+
+class SelfReport(Event):
+    """What the game's own suite says of it. It proves nothing, and is shown apart."""
+
+    TYPE = "check.self_report"
+
+    passed: int | None
+    failed: int | None
+    total: int | None
+    world_hash: str | None
+    detail: str
+
+    def summary(self) -> str:
+        return f"self-reported: {self.detail}"
+
+
+class Measured(Event):
+    """The end of a check, and the conditions that it ran under."""
+
+    TYPE = "check.measured"
+
+    suite: Suite
+    suite_reason: str | None = None
+    """Why the play-tester chose this suite, if the choice was left to it."""
+    input: Literal["os", "synthetic"]
+    score: float
+    score_max: float
+    fingerprint: str | None
+    clip: str | None = None
+    """An animated WebP of the play, relative to the check's run folder."""
+    era: Conditions
+
+
+class CheckResult(Measured):
+    """A finished check, read back from its run."""
+
+    checks: tuple[Verdict, ...]
+    advisories: tuple[Advisory, ...]
+    scenarios: tuple[ScenarioVerdict, ...]
+    self_reported: SelfReport | None
+
+    @classmethod
+    def read(cls, run: Run) -> Self | None:
+        """None if the check did not get to its end."""
+        measured = run.events(Measured)
+        if not measured:
+            return None
+        # A script that goes missing late in play overturns the first verdict on `loads`.
+        latest = {verdict.id: verdict for verdict in run.events(Verdict)}
+        return cls(
+            **dict(measured[-1]),
+            checks=tuple(latest[id] for id in CHECK_IDS[measured[-1].suite] if id in latest),
+            advisories=tuple(run.events(Advisory)),
+            scenarios=tuple(run.events(ScenarioVerdict)),
+            self_reported=next(iter(run.events(SelfReport)), None),
+        )

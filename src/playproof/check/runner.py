@@ -1,0 +1,79 @@
+"""Checks one game: starts the browser's process, holds it to its limits, and writes down what it finds."""
+
+import shutil
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+from playproof.browser.display import input_mode
+from playproof.browser.game import Game, complete_copy, copy_game, locate_game
+from playproof.browser.session import Crash, InputMode, TabOptions
+from playproof.check.playback.takes import LIMITS, GameSetup
+from playproof.check.results import (
+    CheckRequest,
+    CheckResult,
+    Started,
+)
+from playproof.check.scoresheet import Scoresheet
+from playproof.check.worker import Examination, examine, try_browser
+from playproof.config.datafiles import suggest
+from playproof.config.settings import Settings
+from playproof.errors import HarnessError, UsageError
+from playproof.processes.job import Limit, ProcessLimits, run_job
+from playproof.runs.writer import RunWriter
+from playproof.scenario.notes import FILE as NOTES
+from playproof.scenario.notes import read_notes
+from playproof.scenario.parser import read_scenario
+from playproof.scenario.steps import Scenario
+from playproof.suites.suites import CHECKS
+
+GAME_FOLDER = "game"
+
+
+def require_browser(settings: Settings) -> InputMode:
+    """Really starts the browser and takes a picture, and gives the kind of input that checks will use."""
+    mode = input_mode(settings.input)
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "index.html").touch()
+        stage = TabOptions(Game(Path(folder), "index.html"), 0, mode, settings.cache, settings.chromium)
+        if list(run_job(try_browser, stage, LIMITS)):
+            raise HarnessError(
+                f"The browser did not start in {LIMITS.silence_seconds} s. `playproof doctor` says more."
+            )
+    return mode
+
+
+def read_request(request: CheckRequest) -> tuple[Game, tuple[Scenario, ...]]:
+    """Finds every mistake that can be found without a browser."""
+    scenarios = read_scenarios(request)
+    return locate_game(request.game), scenarios
+
+
+def read_scenarios(request: CheckRequest) -> tuple[Scenario, ...]:
+    for name in set(request.skip) - CHECKS.keys():
+        raise UsageError(f"There is no check '{name}' to skip. {suggest(name, CHECKS)}")
+    controls = read_notes(request.notes).controls
+    return tuple(read_scenario(Path(path), CHECKS.keys(), controls) for path in request.scenarios)
+
+
+def run_check(
+    run: RunWriter, request: CheckRequest, settings: Settings, limits: ProcessLimits = LIMITS, found: Game | None = None
+) -> CheckResult:
+    """`found` is the game that the request names, where the caller has it already."""
+    scenarios = read_scenarios(request)
+    game = copy_game(found or locate_game(request.game), run.path / GAME_FOLDER)
+    run.log(Started(entry=game.entry))
+    mode = input_mode(request.input or settings.input)
+    sheet = Scoresheet(run, request, scenarios)
+    notes = read_notes(request.notes)
+    if request.notes:
+        shutil.copyfile(request.notes, run.path / NOTES)
+    stage = GameSetup(game, settings, request.suite, mode, request.allow_hosts, notes=notes).stage(request.seed)
+    with closing(run_job(examine, Examination(stage, request, scenarios), limits)) as messages:
+        for message in messages:
+            if isinstance(message, Limit | Crash):
+                sheet.cut_short(message, limits)
+                break
+            sheet.take(message)
+    complete_copy(game)
+    return sheet.close(mode, notes)

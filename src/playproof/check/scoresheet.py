@@ -1,0 +1,139 @@
+"""Writes what the browser's process finds into the run, and works out the score."""
+
+from playproof.browser.session import Crash, InputMode
+from playproof.check.entrant import game_entrant, place_of
+from playproof.check.messages import CheckFinished, Chosen, Fingerprint, Playing, Recorded, excess
+from playproof.check.results import (
+    CHECK_IDS,
+    CaptionedPicture,
+    CheckRequest,
+    CheckResult,
+    Measured,
+    ScenarioVerdict,
+    Status,
+    Suite,
+    Verdict,
+    check_era,
+)
+from playproof.player.findings import Finding
+from playproof.processes.job import Limit, ProcessLimits
+from playproof.runs.records import Event, Score
+from playproof.runs.writer import RunWriter
+from playproof.scenario.notes import GameNotes
+from playproof.scenario.steps import Scenario
+from playproof.suites.spawn import OtherWorld
+from playproof.suites.suites import CHECKS
+
+
+class Scoresheet:
+    """Turns the browser's messages into the run's events."""
+
+    def __init__(self, run: RunWriter, request: CheckRequest, scenarios: tuple[Scenario, ...]) -> None:
+        self._run, self._request, self._scenarios = run, request, scenarios
+        self._chosen: Chosen | None = None
+        self._playing = Playing(None)
+        self._statuses: dict[str, Status] = {}
+        self._performed: set[str] = set()
+        self._fingerprint: str | None = None
+        self._clip: str | None = None
+        self._seed = request.seed
+
+    def take(self, message: object) -> None:
+        match message:
+            case Playing(name):
+                self._playing = message
+                self._run.doing(f"playing: {name}" if name else "closing the browser")
+            case Chosen():
+                self._chosen = self._chosen or message
+            case CheckFinished():
+                self._log(message)
+            case Fingerprint(value):
+                self._fingerprint = value
+            case OtherWorld(seed):
+                self._seed = seed
+            case Recorded(clip):
+                self._clip = self._run.keep(clip, ".webp")
+            case Event():
+                self._run.log(message)
+
+    def cut_short(self, cause: Limit | Crash, limits: ProcessLimits) -> None:
+        """The game's own excess is a verdict on the check that it happened in. Anything else is our fault."""
+        name = self._playing.name
+        detail = excess(cause, limits, in_game=name is not None)
+        assert name
+        if self._playing.is_scenario or name in CHECKS:
+            self._log(CheckFinished(name, Status.FAIL, Finding(False, detail), self._playing.is_scenario))
+        if "no_errors" not in self._statuses and cause is not Limit.TIME:
+            self._log(CheckFinished("no_errors", Status.FAIL, Finding(False, detail)))
+
+    def close(self, mode: InputMode, notes: GameNotes) -> CheckResult:
+        request = self._request
+        unknown = Chosen(request.suite or Suite.BASIC, None if request.suite else "it stopped before its code was read")
+        chosen = self._chosen or unknown
+        scored = [name for name in CHECK_IDS[chosen.suite] if name not in request.skip]
+        never = Finding(False, "The game had stopped before this could be played.")
+        for name in (name for name in scored if name not in self._statuses):
+            self._log(CheckFinished(name, Status.BLOCKED, never))
+        for name in (each.name for each in self._scenarios if each.name not in self._performed):
+            self._log(CheckFinished(name, Status.BLOCKED, never, is_scenario=True))
+        statuses = [self._statuses[name] for name in scored]
+        passed, unsure = statuses.count(Status.PASS), statuses.count(Status.INCONCLUSIVE)
+        score, score_max = (round(100 * count / (len(scored) or 1), 1) for count in (passed, passed + unsure))
+        era = check_era(
+            chosen.suite,
+            mode,
+            request.skip,
+            request.allow_hosts,
+            notes.digest if notes.query or notes.storage else None,
+        )
+        self._run.log(
+            Measured(
+                suite=chosen.suite,
+                suite_reason=chosen.reason,
+                input=mode,
+                score=score,
+                score_max=score_max,
+                fingerprint=self._fingerprint,
+                clip=self._clip,
+                era=era,
+            )
+        )
+        if scored:
+            entrant = game_entrant(request.label, self._run.run.header.subject, place_of(request.game))
+            parts = {check: float(self._statuses[check] is Status.PASS) for check in scored}
+            self._run.score(
+                Score(value=score, value_max=score_max, era=era, entrant=entrant, seed=request.seed, parts=parts)
+            )
+        result = CheckResult.read(self._run.run)
+        assert result
+        return result
+
+    def _log(self, outcome: CheckFinished) -> None:
+        finding = outcome.finding
+        if outcome.is_scenario:
+            self._performed.add(outcome.name)
+        elif outcome.name in self._request.skip:
+            return
+        else:
+            self._statuses[outcome.name] = outcome.status
+        shown_again = outcome.status is Status.FAIL and not outcome.is_scenario
+        self._run.log(
+            (ScenarioVerdict if outcome.is_scenario else Verdict)(
+                id=outcome.name,
+                status=outcome.status,
+                detail=finding.detail,
+                pictures=tuple(
+                    CaptionedPicture(caption=s.caption, path=self._run.keep(s.jpeg, ".jpg")) for s in finding.shots
+                ),
+                scenario=self._write_scenario(outcome.name, finding) if shown_again else None,
+            )
+        )
+
+    def _write_scenario(self, check: str, finding: Finding) -> str:
+        opening = [] if check in ("loads", "starts") else ["start"]
+        lines = [f"# {' '.join(finding.detail.split())}", f"seed {self._seed}", *opening]
+        name = f"scenarios/{check}.scenario"
+        (self._run.path / "scenarios").mkdir(exist_ok=True)
+        text = "\n".join([*lines, *(finding.steps or [f"expect check {check}"]), ""])
+        (self._run.path / name).write_text(text, encoding="utf-8")
+        return name

@@ -1,0 +1,51 @@
+"""Has a judge, who sees only a requirement, the inputs and the frames, say whether a proof shows what it claims."""
+
+from pydantic import BaseModel, Field
+
+from playproof.check.playback.takes import read_text_scenario
+from playproof.judge.asking import BlindError, CostLimitError, Judge
+from playproof.judge.evidence import Confirmation, Proof
+from playproof.judge.exhibits import chosen_frames, inputs_of, measured_in
+from playproof.judge.rubric import Feature
+from playproof.judge.wording import GUARD, PROMPTS
+
+UNSEEN = Confirmation(confirmed=None, reason="No judge that can see has looked at its frames.")
+UNPAID = Confirmation(
+    confirmed=None, reason="The run reached its limit of cost before a judge could look at its frames."
+)
+
+
+class _Answer(BaseModel):
+    seen: str = ""
+    shown: bool = Field(strict=True)
+
+
+def confirm(judge: Judge | None, feature: Feature, proof: Proof) -> Confirmation:
+    if judge is None:
+        return UNSEEN
+    frames = chosen_frames(proof.trial.frames)
+    without = proof.without.frames[-1:] if proof.without and not proof.shows_a_refusal else ()
+    scenario = read_text_scenario(proof.trial.scenario)
+    text = PROMPTS.render(
+        "confirm-frames",
+        feature=feature,
+        proof=proof,
+        count=len(frames),
+        without=without,
+        inputs=inputs_of(scenario),
+        any_key=bool(scenario.key_input),
+        measured=measured_in(scenario),
+    )
+    try:
+        answer = judge.ask(
+            f"confirm/{feature.id}",
+            _Answer,
+            system=PROMPTS.render("confirm", guard=GUARD),
+            text=text,
+            images=[frame.path for frame in (*frames, *without)],
+        )
+    except BlindError:
+        return UNSEEN
+    except CostLimitError:
+        return UNPAID
+    return Confirmation(confirmed=answer.shown, reason=answer.seen)

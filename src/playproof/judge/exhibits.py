@@ -1,0 +1,83 @@
+"""Puts a trial before a judge: its frames as one picture, and its steps in words that carry no one's claims."""
+
+import math
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from playproof.browser.display import HEIGHT, WIDTH
+from playproof.check.results import CaptionedPicture
+from playproof.judge.evidence import Trial
+from playproof.player.pictures import decode
+from playproof.runs.writer import RunWriter
+from playproof.scenario.parser import uncommented
+from playproof.scenario.steps import EvidenceKind, Form, Scenario, StepPrefix, StepRole
+
+MOST_FRAMES = 6
+COLUMNS = 2
+LONGEST_STORY = 1200
+MOST_INPUTS = 80
+
+
+def chosen_frames(frames: Sequence[CaptionedPicture]) -> list[CaptionedPicture]:
+    """Without one that repeats the frame before it, and evenly thinned if there are too many."""
+    distinct = [frame for at, frame in enumerate(frames) if not at or frame.path != frames[at - 1].path]
+    places = np.linspace(0, len(distinct) - 1, min(len(distinct), MOST_FRAMES))
+    return [distinct[round(place)] for place in places]
+
+
+def exhibit(run: RunWriter, trial: Trial) -> str | None:
+    """The path of a sheet of its frames, numbered in order. None if the game froze before it showed any."""
+    frames = chosen_frames(trial.frames)
+    if len(frames) < 2:
+        return frames[0].path if frames else None
+    width, height = WIDTH // COLUMNS, HEIGHT // COLUMNS
+    sheet = np.zeros((height * math.ceil(len(frames) / COLUMNS), WIDTH, 3), np.uint8)
+    for place, frame in enumerate(frames):
+        panel = cv2.resize(decode((run.path / frame.path).read_bytes()), (width, height), interpolation=cv2.INTER_AREA)
+        cv2.rectangle(panel, (0, 0), (width - 1, height - 1), (255, 255, 255))
+        # At the middle of the left edge, where games seldom put anything.
+        cv2.rectangle(panel, (0, height // 2 - 12), (18, height // 2 + 12), (255, 255, 255), cv2.FILLED)
+        cv2.putText(panel, str(place + 1), (3, height // 2 + 7), cv2.FONT_HERSHEY_SIMPLEX, 0.6, (0, 0, 0), 2)
+        row, column = divmod(place, COLUMNS)
+        sheet[row * height : (row + 1) * height, column * width : (column + 1) * width] = panel
+    return run.keep(cv2.imencode(".jpg", sheet, [cv2.IMWRITE_JPEG_QUALITY, 88])[1].tobytes(), ".jpg")
+
+
+def steps_of(scenario: str) -> list[str]:
+    """Comments and captions are left out: they are what their writer would like to be believed."""
+    lines = (line for written in scenario.splitlines() if (line := uncommented(written)))
+    return ["screenshot" if line.lower().startswith("screenshot") else line for line in lines]
+
+
+def inputs_of(scenario: Scenario) -> list[str]:
+    """What the player did, with the key input marked. Of a long play, the end."""
+    steps = [
+        step for step in scenario.steps if step.form.role in (StepRole.GOAL, StepRole.INPUT) or step.form is Form.WAIT
+    ]
+    lines = [
+        f"{StepPrefix.KEY} {uncommented(step.bare)}" if step in scenario.key_input else uncommented(step.bare)
+        for step in steps
+    ]
+    return lines if len(lines) <= MOST_INPUTS else [f"({len(lines) - MOST_INPUTS} steps)", *lines[-MOST_INPUTS:]]
+
+
+def measured_in(scenario: Scenario) -> list[str]:
+    """What it expects after its key input, other than words. A screenshot's caption is left out."""
+    after = [step for step in scenario.steps if scenario.key_input and step.line > scenario.key_input[0].line]
+    lines = []
+    for step in (step for step in after if step.is_claim and step.form.shows is not EvidenceKind.TEXT):
+        values = step.values | {"TEXT": "an earlier frame"}
+        parts = (values.get(part.strip("[]"), part if part.islower() else "") for part in step.form.parts[1:])
+        lines.append(" ".join(filter(None, parts)))
+    return lines[-MOST_INPUTS:]
+
+
+def story(trial: Trial) -> str:
+    steps = "; ".join(steps_of(trial.scenario))
+    if len(steps) > LONGEST_STORY:
+        steps = f"... {steps[-LONGEST_STORY:]}"
+    parts = [f"Steps: {steps}.", f"Measured: {trial.detail[:LONGEST_STORY]}"]
+    parts += [f"The game threw: {trial.threw[:200]}"] * bool(trial.threw)
+    return " ".join(parts)

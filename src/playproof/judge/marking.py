@@ -1,0 +1,92 @@
+"""The rubric score: the boot gate, evidence from the suite, the tours and the play-tester, and then the panel."""
+
+from collections.abc import Iterable, Sequence
+
+from playproof.check.results import CaptionedPicture, CheckResult, Status
+from playproof.judge.asking import Judge
+from playproof.judge.evidence import Evidence, Trial
+from playproof.judge.panel import merge, sit
+from playproof.judge.request import JudgeRequest
+from playproof.judge.results import RubricScore
+from playproof.judge.rubric import Feature, Rubric, Shown
+from playproof.judge.tester import playtest
+from playproof.judge.tour import views_of
+from playproof.judge.trials import SuiteResult, TrialRunner
+from playproof.runs.writer import RunWriter
+from playproof.scenario.parser import SUFFIX
+
+SCENARIOS = "scenarios"
+MOST_TOURS = 3
+
+
+def mark_game(
+    bench: TrialRunner,
+    request: JudgeRequest,
+    rubric: Rubric,
+    checked: SuiteResult,
+    tours: Sequence[Trial],
+    judge: Judge,
+    panel: Sequence[Judge],
+) -> RubricScore:
+    if gate := gate_failure(rubric, checked.result):
+        return RubricScore(score=0, marks={}, gate=gate, check=checked.path)
+    passed = from_checks(rubric.features.values(), checked, request.seed)
+    # The checks measure more surely than a model can, so no turn is spent on what they have shown.
+    wanted = [each for name, each in rubric.features.items() if name not in {shown.feature for shown in passed}]
+    found = playtest(judge, bench, wanted, about=rubric.game, seed=request.seed, turns=request.turns)
+    evidence = (*passed, *from_tours(wanted, tours), *found.evidence)
+    seats = sit(panel, rubric, evidence, request.seats)
+    marks = merge(seats)
+    proved = [each for each in (*passed, *found.evidence) if marks.get(each.feature) and each.trial.holds]
+    for each in proved:
+        save_scenario(bench.run, each.feature, rubric.features[each.feature].text, each.trial)
+    return RubricScore(
+        score=rubric.score(marks),
+        marks=marks,
+        seats=seats,
+        evidence=evidence,
+        absent=found.absent,
+        scenarios={each.feature: each.trial.scenario for each in proved},
+        check=checked.path,
+    )
+
+
+def gate_failure(rubric: Rubric, result: CheckResult) -> str | None:
+    failed = (each for each in result.checks if each.id in rubric.gate and each.status in (Status.FAIL, Status.BLOCKED))
+    return next((f"It fails `{verdict.id}`. {verdict.detail}" for verdict in failed), None)
+
+
+def from_checks(features: Iterable[Feature], checked: SuiteResult, seed: int) -> list[Evidence]:
+    """A check that took no picture of its own is shown with the game's."""
+    passed = {verdict.id: verdict for verdict in checked.result.checks if verdict.status is Status.PASS}
+    of_the_game = passed["renders"].pictures if "renders" in passed else ()
+    evidence = []
+    for feature in features:
+        if verdict := passed.get(feature.check or ""):
+            pictures = verdict.pictures or of_the_game
+            trial = Trial(
+                seed=seed,
+                scenario=f"start\nexpect check {verdict.id}\n",
+                holds=True,
+                detail=verdict.detail,
+                frames=tuple(
+                    CaptionedPicture(caption=each.caption, path=f"{checked.path}/{each.path}") for each in pictures
+                ),
+            )
+            evidence.append(Evidence(feature=feature.id, trial=trial, check=verdict.id))
+    return evidence
+
+
+def from_tours(features: Iterable[Feature], tours: Sequence[Trial]) -> list[Evidence]:
+    looks = [feature for feature in features if feature.shown is Shown.LOOKS and not feature.check]
+    return [Evidence(feature=each.id, trial=tour) for each in looks for tour in tours[:MOST_TOURS] if views_of(tour)]
+
+
+def save_scenario(run: RunWriter, name: str, claim: str, trial: Trial) -> str:
+    """Writes it where `playproof check --scenario` can play it, and gives its path in the run."""
+    path = f"{SCENARIOS}/{name}{SUFFIX}"
+    (run.path / SCENARIOS).mkdir(exist_ok=True)
+    steps = [line for line in trial.scenario.strip().splitlines() if not line.lower().startswith("seed ")]
+    lines = [f"# {' '.join(claim.split())}", f"seed {trial.seed}", *steps, ""]
+    (run.path / path).write_text("\n".join(lines), encoding="utf-8")
+    return path

@@ -1,0 +1,113 @@
+"""The panel: seats with different concerns mark the same evidence, each alone, and the median counts."""
+
+import tomllib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from importlib.resources import files
+from itertools import cycle
+from statistics import median_low
+
+from pydantic import BaseModel, Field
+
+from playproof.judge.asking import Judge
+from playproof.judge.evidence import Evidence, Trial
+from playproof.judge.exhibits import exhibit, story
+from playproof.judge.request import SEATS
+from playproof.judge.results import Seat
+from playproof.judge.rubric import FULL_MARK, Rubric, Shown
+from playproof.judge.wording import GUARD, PROMPTS
+
+CONCERNS: dict[str, str] = tomllib.loads((files(__package__) / "prompts/seats.toml").read_text("utf-8"))
+
+
+class _Mark(BaseModel):
+    reason: str = ""
+    mark: int = Field(ge=0, le=FULL_MARK, strict=True)
+
+
+class _Marks(BaseModel):
+    marks: dict[str, _Mark]
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class _Bundle:
+    """The evidence of one question."""
+
+    trials: list[Trial]
+    evidence: dict[str, list[Evidence]]
+
+
+def sit(judges: Sequence[Judge], rubric: Rubric, evidence: Sequence[Evidence], seats: int = SEATS) -> tuple[Seat, ...]:
+    """The judges take the seats in turn. A feature with no evidence is put to none of them."""
+    most = min(judge.most_pictures for judge in judges)
+    taken = zip(list(CONCERNS)[:seats], cycle(judges)) if any(each.trial.frames for each in evidence) else ()
+    return tuple(mark_alone(name, CONCERNS[name], judge, rubric, evidence, most=most) for name, judge in taken)
+
+
+def merge(seats: Sequence[Seat]) -> dict[str, int]:
+    """Between two middle marks, the lower counts."""
+    return {name: median_low(seat.marks[name] for seat in seats) for name in (seats[0].marks if seats else ())}
+
+
+def _bundles(rubric: Rubric, evidence: Sequence[Evidence], most_pictures: int) -> Iterator[_Bundle]:
+    bundle = _Bundle([], {})
+    for name in rubric.features:
+        offered = [each for each in evidence if each.feature == name and each.trial.frames][-most_pictures:]
+        trials = [each.trial for each in offered]
+        if len({*bundle.trials, *trials}) > most_pictures:
+            yield bundle
+            bundle = _Bundle([], {})
+        if offered:
+            bundle.evidence[name] = offered
+            bundle.trials.extend(trial for trial in dict.fromkeys(trials) if trial not in bundle.trials)
+    if bundle.evidence:
+        yield bundle
+
+
+def mark_alone(
+    name: str, concern: str, judge: Judge, rubric: Rubric, evidence: Sequence[Evidence], brief: str = "", most: int = 0
+) -> Seat:
+    """`brief` is put after the evidence. `most` limits the pictures in a question, so that all seats see the same."""
+    bundles = list(_bundles(rubric, evidence, most or judge.most_pictures))
+    system = PROMPTS.render("panel", seat=name, concern=concern, rubric=rubric, guard=GUARD)
+    answers = [_ask(name, system, judge, rubric, bundle, brief) for bundle in bundles]
+    given = {
+        feature: answer.marks[feature]
+        for bundle, answer in zip(bundles, answers, strict=True)
+        for feature in bundle.evidence
+    }
+    marks = {feature: mark.mark for feature, mark in given.items()}
+    return Seat(
+        name=name,
+        model=judge.name,
+        marks=marks,
+        reasons={feature: mark.reason for feature, mark in given.items()},
+        score=rubric.score(marks),
+        note=" ".join(answer.note for answer in answers).strip(),
+    )
+
+
+def _ask(name: str, system: str, judge: Judge, rubric: Rubric, bundle: _Bundle, brief: str) -> _Marks:
+    def objection(answer: _Marks) -> str | None:
+        missing = [feature for feature in bundle.evidence if feature not in answer.marks]
+        return f"These have no mark: {', '.join(missing)}." if missing else None
+
+    features = rubric.features
+    text = PROMPTS.render(
+        "panel-evidence",
+        stories=[story(trial) for trial in bundle.trials],
+        features=[
+            (features[feature], [(bundle.trials.index(each.trial) + 1, each) for each in offered])
+            for feature, offered in bundle.evidence.items()
+        ],
+        sound=Shown.SOUND,
+    )
+    return judge.ask(
+        f"panel/{name}",
+        _Marks,
+        system=system,
+        text=f"{text}\n\n{brief}".strip(),
+        images=[path for trial in bundle.trials if (path := exhibit(judge.run, trial))],
+        objection=objection,
+    )

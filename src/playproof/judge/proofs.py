@@ -1,0 +1,46 @@
+"""How each requirement of a run stands in the end."""
+
+from enum import StrEnum
+
+from playproof.check.results import CaptionedPicture
+from playproof.runs.folder import Run
+from playproof.runs.records import Event, Record
+
+
+class Proven(StrEnum):
+    PROVED = "proved"
+    UNCONFIRMED = "unconfirmed"
+    """Its proof holds, and no judge that can see has looked at the frames."""
+    UNPROVED = "unproved"
+
+
+class RequirementStatus(Record):
+    id: str
+    text: str
+    status: Proven
+    detail: str
+    scenario: str | None = None
+    """The file of its proof. This and the pictures are relative to the run."""
+    clip: str | None = None
+    frames: tuple[CaptionedPicture, ...] = ()
+
+    @property
+    def line(self) -> str:
+        return f"{self.status:<11} {self.id}: {self.text}"
+
+
+class Refused(Event):
+    """A proof that an agent offered, and that did not count when it was offered."""
+
+    TYPE = "requirements.refused"
+    requirement: str
+    scenario: str
+
+
+class Settled(Event):
+    TYPE = "requirements.settled"
+    requirements: tuple[RequirementStatus, ...]
+
+
+def standings(run: Run) -> tuple[RequirementStatus, ...]:
+    return next((event.requirements for event in reversed(run.events(Settled))), ())

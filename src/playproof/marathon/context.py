@@ -1,0 +1,75 @@
+"""What every phase of a marathon has to hand."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+from playproof.browser.game import Game
+from playproof.check.playback.takes import GameSetup
+from playproof.check.results import CheckResult
+from playproof.config.settings import Settings
+from playproof.config.templates import Prompts
+from playproof.decisions.answers import Decider
+from playproof.judge.asking import Judge
+from playproof.judge.trials import SuiteResult, TrialRunner
+from playproof.marathon.events import Inspected, Version
+from playproof.marathon.ledger import Ledger
+from playproof.marathon.request import MarathonRequest
+from playproof.marathon.spending import Spend
+from playproof.marathon.stopping import judging_cost
+from playproof.runs.writer import RunWriter
+
+PROMPTS = Prompts("playproof.marathon")
+
+
+@dataclass(frozen=True)
+class MarathonContext:
+    run: RunWriter
+    request: MarathonRequest
+    settings: Settings
+    builder: Judge
+    """The model that plans and builds."""
+    decider: Decider
+    judge: Judge
+    panel: tuple[Judge, ...]
+
+    @property
+    def ledger(self) -> Ledger:
+        return Ledger.read(self.run.run, with_inbox=False)
+
+    @property
+    def seed(self) -> int:
+        return self.request.build.seed
+
+    def sitting(self, name: str) -> Self:
+        """With judges who have answered nothing before."""
+        judge, *panel = (replace(each, sitting=name) for each in (self.judge, *self.panel))
+        return replace(self, judge=judge, panel=tuple(panel))
+
+    def cost_limit_reached(self) -> bool:
+        """Whether no more is left than the final panel needs."""
+        limit = self.request.stop.max_cost
+        if limit is None:
+            return False
+        return Spend.read(self.run.run).least_cost + judging_cost([row.spent for row in self.ledger.rows]) >= limit
+
+    def within_cost_limit(self) -> Self:
+        """With models that are asked nothing more once the limit of cost is reached."""
+        builder, judge, *panel = (
+            replace(each, cost_limit_reached=self.cost_limit_reached)
+            for each in (self.builder, self.judge, *self.panel)
+        )
+        return replace(self, builder=builder, judge=judge, panel=tuple(panel))
+
+    def venue(self, game: Game) -> GameSetup:
+        return GameSetup(game, self.settings, self.ledger.rubric.suite, self.request.build.input)
+
+    def bench(self, version: Version) -> TrialRunner:
+        assert version.entry
+        game = Game(self.run.path / version.game, version.entry)
+        return TrialRunner(self.run, self.venue(game), f"build {version.snapshot.tree[:10]}")
+
+    def checked(self, inspection: Inspected) -> SuiteResult:
+        assert inspection.check
+        result = CheckResult.read(self.run.run.child(inspection.check))
+        assert result
+        return SuiteResult(inspection.check, result)

@@ -1,0 +1,68 @@
+"""The full panel: it marks every feature afresh, from the checks, the ratchet and whatever else can be proved."""
+
+from collections.abc import Sequence
+
+from playproof.judge.evidence import Evidence
+from playproof.judge.marking import from_checks, from_tours
+from playproof.judge.panel import merge, sit
+from playproof.judge.tester import playtest
+from playproof.judge.tour import take_tours
+from playproof.marathon.claims import refusals
+from playproof.marathon.context import MarathonContext
+from playproof.marathon.events import Break, Inspected, PanelReason, PanelSat, Version
+from playproof.marathon.ratchet import plays_of, protect, vetting
+
+
+def hold_panel(
+    course: MarathonContext,
+    number: int,
+    version: Version,
+    inspected: Inspected,
+    occasion: PanelReason,
+    breaks: Sequence[Break] = (),
+) -> PanelSat:
+    if not inspected.boots:
+        return PanelSat(round=number, occasion=occasion)
+    course = course.sitting(f"{occasion} panel of round {number}")
+    ledger, method = course.ledger, course.request.method
+    rubric, ratchet = ledger.rubric, [each for each in ledger.ratchet if each.feature]
+    passed = from_checks(rubric.features.values(), course.checked(inspected), course.seed)
+    protected = {each.feature for each in passed} | {each.feature for each in ratchet}
+    wanted = [each for name, each in rubric.features.items() if name not in protected]
+    # What has never had a mark is a gain only if round 0 lacked it.
+    against = {each.id: 0 if number and not ledger.marks.get(each.id) else None for each in wanted}
+    retired = {each.text for each in ledger.protections if each.id in ledger.word.retired}
+    with course.bench(version) as bench:
+        tours = take_tours(bench, course.request.seeds)
+        trials = bench.trials(plays_of(ratchet, course.seed, seen=True))
+        with vetting(course, bench, against) as vet:
+            found = playtest(
+                course.judge,
+                bench,
+                wanted,
+                about=rubric.game,
+                seed=course.seed,
+                turns=method.tester_turns,
+                strict=True,
+                known={name: text for name, text in ledger.shown_by.items() if text not in retired},
+                vet=vet,
+            )
+    held = [Evidence(feature=p.feature or "", trial=t) for p, t in zip(ratchet, trials, strict=True) if t.holds]
+    evidence = [*passed, *held, *from_tours(wanted, tours), *found.evidence]
+    shown = {each.feature for each in evidence}
+    evidence += [Evidence(feature=each.feature, trial=each.trial) for each in breaks if each.feature in shown]
+    seats = sit(course.panel or [course.judge], rubric, evidence, method.seats)
+    marks = merge(seats)
+    tried = [
+        each for each in wanted if each.shown.needs_input and each.id in found.failed and each.id not in found.absent
+    ]
+    return PanelSat(
+        round=number,
+        occasion=occasion,
+        marks=marks,
+        seats=seats,
+        evidence=tuple(evidence),
+        protections=protect(ledger, number, found.evidence, marks, against),
+        shown_by={each.feature: each.trial.scenario for each in found.evidence if marks.get(each.feature)},
+        refused=refusals(tried, found, against),
+    )

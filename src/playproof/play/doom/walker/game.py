@@ -1,0 +1,179 @@
+"""A level being played: actions go in, and outcomes and scenes come out."""
+
+import hashlib
+import math
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack, suppress
+from itertools import pairwise
+from typing import Self
+
+from playproof.play.actions import Action
+from playproof.play.assignment import EngineFiles, Happenings, ThingKind
+from playproof.play.doom.engine.doom import Picture, start_engine
+from playproof.play.doom.level.kinds import WEAPONS
+from playproof.play.doom.level.level import read_level
+from playproof.play.doom.level.scene import PlayerState, Point, Scene, Way
+from playproof.play.doom.walker.body import JUMP
+from playproof.play.doom.walker.combat import Gunner
+from playproof.play.doom.walker.deeds import ActionPerformer
+from playproof.play.doom.walker.outcome import ActionOutcome, ActionResult
+from playproof.play.doom.walker.steering import halt
+from playproof.play.doom.walker.survey import Survey
+from playproof.play.doom.walker.travel import Interrupted
+from playproof.play.doom.walker.world import LevelOver, World
+
+SAME_STALL = 64
+
+
+class DoomGame:
+    def __init__(
+        self,
+        venue: EngineFiles,
+        *,
+        seed: int = 0,
+        monsters: bool = True,
+        kinds: Mapping[str, ThingKind] | None = None,
+        auto_press: bool = True,
+        resolution: tuple[int, int] = (320, 240),
+        on_frame: Callable[[Picture], None] | None = None,
+    ) -> None:
+        """`on_frame` is shown every tic. Neither it nor the resolution changes the play."""
+        self.level = read_level(venue)
+        self._auto_press = auto_press
+        self._stalls: list[Point] = []
+        self._heard = 0
+        with ExitStack() as starting:
+            engine = start_engine(venue, seed, monsters=monsters, resolution=resolution, on_frame=on_frame)
+            self._engine = starting.enter_context(engine)
+            self.world = World(self._engine, self.level, kinds or {})
+            self.survey, self.gunner = Survey(self.world), Gunner(self.world)
+            self._closing = starting.pop_all()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._closing.close()
+
+    @property
+    def tic(self) -> int:
+        return self._engine.tic
+
+    @property
+    def dead(self) -> bool:
+        return self._engine.dead
+
+    @property
+    def exited(self) -> bool:
+        return self._engine.over and not self.dead
+
+    @property
+    def trail(self) -> list[Point]:
+        """Of the last action."""
+        return self.world.body.trail
+
+    def perform(self, action: Action) -> ActionOutcome:
+        """Items are named by their engine classes, and things by their numbers in the scene."""
+        world, body, census = self.world, self.world.body, self.world.census
+        world.clear_trail()
+        tic, lost, taken, fallen = self.tic, body.lost, len(census.taken), len(census.fallen)
+        deed = ActionPerformer(world, self.survey, self.gunner, auto_press=self._auto_press)
+        try:
+            outcome = self._see_through(deed, action)
+        except LevelOver:
+            outcome = ActionOutcome(result=ActionResult.DIED if self.dead else ActionResult.EXITED)
+        result = outcome.result
+        if result is ActionResult.STALLED:
+            result = (
+                ActionResult.STALLED_AGAIN
+                if any(math.dist(it, body.at) < SAME_STALL for it in self._stalls)
+                else result
+            )
+            self._stalls.append(body.at)
+        strides = [math.dist(one[:2], other[:2]) for one, other in pairwise(body.trail)]
+        facts = {
+            "result": result,
+            "tics": self.tic - tic,
+            "walked": round(sum(stride for stride in strides if stride <= JUMP), 1),
+            "short": round(body.distance(deed.target), 1) if deed.target else 0.0,
+            "above": round(deed.target.z - body.at.z, 1) if deed.target else 0.0,
+            "killed": tuple(census.fallen[fallen:]),
+            "taken": tuple(census.taken[taken:]),
+            "damage": body.lost - lost,
+        }
+        return outcome.model_copy(update=facts)
+
+    def _see_through(self, deed: ActionPerformer, action: Action) -> ActionOutcome:
+        """Whatever takes time ends at a standstill, with a fresh look round."""
+        world, began = self.world, self.tic
+        try:
+            outcome = deed.do(action)
+        except Interrupted as danger:
+            outcome = ActionOutcome(
+                result=ActionResult.INTERRUPTED, threat=danger.threat.number if danger.threat else None
+            )
+        else:
+            if self.tic != began:
+                with suppress(Interrupted):
+                    deed.trip.settle()
+        if self.tic != began:
+            halt(world)
+            world.look()
+            world.notice(thorough=True)
+            self.survey.refresh()
+        arrived = outcome.result is ActionResult.ARRIVED
+        return ActionOutcome(result=ActionResult.STALLED) if arrived and not deed.still_there() else outcome
+
+    def scene(self) -> Scene:
+        """Only what has been seen."""
+        world, survey, body, weapon = self.world, self.survey, self.world.body, self.gunner.weapon
+        ammo = WEAPONS[weapon].ammo if weapon else None
+        me = PlayerState(
+            at=body.at,
+            angle=body.angle,
+            area=world.area,
+            health=max(round(body.pose.health), 0),
+            armour=round(body.pose.armour),
+            weapon=weapon,
+            ammo=world.carried.get(ammo, 0) if ammo else None,
+            item=world.item if world.item in world.carried else None,
+            carried=world.carried,
+            hurting=bool(survey.reach.moves.hurting[world.patch]),
+        )
+        return Scene(
+            tic=self.tic,
+            me=me,
+            things=tuple(survey.thing(being) for being in world.census.beings.values() if being.seen_at),
+            ways=survey.ways_of(world.area),
+            panels=tuple(survey.panel(self.level.switches[number]) for number in sorted(world.panels_seen)),
+            visited=tuple(world.visited),
+        )
+
+    def ways(self, area: int) -> tuple[Way, ...]:
+        return self.survey.ways_of(area)
+
+    def route_to_way(self, number: int) -> float | None:
+        """To its near side, in units of walking."""
+        length = self.survey.route_to(self.survey.near_side(self.level.links[number]))
+        return None if math.isinf(length) else length
+
+    def kind(self, engine_class: str) -> ThingKind:
+        return self.world.census.kind(engine_class)
+
+    def picture(self) -> Picture:
+        return self.world.picture
+
+    def happenings(self) -> Happenings:
+        """With the messages since the last call."""
+        world = self.world
+        messages, self._heard = world.messages[self._heard :], len(world.messages)
+        health = max(round(world.body.pose.health), 0)
+        return Happenings(self.tic, messages, world.body.at, health, frozenset(world.carried), self.exited)
+
+    def digest(self) -> str:
+        """Of every height, every thing and all that is carried. Two games that agree in it are in the same state."""
+        world = self.world
+        things = [(it.number, it.at, it.alive) for it in world.census.beings.values()]
+        digest = hashlib.sha256(repr((things, sorted(world.carried.items()))).encode())
+        digest.update(world.machinery.floor.tobytes() + world.machinery.ceiling.tobytes())
+        return digest.hexdigest()[:16]

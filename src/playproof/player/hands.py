@@ -1,0 +1,56 @@
+"""A player's hands and eyes: the plain gestures that every trial is made of."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from playproof.browser.display import HEIGHT
+from playproof.browser.keys import Button
+from playproof.browser.screen import Item
+from playproof.browser.tab import Tab
+from playproof.player.findings import Shot
+
+# Long enough for a game that polls its input, even one that ticks 20 times a second.
+TAP_FRAMES = 4
+
+
+class Hands:
+    def __init__(self, tab: Tab) -> None:
+        self.tab = tab
+        self.album: list[bytes] = []
+        """Every picture taken as evidence, in order."""
+        self._latest: tuple[int, int] | None = None
+
+    def snap(self, caption: str) -> Shot:
+        if self._latest != (self.tab.frame, len(self.tab.tape)):
+            self.album.append(self.tab.picture())
+            self._latest = (self.tab.frame, len(self.tab.tape))
+        return Shot(caption, self.album[-1])
+
+    def last_seen(self) -> Shot:
+        """For evidence that no one moment shows. Drawing a frame costs more than a second of play."""
+        return Shot("The latest picture of play", self.album[-1]) if self.album else self.snap("The screen")
+
+    @contextmanager
+    def holding(self, *held: str | Button) -> Iterator[None]:
+        for each in held:
+            self.tab.hold(each, True)
+        yield
+        for each in reversed(held):
+            self.tab.hold(each, False)
+
+    def press(self, *held: str | Button, frames: int = TAP_FRAMES) -> None:
+        with self.holding(*held):
+            self.tab.step(frames)
+
+    def click(self, x: float, y: float, button: Button = Button.LEFT) -> None:
+        self.tab.move_to(x, y)
+        self.tab.step(2)  # A menu on a canvas learns what is under the pointer as it draws.
+        self.press(button)
+
+    def click_on(self, item: Item) -> None:
+        """Scrolls to the item first if it is out of the window."""
+        y = item.y
+        if not 0 < y < HEIGHT:
+            top = self.tab.scrolled()
+            y -= self.tab.scroll(top + y - HEIGHT / 2) - top
+        self.click(item.x, y)

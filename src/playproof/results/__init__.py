@@ -1,0 +1,1 @@
+"""Reports, the leaderboard, exports and verification, all made from run folders alone."""

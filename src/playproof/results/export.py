@@ -1,0 +1,159 @@
+"""Writes results in forms that other programs and other people can take."""
+
+import errno
+import shlex
+import tempfile
+import zipfile
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+
+from filelock import FileLock
+from markupsafe import escape
+from pydantic import JsonValue, TypeAdapter
+from pydantic_core import to_json, to_jsonable_python
+
+from playproof.errors import HarnessError, UsageError
+from playproof.results.leaderboard.tables import Board
+from playproof.results.local_paths import LocalPaths
+from playproof.results.public_copy import PublicCopy, hidden
+from playproof.results.reading import Results
+from playproof.results.report import atif, sheets
+from playproof.results.report.grids import markdown
+from playproof.results.report.page import REPORT, write_report
+from playproof.runs.folder import HEADER, LOCK, Run
+from playproof.runs.listing import Stored
+from playproof.runs.writer import write_whole
+
+
+@dataclass
+class Export:
+    results: Results
+    runs: Path
+    """The folder that they were read from."""
+    out: Path
+    with_missions: bool = False
+    problems: list[str] = field(default_factory=list)
+    """What the user is to be told, beyond the problems of the results."""
+    left_out: set[str] = field(default_factory=set)
+    """The names of the runs that could not be exported."""
+
+    @contextmanager
+    def skipping_if_damaged(self, stored: Stored) -> Iterator[None]:
+        """A damaged run can fail in any way, and none must stop the others. A full disk stops them all."""
+        try:
+            yield
+        except Exception as error:
+            if isinstance(error, HarnessError) or getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT):
+                raise
+            cause = str(error) if isinstance(error, UsageError) else f"It is damaged: {error!r}"
+            self.problems.append(f"{stored.name} is left out. {cause.splitlines()[0]}")
+            self.left_out.add(stored.name)
+
+    def without_paths(self, value: object) -> JsonValue:
+        """For tables, which are made from headers and scores alone."""
+        return hidden(to_jsonable_python(value), self._paths.hide)
+
+    @contextmanager
+    def public_results(self) -> Iterator[tuple[Results, Path]]:
+        """The results as their public copies have them, each with its report; and the folder of those copies."""
+        with self.scratch() as scratch, ExitStack() as locks:
+            copies = []
+            for stored in self.results.runs:
+                with self.skipping_if_damaged(stored):
+                    copy = PublicCopy(stored.run, with_missions=self.with_missions).write(scratch / stored.name)
+                    if stored.run.has_writer():
+                        locks.enter_context(FileLock(copy.path / LOCK))
+                    write_report(copy)
+                    # The results may be of one era.
+                    scores = zip(stored.run.scores(), copy.scores(), strict=False)
+                    copies.append(Stored(stored.name, copy, [new for old, new in scores if old in stored.scores]))
+            if not copies:
+                raise UsageError(" ".join(["No run can be exported.", *self.problems]))
+            problems = [self._paths.hide(problem) for problem in (*self.results.problems, *self.problems)]
+            yield replace(self.results, runs=copies, problems=problems), scratch
+
+    @contextmanager
+    def scratch(self) -> Iterator[Path]:
+        """A folder beside `out`, so that nothing has that name until it is whole."""
+        with tempfile.TemporaryDirectory(prefix=".export-", dir=self.out.parent) as folder:
+            yield Path(folder).resolve()
+
+    @cached_property
+    def _paths(self) -> LocalPaths:
+        runs = self.results.runs
+        facts = {str(fact) for each in runs for score in each.scores for fact in score.entrant.facts.values()}
+        return LocalPaths([each.run for each in runs], facts, self.runs.resolve())
+
+
+def _board(export: Export) -> Board:
+    return Board.model_validate(export.without_paths(export.results.board()))
+
+
+def _standings(export: Export) -> None:
+    write_whole(export.out, sheets.as_csv(list(sheets.standings(_board(export)))).encode("utf-8-sig"))
+
+
+def _scores(export: Export) -> None:
+    lines = TypeAdapter(list[sheets.Line]).validate_python(export.without_paths(sheets.scores(export.results.runs)))
+    write_whole(export.out, sheets.as_csv(lines).encode("utf-8-sig"))
+
+
+def _trajectories(export: Export) -> None:
+    with export.scratch() as scratch:
+        (folder := scratch / "trajectories").mkdir()
+        for stored in export.results.runs:
+            with export.skipping_if_damaged(stored):
+                if atif.has_trajectory(stored.run):
+                    trajectory = hidden(to_jsonable_python(atif.trajectory(stored.run)), PublicCopy(stored.run).hide)
+                    write_whole(folder / f"{stored.run.id}.json", to_json(trajectory, indent=2))
+        if not any(folder.iterdir()):
+            none = "Only a build, or an episode with a decision, has a trajectory. There are none here."
+            raise UsageError(" ".join([none, *export.problems]))
+        folder.rename(export.out)
+
+
+def _bundle(export: Export) -> None:
+    with export.public_results() as (results, _), export.scratch() as scratch:
+        with zipfile.ZipFile(scratch / "bundle", "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as bundle:
+            for run in (stored.run for stored in results.runs):
+                for file in sorted(file for file in run.path.rglob("*") if file.is_file() and file.name != LOCK):
+                    if file.name == REPORT and file.with_name(HEADER).is_file():
+                        file.write_bytes(file.read_bytes().replace(as_in_page(run.path.parent), b"runs"))
+                    bundle.write(file, file.relative_to(run.path.parent))
+                export.problems += _needs_level(run)
+        (scratch / "bundle").rename(export.out)
+
+
+def as_in_page(folder: Path) -> bytes:
+    """How a report writes a folder of the public copies, in the commands that it offers."""
+    return escape(shlex.quote(f"{folder} ")[1:-2]).encode(errors="replace")
+
+
+def _needs_level(run: Run) -> list[str]:
+    settings = run.header.settings
+    level = str(settings.get("level"))
+    if run.header.kind == "play" and not settings.get("mission") and level.lower().endswith(".toml"):
+        return [f"Whoever verifies {run.id} needs {level}. Send it to them, or add --with-missions."]
+    return [f"Whoever verifies {run.id} needs {settings['wad']}."] if settings.get("wad") else []
+
+
+def _video(export: Export) -> None:
+    from playproof.play.kind import write_video
+
+    if len(export.results.runs) != 1:
+        raise UsageError("A video is of one episode. Name its run.")
+    write_video(export.results.runs[0].run, export.out)
+
+
+WRITERS: dict[str, Callable[[Export], None]] = {
+    "csv": _standings,
+    "scores": _scores,
+    "json": lambda export: write_whole(export.out, to_json(_board(export), indent=2)),
+    "markdown": lambda export: write_whole(export.out, markdown(_board(export)).encode()),
+    "atif": _trajectories,
+    "bundle": _bundle,
+    "video": _video,
+}

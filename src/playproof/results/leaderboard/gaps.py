@@ -1,0 +1,69 @@
+"""Each model's one-shot floor, its iterated ceiling, and the gap between them."""
+
+from collections.abc import Iterator
+
+from playproof.results.leaderboard.samples import Eras, Key, Sample
+from playproof.results.leaderboard.statistics import difference
+from playproof.results.leaderboard.tables import IterationGain, Mean
+from playproof.runs.records import Conditions
+
+ONE_SHOT = "one-shot"
+
+
+def find_gaps(key: Key, eras: Eras) -> list[IterationGain]:
+    """The ceiling is the model's best entrant that is not a one-shot."""
+    ceilings: dict[str, Sample] = {}
+    for sample in sorted(eras[key].values(), key=lambda sample: -sample.estimate.mean):
+        if (model := _model(sample)) and sample.entrant.facts.get("agent") not in (None, ONE_SHOT):
+            ceilings.setdefault(model, sample)
+    floors = _floors(key, eras) if ceilings else {}
+    gaps: list[IterationGain] = []
+    for model, ceiling in ceilings.items():
+        if floor := _own_floor(ceiling) or floors.get(model):
+            graded = [(floor.grades[each], ceiling.grades[each]) for each in ceiling.grades if each in floor.grades]
+            for low, high in [(floor, ceiling), *graded]:
+                gaps += _gap(model, low, high, ceiling.entrant)
+    return gaps
+
+
+def _model(sample: Sample) -> str | None:
+    model, label = (sample.entrant.facts.get(name) for name in ("model", "label"))
+    return (f"{model} ({label})" if label else str(model)) if model else None
+
+
+def _own_floor(ceiling: Sample) -> Sample | None:
+    """A marathon begins with a one-shot of its own."""
+    scores = ceiling.scores.items()
+    floors = {
+        name: score.model_copy(update={"value": score.floor}) for name, score in scores if score.floor is not None
+    }
+    return Sample(floors) if floors else None
+
+
+def _floors(key: Key, eras: Eras) -> dict[str, Sample]:
+    """A one-shot has no use for an agent's limits, so one from an era that differs only in those will do."""
+
+    def unlimited(each: Key) -> object:
+        return each[0], next(iter(eras[each].values())).latest.era.facts | {"limits": None}
+
+    floors: dict[str, Sample] = {}
+    wanted = unlimited(key)
+    for each in [key, *(each for each in eras if unlimited(each) == wanted)]:
+        for sample in sorted(eras[each].values(), key=lambda sample: -sample.estimate.n):
+            if (model := _model(sample)) and sample.entrant.facts.get("agent") == ONE_SHOT:
+                floors.setdefault(model, sample)
+    return floors
+
+
+def _gap(model: str, floor: Sample, ceiling: Sample, entrant: Conditions) -> Iterator[IterationGain]:
+    out_of = ceiling.latest.out_of
+    if gap := difference(ceiling.cells, floor.cells):
+        yield IterationGain(
+            model=model,
+            metric=ceiling.latest.metric,
+            floor=Mean.of(floor.estimate, 0, out_of),
+            floor_era=floor.latest.era.id,
+            ceiling=Mean.of(ceiling.estimate, 0, out_of),
+            ceiling_entrant=entrant.id,
+            gap=Mean.of(gap.estimate, -out_of, out_of),
+        )

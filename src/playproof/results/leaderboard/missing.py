@@ -1,0 +1,73 @@
+"""Finds the row that a run with no score belongs to, so that a failure does not vanish from a mean."""
+
+from collections import defaultdict
+from collections.abc import Container, Sequence
+from dataclasses import dataclass, field
+
+from pydantic import JsonValue
+
+from playproof.errors import UsageError
+from playproof.results.leaderboard.samples import Eras, key_of, measures_of
+from playproof.results.leaderboard.tables import Unscored
+from playproof.runs.listing import Stored
+from playproof.runs.records import RunStatus
+
+# Such a run names no era and no entrant, so it is known by its settings. These differ between two tries of one job,
+OF_A_TRY = {"base_url", "decider_url", "judge_url"}
+# and these too between the runs of one row.
+OF_A_RUN = OF_A_TRY | {"seed", "game"}
+OF_A_ROW = OF_A_RUN | {"level"}
+
+
+@dataclass
+class Absences:
+    missing: list[Unscored] = field(default_factory=list)
+    running: list[str] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+
+
+def count_missing(runs: Sequence[Stored], eras: Eras) -> Absences:
+    """Adds each to its sample. One that was tried again, and scored, is not missing."""
+    found = Absences()
+    failed = []
+    for stored in (stored for stored in runs if not stored.scores):
+        try:
+            ending = stored.run.ending()
+        except (UsageError, OSError) as error:
+            found.problems.append(str(error))
+            continue
+        if ending.status is RunStatus.RUNNING:
+            found.running.append(stored.name)
+        elif ending.status is not RunStatus.FINISHED:
+            failed.append((stored, ending))
+    wanted = {_likeness(stored, OF_A_ROW) for stored, _ in failed}
+    kin: defaultdict[object, dict[object, Stored]] = defaultdict(dict)
+    scored_at = {}
+    for stored in runs if failed else ():
+        if stored.scores and (row := _likeness(stored, OF_A_ROW)) in wanted:
+            kin[row][stored.run.header.settings.get("level") and _likeness(stored, OF_A_RUN)] = stored
+            scored_at[_likeness(stored, OF_A_TRY)] = stored.run.header.created
+    for job, (stored, ending) in {_likeness(each[0], OF_A_TRY): each for each in failed}.items():
+        if job in scored_at and scored_at[job] > stored.run.header.created:
+            continue
+        alike = kin[_likeness(stored, OF_A_ROW)]
+        same_level = alike.get(_likeness(stored, OF_A_RUN))
+        like = same_level or next(reversed(alike.values()), None)
+        entrant = None
+        if like and (score := like.scores[-1]).about is None:
+            entrant = score.entrant.id
+            case = score.case if same_level or not score.case else str(stored.run.header.settings.get("level"))
+            for measure in measures_of(like, score):
+                eras[key_of(measure)][entrant].missing.append(case)
+        found.missing.append(Unscored(run=stored.name, status=ending.status, detail=ending.detail, entrant=entrant))
+    return found
+
+
+def _likeness(stored: Stored, ignored: Container[str]) -> object:
+    return hash((stored.run.header.kind, _without(stored.run.header.settings, ignored)))
+
+
+def _without(value: JsonValue, ignored: Container[str]) -> object:
+    if isinstance(value, dict):
+        return frozenset((name, _without(each, ignored)) for name, each in value.items() if name not in ignored)
+    return tuple(_without(each, ignored) for each in value) if isinstance(value, list) else value

@@ -1,0 +1,116 @@
+"""Sorts scores into eras, and within each by entrant."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from playproof.results.leaderboard.statistics import Case, Cells, Estimate, estimate
+from playproof.runs.listing import Stored
+from playproof.runs.records import Conditions, Score
+
+Key = tuple[str, str]
+"""A metric and an era's id."""
+REQUIREMENTS = "requirements"
+"""The metric of a table that ranks builds on the percentage of their requirements that were proved."""
+
+
+@dataclass
+class Sample:
+    """One entrant's scores in one era, by the name of the run that was measured."""
+
+    scores: dict[str, Score] = field(default_factory=dict)
+    grades: defaultdict[Key, "Sample"] = field(default_factory=lambda: defaultdict(Sample))
+    missing: list[Case] = field(default_factory=list)
+
+    @property
+    def latest(self) -> Score:
+        return next(reversed(self.scores.values()))
+
+    @property
+    def entrant(self) -> Conditions:
+        return self.latest.entrant
+
+    @property
+    def incomplete(self) -> int:
+        return sum(score.incomplete for score in self.counted)
+
+    @cached_property
+    def counted(self) -> list[Score]:
+        """With no model, an episode comes out the same each time. To play it again is not to have more evidence."""
+        if self.latest.case is None or self.entrant.facts.get("model"):
+            return list(self.scores.values())
+        return list({(score.case, score.seed, score.value): score for score in self.scores.values()}.values())
+
+    @cached_property
+    def cells(self) -> Cells:
+        cells = defaultdict(list)
+        for score in self.counted:
+            cells[score.case, score.seed].append(score.value)
+        return dict(cells)
+
+    @cached_property
+    def estimate(self) -> Estimate:
+        return estimate((score.case, score.value) for score in self.counted)
+
+
+Eras = dict[Key, dict[str, Sample]]
+"""Within each, by the entrant's id."""
+
+
+def sort_scores(runs: Sequence[Stored]) -> Eras:
+    """A grade of a build goes to that build's row. Only if the build is not here does it stand alone."""
+    eras: Eras = defaultdict(lambda: defaultdict(Sample))
+    places: defaultdict[str, list[tuple[str, Score, Sample]]] = defaultdict(list)
+    grades = []
+    for stored in runs:
+        for score in stored.standing_scores():
+            if score.about:
+                grades.append((stored, score))
+                continue
+            for measure in measures_of(stored, score):
+                sample = eras[key_of(measure)][score.entrant.id]
+                sample.scores[stored.name] = measure
+                places[stored.run.id].append((stored.name, measure, sample))
+    for stored, grade in _latest(grades):
+        for name, score, sample in places.get(grade.about or "", ()):
+            sample.grades[key_of(grade)].scores[name] = grade.model_copy(update={"seed": score.seed})
+        if grade.about not in places:
+            eras[key_of(grade)][grade.entrant.id].scores[stored.name] = grade
+    return {key: dict(samples) for key, samples in eras.items()}
+
+
+def measures_of(stored: Stored, score: Score) -> list[Score]:
+    """A score, and for a build what was proved. Checked games are not ranked on that, since their lists differ."""
+    count = score.requirements
+    if not count or stored.run.header.kind != "build":
+        return [score]
+    proved, holding = (100 * each / count.total for each in (count.proved, count.proved + count.unconfirmed))
+    return [
+        score.model_copy(
+            update={
+                "metric": REQUIREMENTS,
+                "value": proved,
+                "value_max": holding if _was_tried(stored) else 100.0,
+                "parts": {},
+            }
+        ),
+        score,
+    ]
+
+
+def _was_tried(build: Stored) -> bool:
+    """Whether anybody was asked for proofs. If not, the game may do all that was asked."""
+    settings = build.run.header.settings
+    rules = settings.get("rules")
+    return bool(settings.get("judge")) or (isinstance(rules, list) and "proofs" in rules and not settings.get("blind"))
+
+
+def key_of(score: Score) -> Key:
+    return score.metric, score.era.id
+
+
+def _latest(grades: list[tuple[Stored, Score]]) -> Iterable[tuple[Stored, Score]]:
+    """A build that was graded twice in one era is still one build."""
+    in_order = sorted(grades, key=lambda graded: graded[1].at)
+    return {(grade.about, key_of(grade)): (stored, grade) for stored, grade in in_order}.values()

@@ -1,0 +1,50 @@
+"""What the page of a marathon shows."""
+
+from dataclasses import dataclass
+
+from markupsafe import Markup
+
+from playproof.marathon.ledger import Ledger
+from playproof.marathon.reviews import Review, owed_reviews
+from playproof.marathon.spending import Spend
+from playproof.results.report.charts import Axis, ChartPoint, Series, bar_chart, line_chart
+from playproof.runs.folder import Run
+
+
+@dataclass(frozen=True)
+class MarathonView:
+    ledger: Ledger
+    spent: Spend
+    owed: list[Review]
+
+    @property
+    def curve(self) -> Markup:
+        points = []
+        for row in self.ledger.rows:
+            seats = [seat.score for seat in row.panel.seats] if row.panel else []
+            label = f"Round {row.number}: {row.score:g}, {row.outcome.replace('_', ' ')}"
+            points.append(ChartPoint(row.number, row.score, min(seats, default=None), max(seats, default=None), label))
+        return line_chart([Series("score", points)], Axis("round", whole=True), Axis("score (waypoint)", low=0))
+
+    @property
+    def gains(self) -> Markup:
+        rows = self.ledger.rows[1:]
+        series = [
+            Series("forecast", [ChartPoint(place, row.forecast or 0) for place, row in enumerate(rows)]),
+            Series("gain", [ChartPoint(place, row.gain or 0) for place, row in enumerate(rows)]),
+        ]
+        return bar_chart([str(row.number) for row in rows], series, Axis("points"), Axis("round"))
+
+    @property
+    def gained(self) -> float:
+        return (self.ledger.score or 0) - (self.ledger.floor or 0)
+
+    @property
+    def iterating(self) -> Spend:
+        """What was spent after round 0."""
+        return self.spent - self.ledger.rows[0].spent
+
+
+def read(run: Run) -> MarathonView:
+    ledger = Ledger.read(run)
+    return MarathonView(ledger, Spend.read(run), owed_reviews(ledger))

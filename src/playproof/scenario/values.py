@@ -1,0 +1,46 @@
+"""What the values in a step mean."""
+
+import json
+import re
+
+from playproof.browser.display import HEIGHT, WIDTH
+from playproof.browser.keys import Button
+from playproof.browser.tab import FPS
+from playproof.scenario.steps import REGIONS, Form, Scenario, Step
+
+TIME = re.compile(r"(\d{1,6}(?:\.\d+)?|\.\d+)(s|ms|f)", re.ASCII)
+FRAMES_IN = {"s": FPS, "ms": FPS / 1000, "f": 1}
+
+
+def frames_in(time: str) -> int:
+    found = TIME.fullmatch(time)
+    assert found
+    return max(1, round(float(found[1]) * FRAMES_IN[found[2]]))
+
+
+def keys_of(step: Step) -> list[str | Button]:
+    return [Button(key[6:]) if key.startswith("mouse-") else key for key in step.values["KEYS"].split("+")]
+
+
+def point_of(step: Step, suffix: str = "") -> tuple[int, int]:
+    return int(step.values[f"X{suffix}"]), int(step.values[f"Y{suffix}"])
+
+
+def area_of(step: Step) -> tuple[slice, slice]:
+    """The rows and columns of the picture that it is about."""
+    if "WIDTH" in step.values:
+        left, top, width, height = (int(step.values[name]) for name in ("X", "Y", "WIDTH", "HEIGHT"))
+    else:
+        shares = REGIONS.get(step.values.get("REGION", ""), (0, 0, 1, 1))
+        left, top, width, height = (int(share * size) for share, size in zip(shares, (WIDTH, HEIGHT) * 2, strict=True))
+    return slice(top, top + height), slice(left, left + width)
+
+
+def as_stored(value: object) -> str:
+    """Local storage holds only text, and games keep the rest in it as JSON."""
+    return value if isinstance(value, str) else json.dumps(value, separators=(",", ":"), default=str)
+
+
+def storage_of(scenario: Scenario) -> dict[str, str]:
+    given = (json.loads(step.values["JSON"]) for step in scenario.steps if step.form is Form.STORAGE)
+    return {key: as_stored(value) for entries in given for key, value in entries.items()}

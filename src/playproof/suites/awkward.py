@@ -1,0 +1,95 @@
+"""Advisories on what players do to a game and developers do not: other screens, other windows, and a lost focus."""
+
+from playproof.browser.tab import FPS, Tape, cut
+from playproof.check.results import Suite
+from playproof.player.controls import FEWEST_PIXELS
+from playproof.player.pictures import changed
+from playproof.suites.context import CheckContext
+
+RATES = (30, 144)
+SECONDS = 0.5
+KEYS = ("right", "d")
+# One picture matches if it differs by less than this share of what the other does.
+CLOSER = 0.25
+WINDOWS = (("a window of 800 by 500", 800, 500, False), ("a phone", 390, 844, True))
+LEAST_IN_VIEW = 0.9
+
+
+def try_awkward_conditions(sitting: CheckContext) -> None:
+    """A block game takes too long to load again and again, so only its window is tried."""
+    if sitting.failed("starts"):
+        return
+    if sitting.suite is Suite.BASIC and sitting.in_play is not None:
+        _try_frame_rates(sitting, sitting.in_play)
+        _try_losing_focus(sitting, sitting.in_play)
+    _try_small_windows(sitting)
+
+
+def _holding(sitting: CheckContext, opening: Tape, rate: int, frames: list[int]) -> list[bytes]:
+    """Pictures at these frames of a walk to the right."""
+    tab, pictures = sitting.player.tab, []
+    tab.replay(opening)
+    tab.set_rate(rate)
+    began = tab.frame
+    with sitting.player.holding(*KEYS):
+        for frame in frames:
+            tab.step(began + frame - 1 - tab.frame)
+            pictures.append(tab.picture())
+    return pictures
+
+
+def _try_frame_rates(sitting: CheckContext, opening: Tape) -> None:
+    """A game that is tied to the rate looks the same after as many frames, and one that is not after as long."""
+    counts = sorted(round(SECONDS * rate) for rate in (*RATES, FPS))
+    usual = dict(zip(counts, _holding(sitting, opening, FPS, counts), strict=True))
+    tied = []
+    for rate in RATES:
+        [picture] = _holding(sitting, opening, rate, [count := round(SECONDS * rate)])
+        by_frames, by_time = (changed(picture, usual[at]).sum() for at in (count, round(SECONDS * FPS)))
+        if by_time >= FEWEST_PIXELS and by_frames <= CLOSER * by_time:
+            tied.append(f"{rate / FPS:g} times as fast at {rate}")
+    if tied:
+        sitting.advisories["frame_rate"] = (
+            f"The game's speed follows the screen's: against {FPS} frames a second, it runs {' and '.join(tied)}. "
+            "Move things by the time that has passed."
+        )
+
+
+def _try_losing_focus(sitting: CheckContext, opening: Tape) -> None:
+    """The keys are let go just before the window loses the focus, and then just after."""
+    tab, pictures = sitting.player.tab, []
+    for unheard in (False, True):
+        tab.replay(opening)
+        with sitting.player.holding(*KEYS):
+            tab.step(4)
+            if unheard:
+                tab.set_focus(False)
+        if not unheard:
+            tab.set_focus(False)
+        tab.step(4)
+        tab.set_focus(True)
+        tab.step(FPS // 2)
+        pictures.append(tab.picture())
+    if changed(pictures[0], pictures[1]).sum() >= FEWEST_PIXELS and _repeats(sitting, pictures[1]):
+        sitting.advisories["stuck_key"] = (
+            "A key that is let go while another window has the focus stays held. Clear the held keys on `blur`."
+        )
+
+
+def _repeats(sitting: CheckContext, picture: bytes) -> bool:
+    """Whether the same play gives that picture again, without which a difference shows nothing."""
+    tab = sitting.player.tab
+    tab.replay(cut(tab.tape, tab.frame - 1))
+    return bool(changed(tab.picture(), picture).sum() < FEWEST_PIXELS)
+
+
+def _try_small_windows(sitting: CheckContext) -> None:
+    tab, lost = sitting.player.tab, []
+    usual = tab.stage_in_view()
+    for name, width, height, phone in WINDOWS if usual else ():
+        with tab.window.sized(width, height, phone=phone):
+            tab.step(FPS // 4)
+            if usual and (share := tab.stage_in_view()) is not None and share < LEAST_IN_VIEW * usual:
+                lost.append(f"{share:.0%} of it on {name}")
+    if lost:
+        sitting.advisories["small_window"] = f"The canvas does not fit a small screen: {' and '.join(lost)} is in view."

@@ -1,0 +1,90 @@
+"""Serves a game to a person's own browser, which is told to let it reach its files and libraries, and no network."""
+
+import json
+import re
+from collections.abc import Sequence
+from http import HTTPStatus
+
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import FileResponse, PlainTextResponse, Response
+from starlette.types import Receive, Scope, Send
+
+from playproof.browser.game import Game
+from playproof.browser.libraries import CDN_URL, LibraryCache, NoSuchLibraryFile
+from playproof.browser.server import TYPES, content_type
+from playproof.check.kind import HOST
+from playproof.errors import HarnessError, UsageError
+
+# No game's own file is here, since a run keeps no hidden files.
+LIBRARIES = "/.libraries/"
+ADDRESS = re.compile(rb"""(?:https?:)?//[\w.-]+[^\s"'`<>)]*""")
+# Code may hold only the start of an address, and add an ending like one of these as it runs.
+ENDINGS = ("", "/a/b/c", "a/b/c", "/npm/a")
+# The cache may hold a library's plain file where the CDN sends a minified one.
+INTEGRITY = re.compile(rb"""\sintegrity=["']?sha\d+-[^"'>]*["']?""")
+CODE = ("text/html", "text/javascript", "application/javascript", "text/css")
+SANDBOX = "allow-scripts allow-same-origin allow-pointer-lock allow-forms allow-modals allow-downloads"
+
+
+class GameServer:
+    def __init__(self, game: Game, libraries: LibraryCache, allow_hosts: Sequence[str] = ()) -> None:
+        self._game = game
+        self._libraries = libraries
+        self._headers = _headers(allow_hosts)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        response = await run_in_threadpool(self._answer, Request(scope))
+        response.headers.update(self._headers)
+        await response(scope, receive, send)
+
+    def _answer(self, request: Request) -> Response:
+        host, path = request.headers["host"], request.scope["path"]
+        if request.method not in ("GET", "HEAD"):
+            return PlainTextResponse("A game is static files.", HTTPStatus.METHOD_NOT_ALLOWED)
+        if path.startswith(LIBRARIES):
+            address = request.scope["raw_path"].decode().removeprefix(LIBRARIES)
+            return self._library(f"https://{address}?{request.scope['query_string'].decode()}".rstrip("?"), host)
+        name = path.strip("/")
+        if not (file := self._game.source_of(name) or self._game.source_of(f"{name}/index.html".lstrip("/"))):
+            return PlainTextResponse("The game has no such file.", HTTPStatus.NOT_FOUND)
+        kind = TYPES.guess_type(file.name)[0] or "application/octet-stream"
+        if kind not in CODE:
+            return FileResponse(file, media_type=kind)
+        body = _relinked(INTEGRITY.sub(b"", file.read_bytes()), host)
+        return Response(body, headers={"Content-Type": content_type(file.name, body)})
+
+    def _library(self, url: str, host: str) -> Response:
+        try:
+            library = self._libraries.get(url)
+        except NoSuchLibraryFile as error:
+            return PlainTextResponse(str(error), HTTPStatus.NOT_FOUND)
+        except HarnessError as error:
+            return PlainTextResponse(str(error), HTTPStatus.BAD_GATEWAY)
+        body = _relinked(library.body, host) if library.content_type.startswith(CODE) else library.body
+        return Response(body, media_type=library.content_type)
+
+
+def _headers(allow_hosts: Sequence[str]) -> dict[str, str]:
+    for host in (host for host in allow_hosts if not HOST.fullmatch(host)):
+        raise UsageError(f"'{host}' is not a host to allow. Write it as example.com or localhost:3000.")
+    hosts = [host if re.search(r":\d+$", host) else f"{host}:*" for host in allow_hosts]
+    origins = [f"{scheme}://{host}" for host in hosts for scheme in ("http", "https", "ws", "wss")]
+    sources = " ".join(["'self' 'unsafe-inline' 'unsafe-eval' data: blob:", *origins])
+    return {
+        "Content-Security-Policy": f"default-src {sources}; form-action 'self'; sandbox {SANDBOX}",
+        # It also covers what the policy cannot, such as a page that sends its own tab to another site.
+        "Connection-Allowlist": f"({' '.join(['response-origin', *map(json.dumps, origins)])})",
+        "Cache-Control": "no-cache",
+    }
+
+
+def _relinked(code: bytes, host: str) -> bytes:
+    """Points each CDN address at the library cache, which is what the game was scored with."""
+
+    def relink(found: re.Match[bytes]) -> bytes:
+        address = found[0].partition(b"//")[2]
+        known = any(CDN_URL.match(f"https://{address.decode(errors='replace')}{ending}") for ending in ENDINGS)
+        return f"http://{host}{LIBRARIES}".encode() + address if known else found[0]
+
+    return ADDRESS.sub(relink, code)
