@@ -119,13 +119,15 @@ def _blobs(jpeg: bytes, differs: Mask, colour: str | None) -> Things:
 
 
 def _things(pixels: Pixels, mask: Mask, differs: Mask, slack: float) -> Things:
-    count, labels, boxes, places = cv2.connectedComponentsWithStats(mask.astype(np.uint8), connectivity=4)
+    count, labels, boxes, _ = cv2.connectedComponentsWithStats(mask.astype(np.uint8), connectivity=4)
     flat, areas = labels.ravel().astype(np.intp), boxes[:, cv2.CC_STAT_AREA]
     touched = np.bincount(flat[differs.ravel()], minlength=count) > 0
     fit = [label for label in range(1, count) if SMALLEST <= areas[label] <= LARGEST]
     kept = sorted(fit, key=lambda label: (not touched[label], -areas[label]))[:MOST_THINGS]
     sums = np.stack([np.bincount(flat, pixels[..., channel].ravel(), count) for channel in range(3)], axis=1)
-    return Things(places[kept].astype(float), boxes[kept, 2:4].astype(float), sums[kept] / areas[kept, None], slack)
+    sizes = boxes[kept, 2:4].astype(float)
+    # The middle of its box stays still when something passes in front of it, which its centre of mass would not.
+    return Things(boxes[kept, :2] + sizes / 2, sizes, sums[kept] / areas[kept, None], slack)
 
 
 def _has_colour(pixels: Pixels, colour: str) -> Mask:

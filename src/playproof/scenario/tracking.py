@@ -15,6 +15,10 @@ from playproof.scenario.motion import SAME_PLACE, Move, Things, finders, pairs, 
 MOST_PICTURES, FEWEST_FRAMES_APART = 30, 2
 # Pixels a frame: the most by which a thing is taken to change its speed.
 FASTEST = 25
+# Pixels. A thing that has others like it is not followed through a longer jump than this.
+LARGEST_CELL = 64
+# A patch that is in fewer pictures is a flicker at the edge of a colour.
+FEWEST_SIGHTINGS = 3
 # A scene scrolls, or is as hard to follow, if this share of it changes, or things have moved this many pixels apart.
 BUSY_SHARE, BUSY_SPREAD = 0.1, 300
 
@@ -26,6 +30,8 @@ class Track:
     last: NDArray[np.float64]
     speed: NDArray[np.float64] | None = None
     """In pixels a frame, or None for a thing that has only just come into sight."""
+    sightings: int = 1
+    jumped: bool = False
 
 
 def is_busy(before: bytes, after: bytes) -> bool:
@@ -57,7 +63,8 @@ def tracked_moves(pictures: Sequence[tuple[int, bytes]], colour: str | None) -> 
             live = _advance(live, old, new, later - frame)
             tracks += [track for track in live if track.speed is None]
             frame, old = later, new
-    moved = (track for track in tracks if np.linalg.norm(track.last - track.first) > SAME_PLACE)
+    real = (track for track in tracks if track.jumped or track.sightings >= FEWEST_SIGHTINGS)
+    moved = (track for track in real if np.linalg.norm(track.last - track.first) > SAME_PLACE)
     return [Move.between(track.first, track.last, track.size) for track in moved]
 
 
@@ -76,12 +83,14 @@ def _advance(live: Sequence[Track], old: Things, new: Things, frames: int) -> li
             step = new.places[other] - live[index].last
             live[index].speed = step / frames if np.linalg.norm(step) > SAME_PLACE else np.zeros(2)
             live[index].last, tracks[other] = new.places[other], live[index]
+            live[index].sightings += 1
             lost.remove(index)
     # A thing that stood still may be put somewhere else, as on a grid. One that was on its way out has been replaced.
     still = {index for index in lost if live[index].speed is not None and not speeds[index].any()}
     for index, other in pairs(old, new) if still else ():
-        if index in still:
-            live[index].last = new.places[other]
+        is_alone = alike[index].sum() == alike[:, other].sum() == 1
+        if index in still and (is_alone or np.linalg.norm(new.places[other] - old.places[index]) <= LARGEST_CELL):
+            live[index].last, live[index].jumped = new.places[other], True
             if tracks[other].speed is None:
                 tracks[other] = live[index]
     return tracks
