@@ -28,3 +28,10 @@ def test_waiting_for_ever_is_still_a_loop_and_the_model_is_told_first(tmp_path, 
 def test_waits_do_not_hide_a_failure_that_keeps_coming_back(tmp_path):
     built = run_build(tmp_path, [QUIET_JOB, *[shell("sleep 0.01"), shell("echo no; false")] * 3], *RULES)
     assert "echo no" in built.run.events(Recovered)[0].signals[0]
+
+
+def test_starting_the_same_server_again_and_again_is_still_a_loop(tmp_path, monkeypatch):
+    monkeypatch.setattr(shell_tools, "FIRST_WORDS_SECONDS", 0.01)
+    monkeypatch.setattr(shell_tools, "MOST_SHORT_WAITS", 2)
+    built = run_build(tmp_path, [shell("sleep 99", background=True), shell("sleep 0.01")] * 6, *RULES)
+    assert "alternated" in built.run.events(Recovered)[0].signals[0]

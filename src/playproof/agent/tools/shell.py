@@ -8,8 +8,8 @@ from typing import Any
 from pydantic import BaseModel, Field
 from rich.ansi import re_ansi
 
-from playproof.agent.tools.tool import Tool, ToolLimits, ToolResult
-from playproof.sandbox.box import Sandbox, SandboxJob
+from playproof.agent.tools.tool import ToolResult, ToolLimits, Tool
+from playproof.sandbox.box import SandboxJob, Sandbox
 
 DEFAULT_SECONDS = 120
 # Long enough for a server to say that its port is taken.
@@ -19,6 +19,7 @@ SHORTEST_QUIET_LOOK_SECONDS = 2.0
 # Waiting for quiet jobs is work, until it has taken this many short waits or this long. Then it may be a loop.
 MOST_SHORT_WAITS, SHORT_WAIT_SECONDS, MOST_QUIET_SECONDS = 30, 20, 600
 SLEEP = re.compile(r"\bsleep\s+[\d.]")
+# The loop guard knows a reasonable wait by these words.
 STILL_RUNNING = "[Still running: job"
 OVERDUE = "[You have waited long for job {}. A server never ends. Give any other job one long wait, or stop it.]"
 
@@ -44,7 +45,8 @@ class ShellTools:
         self._sandbox = sandbox
         self._shown: dict[int, int] = {}
         self._waits: list[float] = []
-        """The seconds of each wait since a background job last began or wrote."""
+        """The seconds of each wait since a background job last wrote, or a new kind of one began."""
+        self._latest_background = ""
 
     def tools(self) -> list[Tool[Any]]:
         return [Tool("shell", Shell, self._shell), Tool("job", LookAtJob, self._look)]
@@ -55,13 +57,16 @@ class ShellTools:
         seconds = min(FIRST_WORDS_SECONDS if given.background else given.timeout or DEFAULT_SECONDS, room.seconds)
         ended = job.ended.wait(seconds)
         if given.background:
-            self._waits.clear()
+            if given.command != self._latest_background:
+                self._waits.clear()
+            self._latest_background = given.command
             return self._report(job, room)
         if ended:
             result = self._report(job, room)
-            if result.failed or not SLEEP.search(given.command) or not self._running():
-                return result
-            return ToolResult(f"{result.text}\n{self._waited(self._running(), began)}")
+            slept = SLEEP.search(given.command) and self._running() and not result.failed
+            if slept and self._count_wait(began):
+                return ToolResult(f"{result.text}\n{STILL_RUNNING} {self._running()}.]")
+            return result
         self._sandbox.stop(job)
         ending = f"Stopped after {seconds:.3g} s. Give a longer timeout, or use background for what never ends."
         return ToolResult(f"{self._output(job, room)}\n[{ending}]".lstrip(), failed=True)
@@ -74,11 +79,11 @@ class ShellTools:
         job.ended.wait(min(given.wait, room.seconds))
         if given.stop:
             self._sandbox.stop(job)
-            return ToolResult(f"{self._output(job, room)}\n[Job {job.number} is stopped.]".lstrip())
+            return ToolResult(f"{self._output(job, room)}\n[SandboxJob {job.number} is stopped.]".lstrip())
         if self._is_quiet(job):
             job.ended.wait(min(SHORTEST_QUIET_LOOK_SECONDS, room.seconds) - given.wait)
         if self._is_quiet(job):
-            return ToolResult(self._waited(str(job.number), began))
+            return ToolResult(f"{STILL_RUNNING} {job.number}.]" if self._count_wait(began) else OVERDUE.format(job.number))
         if not job.ended.is_set():
             self._waits.clear()
         return self._report(job, room)
@@ -94,14 +99,12 @@ class ShellTools:
         except OSError:  # The command has cleared /tmp.
             return not job.ended.is_set()
 
-    def _waited(self, jobs: str, began: float) -> str:
-        """Counts a wait for `jobs`, and gives the line that tells the model and the loop guard of it."""
+    def _count_wait(self, began: float) -> bool:
+        """Counts a wait, and says whether waiting is still reasonable."""
         self._waits.append(time.monotonic() - began)
         short = [seconds for seconds in self._waits if seconds < SHORT_WAIT_SECONDS]
         hasty = len(short) > MOST_SHORT_WAITS and self._waits[-1] < SHORT_WAIT_SECONDS
-        if hasty or sum(self._waits) > MOST_QUIET_SECONDS:
-            return OVERDUE.format(jobs)
-        return f"{STILL_RUNNING} {jobs}.]"
+        return not hasty and sum(self._waits) <= MOST_QUIET_SECONDS
 
     def _report(self, job: SandboxJob, room: ToolLimits) -> ToolResult:
         ended = job.ended.is_set()
