@@ -47,6 +47,11 @@ def test_every_module_loads_and_stored_episodes_are_reported_ranked_and_viewed(t
     assert any(episode.id in str(page) for page in (tmp_path / "pages").rglob("*.html"))
 
 
+def test_verify_passes_over_an_episode_and_says_why(tmp_path, bare):
+    done = playproof(tmp_path, "verify", unpack(tmp_path / "runs")["play"].id, env=bare)
+    assert (done.returncode, "needs ViZDoom" in done.stdout) == (0, True), done.stderr
+
+
 @pytest.mark.parametrize("level", ["e1m1", "dam-road"])
 def test_play_says_why_and_leaves_no_run(tmp_path, bare, level):
     done = playproof(tmp_path, "play", level, "--player", "explorer", env=bare)

@@ -16,7 +16,7 @@ from playproof.runs.records import Conditions, Score, Spent
 from playproof.runs.writer import RunWriter
 
 # Raise this whenever a change to the rounds or their prompts can change what a marathon builds or earns.
-MARATHON_VERSION = 1
+MARATHON_VERSION = 2
 
 
 def record_score(run: RunWriter, ledger: Ledger) -> None:

@@ -91,10 +91,15 @@ def _verify(
 
 
 def missing_level(run: Run) -> str | None:
-    """Why an episode cannot be replayed here, if it needs a mission or a WAD that an export left out."""
+    """Why an episode cannot be replayed here, if there is no engine, or an export left its mission or WAD out."""
+    from playproof.play.doom.engine.definitions import NoEngineError, engine_folder
     from playproof.play.missions.library import source_of
     from playproof.play.request import PlayRequest
 
+    try:
+        engine_folder()
+    except NoEngineError as error:
+        return str(error)
     request, facts = PlayRequest.read(run), run.scores()[-1].era.facts
     if request.mission or not (request.wad or "mission" in facts):
         return None

@@ -8,8 +8,8 @@ from typing import Any
 from pydantic import BaseModel, Field
 from rich.ansi import re_ansi
 
-from playproof.agent.tools.tool import ToolResult, ToolLimits, Tool
-from playproof.sandbox.box import SandboxJob, Sandbox
+from playproof.agent.tools.tool import Tool, ToolLimits, ToolResult
+from playproof.sandbox.box import Sandbox, SandboxJob
 
 DEFAULT_SECONDS = 120
 # Long enough for a server to say that its port is taken.
@@ -83,7 +83,9 @@ class ShellTools:
         if self._is_quiet(job):
             job.ended.wait(min(SHORTEST_QUIET_LOOK_SECONDS, room.seconds) - given.wait)
         if self._is_quiet(job):
-            return ToolResult(f"{STILL_RUNNING} {job.number}.]" if self._count_wait(began) else OVERDUE.format(job.number))
+            return ToolResult(
+                f"{STILL_RUNNING} {job.number}.]" if self._count_wait(began) else OVERDUE.format(job.number)
+            )
         if not job.ended.is_set():
             self._waits.clear()
         return self._report(job, room)
