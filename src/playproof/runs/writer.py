@@ -15,7 +15,7 @@ from datetime import datetime
 from importlib.metadata import version
 from itertools import count
 from pathlib import Path
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 from filelock import FileLock, Timeout
 from pydantic import BaseModel
@@ -34,6 +34,8 @@ READ_ONLY = {
 }
 NO_FOLDER = dict.fromkeys((errno.EEXIST, errno.ENOTDIR), "a file stands where a folder must be")
 COPY_THE_RUN = "Make it writable, or copy the run to a folder of your own."
+
+E = TypeVar("E", bound=Event)
 
 
 class Watcher(Protocol):
@@ -80,6 +82,24 @@ class RunWriter:
             self._watcher.event(event, self._depth)
         for listener in self._listeners:
             listener(event)
+
+    def recall(self, kind: type[E], **key: object) -> E | None:
+        """The first event of this kind in the log whose fields have the values in `key`."""
+        for event in self.run.events(kind):
+            if all(getattr(event, field) == value for field, value in key.items()):
+                return event
+        return None
+
+    def once(self, kind: type[E], step: Callable[[], E], **key: object) -> E:
+        """Does a step and logs the event that it returns, or gives back the event that the log already holds for it.
+
+        `key` tells the step from others that log the same kind of event, as in `once(Built, build, round=3)`.
+        """
+        event = self.recall(kind, **key)
+        if event is None:
+            event = step()
+            self.log(event)
+        return event
 
     def listen(self, listener: Callable[[Event], None]) -> None:
         """From now on, `listener` is given each event that this writer logs."""
