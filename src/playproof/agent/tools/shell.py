@@ -79,7 +79,7 @@ class ShellTools:
         job.ended.wait(min(given.wait, room.seconds))
         if given.stop:
             self._sandbox.stop(job)
-            return ToolResult(f"{self._output(job, room)}\n[SandboxJob {job.number} is stopped.]".lstrip())
+            return ToolResult(f"{self._output(job, room)}\n[Job {job.number} is stopped.]".lstrip())
         if self._is_quiet(job):
             job.ended.wait(min(SHORTEST_QUIET_LOOK_SECONDS, room.seconds) - given.wait)
         if self._is_quiet(job):
