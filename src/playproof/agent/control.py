@@ -14,7 +14,7 @@ from playproof.decisions import questions
 from playproof.decisions.log import Decisions
 from playproof.decisions.questions import AgentProgress, Recovery, ReplyEnding, RoundChoice
 from playproof.decisions.situation import Situation, StepSummary
-from playproof.models.chat import Reply, Stop
+from playproof.models.chat import Image, Reply, Stop
 
 # A model that is told to go on this many times running, and calls no tool, has nothing more to give.
 MOST_IDLE_TURNS = 5
@@ -84,7 +84,8 @@ class Control:
         elif (finding := self._gate()) and not finding.passed:
             self._pass_on(Speaker.GATE, finding)
         elif source := self._next_round():
-            self._tell(source, verified=finding.text if finding else "", todo=memory.open_items)
+            verified, images = (finding.text, finding.images) if finding else ("", ())
+            self._tell(source, images, verified=verified, todo=memory.open_items)
             return None
         else:
             return StopReason.FINISHED
@@ -164,8 +165,9 @@ class Control:
             rounds_without_gain=sum(began > standing.gained_at for began in chosen_rounds),
         )
 
-    def _tell(self, source: Speaker, **values: object) -> None:
-        self._memory.log(Told(source=source, text=PROMPTS.render(source.value, rules=self._rules, **values)))
+    def _tell(self, source: Speaker, images: tuple[Image, ...] = (), **values: object) -> None:
+        text = PROMPTS.render(source.value, rules=self._rules, **values)
+        self._memory.log(Told(source=source, text=text, images=images))
 
     def _pass_on(self, source: Speaker, finding: Feedback) -> None:
         self._memory.log(Told(source=source, text=finding.text, images=finding.images))

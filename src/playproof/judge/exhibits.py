@@ -12,7 +12,7 @@ from playproof.judge.evidence import Trial
 from playproof.player.pictures import decode
 from playproof.runs.writer import RunWriter
 from playproof.scenario.parser import uncommented
-from playproof.scenario.steps import EvidenceKind, Form, Scenario, StepPrefix, StepRole
+from playproof.scenario.steps import EvidenceKind, Scenario, Step, StepPrefix, StepRole
 
 MOST_FRAMES = 6
 COLUMNS = 2
@@ -54,13 +54,17 @@ def steps_of(scenario: str) -> list[str]:
 def inputs_of(scenario: Scenario) -> list[str]:
     """What the player did, with the key input marked. Of a long play, the end."""
     steps = [
-        step for step in scenario.steps if step.form.role in (StepRole.GOAL, StepRole.INPUT) or step.form is Form.WAIT
+        step
+        for step in scenario.steps
+        if step.form.role in (StepRole.GOAL, StepRole.INPUT) or "wait" in step.form.parts
     ]
-    lines = [
-        f"{StepPrefix.KEY} {uncommented(step.bare)}" if step in scenario.key_input else uncommented(step.bare)
-        for step in steps
-    ]
+    lines = [f"{StepPrefix.KEY} {_input_of(step)}" if step in scenario.key_input else _input_of(step) for step in steps]
     return lines if len(lines) <= MOST_INPUTS else [f"({len(lines) - MOST_INPUTS} steps)", *lines[-MOST_INPUTS:]]
+
+
+def _input_of(step: Step) -> str:
+    """The words that a step waits for are left out, since they are its writer's claim."""
+    return "wait for the words on the screen to change" if "until" in step.form.parts else uncommented(step.bare)
 
 
 def measured_in(scenario: Scenario) -> list[str]:
