@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
-from playproof.browser import tab as tabs
+from playproof.browser import connection
 from playproof.browser.game import locate_game
 from playproof.browser.session import TabOptions, open_tab
 from playproof.check.runner import LIMITS
@@ -33,7 +33,7 @@ class SlowFiles(SimpleHTTPRequestHandler):
 
 
 def test_a_slow_servers_files_are_waited_for_and_a_worker_is_not(tmp_path, monkeypatch):
-    monkeypatch.setattr(tabs, "DOWNLOAD_PATIENCE_SECONDS", 1)
+    monkeypatch.setattr(connection, "DOWNLOAD_PATIENCE_SECONDS", 1)
     script = "new Worker('worker.js'); fetch('slow.txt').then((it) => it.text()).then((it) => document.body.append(it))"
     write_page(tmp_path, '<body><script src="slow.js"></script>', slow_js=script, slow_txt="Here", worker_js="")
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(SlowFiles, directory=tmp_path)) as server:
@@ -41,5 +41,5 @@ def test_a_slow_servers_files_are_waited_for_and_a_worker_is_not(tmp_path, monke
         game = locate_game(f"http://127.0.0.1:{server.server_port}/")
         with open_tab(TabOptions(game, 0, "synthetic", tmp_path)) as tab:
             tab.open()
-            assert list(tab.screen().texts) == ["Here"]
+            assert list(tab.view.screen().texts) == ["Here"]
         server.shutdown()

@@ -21,5 +21,5 @@ def test_the_ids_of_more_meshes_leave_the_seeded_world_as_it_was_and_are_unique(
         for meshes in (0, 500):
             trials.load(PAGE.replace("MESHES", str(meshes)))
             trials.tab.open()
-            shown.append(json.loads(trials.tab.screen().texts[0]))
+            shown.append(json.loads(trials.tab.view.screen().texts[0]))
     assert shown[1] == [shown[0][0], 1500, "abcdef01-0000-4000-8000-000000000000"]

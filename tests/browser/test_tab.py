@@ -24,7 +24,7 @@ def opened(tmp_path, script, *, input="os", allow_hosts=(), **files):
 
 
 def shown(tab):
-    return json.loads(tab.screen().texts[0])
+    return json.loads(tab.view.screen().texts[0])
 
 
 @pytest.mark.parametrize("input", ["os", "synthetic"])
@@ -38,21 +38,21 @@ def test_the_lock_needs_a_gesture_gives_exact_motion_and_ends_on_escape(tmp_path
           show([moved[0] += event.movementX, moved[1] += event.movementY, event.isTrusted]);
         };"""
     with opened(tmp_path, script, input=input) as tab:
-        tab.step(10)
-        assert not tab.locked
-        tab.move_to(600, 300)
-        tab.hold(Button.LEFT, True)
-        tab.hold(Button.LEFT, False)
+        tab.clock.step(10)
+        assert not tab.input.locked
+        tab.input.move_to(600, 300)
+        tab.input.hold(Button.LEFT, True)
+        tab.input.hold(Button.LEFT, False)
         for _ in range(20):  # Far past the window's edge.
-            tab.move_by(90, -7)
+            tab.input.move_by(90, -7)
         assert shown(tab) == [1800, -140, input == "os"]
-        tab.hold("escape", True)
-        assert not tab.locked
+        tab.input.hold("escape", True)
+        assert not tab.input.locked
 
 
 def test_keys_reach_a_page_that_has_not_been_clicked(tmp_path):
     with opened(tmp_path, "onkeydown = (event) => show(event.code);") as tab:
-        tab.hold("d", True)
+        tab.input.hold("d", True)
         assert shown(tab) == "KeyD"
 
 
@@ -70,7 +70,7 @@ def test_timers_dates_randomness_storage_and_workers_repeat_exactly(tmp_path):
         });"""
     slow_worker = "let sum = 0; for (let i = 0; i < 1e8; i++) sum += i; postMessage(Math.random());"
     with opened(tmp_path, script, work_js=slow_worker) as tab:
-        tab.step(63)
+        tab.clock.step(63)
         first = shown(tab)
         tab.replay(tab.tape)
         assert shown(tab) == first
@@ -90,8 +90,8 @@ def test_a_game_reaches_only_its_own_files_and_the_hosts_allowed(tmp_path):
             new WebSocket("ws://localhost:{port}/");
             Promise.all({json.dumps([*urls, f"http://127.0.0.1:{backend}/secret.txt"])}.map(get)).then(show);"""
         with opened(tmp_path, script, allow_hosts=(f"127.0.0.1:{backend}",), own_txt="x", _env="KEY=1") as tab:
-            tab.step(30)
-            tab.picture()
+            tab.clock.step(30)
+            tab.view.picture()
             assert shown(tab) == [200, 404, 404, 404, "down", 0]  # An answer from another origin shows as 0.
             assert set(tab.traffic.log.blocked.messages) == {f"http://127.0.0.1:{port}/", f"ws://localhost:{port}/"}
         other.setblocking(False)

@@ -1,7 +1,7 @@
 """Serves a game's folder on loopback.
 
-The play-tester's browser uses this server as its proxy, so it is also the wall: it forwards nothing, and a request for
-any other host, WebSockets included, ends here.
+The play-tester's browser uses this server as its proxy, which cuts it off from the network: the server forwards
+nothing, and a request for any other host, WebSockets included, ends here.
 """
 
 import mimetypes
@@ -36,10 +36,6 @@ class _Server(ThreadingHTTPServer):
         self.worker_prelude = worker_prelude
         self.hosts = {GAME_HOST, f"127.0.0.1:{self.server_port}", f"localhost:{self.server_port}"}
 
-    def find(self, url: str) -> Path | None:
-        name = site_path(url)
-        return self.game.serve(name) or self.game.serve(f"{name}/index.html".lstrip("/"))
-
 
 class _Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
@@ -50,7 +46,7 @@ class _Handler(BaseHTTPRequestHandler):
         address = urlsplit(self.path)
         if (address.netloc or self.headers["Host"]) not in self.server.hosts:
             self.close_connection = True  # To the page this is a network that is down.
-        elif file := self.server.find(self.path):
+        elif file := find_file(self.server.game, site_path(self.path)):
             self._send(file)
         else:
             self.send_error(HTTPStatus.NOT_FOUND)
@@ -87,9 +83,19 @@ def site_path(url: str) -> str:
     return "/".join(part for part in unquote(urlsplit(url).path).split("/") if part)
 
 
+def find_file(game: Game, path: str) -> Path | None:
+    """The file that any server of a game sends for a decoded path. A folder's is its index.html."""
+    name = path.strip("/")
+    return game.serve(name) or game.serve(f"{name}/index.html".lstrip("/"))
+
+
+def media_type(name: str) -> str:
+    return TYPES.guess_type(name)[0] or "application/octet-stream"
+
+
 def content_type(name: str, body: bytes) -> str:
     """Text is said to be UTF-8 only if it is, and does not name an encoding itself, which the header would overrule."""
-    kind = TYPES.guess_type(name)[0] or "application/octet-stream"
+    kind = media_type(name)
     if not kind.startswith("text/") or (kind in DECLARATIONS and DECLARATIONS[kind].search(body)):
         return kind
     try:

@@ -1,4 +1,4 @@
-"""Puts the parts together: server, display, browser, input and our code in the page."""
+"""The opening of a tab, with all that it needs: a server, a display, a browser, a device and our code in the page."""
 
 import tempfile
 from collections.abc import Callable, Iterator, Mapping
@@ -10,6 +10,7 @@ from urllib.parse import quote, urlsplit
 from playwright.sync_api import sync_playwright
 
 from playproof.browser.chromium import find_chromium, launch
+from playproof.browser.connection import Device
 from playproof.browser.display import InputMode as InputMode
 from playproof.browser.display import private_display
 from playproof.browser.game import Game
@@ -17,7 +18,7 @@ from playproof.browser.libraries import LibraryCache
 from playproof.browser.probe import Probe, worker_prelude
 from playproof.browser.server import GAME_HOST, serve_site
 from playproof.browser.synthetic import SyntheticDevice
-from playproof.browser.tab import Device, Tab, with_query
+from playproof.browser.tab import Tab, with_query
 from playproof.browser.traffic import Traffic
 from playproof.browser.window import PageSetup, Window
 
@@ -51,19 +52,21 @@ class Crash:
 
 @contextmanager
 def open_tab(
-    stage: TabOptions, alive: Callable[[], None] = lambda: None, crashed: Callable[[Crash], None] = lambda _: None
+    options: TabOptions, alive: Callable[[], None] = lambda: None, crashed: Callable[[Crash], None] = lambda _: None
 ) -> Iterator[Tab]:
     """A tab that has not opened its game yet. `alive` is called before each wait on the page."""
-    game = stage.game
+    game = options.game
     url = f"http://{GAME_HOST}/{quote(game.entry)}" if game.folder else game.entry
-    allowed = [*stage.allow_hosts, *([] if game.folder else [_host_and_port(url)])]
+    allowed = [*options.allow_hosts, *([] if game.folder else [_host_and_port(url)])]
     with ExitStack() as stack:
         home = Path(stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True)))
         port = stack.enter_context(serve_site(game, 0, lambda: worker_prelude(window.setup.seed)))
-        display = stack.enter_context(private_display()) if stage.input == "os" and not stage.recording else None
+        display = stack.enter_context(private_display()) if options.input == "os" and not options.recording else None
         playwright = stack.enter_context(sync_playwright())
-        program = find_chromium(playwright, stage.chromium)
-        context = launch(playwright, program, home, display, port, allowed, webgpu=stage.webgpu, shown=stage.recording)
+        program = find_chromium(playwright, options.chromium)
+        context = launch(
+            playwright, program, home, display, port, allowed, webgpu=options.webgpu, shown=options.recording
+        )
         page = context.pages[0]
         context.on("page", lambda popup: popup.close())
         page.on("dialog", lambda dialog: dialog.accept(dialog.default_value or "player"))
@@ -71,8 +74,11 @@ def open_tab(
         session.on("Target.targetCrashed", lambda event: crashed(Crash(killed=event["status"] == "killed")))
         session.send("Target.setDiscoverTargets", {"discover": True})
         probe = Probe(session, alive)
-        headless, setup = not (display or stage.recording), PageSetup(stage.seed, stage.storage, exact=stage.recording)
-        window: Window = Window(probe, setup, emulate_lock=headless, fine=stage.fine, recording=stage.recording)
+        headless, setup = (
+            not (display or options.recording),
+            PageSetup(options.seed, options.storage, exact=options.recording),
+        )
+        window: Window = Window(probe, setup, emulate_lock=headless, fine=options.fine, recording=options.recording)
         device: Device
         if display:
             from playproof.browser.xtest import XTestDevice  # python-xlib is installed on Linux only.
@@ -80,8 +86,8 @@ def open_tab(
             device = XTestDevice(display)
         else:
             device = SyntheticDevice(page, probe)
-        traffic = Traffic(context, page, game, LibraryCache(stage.cache / "libraries"), {GAME_HOST, *allowed}, alive)
-        yield Tab(page, probe, device, window, traffic, with_query(url, stage.query), shows_webgpu=stage.webgpu)
+        traffic = Traffic(context, page, game, LibraryCache(options.cache / "libraries"), {GAME_HOST, *allowed}, alive)
+        yield Tab(page, probe, device, window, traffic, with_query(url, options.query), shows_webgpu=options.webgpu)
 
 
 def _host_and_port(url: str) -> str:

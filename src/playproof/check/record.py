@@ -9,8 +9,8 @@ from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
 
+from playproof.browser.clock import FPS
 from playproof.browser.game import locate_game
-from playproof.browser.tab import FPS
 from playproof.check.playback.recording import Line, Opened, Running, Session, follow_person, waits
 from playproof.check.playback.takes import LIMITS, GameSetup
 from playproof.config.settings import Settings

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping
 
-from playproof.browser.tab import Tape
+from playproof.browser.tape import Tape
 from playproof.player.controls import FEWEST_PIXELS
 from playproof.player.edits import BlockChange, edit_since, take_aim
 from playproof.player.findings import Finding, Shot
@@ -50,7 +50,7 @@ class ExpectationChecker:
             _ = player.mouse  # Learning the mouse moves the view, so it comes before the mark.
         self._aim = take_aim(player) if Form.BLOCK in expected else None
         self._view = Screenshot.take(player.tab) if Form.THING_MOVED in expected else Screenshot(b"")
-        self._view_frame = player.tab.frame
+        self._view_frame = player.tab.clock.frame
         self._mark = player.gauge.mark() if self._follows or Form.TURNED in expected else None
         self._words = reader.read() if self.expected & COUNTED else ()
         self._opening = list(player.tab.tape) if opening is None else opening
@@ -64,7 +64,7 @@ class ExpectationChecker:
         if self._follows and frames > 0:
             self._path += self._player.gauge.follow(self._mark, frames)
         else:
-            self._player.tab.step(frames)
+            self._player.tab.clock.step(frames)
 
     def testify(self, step: Step, pictures: Mapping[str, Saved], before_reload: Words) -> Finding:
         values = step.values
@@ -112,7 +112,7 @@ class ExpectationChecker:
                 finding = reading.of(self._reader.read())
             else:
                 self.wait(frames - 1)
-                view = Screenshot(self._player.tab.picture(), self._reader.read())
+                view = Screenshot(self._player.tab.view.picture(), self._reader.read())
                 finding = reading.of(view.words)
                 if finding.holds:
                     finding = unreadable(view, reading.text) or finding
@@ -181,7 +181,7 @@ class ExpectationChecker:
         tab, before = self._player.tab, self._view.jpeg
         if not is_busy(before, now):
             return movements(before, now, colour)
-        tape, last = list(tab.tape), tab.frame
+        tape, last = list(tab.tape), tab.clock.frame
         between = pictures_at(tab, frames_to_follow(self._view_frame, last), self._view.top)
         tab.replay(tape)
         return tracked_moves([(self._view_frame, before), *between.items(), (last, now)], colour)
@@ -190,7 +190,7 @@ class ExpectationChecker:
         """Plays the same frames again without the action, so that what moves by itself does not count."""
         tab = self._player.tab
         self.wait(GRACE_FRAMES)
-        frame, played = tab.frame, Screenshot.take(tab)
+        frame, played = tab.clock.frame, Screenshot.take(tab)
         self.compared, self.set_aside = played, list(tab.tape)
         idle = idle_view(tab, self._opening, frame, played.top)
         difference = PictureDifference(idle, played, area_of(step))
@@ -206,7 +206,7 @@ class ExpectationChecker:
         tab, area = self._player.tab, area_of(step)
         if saved is None:
             return Finding(None, f"The screenshot '{step.values['TEXT']}' was not taken.")
-        frame, self.compared = tab.frame, Screenshot.take(tab, saved.view.top)
+        frame, self.compared = tab.clock.frame, Screenshot.take(tab, saved.view.top)
         difference = PictureDifference(saved.view, self.compared, area)
         finding = likeness(step, difference)
         if not finding.holds and "SHARE" in step.values and step.values["LIKENESS"] == "like" and saved.tape:

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from playproof.browser.tab import FPS, Tab
+from playproof.browser.clock import FPS
+from playproof.browser.tab import Tab
 from playproof.player import pictures
 from playproof.player.findings import Shot
 from playproof.scenario.performance import StepOutcome
@@ -22,7 +23,7 @@ def film(
     """The story, which has the scenario's own screenshots in their places and stops short of the end, and the clip."""
     key = {step.line for step in scenario.key_input}
     keyed = [outcome for outcome in outcomes if outcome.step.line in key] or list(outcomes[:1])
-    end = tab.frame
+    end = tab.clock.frame
     own = [(each.ended, shot) for each in outcomes if each.step.form is Form.SCREENSHOT for shot in each.shots]
     told: dict[int, str] = {}
     moments = _moments(keyed, outcomes) if story else []

@@ -35,13 +35,13 @@ def make(step: Step, player: FirstPersonPlayer, wait: Wait) -> None:
             player.look(right * float(values["NUMBER"]), up * float(values["NUMBER"]))
         case Form.CLICK_TEXT:
             item = _find(player, values["TEXT"])
-            if tab.locked:
+            if tab.input.locked:
                 raise GestureError("The mouse is captured, so there is no pointer to click with. Press escape first.")
             player.click_on(item)
         case Form.CLICK_POINT:
             player.click(*point_of(step), button)
         case Form.CLICK:
-            player.click(*tab.screen().middle, button)
+            player.click(*tab.view.screen().middle, button)
         case Form.PRESS | Form.PRESS_AGAIN | Form.HOLD:
             for count in range(int(values.get("TIMES", 1))):
                 wait(TAP_FRAMES if count else 0)
@@ -49,20 +49,20 @@ def make(step: Step, player: FirstPersonPlayer, wait: Wait) -> None:
                     wait(frames_in(values["TIME"]) if "TIME" in values else TAP_FRAMES)
         case Form.START_HOLDING:
             for key in _free_keys(step, player):
-                tab.hold(key, True)
+                tab.input.hold(key, True)
         case Form.RELEASE:
-            for key in (key for key in keys_of(step) if key in tab.held):
-                tab.hold(key, False)
+            for key in (key for key in keys_of(step) if key in tab.input.held):
+                tab.input.hold(key, False)
         case Form.TYPE:
             for character in values["LETTERS"]:
                 player.press(*CHARACTERS[character], frames=1)
         case Form.WHEEL:
-            tab.wheel(values["NOTCH"] == "down")
-            tab.step(frames_in(values["TIME"]) if "TIME" in values else TAP_FRAMES)
+            tab.input.wheel(values["NOTCH"] == "down")
+            tab.clock.step(frames_in(values["TIME"]) if "TIME" in values else TAP_FRAMES)
         case Form.MOVE_TO:
-            tab.move_to(*point_of(step))
+            tab.input.move_to(*point_of(step))
         case Form.MOVE_BY:
-            tab.move_by(int(values["DX"]), int(values["DY"]))
+            tab.input.move_by(int(values["DX"]), int(values["DY"]))
         case Form.DRAG:
             _drag(player, point_of(step), point_of(step, "2"), frames_in(values.get("TIME", DRAG_TIME)))
         case Form.TAP_TEXT:
@@ -71,14 +71,14 @@ def make(step: Step, player: FirstPersonPlayer, wait: Wait) -> None:
         case Form.TAP:
             _touch(player, point_of(step), None, frames_in(values["TIME"]) if "TIME" in values else TAP_FRAMES)
         case Form.SWIPE:
-            (x, y), (right, up) = tab.screen().middle, (SWIPE_PIXELS * way for way in TURNS[values["TURN"]])
+            (x, y), (right, up) = tab.view.screen().middle, (SWIPE_PIXELS * way for way in TURNS[values["TURN"]])
             _touch(player, (x - right, y + up), (x + right, y - up), frames_in(SWIPE_TIME))
         case Form.SWIPE_BETWEEN:
             _touch(player, point_of(step), point_of(step, "2"), frames_in(values.get("TIME", SWIPE_TIME)))
 
 
 def _free_keys(step: Step, player: FirstPersonPlayer) -> list[str | Button]:
-    keys, held = keys_of(step), player.tab.held
+    keys, held = keys_of(step), player.tab.input.held
     down = {*keys, *held}
     if down & {"ctrl", "ctrl-right"} and (taken := BROWSERS_OWN.intersection(keys)):
         raise GestureError(f"The browser keeps Ctrl+{min(taken).upper()} for itself. Press the letter first, alone.")
@@ -86,7 +86,7 @@ def _free_keys(step: Step, player: FirstPersonPlayer) -> list[str | Button]:
 
 
 def _find(player: FirstPersonPlayer, text: str) -> Item:
-    screen, wanted = player.tab.screen(), " ".join(text.split()).casefold()
+    screen, wanted = player.tab.view.screen(), " ".join(text.split()).casefold()
     found = [item for item in screen.items if wanted in item.text.casefold()]
     if not found:
         raise GestureError(f"The screen does not say that. It says: {screen_says(screen.items)}")
@@ -105,24 +105,24 @@ def _strokes(start: Point, end: Point, frames: int) -> Iterator[tuple[int, int, 
 
 def _drag(player: FirstPersonPlayer, start: Point, end: Point, frames: int) -> None:
     tab = player.tab
-    if tab.locked:
+    if tab.input.locked:
         raise GestureError("The mouse is captured, so there is no pointer to drag with. Press escape first.")
-    tab.move_to(*start)
-    tab.step(2)
+    tab.input.move_to(*start)
+    tab.clock.step(2)
     with player.holding(Button.LEFT):
-        tab.step(2)
+        tab.clock.step(2)
         for x, y, length in _strokes(start, end, frames):
-            tab.move_to(x, y)
-            tab.step(length)
-    tab.step(2)
+            tab.input.move_to(x, y)
+            tab.clock.step(length)
+    tab.clock.step(2)
 
 
 def _touch(player: FirstPersonPlayer, start: Point, end: Point | None, frames: int) -> None:
     tab = player.tab
-    tab.touch("Start", *start)
-    tab.step(1 if end else frames)
+    tab.input.touch("Start", *start)
+    tab.clock.step(1 if end else frames)
     for x, y, length in _strokes(start, end, frames) if end else ():
-        tab.touch("Move", x, y)
-        tab.step(length)
-    tab.touch("End", *(end or start))
-    tab.step(2)
+        tab.input.touch("Move", x, y)
+        tab.clock.step(length)
+    tab.input.touch("End", *(end or start))
+    tab.clock.step(2)

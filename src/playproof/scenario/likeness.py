@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from playproof.browser.tab import Tape
+from playproof.browser.tape import Tape
 from playproof.player.findings import Finding, Shot
 from playproof.player.pictures import Mask
 from playproof.scenario.steps import Step

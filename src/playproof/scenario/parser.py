@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from types import MappingProxyType
 
+from playproof.browser.clock import FPS
 from playproof.browser.display import HEIGHT, WIDTH
 from playproof.browser.keys import CHARACTERS, KEYS, Button
-from playproof.browser.tab import FPS
 from playproof.config.datafiles import read_text, suggest
 from playproof.errors import UsageError
 from playproof.player.pictures import size_of

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 
-from playproof.browser.tab import cut
+from playproof.browser.tape import cut
 from playproof.player.edits import aim_at_block
 from playproof.player.findings import Finding, Shot
 from playproof.player.player import FirstPersonPlayer
@@ -111,7 +111,7 @@ class Performer:
             assert self._witness
             if outcome.ended < twin.ended:
                 self.come_back()
-                self._witness.wait(twin.ended - tab.frame)
+                self._witness.wait(twin.ended - tab.clock.frame)
             elif twin.step.form.is_expectation and outcome.began < twin.ended < outcome.ended:
                 # It was given all the time that it asks for, and the play goes on as if it had not been.
                 self._witness.set_aside = cut(self._witness.set_aside or tab.tape, twin.ended)
@@ -125,7 +125,7 @@ class Performer:
             if step.form.is_action and any(outcome.fails for outcome in outcomes):
                 break
             if step.form in PREPARED and self._witness and step.form not in self._witness.expected:
-                frame = self.player.tab.frame
+                frame = self.player.tab.clock.frame
                 outcomes.append(StepOutcome(step, None, LATE, (), frame, frame, late=True))
             else:
                 outcomes.append(self._play(step, expected | COUNTED))
@@ -147,7 +147,7 @@ class Performer:
         tab, arrives = self.player.tab, step.form in (Form.START, Form.RELOAD)
         if step.form.is_action or not self._witness:
             self._witness = ExpectationChecker(self.player, self._reader, () if arrives else expected)
-        began, opening = tab.frame, list(tab.tape) if arrives else None
+        began, opening = tab.clock.frame, list(tab.tape) if arrives else None
         finding = DONE if left_out else self._do(step, self._witness)
         compared, self._witness.compared = self._witness.compared, None
         if arrives:  # What these lead to is measured from where they end.
@@ -158,7 +158,7 @@ class Performer:
             finding.detail,
             finding.shots,
             began,
-            tab.frame,
+            tab.clock.frame,
             only_words=finding.only_words,
             compared=compared,
             threw=self._errors.new(),

@@ -20,7 +20,7 @@ class Reader:
         self._read: set[str] = set()
 
     def read(self) -> Words:
-        words = self._tab.words()
+        words = self._tab.view.words()
         self._read.update(readings(words))
         return words
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from copy import deepcopy
 
-from playproof.browser.tab import Tab, Tape
+from playproof.browser.tab import Tab
+from playproof.browser.tape import Tape
 from playproof.scenario.views import Screenshot
 
 
@@ -16,13 +17,13 @@ def pictures_at(tab: Tab, frames: Iterable[int], top: float | None = None) -> di
         if not due:
             break
         if not isinstance(entry, int):
-            entry()
+            tab.repeat(entry)
             continue
         reached += entry
         while due and due[0] <= reached:
-            tab.step(due[0] - 1 - tab.frame)
+            tab.clock.step(due[0] - 1 - tab.clock.frame)
             taken[due.pop(0)] = Screenshot.take(tab, top).jpeg
-        tab.step(reached - tab.frame)
+        tab.clock.step(reached - tab.clock.frame)
     return taken | {frame: Screenshot.take(tab, top).jpeg for frame in due}
 
 
@@ -33,7 +34,7 @@ def idle_view(tab: Tab, opening: Tape, frame: int, top: float) -> Screenshot:
     """
     log = deepcopy(tab.traffic.log)
     tab.replay(opening)
-    tab.step(frame - tab.frame)
+    tab.clock.step(frame - tab.clock.frame)
     view = Screenshot.take(tab, top)
     tab.traffic.log = log
     return view

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass, field
 
+from playproof.browser.clock import FPS
 from playproof.browser.screen import ItemKind, Screen
-from playproof.browser.tab import FPS, Tab
+from playproof.browser.tab import Tab
 from playproof.player.camera_gauge import CameraGauge
 from playproof.player.gauge import Rotation
 
@@ -52,7 +53,9 @@ def thrown_in(tab: Tab) -> str:
 
 def look_at(tab: Tab, *, picture: bool) -> GameView:
     """A picture takes a frame."""
-    jpeg = tab.picture() if picture else None
-    screen, pose = tab.screen(), tab.pose
+    jpeg = tab.view.picture() if picture else None
+    screen, pose = tab.view.screen(), tab.view.pose
     facing, position = (CameraGauge(tab).facing(pose), tuple(map(float, pose.eye))) if pose else (None, None)
-    return GameView(jpeg, screen, tab.frame / FPS, tab.locked, facing, position, thrown_in(tab), tab.sounds())
+    return GameView(
+        jpeg, screen, tab.clock.frame / FPS, tab.input.locked, facing, position, thrown_in(tab), tab.view.sounds()
+    )

@@ -3,9 +3,9 @@
 import json
 import re
 
+from playproof.browser.clock import FPS
 from playproof.browser.display import HEIGHT, WIDTH
 from playproof.browser.keys import Button
-from playproof.browser.tab import FPS
 from playproof.scenario.steps import REGIONS, Form, Scenario, Step
 
 TIME = re.compile(r"(\d{1,6}(?:\.\d+)?|\.\d+)(s|ms|f)", re.ASCII)

@@ -32,12 +32,12 @@ class Screenshot:
     @classmethod
     def take(cls, tab: Tab, top: float | None = None) -> Self:
         """From the left edge, and from `top` if given: a key that only scrolls the page has not changed the game."""
-        now = tab.scrolled()
+        now = tab.view.scrolled()
         top = now if top is None else top
-        tab.scroll(top)
-        view = cls(tab.picture(), tab.words(), top)
+        tab.input.scroll(top)
+        view = cls(tab.view.picture(), tab.view.words(), top)
         if top != now:
-            tab.scroll(now)
+            tab.input.scroll(now)
         return view
 
     def writing(self, halo: int = HALO) -> Mask:

@@ -108,7 +108,6 @@
     return {
       frames,
       locked: Boolean(document.pointerLockElement),
-      lockWanted: Boolean(probe.lockWanted),
       activity: probe.activity,
       contextMenus: probe.contextMenus,
       webgpu: Boolean(probe.webgpu),

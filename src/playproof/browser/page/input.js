@@ -69,7 +69,6 @@
     );
   probe.wrap(Element.prototype, "requestPointerLock", (original) =>
     function () {
-      probe.lockWanted = true;
       if (!document.pointerLockElement) probe.track(lockAnswer());
       return original.call(this); // Without options: X has no `unadjustedMovement`, and XTEST motion is unadjusted anyway.
     });

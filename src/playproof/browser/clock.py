@@ -1,0 +1,88 @@
+"""The clock of a tab, which moves only when it is told to."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from playproof.browser.connection import PageConnection
+from playproof.browser.view import CameraPose
+
+FPS = 60
+
+
+class NeedsWebGpuError(Exception):
+    """The game draws with WebGPU, and this browser was not started for that."""
+
+
+@dataclass(frozen=True)
+class FrameCost:
+    """What a frame cost the game, in milliseconds."""
+
+    computing: float
+    waiting: float
+    """Time that it spent in a loop, watching the clock."""
+
+
+class TabClock:
+    """The frames of a game: it runs them, counts them, and keeps what the page reported of them."""
+
+    def __init__(self, connection: PageConnection, *, shows_webgpu: bool) -> None:
+        self._connection = connection
+        self._shows_webgpu = shows_webgpu
+        self.work: list[FrameCost] = []
+        self.context_menus = 0
+        self.context_lost = False
+        self.forget_page()
+
+    def forget_page(self) -> None:
+        self.frame = 0
+        self.activity = 0
+        self.pose: CameraPose | None = None
+
+    def step(self, frames: int) -> list[CameraPose | None]:
+        """Runs frames without drawing them, and gives the camera after each."""
+        self._connection.tape.append(max(frames, 0))
+        poses: list[CameraPose | None] = []
+        while (left := frames - len(poses)) > 0:
+            if reply := self._connection.call("step", left):
+                poses += self._absorb(reply)
+            else:
+                poses += [None] * left
+                self.frame += left
+        return poses
+
+    def show(self) -> None:
+        """Draws the next frame, for a person to see."""
+        self.observe(show=True)
+
+    def observe(self, **wanted: float | None) -> dict[str, Any]:
+        """Runs the next frame, and gives what is wanted of it."""
+        reply: dict[str, Any] = self._connection.call("observe", wanted) or {}
+        frames = len(self._absorb(reply)) if reply else 0
+        self._connection.tape.append(frames)
+        return reply
+
+    def set_rate(self, fps: float) -> None:
+        """From here on, frames come as on a screen of this rate."""
+        self._connection.record("set_rate", fps)
+        self._connection.call("setRate", fps)
+
+    def calibrate(self) -> float:
+        """The milliseconds that a fixed loop takes in this page just now."""
+        return float(self._connection.call("calibrate") or 0)
+
+    def pay_in_full(self, on: bool) -> None:
+        """While on, an engine is not spared the draws of frames that nobody sees, so `work` is all that it does."""
+        self._connection.call("payInFull", on)
+
+    def _absorb(self, reply: dict[str, Any]) -> list[CameraPose | None]:
+        if reply["webgpu"] and not self._shows_webgpu:
+            raise NeedsWebGpuError
+        poses = [CameraPose.from_numbers(numbers) if numbers else None for numbers, _, _ in reply["frames"]]
+        self.pose = poses[-1]
+        self.frame += len(poses)
+        self.work += [FrameCost(computing, waiting) for _, computing, waiting in reply["frames"]]
+        self._connection.set_locked(reply["locked"])
+        self.activity = reply["activity"]
+        self.context_menus = max(self.context_menus, reply["contextMenus"])
+        self.context_lost |= reply["contextLost"]
+        return poses

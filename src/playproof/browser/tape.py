@@ -1,0 +1,30 @@
+"""The record of all that was done to a page, as plain data, from which a tab does the same again."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+ActionName = Literal[
+    "hold", "wheel", "move_to", "move_by", "touch", "scroll", "set_focus", "release_focus", "set_rate", "reload"
+]
+
+
+@dataclass(frozen=True)
+class TapedAction:
+    """One call of a method of a tab, or of one of its parts."""
+
+    name: ActionName
+    arguments: tuple[str | float, ...]
+
+
+Tape = list[int | TapedAction]
+"""What was done, in order: a number of frames that ran, or an action."""
+
+
+def cut(tape: Tape, frames: int) -> Tape:
+    """The tape up to a frame."""
+    for index, entry in enumerate(tape):
+        if isinstance(entry, int):
+            if entry >= frames:
+                return [*tape[:index], frames]
+            frames -= entry
+    return list(tape)
