@@ -12,8 +12,8 @@ from playproof.check.results import CheckRequest, CheckResult, Shortened, Status
 from playproof.config.datafiles import validate
 from playproof.config.settings import load_settings
 from playproof.errors import HarnessError, PlayproofError, UsageError
-from playproof.judge.proofs import Proven, RequirementStatus
 from playproof.play.result import PlayResult
+from playproof.proofs.status import ProofStatus, RequirementStatus
 from playproof.runs.listing import RunSummary, list_runs
 from playproof.scenario.parser import scenario_files
 from playproof.suites.suites import CHECKS
@@ -92,7 +92,7 @@ def check_game(
     [checked] = check_games([validate(asked, CheckRequest, "check_game")], settings, None, extras)
     result = checked.result
     problems = [f"{it.id}: {it.detail}" for it in (*result.checks, *result.scenarios) if it.status is not Status.PASS]
-    problems += [f"{it.id}: {it.detail}" for it in checked.requirements if it.status is not Proven.PROVED]
+    problems += [f"{it.id}: {it.detail}" for it in checked.requirements if it.status is not ProofStatus.PROVED]
     return CheckReport(
         **dict(result),
         run=checked.run.path,

@@ -1,7 +1,7 @@
 import json
 
 from playproof.build.task import choose_task
-from playproof.judge.proofs import standings
+from playproof.proofs.status import requirement_statuses
 from tests.building import DONE, call, run_build, then_done, write
 from tests.flat import PROOFS, write_flat_game
 from tests.judging import role_of, scripted_judge
@@ -32,7 +32,7 @@ def prove(name, scenario=None):
 
 
 def statuses(built):
-    return {each.id: each.status for each in standings(built.run)}
+    return {each.id: each.status for each in requirement_statuses(built.run)}
 
 
 def test_printing_you_win_proves_no_win(tmp_path):
@@ -49,7 +49,7 @@ def test_printing_you_win_proves_no_win(tmp_path):
     assert (statuses(built), built.run.scores()[-1].value) == ({"win": "unproved"}, 100)
     said = "win: Reaching the flag wins. Your last proof of it is refused. It has no input"
     assert [said in told for told in built.told("gate")] == [True, True]
-    assert "It has no input" in standings(built.run)[0].detail
+    assert "It has no input" in requirement_statuses(built.run)[0].detail
 
 
 def test_a_judge_who_sees_only_the_requirement_the_inputs_and_the_frames_can_refuse(tmp_path):
@@ -81,7 +81,7 @@ def test_a_drafted_list_is_frozen_and_a_broken_proof_is_traced_to_its_change(tmp
     assert ("+export default { dead_restart: true }" in told, "a.txt" in told) == (True, False)
     assert statuses(built) == {"restart": "proved"}
     assert (built.run.path / "requirements.md").read_text() == "- restart: R starts again.\n"
-    assert (built.run.path / standings(built.run)[0].scenario).is_file()
+    assert (built.run.path / requirement_statuses(built.run)[0].scenario).is_file()
 
 
 def test_with_no_judge_that_can_see_a_proof_is_unconfirmed(tmp_path):

@@ -18,8 +18,8 @@ from playproof.build.workspace import open_snapshots
 from playproof.config.settings import Settings
 from playproof.decisions.answers import Decider
 from playproof.decisions.log import Decisions
-from playproof.judge.asking import Judge
 from playproof.models.client import Client
+from playproof.proofs.asking import Judge
 from playproof.runs.records import Score
 from playproof.runs.writer import RunWriter
 

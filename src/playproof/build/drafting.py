@@ -5,13 +5,13 @@ from pathlib import Path
 from playproof.build.task import choose_task
 from playproof.config.settings import Settings
 from playproof.errors import UsageError
-from playproof.judge.asking import Judge
 from playproof.judge.request import ModelChoice
-from playproof.judge.requirements import Frozen, draft_requirements, format_requirements
 from playproof.judge.rubric import Feature
 from playproof.models.chat import Sampling
 from playproof.models.connect import open_model
 from playproof.operations.files import require_new
+from playproof.proofs.asking import Judge
+from playproof.proofs.requirements import RequirementsFrozen, draft_requirements, format_requirements
 from playproof.runs.writer import Watcher, start_run, write_whole
 
 
@@ -26,6 +26,6 @@ def draft_to_file(prompt: str, out: Path, settings: Settings, watcher: Watcher |
         start_run(settings.runs, "requirements", " ".join(prompt.split())[:60], asked, watcher) as run,
     ):
         requirements = draft_requirements(Judge(client, run, Sampling(effort=settings.effort)), task.prompt)
-        run.log(Frozen(requirements=requirements))
+        run.log(RequirementsFrozen(requirements=requirements))
     write_whole(out, format_requirements(requirements).encode())
     return requirements

@@ -1,13 +1,13 @@
 """How a build ended. One that leaves a requirement unproved is not finished, whatever its model says."""
 
 from playproof.build.events import BuildEnding, HandedOver
-from playproof.judge.proofs import standings
+from playproof.proofs.status import requirement_statuses
 from playproof.runs.folder import Run
 from playproof.runs.records import ProofCount
 
 
 def proof_count(run: Run) -> ProofCount | None:
-    return ProofCount.of([each.status for each in standings(run)])
+    return ProofCount.of([each.status for each in requirement_statuses(run)])
 
 
 def judged_outcome(claimed: BuildEnding, run: Run) -> BuildEnding:

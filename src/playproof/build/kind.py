@@ -22,11 +22,11 @@ from playproof.check.runner import require_browser
 from playproof.config.settings import Settings
 from playproof.decisions.deciders import open_decider
 from playproof.errors import UsageError
-from playproof.judge.asking import open_judges
 from playproof.judge.request import ModelChoice
 from playproof.models.chat import Sampling
 from playproof.models.connect import open_model
 from playproof.models.context_size import require_chosen_context, small_context
+from playproof.proofs.asking import open_judges
 from playproof.results.report.page import write_report
 from playproof.runs.folder import Run
 from playproof.runs.writer import Watcher, reopen_run, start_run

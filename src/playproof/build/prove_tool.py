@@ -7,8 +7,8 @@ from playproof.agent.tools.tool import Tool, ToolLimits, ToolResult
 from playproof.browser.game import NoGameError
 from playproof.build.context import BuildContext
 from playproof.config.datafiles import suggest
-from playproof.judge.proofs import Proven
 from playproof.models.chat import Image
+from playproof.proofs.status import ProofStatus
 from playproof.scenario.steps import VOCABULARY
 
 MOST_PICTURES = 3
@@ -34,7 +34,7 @@ def prove_tool(site: BuildContext, memory: Memory, *, vocabulary: bool) -> Tool[
             found = site.proving.submit(features[given.requirement], given.scenario, site.snapshots.take(memory.turns))
         except NoGameError:
             return ToolResult("There is no index.html to play.", failed=True)
-        if found.status is not Proven.UNPROVED:
+        if found.status is not ProofStatus.UNPROVED:
             return ToolResult(f"Accepted as the proof of {found.id}.")
         frames = found.frames[-MOST_PICTURES:] if site.client.sees else ()
         return ToolResult(f"Refused. {found.detail}", tuple(Image(path=frame.path) for frame in frames), failed=True)

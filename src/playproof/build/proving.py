@@ -16,13 +16,13 @@ from playproof.build.wording import PROMPTS
 from playproof.check.playback.shrinking import shrink
 from playproof.check.playback.takes import GameSetup, read_text_scenario
 from playproof.config.settings import Settings
-from playproof.judge.asking import CostLimitError, Judge
-from playproof.judge.evidence import Play
-from playproof.judge.examining import NO_PROOF, examine, proofs_by_tester, settle
-from playproof.judge.proofs import Proven, Refused, RequirementStatus, Settled
-from playproof.judge.requirements import FILE, Frozen, draft_requirements, format_requirements
 from playproof.judge.rubric import Feature
-from playproof.judge.trials import TrialRunner
+from playproof.proofs.asking import CostLimitError, Judge
+from playproof.proofs.evidence import TrialRequest
+from playproof.proofs.proving import NO_PROOF, examine, proofs_by_tester, settle
+from playproof.proofs.requirements import FILE, RequirementsFrozen, draft_requirements, format_requirements
+from playproof.proofs.status import ProofRefused, ProofsSettled, ProofStatus, RequirementStatus
+from playproof.proofs.trials import TrialRunner
 from playproof.runs.writer import RunWriter
 
 # The gate gives up on what is left once it has sent the same list back this many times running.
@@ -52,7 +52,7 @@ class Proving:
 
     def freeze(self, drafter: Judge) -> None:
         task, run = self._request.task, self._run
-        if frozen := run.run.events(Frozen):
+        if frozen := run.run.events(RequirementsFrozen):
             self.requirements = frozen[0].requirements
             return
         self.requirements = task.requirements
@@ -60,13 +60,13 @@ class Proving:
             self.requirements = draft_requirements(drafter, task.prompt)
         if self.requirements:
             (run.path / FILE).write_text(format_requirements(self.requirements), encoding="utf-8")
-            run.log(Frozen(requirements=self.requirements))
+            run.log(RequirementsFrozen(requirements=self.requirements))
 
     def submit(self, feature: Feature, scenario: str, snapshot: Snapshot) -> RequirementStatus:
         with self._bench(snapshot) as bench:
             [standing] = examine(bench, self._judge, [feature], {feature.id: scenario}, self._request.seed)
-        if standing.status is Proven.UNPROVED:
-            self._run.log(Refused(requirement=feature.id, scenario=scenario))
+        if standing.status is ProofStatus.UNPROVED:
+            self._run.log(ProofRefused(requirement=feature.id, scenario=scenario))
         else:
             self._run.log(Submitted(requirement=feature.id, scenario=scenario, snapshot=snapshot))
         return standing
@@ -78,7 +78,7 @@ class Proving:
         proofs, texts = self._proofs(), self._offered()
         with self._bench(snapshot) as bench:
             found = examine(bench, self._judge, self.to_prove, texts, self._request.seed)
-        unproved = [each for each in found if each.status is Proven.UNPROVED]
+        unproved = [each for each in found if each.status is ProofStatus.UNPROVED]
         sending = SentBack(unproved=tuple(each.id for each in unproved))
         if not unproved or self._run.run.events(SentBack)[-MOST_SENDINGS:] == [sending] * MOST_SENDINGS:
             return None
@@ -102,18 +102,18 @@ class Proving:
         except NoGameError:
             bare = (
                 RequirementStatus(
-                    id=it.id, text=it.text, status=Proven.UNPROVED, detail=NO_PAGE if it.id in texts else NO_PROOF
+                    id=it.id, text=it.text, status=ProofStatus.UNPROVED, detail=NO_PAGE if it.id in texts else NO_PROOF
                 )
                 for it in self.requirements
             )
-            self._run.log(Settled(requirements=tuple(bare)))
+            self._run.log(ProofsSettled(requirements=tuple(bare)))
 
     def _proofs(self) -> dict[str, Submitted]:
         return {event.requirement: event for event in self._run.run.events(Submitted)}
 
     def _offered(self) -> dict[str, str]:
         """For each requirement, the last proof that was accepted, or else the last that was refused."""
-        refused = {event.requirement: event.scenario for event in self._run.run.events(Refused)}
+        refused = {event.requirement: event.scenario for event in self._run.run.events(ProofRefused)}
         return refused | {name: proof.scenario for name, proof in self._proofs().items()}
 
     def _trace(self, proof: Submitted, now: Snapshot) -> dict[str, object] | None:
@@ -127,7 +127,9 @@ class Proving:
         def fails(snapshot: Snapshot) -> bool:
             try:
                 with self._bench(snapshot) as bench:
-                    return not bench.trials([Play(scenario=shrunk.scenario.text, seed=seed, seen=False)])[0].holds
+                    return not bench.trials([TrialRequest(scenario=shrunk.scenario.text, seed=seed, seen=False)])[
+                        0
+                    ].holds
             except NoGameError:
                 return True
 

@@ -8,7 +8,7 @@ from playproof.build.events import BuildEnding
 from playproof.build.request import current_request
 from playproof.build.statistics import Statistics, build_statistics
 from playproof.check.results import CheckResult, Status
-from playproof.judge.proofs import RequirementStatus, standings
+from playproof.proofs.status import RequirementStatus, requirement_statuses
 from playproof.runs.folder import Run
 from playproof.runs.records import ProofCount, Record
 
@@ -47,7 +47,7 @@ class BuildResult(Record):
             score=score.value,
             score_max=score.value_max,
             checks=tuple(CheckLine(**dict(verdict)) for verdict in (check.checks if check else ())),
-            requirements=standings(run),
+            requirements=requirement_statuses(run),
             report=report,
             statistics=build_statistics(run),
         )

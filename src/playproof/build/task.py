@@ -8,8 +8,8 @@ from playproof.build.wording import PROMPTS
 from playproof.check.results import Suite
 from playproof.config.datafiles import Strict, read_text, read_toml, suggest
 from playproof.errors import UsageError
-from playproof.judge.requirements import FILE, format_requirements, read_requirements
 from playproof.judge.rubric import Feature, shipped_rubrics
+from playproof.proofs.requirements import FILE, format_requirements, read_requirements
 from playproof.runs.records import Record
 
 SHIPPED = Path(__file__).with_name("tasks")

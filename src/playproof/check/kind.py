@@ -13,7 +13,7 @@ from playproof.check.results import CHECK_IDS, CheckRequest, CheckResult, Shorte
 from playproof.check.runner import GAME_FOLDER, read_request, run_check
 from playproof.config.settings import Settings
 from playproof.errors import UsageError
-from playproof.judge.proofs import Proven, RequirementStatus, standings
+from playproof.proofs.status import ProofStatus, RequirementStatus, requirement_statuses
 from playproof.results.report.page import write_report
 from playproof.runs.folder import Run
 from playproof.runs.listing import find_run
@@ -36,11 +36,11 @@ class CheckedGame:
 
     @property
     def requirements(self) -> tuple[RequirementStatus, ...]:
-        return standings(self.run)
+        return requirement_statuses(self.run)
 
     @property
     def unproved(self) -> list[str]:
-        return [f"{each.id} is {each.status}" for each in self.requirements if each.status is not Proven.PROVED]
+        return [f"{each.id} is {each.status}" for each in self.requirements if each.status is not ProofStatus.PROVED]
 
     @property
     def shrunk(self) -> list[Shortened]:
@@ -138,11 +138,11 @@ def _shrink_failures(run: RunWriter, request: CheckRequest, result: CheckResult,
 @contextmanager
 def _proving(file: Path, settings: Settings, watcher: Watcher | None) -> Iterator[Sequel]:
     # Most checks need no model, and its client is slow to import.
-    from playproof.judge.asking import Judge
-    from playproof.judge.examining import prove_by_tester
-    from playproof.judge.requirements import read_requirements
     from playproof.models.chat import Sampling
     from playproof.models.connect import open_model
+    from playproof.proofs.asking import Judge
+    from playproof.proofs.proving import prove_by_tester
+    from playproof.proofs.requirements import read_requirements
 
     requirements = read_requirements(file)
     if not settings.model:

@@ -9,16 +9,16 @@ from playproof.browser.game import Game, NoGameError, complete_copy, copy_game, 
 from playproof.check.playback.takes import GameSetup
 from playproof.check.results import Suite
 from playproof.config.settings import Settings
-from playproof.judge.asking import Judge
 from playproof.judge.marking import mark_game
 from playproof.judge.request import JudgeRequest
-from playproof.judge.requirements import Frozen, draft_requirements, rubric_from
 from playproof.judge.results import GameKept, RubricChosen, RubricScore, VisualGrade, Winner
 from playproof.judge.rubric import Rubric, choose_rubric
 from playproof.judge.scoring import record_scores
 from playproof.judge.tour import take_tours
-from playproof.judge.trials import TrialRunner
 from playproof.judge.visual import compare_looks, grade_looks
+from playproof.proofs.asking import Judge
+from playproof.proofs.requirements import RequirementsFrozen, draft_requirements, rubric_from
+from playproof.proofs.trials import TrialRunner
 from playproof.runs.records import Event
 from playproof.runs.writer import RunWriter
 
@@ -86,7 +86,7 @@ def _chosen_rubric(run: RunWriter, request: JudgeRequest, judge: Judge) -> Rubri
         return _log_once(run, RubricChosen(rubric=request.rubric)).rubric
     if request.rubric is None or not request.prompt:
         return None
-    frozen = _log_once(run, Frozen(requirements=draft_requirements(judge, request.prompt)))
+    frozen = _log_once(run, RequirementsFrozen(requirements=draft_requirements(judge, request.prompt)))
     return _log_once(run, RubricChosen(rubric=rubric_from(frozen.requirements))).rubric
 
 

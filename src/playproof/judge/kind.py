@@ -16,15 +16,15 @@ from playproof.check.runner import require_browser
 from playproof.config.settings import Settings
 from playproof.errors import UsageError
 from playproof.judge import scoring
-from playproof.judge.asking import Judge, open_judges
 from playproof.judge.judging import run_judge
 from playproof.judge.request import KIND, SEATS, TESTER_TURNS, VIEW_SEEDS, JudgeRequest, ModelChoice, Origin
-from playproof.judge.requirements import Frozen, read_requirements, rubric_from
 from playproof.judge.results import GameKept, HumanGrade, Judgement, JudgeUsage, JudgingBegan, Winner
 from playproof.judge.rubric import Rubric, choose_rubric
 from playproof.marathon.ledger import Ledger
 from playproof.models.chat import Sampling
 from playproof.operations.trust import require_trusted
+from playproof.proofs.asking import Judge, open_judges
+from playproof.proofs.requirements import RequirementsFrozen, read_requirements, rubric_from
 from playproof.results.report.checks import kept_game
 from playproof.results.report.page import write_report
 from playproof.runs.folder import HEADER, Run
@@ -272,7 +272,7 @@ def _subject_of(run: Run) -> Subject:
         return Subject(name, game, origin, Ledger.read(run).rubric)
     if kind == "check":
         return Subject(name, game or str(run.header.settings["game"]), origin)
-    task, frozen = current_request(run).task, run.events(Frozen)
+    task, frozen = current_request(run).task, run.events(RequirementsFrozen)
     rubric = rubric_of_task(task) or (
         rubric_from(frozen[0].requirements) if frozen and frozen[0].requirements else None
     )

@@ -3,15 +3,15 @@
 from collections.abc import Iterable, Sequence
 
 from playproof.check.results import CaptionedPicture, CheckResult, Status
-from playproof.judge.asking import Judge
-from playproof.judge.evidence import Evidence, Trial
 from playproof.judge.panel import merge, sit
 from playproof.judge.request import JudgeRequest
 from playproof.judge.results import RubricScore
 from playproof.judge.rubric import Feature, Rubric, Shown
-from playproof.judge.tester import playtest
 from playproof.judge.tour import views_of
-from playproof.judge.trials import SuiteResult, TrialRunner
+from playproof.proofs.asking import Judge
+from playproof.proofs.evidence import Evidence, Trial
+from playproof.proofs.tester import playtest
+from playproof.proofs.trials import SuiteResult, TrialRunner
 from playproof.runs.writer import RunWriter
 from playproof.scenario.parser import SUFFIX
 

@@ -9,13 +9,13 @@ from statistics import median_low
 
 from pydantic import BaseModel, Field
 
-from playproof.judge.asking import Judge
-from playproof.judge.evidence import Evidence, Trial
-from playproof.judge.exhibits import exhibit, story
 from playproof.judge.request import SEATS
 from playproof.judge.results import Seat
 from playproof.judge.rubric import FULL_MARK, Rubric, Shown
 from playproof.judge.wording import GUARD, PROMPTS
+from playproof.proofs.asking import Judge
+from playproof.proofs.evidence import Evidence, Trial
+from playproof.proofs.exhibits import exhibit, story
 
 CONCERNS: dict[str, str] = tomllib.loads((files(__package__) / "prompts/seats.toml").read_text("utf-8"))
 

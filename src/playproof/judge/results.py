@@ -4,9 +4,9 @@ from enum import StrEnum
 from typing import Literal, Self
 
 from playproof.check.results import CaptionedPicture
-from playproof.judge.evidence import Evidence
 from playproof.judge.rubric import Rubric
 from playproof.models.recording import ModelReplied
+from playproof.proofs.evidence import Evidence
 from playproof.runs.folder import Run
 from playproof.runs.records import Event, Record
 

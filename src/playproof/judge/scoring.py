@@ -8,12 +8,12 @@ from pydantic import JsonValue
 from playproof.browser.session import InputMode
 from playproof.check.entrant import game_entrant
 from playproof.check.results import Suite, check_era
-from playproof.judge.asking import Judge
 from playproof.judge.panel import merge
 from playproof.judge.request import JudgeRequest
 from playproof.judge.results import JUDGE_VERSION, HumanGrade, Judgement
 from playproof.judge.rubric import FULL_MARK, Marks, Rubric
 from playproof.models.recording import ModelReplied
+from playproof.proofs.asking import Judge
 from playproof.runs.records import Conditions, Score
 from playproof.runs.writer import RunWriter
 

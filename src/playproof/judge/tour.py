@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 
 from playproof.check.results import CaptionedPicture, Suite
-from playproof.judge.evidence import Play, Trial
-from playproof.judge.trials import TrialRunner
 from playproof.judge.wording import PROMPTS
+from playproof.proofs.evidence import Trial, TrialRequest
+from playproof.proofs.trials import TrialRunner
 
 VIEW = "View"
 # Degrees. A game whose world ignores the seed is at least seen from other sides.
@@ -15,7 +15,7 @@ TURN_PER_SEED = 47
 def take_tours(bench: TrialRunner, seeds: Iterable[int]) -> list[Trial]:
     name = f"tour-{bench.venue.suite or Suite.BASIC}"
     tours = {seed: PROMPTS.render(name, view=VIEW, heading=seed * TURN_PER_SEED) for seed in seeds}
-    return bench.trials([Play(scenario=text, seed=seed, fine=True) for seed, text in tours.items()])
+    return bench.trials([TrialRequest(scenario=text, seed=seed, fine=True) for seed, text in tours.items()])
 
 
 def views_of(tour: Trial) -> tuple[CaptionedPicture, ...]:

@@ -7,11 +7,11 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from playproof.check.results import CaptionedPicture
-from playproof.judge.asking import Judge
-from playproof.judge.evidence import Trial
 from playproof.judge.results import Comparison, SeedComparison, ViewGrade, VisualGrade, Winner, WorldGrade
 from playproof.judge.tour import views_of
 from playproof.judge.wording import GUARD, PROMPTS
+from playproof.proofs.asking import Judge
+from playproof.proofs.evidence import Trial
 
 NO_PLAY = "There was no play to see."
 

@@ -2,13 +2,13 @@
 
 from pydantic import BaseModel, Field
 
-from playproof.judge.evidence import Play
-from playproof.judge.exhibits import exhibit, steps_of, story
 from playproof.judge.rubric import Words
 from playproof.judge.wording import GUARD
 from playproof.marathon.context import PROMPTS, MarathonContext
 from playproof.marathon.events import Break, Built, Challenged, Proved, RoundPlanned
 from playproof.marathon.versions import diff
+from playproof.proofs.evidence import TrialRequest
+from playproof.proofs.exhibits import exhibit, steps_of, story
 from playproof.scenario.steps import VOCABULARY
 
 MOST_ATTACKS = 4
@@ -49,7 +49,7 @@ def challenge(course: MarathonContext, plan: RoundPlanned, built: Built, proved:
     )
     attacks = answer.attacks[:MOST_ATTACKS]
     with course.bench(built.version) as bench:
-        trials = bench.trials([Play(scenario="\n".join(each.steps), seed=course.seed) for each in attacks])
+        trials = bench.trials([TrialRequest(scenario="\n".join(each.steps), seed=course.seed) for each in attacks])
     failed = [
         Break(feature=attack.feature if attack.feature in features else None, claim=attack.claim, trial=trial)
         for attack, trial in zip(attacks, trials, strict=True)

@@ -8,15 +8,15 @@ from playproof.build.builder import build
 from playproof.build.events import Snapshot
 from playproof.build.request import KIND, BuildRequest
 from playproof.check.runner import GAME_FOLDER
-from playproof.judge.asking import CostLimitError
-from playproof.judge.exhibits import steps_of
-from playproof.judge.trials import TrialRunner
 from playproof.marathon.context import PROMPTS, MarathonContext
 from playproof.marathon.events import Built, Diagnosed, LaneBuilt, RoundPlanned, Version
 from playproof.marathon.spending import Spend
 from playproof.marathon.stopping import judging_cost
 from playproof.marathon.versions import changes_input, check_out, commit, shelve
 from playproof.models.recording import ModelReplied
+from playproof.proofs.asking import CostLimitError
+from playproof.proofs.exhibits import steps_of
+from playproof.proofs.trials import TrialRunner
 
 LONGEST_SAID = 3000
 # A lane that begins with the marathon's budget all but spent still gets its first request.

@@ -4,12 +4,12 @@ from playproof.check.results import Status
 from playproof.judge.marking import from_checks
 from playproof.judge.panel import mark_alone
 from playproof.judge.rubric import Feature
-from playproof.judge.tester import Findings, playtest
 from playproof.marathon.context import PROMPTS, MarathonContext
 from playproof.marathon.events import Built, Inspected, LaneBuilt, Priced, Proved, Refusal, RoundPlanned
 from playproof.marathon.ledger import Ledger
 from playproof.marathon.ratchet import Against, protect, vetting
 from playproof.marathon.versions import diff
+from playproof.proofs.tester import Findings, playtest
 
 NO_SCENARIO = "The play-tester found no scenario that shows it."
 

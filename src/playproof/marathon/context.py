@@ -9,13 +9,13 @@ from playproof.check.results import CheckResult
 from playproof.config.settings import Settings
 from playproof.config.templates import Prompts
 from playproof.decisions.answers import Decider
-from playproof.judge.asking import Judge
-from playproof.judge.trials import SuiteResult, TrialRunner
 from playproof.marathon.events import Inspected, Version
 from playproof.marathon.ledger import Ledger
 from playproof.marathon.request import MarathonRequest
 from playproof.marathon.spending import Spend
 from playproof.marathon.stopping import judging_cost
+from playproof.proofs.asking import Judge
+from playproof.proofs.trials import SuiteResult, TrialRunner
 from playproof.runs.writer import RunWriter
 
 PROMPTS = Prompts("playproof.marathon")

@@ -4,12 +4,12 @@ from enum import StrEnum
 
 from playproof.build.events import Snapshot
 from playproof.check.results import CaptionedPicture, Status
-from playproof.judge.evidence import Evidence, Trial
 from playproof.judge.results import Seat
 from playproof.judge.rubric import Rubric
 from playproof.marathon.notes import PendingNote
 from playproof.marathon.spending import Spend
 from playproof.marathon.stopping import StopDecision, StopRules
+from playproof.proofs.evidence import Evidence, Trial
 from playproof.runs.records import Conditions, Event, Record
 
 

@@ -4,16 +4,16 @@ from collections.abc import Iterator
 
 from playproof.build.verifier import VARIES
 from playproof.check.results import Status
-from playproof.judge.confirming import confirm
-from playproof.judge.evidence import Proof
 from playproof.judge.marking import gate_failure
 from playproof.judge.rubric import Feature
-from playproof.judge.tester import playtest
-from playproof.judge.trials import SuiteResult, TrialRunner
 from playproof.marathon.context import MarathonContext
 from playproof.marathon.events import Built, Inspected, Protection, Regression
 from playproof.marathon.ledger import Ledger
 from playproof.marathon.ratchet import plays_of, vetting
+from playproof.proofs.confirming import confirm
+from playproof.proofs.evidence import Proof
+from playproof.proofs.tester import playtest
+from playproof.proofs.trials import SuiteResult, TrialRunner
 
 REPROVING_TURNS = 3
 

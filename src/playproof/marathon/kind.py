@@ -16,11 +16,9 @@ from playproof.config.datafiles import validate
 from playproof.config.settings import Settings
 from playproof.decisions.deciders import open_decider
 from playproof.errors import UsageError
-from playproof.judge.asking import Judge, open_judges
 from playproof.judge.kind import given_rubric, rubric_of_task
 from playproof.judge.panel import merge
 from playproof.judge.request import ModelChoice
-from playproof.judge.trials import read_play
 from playproof.marathon import running
 from playproof.marathon.context import MarathonContext
 from playproof.marathon.events import MarathonResumed, PanelSat, Priced
@@ -32,6 +30,8 @@ from playproof.marathon.stopping import StopRules
 from playproof.models.connect import open_model
 from playproof.models.context_size import require_chosen_context
 from playproof.operations.trust import require_trusted
+from playproof.proofs.asking import Judge, open_judges
+from playproof.proofs.trials import read_play
 from playproof.results.report.page import write_report
 from playproof.runs.folder import Run
 from playproof.runs.records import RunStatus

@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
-from playproof.judge.evidence import Evidence
 from playproof.judge.marking import from_checks, from_tours
 from playproof.judge.panel import merge, sit
-from playproof.judge.tester import playtest
 from playproof.judge.tour import take_tours
 from playproof.marathon.claims import refusals
 from playproof.marathon.context import MarathonContext
 from playproof.marathon.events import Break, Inspected, PanelReason, PanelSat, Version
 from playproof.marathon.ratchet import plays_of, protect, vetting
+from playproof.proofs.evidence import Evidence
+from playproof.proofs.tester import playtest
 
 
 def hold_panel(

@@ -2,12 +2,12 @@
 
 from pydantic import BaseModel, Field
 
-from playproof.judge.exhibits import steps_of
 from playproof.judge.rubric import Words
 from playproof.judge.wording import GUARD
 from playproof.marathon.context import PROMPTS, MarathonContext
 from playproof.marathon.events import Lane, RoundPlanned
 from playproof.marathon.ledger import Ledger
+from playproof.proofs.exhibits import steps_of
 
 MOST_GAPS = 40
 

@@ -4,13 +4,13 @@ import shutil
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 
-from playproof.judge.evidence import Evidence, Play, Proof
 from playproof.judge.rubric import Feature, Marks
-from playproof.judge.tester import Vet
-from playproof.judge.trials import TrialRunner, read_play
 from playproof.marathon.context import MarathonContext
 from playproof.marathon.events import Protection
 from playproof.marathon.ledger import Ledger
+from playproof.proofs.evidence import Evidence, Proof, TrialRequest
+from playproof.proofs.tester import Vet
+from playproof.proofs.trials import TrialRunner, read_play
 from playproof.scenario.parser import SUFFIX
 
 FOLDER = "ratchet"
@@ -29,7 +29,7 @@ def vetting(course: MarathonContext, bench: TrialRunner, against: Against) -> It
         def vet(feature: Feature, proof: Proof) -> str | None:
             if not feature.shown.needs_input:
                 return None
-            play = Play(scenario=proof.trial.scenario, seed=other_seed, seen=False)
+            play = TrialRequest(scenario=proof.trial.scenario, seed=other_seed, seen=False)
             if not (elsewhere := bench.trials([play])[0]).holds:
                 return f"It must pass in any world, and does not on seed {other_seed}. {elsewhere.detail}"
             number = against.get(feature.id)
@@ -42,7 +42,7 @@ def vetting(course: MarathonContext, bench: TrialRunner, against: Against) -> It
         yield vet
 
 
-def _shows_nothing_new(earlier: TrialRunner, play: Play, number: int) -> str | None:
+def _shows_nothing_new(earlier: TrialRunner, play: TrialRequest, number: int) -> str | None:
     [before] = earlier.trials([play])
     if before.lines_held:
         return f"It also passes on the build of round {number}, so it shows nothing new. Show what has been added."
@@ -73,10 +73,10 @@ def protect(
     )
 
 
-def plays_of(protections: Iterable[Protection], seed: int, *, seen: bool) -> list[Play]:
+def plays_of(protections: Iterable[Protection], seed: int, *, seen: bool) -> list[TrialRequest]:
     """A person's recording is played on its own seed."""
     return [
-        Play(scenario=each.text, seed=seed if each.feature else None, seen=seen, saved=each.saved)
+        TrialRequest(scenario=each.text, seed=seed if each.feature else None, seen=seen, saved=each.saved)
         for each in protections
     ]
 

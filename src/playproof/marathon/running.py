@@ -1,7 +1,5 @@
 """A marathon: rounds until a rule stops them, and the fresh panel that finishes it."""
 
-from playproof.judge.asking import CostLimitError
-from playproof.judge.requirements import draft_requirements, rubric_from
 from playproof.judge.scoring import rubric_era
 from playproof.marathon.context import MarathonContext
 from playproof.marathon.events import MarathonFinished, MarathonStopped, PanelReason, RoundPlanned, RubricFrozen
@@ -16,6 +14,8 @@ from playproof.marathon.scoring import record_score
 from playproof.marathon.spending import Spend
 from playproof.marathon.stopping import StopDecision, StopRule
 from playproof.marathon.versions import show_standing
+from playproof.proofs.asking import CostLimitError
+from playproof.proofs.requirements import draft_requirements, rubric_from
 from playproof.runs.writer import RunWriter
 
 

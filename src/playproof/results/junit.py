@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 from playproof.check.kind import CheckedGame
 from playproof.check.results import Status
 from playproof.errors import UsageError
-from playproof.judge.proofs import Proven
+from playproof.proofs.status import ProofStatus
 
 NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -21,7 +21,7 @@ def write_junit(path: Path, checks: Sequence[CheckedGame]) -> None:
         suite = ElementTree.SubElement(root, "testsuite", name=name)
         for each in checked.requirements:
             case = ElementTree.SubElement(suite, "testcase", classname=f"{name}.requirement", name=each.id)
-            if each.status is not Proven.PROVED:
+            if each.status is not ProofStatus.PROVED:
                 message = NOT_XML.sub("", f"{each.status}: {each.text} {each.detail}")
                 ElementTree.SubElement(case, "failure", message=message)
         for kind, verdicts in (("check", checked.result.checks), ("scenario", checked.result.scenarios)):

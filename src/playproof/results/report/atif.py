@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from playproof.agent.events import Briefed, CallEnded, Compacted, Speaker, Told
 from playproof.build.ending import outcome_of
-from playproof.judge.proofs import standings
 from playproof.models.chat import Reply
 from playproof.models.recording import ModelReplied
+from playproof.proofs.status import requirement_statuses
 from playproof.results.report.builds import BuildView
 from playproof.runs.folder import Run
 from playproof.runs.records import Score
@@ -52,7 +52,9 @@ def _result(run: Run, score: Score) -> dict[str, object]:
         result["status"] = outcome_of(run)
     if score.requirements:
         result["proved"] = score.requirements.model_dump()
-        result["requirements"] = [each.model_dump(include={"id", "text", "status"}) for each in standings(run)]
+        result["requirements"] = [
+            each.model_dump(include={"id", "text", "status"}) for each in requirement_statuses(run)
+        ]
     return result | {"score": score.value, "era": score.era.name, "seed": score.seed}
 
 

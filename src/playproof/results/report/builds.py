@@ -9,8 +9,8 @@ from playproof.build.events import BuildEnding, HandedOver, SnapshotChecked
 from playproof.build.request import BuildRequest, current_request
 from playproof.build.statistics import Statistics, build_statistics
 from playproof.decisions.log import DecisionMade
-from playproof.judge.requirements import Frozen
 from playproof.models.recording import ModelReplied
+from playproof.proofs.requirements import RequirementsFrozen
 from playproof.runs.folder import Run
 from playproof.runs.records import Event
 
@@ -69,7 +69,7 @@ def advice_on_proofs(run: Run) -> str | None:
     """Why the requirements are not all proved, where the game may not be the cause, and what would prove them."""
     request, count = current_request(run), proof_count(run)
     if not count:
-        if any(not frozen.requirements for frozen in run.events(Frozen)):
+        if any(not frozen.requirements for frozen in run.events(RequirementsFrozen)):
             return "Its requirements could not be drafted, so nothing shows that it does what was asked."
         return None
     check = "`playproof check GAME --requirements FILE --model MODEL`"

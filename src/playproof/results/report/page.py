@@ -11,7 +11,7 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from playproof.judge.proofs import standings
+from playproof.proofs.status import requirement_statuses
 from playproof.results.report.builds import BuildView
 from playproof.results.report.checks import CheckView, deciding_check, kept_game
 from playproof.results.report.pictures import Pictures
@@ -59,7 +59,7 @@ def _views(run: Run) -> dict[str, object]:
         "check": CheckView.read(check) if check else None,
         "build": BuildView.read(run) if run.header.kind == "build" else None,
         "game": kept_game(run),
-        "requirements": standings(run),
+        "requirements": requirement_statuses(run),
     }
 
 

@@ -7,7 +7,7 @@ from playproof.runs.folder import Run
 from playproof.runs.records import Event, Record
 
 
-class Proven(StrEnum):
+class ProofStatus(StrEnum):
     PROVED = "proved"
     UNCONFIRMED = "unconfirmed"
     """Its proof holds, and no judge that can see has looked at the frames."""
@@ -17,7 +17,7 @@ class Proven(StrEnum):
 class RequirementStatus(Record):
     id: str
     text: str
-    status: Proven
+    status: ProofStatus
     detail: str
     scenario: str | None = None
     """The file of its proof. This and the pictures are relative to the run."""
@@ -29,7 +29,7 @@ class RequirementStatus(Record):
         return f"{self.status:<11} {self.id}: {self.text}"
 
 
-class Refused(Event):
+class ProofRefused(Event):
     """A proof that an agent offered, and that did not count when it was offered."""
 
     TYPE = "requirements.refused"
@@ -37,10 +37,10 @@ class Refused(Event):
     scenario: str
 
 
-class Settled(Event):
+class ProofsSettled(Event):
     TYPE = "requirements.settled"
     requirements: tuple[RequirementStatus, ...]
 
 
-def standings(run: Run) -> tuple[RequirementStatus, ...]:
-    return next((event.requirements for event in reversed(run.events(Settled))), ())
+def requirement_statuses(run: Run) -> tuple[RequirementStatus, ...]:
+    return next((event.requirements for event in reversed(run.events(ProofsSettled))), ())

@@ -8,10 +8,10 @@ from pydantic import BaseModel, Field
 
 from playproof.config.datafiles import read_text
 from playproof.errors import HarnessError, UsageError
-from playproof.judge.asking import Judge, UnusableError
-from playproof.judge.markdown_items import items_of
 from playproof.judge.rubric import SHIPPED, Family, Feature, Rubric, Shown, Words, choose_rubric
 from playproof.judge.wording import PROMPTS
+from playproof.proofs.asking import Judge, UnusableError
+from playproof.proofs.markdown_items import items_of
 from playproof.runs.proof_counts import LIST_FILE
 from playproof.runs.records import Event
 
@@ -31,7 +31,7 @@ SPELLINGS = {"look": Shown.LOOKS, "sounds": Shown.SOUND}
 FILLERS = frozenset(["a", "an", "the", "is", "are", "can", "of", "to", "and", "player"])
 
 
-class Frozen(Event):
+class RequirementsFrozen(Event):
     """The requirements that hold for the rest of the run."""
 
     TYPE = "requirements.frozen"

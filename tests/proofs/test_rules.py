@@ -1,8 +1,8 @@
 from playproof.config.settings import Settings
-from playproof.judge.evidence import Play
-from playproof.judge.proving import refusal
 from playproof.judge.rubric import Feature
-from playproof.judge.trials import TrialRunner
+from playproof.proofs.evidence import TrialRequest
+from playproof.proofs.rules import refusal
+from playproof.proofs.trials import TrialRunner
 from playproof.runs.writer import start_run
 from tests.checking import variant
 from tests.scenarios import venue
@@ -12,7 +12,7 @@ UNCHANGED = "press right; key: press right; expect picture unchanged"
 
 
 def refusals(folder, texts, *swaps, shown="play"):
-    plays = [Play(scenario=text.replace("; ", "\n"), seed=0, contrast=True, seen=False) for text in texts]
+    plays = [TrialRequest(scenario=text.replace("; ", "\n"), seed=0, contrast=True, seen=False) for text in texts]
     game = venue(folder, variant(folder, "crates", *swaps))
     with start_run(folder / "runs", "judge", "crates", Settings()) as run, TrialRunner(run, game, "game") as bench:
         return [refusal(Feature(id="it", text="It happens.", shown=shown), proof) for proof in bench.play(plays)]

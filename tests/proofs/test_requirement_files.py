@@ -3,7 +3,7 @@
 import pytest
 
 from playproof.errors import UsageError
-from playproof.judge.requirements import format_requirements, parse_requirements
+from playproof.proofs.requirements import format_requirements, parse_requirements
 
 JUMP, COIN = "Space makes it jump.", "A coin is collected."
 

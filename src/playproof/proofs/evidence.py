@@ -4,7 +4,7 @@ from playproof.check.results import CaptionedPicture
 from playproof.runs.records import Event, Record
 
 
-class Play(Record):
+class TrialRequest(Record):
     """A scenario, and how it is to be played."""
 
     scenario: str
@@ -69,7 +69,7 @@ class TrialPlayed(Event):
 
     game: str
     """The key of the bench that played it."""
-    play: Play
+    play: TrialRequest
     proof: Proof
 
 

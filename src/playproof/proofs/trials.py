@@ -11,7 +11,7 @@ from playproof.check.playback.takes import GameSetup, Playback, PlaybackRequest,
 from playproof.check.results import CaptionedPicture, CheckRequest, CheckResult
 from playproof.check.runner import run_check
 from playproof.errors import UsageError
-from playproof.judge.evidence import Play, Proof, Trial, TrialPlayed
+from playproof.proofs.evidence import Proof, Trial, TrialPlayed, TrialRequest
 from playproof.runs.writer import RunWriter
 from playproof.scenario.steps import EvidenceKind, Scenario
 from playproof.suites.suites import CHECKS
@@ -45,10 +45,10 @@ class TrialRunner:
             self._pool.__exit__()
         self._pool = None
 
-    def trials(self, plays: Sequence[Play]) -> list[Trial]:
+    def trials(self, plays: Sequence[TrialRequest]) -> list[Trial]:
         return [proof.trial for proof in self.play(plays)]
 
-    def play(self, plays: Sequence[Play]) -> list[Proof]:
+    def play(self, plays: Sequence[TrialRequest]) -> list[Proof]:
         """A scenario that cannot be read has failed, and its trial says why."""
         for fine in (False, True):
             if new := [play for play in dict.fromkeys(plays) if play.fine is fine and play not in self._proofs]:
@@ -73,8 +73,8 @@ class TrialRunner:
             result = run_check(writer, request, self.venue.settings, found=game)
         return SuiteResult(writer.path.relative_to(self.run.path).as_posix(), result)
 
-    def _play(self, plays: Sequence[Play], venue: GameSetup) -> None:
-        scenarios: dict[Play, Scenario] = {}
+    def _play(self, plays: Sequence[TrialRequest], venue: GameSetup) -> None:
+        scenarios: dict[TrialRequest, Scenario] = {}
         for play in plays:
             try:
                 scenarios[play] = read_play(self.run.path, play)
@@ -99,7 +99,7 @@ class TrialRunner:
                 self._pool = Pool(venue)
             self._pool.play(list(takes.values()), played)
 
-    def _proof(self, play: Play, scenario: Scenario, playback: Playback) -> Proof:
+    def _proof(self, play: TrialRequest, scenario: Scenario, playback: Playback) -> Proof:
         trial, without = self._trial(play, playback), playback.without
         if without is None:
             return Proof(trial=trial, refusal=(unfit(scenario) or NOT_CONTRASTED) if trial.holds else trial.detail)
@@ -108,7 +108,7 @@ class TrialRunner:
             trial=trial, without=self._trial(play, without), refusal=refusal, only_text=shows == {EvidenceKind.TEXT}
         )
 
-    def _trial(self, play: Play, playback: Playback) -> Trial:
+    def _trial(self, play: TrialRequest, playback: Playback) -> Trial:
         shots = playback.shots if play.seen else ()
         return Trial(
             seed=playback.seed,
@@ -125,11 +125,11 @@ class TrialRunner:
             sounds=playback.sight.sounds,
         )
 
-    def _log(self, play: Play, proof: Proof) -> None:
+    def _log(self, play: TrialRequest, proof: Proof) -> None:
         self._proofs[play] = proof
         self.run.log(TrialPlayed(game=self.key, play=play, proof=proof))
 
 
-def read_play(run: Path, play: Play) -> Scenario:
+def read_play(run: Path, play: TrialRequest) -> Scenario:
     pictures = {each.caption: (run / each.path).read_bytes() for each in play.saved}
     return read_text_scenario(play.scenario, pictures=pictures)

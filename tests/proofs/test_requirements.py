@@ -7,13 +7,13 @@ from playproof.build.task import choose_task
 from playproof.check.playback.takes import GameSetup
 from playproof.config.settings import Settings
 from playproof.errors import UsageError
-from playproof.judge.asking import Judge
-from playproof.judge.evidence import Play
-from playproof.judge.proving import refusal
-from playproof.judge.requirements import SAMPLE_REASON, format_requirements, parse_requirements
-from playproof.judge.tester import playtest
-from playproof.judge.trials import TrialRunner
 from playproof.models.connect import open_model
+from playproof.proofs.asking import Judge
+from playproof.proofs.evidence import TrialRequest
+from playproof.proofs.requirements import SAMPLE_REASON, format_requirements, parse_requirements
+from playproof.proofs.rules import refusal
+from playproof.proofs.tester import playtest
+from playproof.proofs.trials import TrialRunner
 from playproof.runs.writer import start_run
 from tests.checking import playproof
 from tests.flat import PROOFS, write_flat_game
@@ -28,7 +28,7 @@ def unproved(folder, name, *faults, only=None):
     features = [each for each in choose_task(None, name).requirements if not only or each.id in only]
     with start_run(folder / "runs", "judge", name, Settings()) as run, TrialRunner(run, venue, "game") as bench:
         proofs = bench.play(
-            [Play(scenario=PROOFS[name][each.id], seed=0, contrast=True, seen=False) for each in features]
+            [TrialRequest(scenario=PROOFS[name][each.id], seed=0, contrast=True, seen=False) for each in features]
         )
     return {each.id: why for each, proof in zip(features, proofs, strict=True) if (why := refusal(each, proof))}
 

@@ -3,11 +3,11 @@
 from pydantic import BaseModel, Field
 
 from playproof.check.playback.takes import read_text_scenario
-from playproof.judge.asking import BlindError, CostLimitError, Judge
-from playproof.judge.evidence import Confirmation, Proof
-from playproof.judge.exhibits import chosen_frames, inputs_of, measured_in
 from playproof.judge.rubric import Feature
 from playproof.judge.wording import GUARD, PROMPTS
+from playproof.proofs.asking import BlindError, CostLimitError, Judge
+from playproof.proofs.evidence import Confirmation, Proof
+from playproof.proofs.exhibits import chosen_frames, inputs_of, measured_in
 
 UNSEEN = Confirmation(confirmed=None, reason="No judge that can see has looked at its frames.")
 UNPAID = Confirmation(

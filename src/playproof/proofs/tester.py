@@ -13,14 +13,14 @@ from pydantic import BaseModel, Field
 
 from playproof.check.playback.takes import read_text_scenario
 from playproof.errors import UsageError
-from playproof.judge.asking import BlindError, Judge
-from playproof.judge.evidence import Evidence, Play, Proof, Trial
-from playproof.judge.exhibits import MOST_FRAMES, exhibit, steps_of
-from playproof.judge.proving import refusal
 from playproof.judge.rubric import Feature, Shown
-from playproof.judge.source import SourceSearch
-from playproof.judge.trials import TrialRunner
 from playproof.judge.wording import GUARD, PROMPTS
+from playproof.proofs.asking import BlindError, Judge
+from playproof.proofs.evidence import Evidence, Proof, Trial, TrialRequest
+from playproof.proofs.exhibits import MOST_FRAMES, exhibit, steps_of
+from playproof.proofs.rules import refusal
+from playproof.proofs.source_search import SourceSearch
+from playproof.proofs.trials import TrialRunner
 from playproof.runs.records import Record
 from playproof.scenario.steps import VOCABULARY, Form, Step, StepPrefix
 
@@ -84,7 +84,7 @@ class _Notebook:
         """Each attempt is the features that it is for, and a scenario."""
         aims = [[self.features[name] for name in names if name in self.features] for names, _ in attempts]
         plays = [
-            Play(scenario=text, seed=self.seed, contrast=any(map(self._needs_contrast, features)))
+            TrialRequest(scenario=text, seed=self.seed, contrast=any(map(self._needs_contrast, features)))
             for features, (_, text) in zip(aims, attempts, strict=True)
         ]
         latest = [

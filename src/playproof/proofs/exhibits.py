@@ -8,8 +8,8 @@ import numpy as np
 
 from playproof.browser.display import HEIGHT, WIDTH
 from playproof.check.results import CaptionedPicture
-from playproof.judge.evidence import Trial
 from playproof.player.pictures import decode
+from playproof.proofs.evidence import Trial
 from playproof.runs.writer import RunWriter
 from playproof.scenario.parser import uncommented
 from playproof.scenario.steps import EvidenceKind, Scenario, Step, StepPrefix, StepRole

@@ -1,0 +1,1 @@
+"""Requirements, and the proofs and trials that hold a game to them."""
