@@ -5,10 +5,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.checking import timed_check
-from playproof.check.results import CHECK_IDS, Suite
 from playproof.suites.reference import FAULTS, write_game
+from playproof.suites.table import SUITES
 
-CHECKS = CHECK_IDS[Suite.VOXEL]
+CHECKS = SUITES["voxel"].check_ids
 
 
 def main() -> int:

@@ -4,10 +4,11 @@ import subprocess
 import sys
 from pathlib import Path
 
-from playproof.check.results import CHECK_IDS, CheckRequest, Status
+from playproof.check.results import CheckRequest, Status
 from playproof.check.runner import LIMITS, run_check
 from playproof.config.settings import load_settings
 from playproof.runs.writer import start_run
+from playproof.suites.table import ALL_CHECK_IDS
 
 PAGES = Path(__file__).parent / "suites/pages"
 COMMAND = [sys.executable, "-m", "playproof"]
@@ -16,7 +17,7 @@ COMMAND = [sys.executable, "-m", "playproof"]
 def check(folder, game, *, only=None, limits=LIMITS, **asked):
     """Gives the result and the run's folder. `only` names the checks to play."""
     if only is not None:
-        asked["skip"] = sorted({name for names in CHECK_IDS.values() for name in names} - set(only))
+        asked["skip"] = sorted(set(ALL_CHECK_IDS) - set(only))
     request = CheckRequest(game=str(game), **asked)
     with start_run(folder / "runs", "check", "test", request) as run:
         return run_check(run, request, load_settings(cache=folder / "cache"), limits), run.path

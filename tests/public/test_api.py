@@ -3,11 +3,11 @@ import json
 import pytest
 
 import playproof as library
-from playproof.check.results import CHECK_IDS
+from playproof.suites.table import ALL_CHECK_IDS
 from tests.building import GOOD_PAGE
 from tests.checking import playproof, write_page
 
-SKIPPED = sorted({name for names in CHECK_IDS.values() for name in names} - {"loads"})
+SKIPPED = sorted(set(ALL_CHECK_IDS) - {"loads"})
 
 
 def test_check_game_has_the_commands_fields_and_games_in_folders_of_one_name_are_two_entrants(tmp_path):

@@ -9,7 +9,6 @@ from pathlib import Path
 
 import playproof
 from playproof.agent.rules import Rule
-from playproof.check.results import CHECK_IDS
 from playproof.judge.kind import JudgeResult
 from playproof.judge.rubric import Rubric
 from playproof.marathon.result import MarathonResult
@@ -19,6 +18,7 @@ from playproof.play.season import SeasonResult
 from playproof.results.leaderboard.tables import Board
 from playproof.results.rescore import Rescored
 from playproof.results.verify import Verification
+from playproof.suites.table import SUITES
 from playproof.sweep.driver import SweepResult
 from playproof.sweep.options import Options
 from playproof.viewer.routes import ROUTES
@@ -53,7 +53,8 @@ def surface():
         "features": ObservationFeature,
         "routes": (route.path for route in ROUTES),
     }
-    return found | {name: list(values) for name, values in (names | CHECK_IDS).items()}
+    checks = {name: suite.check_ids for name, suite in SUITES.items()}
+    return found | {name: list(values) for name, values in (names | checks).items()}
 
 
 def blocks(page, language):

@@ -2,9 +2,9 @@
 
 import pytest
 
-from playproof.check.results import Suite
-from playproof.suites.staging import play_check, sit_down
-from playproof.suites.suites import CHECKS
+from playproof.check.results import Status
+from playproof.suites.opening import open_context
+from playproof.suites.table import find_check
 from tests.suites.trials import page
 
 FLAT = """<body style="background: #222; color: white; text-align: center"><h1 style="height: {top}px">A heading</h1>
@@ -51,22 +51,23 @@ BLANKS = {
 }
 
 
-def renders(trials, html, suite=Suite.BASIC):
+def renders(trials, html, suite="basic"):
     trials.load(html)
-    return play_check(sit_down(trials.tab, suite), CHECKS["renders"])
+    context = open_context(trials.tab, suite)
+    return Status.of(context.play(find_check(context.suite, "renders")))
 
 
 @pytest.mark.parametrize("name", GAMES)
 def test_a_plain_game_is_not_blank(trials, name):
-    assert renders(trials, GAMES[name]).status == "pass"
+    assert renders(trials, GAMES[name]) == "pass"
 
 
 @pytest.mark.parametrize("name", BLANKS)
 def test_a_blank_game_still_fails(trials, name):
-    assert renders(trials, BLANKS[name]).status == "fail"
+    assert renders(trials, BLANKS[name]) == "fail"
 
 
 def test_flat_sky_over_flat_ground_is_a_world_in_the_first_person(trials):
     assert trials.play(GAMES["flat ground"], "renders") == "pass"
     horizon = FLAT.format(top=60, draws="box('skyblue', 0, 0, 600, 200); box('green', 0, 200, 600, 200)")
-    assert renders(trials, horizon, Suite.VOXEL).status == "pass"
+    assert renders(trials, horizon, "voxel") == "pass"

@@ -4,9 +4,9 @@ from contextlib import contextmanager
 
 from playproof.browser.game import locate_game
 from playproof.browser.session import TabOptions, open_tab
-from playproof.check.results import Suite
-from playproof.suites.staging import play_check, sit_down
-from playproof.suites.suites import CHECKS
+from playproof.check.results import Status
+from playproof.suites.opening import open_context
+from playproof.suites.table import find_check
 from tests.checking import PAGES, write_page
 
 
@@ -27,15 +27,16 @@ class Trials:
     def load(self, html):
         write_page(self._folder, html)
 
-    def play(self, html, *checks, suite=Suite.VOXEL):
+    def play(self, html, *checks, suite="voxel"):
         """Gives the status of each check, in order, as one string."""
         self.load(html)
-        sitting = sit_down(self.tab, suite)
-        outcomes = [play_check(sitting, CHECKS[name]) for name in ("starts", *checks)]
-        self.details = {outcome.name: outcome.finding.detail for outcome in outcomes}
+        context = open_context(self.tab, suite)
+        findings = [(name, context.play(find_check(context.suite, name))) for name in ("starts", *checks)]
+        self.details = {name: finding.detail for name, finding in findings}
         print(self.details)
-        assert outcomes[0].status == "pass"
-        return " ".join(outcome.status for outcome in outcomes[1:])
+        started, *statuses = [Status.of(finding) for _, finding in findings]
+        assert started == "pass"
+        return " ".join(statuses)
 
 
 @contextmanager

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from playproof.browser.session import Crash
-from playproof.check.results import Status, Suite
 from playproof.errors import HarnessError
 from playproof.player.findings import Finding
 from playproof.processes.job import Limit, ProcessLimits
@@ -16,32 +15,49 @@ class Alive:
 
 @dataclass(frozen=True)
 class Playing:
+    """What is being played from now on."""
+
     name: str | None
     """The check or scenario under way. None when the game's part is over."""
     is_scenario: bool = False
 
 
 @dataclass(frozen=True)
-class Chosen:
-    suite: Suite
+class SuiteChosen:
+    """The suite that the game is checked with."""
+
+    suite: str
     reason: str | None
+    """None if the request named it."""
+
+
+@dataclass(frozen=True)
+class OtherWorld:
+    """The checks from here on are played with this seed."""
+
+    seed: int
 
 
 @dataclass(frozen=True)
 class CheckFinished:
+    """A check or a scenario has been played."""
+
     name: str
-    status: Status
     finding: Finding
     is_scenario: bool = False
 
 
 @dataclass(frozen=True)
 class Fingerprint:
+    """The short name of the game's world, if it could be read."""
+
     value: str | None
 
 
 @dataclass(frozen=True)
-class Recorded:
+class ClipMade:
+    """An animated WebP of the play."""
+
     clip: bytes
 
 

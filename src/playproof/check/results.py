@@ -1,43 +1,41 @@
 """What a check of a game is asked, and what it finds."""
 
 from enum import StrEnum
-from typing import Literal, Self
+from typing import Any, Literal, Self, cast
 
 from pydantic import JsonValue
 
+from playproof.player.findings import CaptionedPicture as CaptionedPicture
+from playproof.player.findings import Finding
 from playproof.runs.folder import Run
 from playproof.runs.records import Conditions, Event, Record
+from playproof.suites.table import SUITES, SuiteName
 
 # Raise this whenever a change to the checks can change a verdict: it starts a new era.
 SCORER_VERSION = 2
 
 
-class Suite(StrEnum):
-    VOXEL = "voxel"
-    BASIC = "basic"
-
-
-CHECK_IDS = {
-    Suite.VOXEL: (
-        *("loads", "starts", "renders", "no_errors", "hud", "ground", "look"),
-        *("walk", "jump", "break", "place", "hotbar", "resume", "smooth"),
-    ),
-    Suite.BASIC: ("loads", "starts", "renders", "no_errors", "smooth", "controls"),
-}
+# The old forms, until their last callers have gone.
+_Old = StrEnum("_Old", {"VOXEL": "voxel", "BASIC": "basic"})
+Suite: Any = cast(Any, _Old)
+CHECK_IDS = {name: suite.check_ids for name, suite in SUITES.items()}
 
 
 def check_era(
-    suite: Suite,
+    suite: str,
     input: Literal["os", "synthetic"],
     skip: tuple[str, ...] = (),
     hosts: tuple[str, ...] = (),
     notes: str | None = None,
 ) -> Conditions:
-    facts: dict[str, JsonValue] = {"suite": suite.value, "scorer": SCORER_VERSION, "input": input}
-    skipped = sorted(set(skip) & set(CHECK_IDS[suite]))
-    facts |= {"skip": list(skipped)} if skipped else {}
-    facts |= {"allow_hosts": [*sorted(hosts)]} if hosts else {}
-    facts |= {"notes": notes} if notes else {}
+    """The conditions under which two checks' scores can be compared."""
+    facts: dict[str, JsonValue] = {"suite": suite, "scorer": SCORER_VERSION, "input": input}
+    if skipped := set(skip) & set(SUITES[suite].check_ids):
+        facts["skip"] = [*sorted(skipped)]
+    if hosts:
+        facts["allow_hosts"] = [*sorted(hosts)]
+    if notes:
+        facts["notes"] = notes
     return Conditions(name=f"{suite}/{input}/v{SCORER_VERSION}", facts=facts)
 
 
@@ -46,7 +44,7 @@ class CheckRequest(Record):
 
     game: str
     """A folder, an HTML file or a URL."""
-    suite: Suite | None = None
+    suite: SuiteName | None = None
     """None lets the play-tester choose."""
     seed: int = 0
     input: Literal["os", "synthetic"] | None = None
@@ -65,6 +63,8 @@ class CheckRequest(Record):
 
 
 class Started(Event):
+    """The beginning of a check, once its game has been copied into the run."""
+
     TYPE = "check.started"
 
     entry: str
@@ -72,19 +72,23 @@ class Started(Event):
 
 
 class Status(StrEnum):
+    """How a check or a scenario came out."""
+
     PASS = "pass"
     FAIL = "fail"
     BLOCKED = "blocked"
     INCONCLUSIVE = "inconclusive"
 
-
-class CaptionedPicture(Record):
-    caption: str
-    path: str
-    """A JPEG, relative to the check's run folder."""
+    @staticmethod
+    def of(finding: Finding) -> "Status":
+        if finding.blocked:
+            return Status.BLOCKED
+        return {True: Status.PASS, False: Status.FAIL, None: Status.INCONCLUSIVE}[finding.holds]
 
 
 class Verdict(Event):
+    """The outcome of one check."""
+
     TYPE = "check.verdict"
 
     id: str
@@ -151,7 +155,7 @@ class Measured(Event):
 
     TYPE = "check.measured"
 
-    suite: Suite
+    suite: SuiteName
     suite_reason: str | None = None
     """Why the play-tester chose this suite, if the choice was left to it."""
     input: Literal["os", "synthetic"]
@@ -181,7 +185,7 @@ class CheckResult(Measured):
         latest = {verdict.id: verdict for verdict in run.events(Verdict)}
         return cls(
             **dict(measured[-1]),
-            checks=tuple(latest[id] for id in CHECK_IDS[measured[-1].suite] if id in latest),
+            checks=tuple(latest[id] for id in SUITES[measured[-1].suite].check_ids if id in latest),
             advisories=tuple(run.events(Advisory)),
             scenarios=tuple(run.events(ScenarioVerdict)),
             self_reported=next(iter(run.events(SelfReport)), None),

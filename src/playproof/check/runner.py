@@ -9,13 +9,9 @@ from playproof.browser.display import input_mode
 from playproof.browser.game import Game, complete_copy, copy_game, locate_game
 from playproof.browser.session import Crash, InputMode, TabOptions
 from playproof.check.playback.takes import LIMITS, GameSetup
-from playproof.check.results import (
-    CheckRequest,
-    CheckResult,
-    Started,
-)
+from playproof.check.results import CheckRequest, CheckResult, Started
 from playproof.check.scoresheet import Scoresheet
-from playproof.check.worker import Examination, examine, try_browser
+from playproof.check.worker import CheckJob, play_check_job, try_browser
 from playproof.config.datafiles import suggest
 from playproof.config.settings import Settings
 from playproof.errors import HarnessError, UsageError
@@ -25,7 +21,7 @@ from playproof.scenario.notes import FILE as NOTES
 from playproof.scenario.notes import read_notes
 from playproof.scenario.parser import read_scenario
 from playproof.scenario.steps import Scenario
-from playproof.suites.suites import CHECKS
+from playproof.suites.table import ALL_CHECK_IDS
 
 GAME_FOLDER = "game"
 
@@ -35,8 +31,8 @@ def require_browser(settings: Settings) -> InputMode:
     mode = input_mode(settings.input)
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "index.html").touch()
-        stage = TabOptions(Game(Path(folder), "index.html"), 0, mode, settings.cache, settings.chromium)
-        if list(run_job(try_browser, stage, LIMITS)):
+        options = TabOptions(Game(Path(folder), "index.html"), 0, mode, settings.cache, settings.chromium)
+        if list(run_job(try_browser, options, LIMITS)):
             raise HarnessError(
                 f"The browser did not start in {LIMITS.silence_seconds} s. `playproof doctor` says more."
             )
@@ -50,10 +46,11 @@ def read_request(request: CheckRequest) -> tuple[Game, tuple[Scenario, ...]]:
 
 
 def read_scenarios(request: CheckRequest) -> tuple[Scenario, ...]:
-    for name in set(request.skip) - CHECKS.keys():
-        raise UsageError(f"There is no check '{name}' to skip. {suggest(name, CHECKS)}")
+    for name in request.skip:
+        if name not in ALL_CHECK_IDS:
+            raise UsageError(f"There is no check '{name}' to skip. {suggest(name, ALL_CHECK_IDS)}")
     controls = read_notes(request.notes).controls
-    return tuple(read_scenario(Path(path), CHECKS.keys(), controls) for path in request.scenarios)
+    return tuple(read_scenario(Path(path), ALL_CHECK_IDS, controls) for path in request.scenarios)
 
 
 def run_check(
@@ -68,8 +65,8 @@ def run_check(
     notes = read_notes(request.notes)
     if request.notes:
         shutil.copyfile(request.notes, run.path / NOTES)
-    stage = GameSetup(game, settings, request.suite, mode, request.allow_hosts, notes=notes).stage(request.seed)
-    with closing(run_job(examine, Examination(stage, request, scenarios), limits)) as messages:
+    options = GameSetup(game, settings, request.suite, mode, request.allow_hosts, notes=notes).stage(request.seed)
+    with closing(run_job(play_check_job, CheckJob(request, options, scenarios), limits)) as messages:
         for message in messages:
             if isinstance(message, Limit | Crash):
                 sheet.cut_short(message, limits)

@@ -2,27 +2,16 @@
 
 from playproof.browser.session import Crash, InputMode
 from playproof.check.entrant import game_entrant, place_of
-from playproof.check.messages import CheckFinished, Chosen, Fingerprint, Playing, Recorded, excess
-from playproof.check.results import (
-    CHECK_IDS,
-    CaptionedPicture,
-    CheckRequest,
-    CheckResult,
-    Measured,
-    ScenarioVerdict,
-    Status,
-    Suite,
-    Verdict,
-    check_era,
-)
-from playproof.player.findings import Finding
+from playproof.check.messages import CheckFinished, ClipMade, Fingerprint, OtherWorld, Playing, SuiteChosen, excess
+from playproof.check.results import CheckRequest, CheckResult, Measured, ScenarioVerdict, Status, Verdict, check_era
+from playproof.player.findings import CaptionedPicture, Finding
 from playproof.processes.job import Limit, ProcessLimits
 from playproof.runs.records import Event, Score
 from playproof.runs.writer import RunWriter
 from playproof.scenario.notes import GameNotes
 from playproof.scenario.steps import Scenario
-from playproof.suites.spawn import OtherWorld
-from playproof.suites.suites import CHECKS
+from playproof.suites import DEFAULT_SUITE
+from playproof.suites.table import ALL_CHECK_IDS, SUITES
 
 
 class Scoresheet:
@@ -30,7 +19,7 @@ class Scoresheet:
 
     def __init__(self, run: RunWriter, request: CheckRequest, scenarios: tuple[Scenario, ...]) -> None:
         self._run, self._request, self._scenarios = run, request, scenarios
-        self._chosen: Chosen | None = None
+        self._chosen: SuiteChosen | None = None
         self._playing = Playing(None)
         self._statuses: dict[str, Status] = {}
         self._performed: set[str] = set()
@@ -43,7 +32,7 @@ class Scoresheet:
             case Playing(name):
                 self._playing = message
                 self._run.doing(f"playing: {name}" if name else "closing the browser")
-            case Chosen():
+            case SuiteChosen():
                 self._chosen = self._chosen or message
             case CheckFinished():
                 self._log(message)
@@ -51,7 +40,7 @@ class Scoresheet:
                 self._fingerprint = value
             case OtherWorld(seed):
                 self._seed = seed
-            case Recorded(clip):
+            case ClipMade(clip):
                 self._clip = self._run.keep(clip, ".webp")
             case Event():
                 self._run.log(message)
@@ -61,21 +50,23 @@ class Scoresheet:
         name = self._playing.name
         detail = excess(cause, limits, in_game=name is not None)
         assert name
-        if self._playing.is_scenario or name in CHECKS:
-            self._log(CheckFinished(name, Status.FAIL, Finding(False, detail), self._playing.is_scenario))
+        if self._playing.is_scenario or name in ALL_CHECK_IDS:
+            self._log(CheckFinished(name, Finding(False, detail), self._playing.is_scenario))
         if "no_errors" not in self._statuses and cause is not Limit.TIME:
-            self._log(CheckFinished("no_errors", Status.FAIL, Finding(False, detail)))
+            self._log(CheckFinished("no_errors", Finding(False, detail)))
 
     def close(self, mode: InputMode, notes: GameNotes) -> CheckResult:
         request = self._request
-        unknown = Chosen(request.suite or Suite.BASIC, None if request.suite else "it stopped before its code was read")
-        chosen = self._chosen or unknown
-        scored = [name for name in CHECK_IDS[chosen.suite] if name not in request.skip]
-        never = Finding(False, "The game had stopped before this could be played.")
-        for name in (name for name in scored if name not in self._statuses):
-            self._log(CheckFinished(name, Status.BLOCKED, never))
-        for name in (each.name for each in self._scenarios if each.name not in self._performed):
-            self._log(CheckFinished(name, Status.BLOCKED, never, is_scenario=True))
+        reason = None if request.suite else "it stopped before its code was read"
+        chosen = self._chosen or SuiteChosen(request.suite or DEFAULT_SUITE, reason)
+        scored = [name for name in SUITES[chosen.suite].check_ids if name not in request.skip]
+        never = Finding(False, "The game had stopped before this could be played.", blocked=True)
+        for name in scored:
+            if name not in self._statuses:
+                self._log(CheckFinished(name, never))
+        for scenario in self._scenarios:
+            if scenario.name not in self._performed:
+                self._log(CheckFinished(scenario.name, never, is_scenario=True))
         statuses = [self._statuses[name] for name in scored]
         passed, unsure = statuses.count(Status.PASS), statuses.count(Status.INCONCLUSIVE)
         score, score_max = (round(100 * count / (len(scored) or 1), 1) for count in (passed, passed + unsure))
@@ -109,18 +100,18 @@ class Scoresheet:
         return result
 
     def _log(self, outcome: CheckFinished) -> None:
-        finding = outcome.finding
+        finding, status = outcome.finding, Status.of(outcome.finding)
         if outcome.is_scenario:
             self._performed.add(outcome.name)
         elif outcome.name in self._request.skip:
             return
         else:
-            self._statuses[outcome.name] = outcome.status
-        shown_again = outcome.status is Status.FAIL and not outcome.is_scenario
+            self._statuses[outcome.name] = status
+        shown_again = status is Status.FAIL and not outcome.is_scenario
         self._run.log(
             (ScenarioVerdict if outcome.is_scenario else Verdict)(
                 id=outcome.name,
-                status=outcome.status,
+                status=status,
                 detail=finding.detail,
                 pictures=tuple(
                     CaptionedPicture(caption=s.caption, path=self._run.keep(s.jpeg, ".jpg")) for s in finding.shots

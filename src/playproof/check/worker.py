@@ -6,97 +6,102 @@ from dataclasses import dataclass, replace
 from playproof.browser.session import TabOptions, open_tab
 from playproof.browser.tab import FPS, NeedsWebGpuError
 from playproof.browser.window import PageSetup
-from playproof.check.messages import Alive, CheckFinished, Chosen, Fingerprint, Playing, Recorded
-from playproof.check.results import Advisory, CheckRequest, SelfReport, Status, Suite
+from playproof.check.messages import Alive, CheckFinished, ClipMade, Fingerprint, OtherWorld, Playing, SuiteChosen
+from playproof.check.results import Advisory, CheckRequest, SelfReport
 from playproof.player.pictures import clip
 from playproof.processes.job import Send
 from playproof.scenario.performance import conclude
 from playproof.scenario.steps import Scenario
 from playproof.suites import page
-from playproof.suites.advisories import read_log
-from playproof.suites.awkward import try_awkward_conditions
-from playproof.suites.context import CheckContext
-from playproof.suites.fingerprint import fingerprint
-from playproof.suites.spawn import SpawnTrial
-from playproof.suites.staging import STATUS, sit_down, stage_scenario
-from playproof.suites.suites import PLAYED
+from playproof.suites.opening import open_context
+from playproof.suites.staging import stage_scenario
+from playproof.suites.suite import Check, CheckContext
+from playproof.suites.table import choose_suite
 
 OWN_SUITE_FRAMES = 120 * FPS
+# Nothing can be played without these, so they are played even when they are left out of the score.
+ALWAYS_PLAYED = ("loads", "starts")
 
 
 @dataclass(frozen=True)
-class Examination:
-    stage: TabOptions
+class CheckJob:
+    """A request, with what has been read from disk for it."""
+
     request: CheckRequest
-    scenarios: tuple[Scenario, ...] = ()
+    options: TabOptions
+    scenarios: tuple[Scenario, ...]
 
 
-def examine(job: Examination, send: Send) -> None:
+def play_check_job(job: CheckJob, send: Send) -> None:
     try:
-        _examine(job, send)
+        _play(job, send)
     except NeedsWebGpuError:
         send(Playing(None))
-        _examine(replace(job, stage=replace(job.stage, webgpu=True)), send)
+        _play(replace(job, options=replace(job.options, webgpu=True)), send)
 
 
-def _examine(job: Examination, send: Send) -> None:
+def _play(job: CheckJob, send: Send) -> None:
     request = job.request
-    with open_tab(job.stage, alive=lambda: send(Alive()), crashed=send) as tab:
+    with open_tab(job.options, alive=lambda: send(Alive()), crashed=send) as tab:
         send(Playing("loads"))
-        sitting = sit_down(tab, request.suite)
-        send(Chosen(sitting.suite, None if request.suite else _reason(sitting)))
-        if any(check.id not in request.skip for check in PLAYED[sitting.suite]):
-            _play_suite(sitting, request, send)
+        context = open_context(tab, request.suite)
+        send(SuiteChosen(context.suite.name, None if request.suite else choose_suite(context.genre)[1]))
+        if any(name not in request.skip for name in context.suite.check_ids):
+            _play_suite(context, request, send)
         if request.query is not None:
             send(Playing("the game's own suite"))
-            _collect_own_suite(sitting, request.query, send)
+            _collect_own_suite(context, request.query, send)
         for scenario in job.scenarios:
             send(Playing(scenario.name, is_scenario=True))
-            setup = PageSetup(request.seed if scenario.seed is None else scenario.seed, job.stage.storage)
-            performer, _ = stage_scenario(tab, sitting.suite, scenario, setup)
-            finding = conclude(performer.perform(scenario.steps))
-            send(CheckFinished(scenario.name, STATUS[finding.holds], finding, is_scenario=True))
+            setup = PageSetup(request.seed if scenario.seed is None else scenario.seed, job.options.storage)
+            performer, _ = stage_scenario(tab, context.suite.name, scenario, setup)
+            send(CheckFinished(scenario.name, conclude(performer.perform(scenario.steps)), is_scenario=True))
         send(Playing(None))
 
 
-def try_browser(stage: TabOptions, send: Send) -> None:
-    with open_tab(stage) as tab:
+def try_browser(options: TabOptions, send: Send) -> None:
+    with open_tab(options) as tab:
         tab.open()
         tab.picture()
 
 
-def _reason(sitting: CheckContext) -> str:
-    if sitting.suite is Suite.VOXEL:
-        return f"its code draws in 3D and has {', '.join(sitting.genre.voxel_signs)}"
-    return "its code shows no sign of a first-person block game"
-
-
-def _play_suite(sitting: CheckContext, request: CheckRequest, send: Send) -> None:
-    window, trial = sitting.player.tab.window, SpawnTrial(sitting, send)
+def _play_suite(context: CheckContext, request: CheckRequest, send: Send) -> None:
+    suite, window = context.suite, context.player.tab.window
     asked = window.setup
-    for check in PLAYED[sitting.suite]:
-        if check.id in request.skip and check.id not in ("loads", "starts"):  # Nothing can be played without these two.
-            continue
-        send(Playing(check.id))
-        send(trial.play(check))
-        if check.id == "renders" and sitting.suite is Suite.VOXEL and not sitting.failed("renders"):
-            _ = sitting.at_rest
-            send(Fingerprint(fingerprint(sitting)))
-    if not sitting.failed("loads") and not (late := page.loads(sitting)).holds:
-        send(CheckFinished("loads", Status.FAIL, late))
-    read_log(sitting)
-    if request.awkward:
+    for check in suite.checks:
+        if check.id not in request.skip or check.id in ALWAYS_PLAYED:
+            _play_check(context, check, send)
+    if not context.failed("loads") and not (late := page.loads(context)).holds:
+        send(CheckFinished("loads", late))
+    for advise in suite.advisories:
+        advise(context)
+    if request.awkward and not context.failed("starts"):
         send(Playing("awkward conditions"))
-        try_awkward_conditions(sitting)
-    for name, detail in sitting.advisories.items():
+        for advise in suite.awkward:
+            advise(context)
+    for name, detail in context.advisories.items():
         send(Advisory(id=name, detail=detail))
-    if len(sitting.player.album) > 3:
-        send(Recorded(clip(sitting.player.album)))
+    if len(context.player.album) > 3:
+        send(ClipMade(clip(context.player.album)))
     window.prepare(asked)
 
 
-def _collect_own_suite(sitting: CheckContext, query: str, send: Send) -> None:
-    tab = sitting.player.tab
+def _play_check(context: CheckContext, check: Check, send: Send) -> None:
+    suite, window = context.suite, context.player.tab.window
+    seed = window.setup.seed
+    send(Playing(check.id))
+    finding = context.play(check)
+    if suite.retry and not finding.holds and not finding.blocked:
+        finding = suite.retry(context, check, finding)
+    if window.setup.seed != seed:
+        send(OtherWorld(window.setup.seed))
+    send(CheckFinished(check.id, finding))
+    if suite.fingerprint and check.id == "renders" and not context.failed("renders"):
+        send(Fingerprint(suite.fingerprint(context)))
+
+
+def _collect_own_suite(context: CheckContext, query: str, send: Send) -> None:
+    tab = context.player.tab
     tab.open(query)
     while (found := tab.own_suite()) is None and tab.frame < OWN_SUITE_FRAMES:
         tab.step(FPS // 2)
@@ -108,7 +113,7 @@ def _collect_own_suite(sitting: CheckContext, query: str, send: Send) -> None:
     if isinstance(failure := values.get("failure"), str):
         detail += f" The first to fail: {failure[:200]}"
     send(SelfReport(passed=passed, failed=failed, total=total, world_hash=world_hash, detail=detail))
-    broken = [name for name, finding in sitting.findings.items() if finding.holds is False and finding.shots]
+    broken = [name for name, finding in context.findings.items() if finding.holds is False and finding.shots]
     if failed == 0 and broken:
         detail = f"The game's own suite passes through its test hook, while real input fails {', '.join(broken)}."
         send(Advisory(id="hook_disagrees", detail=detail))

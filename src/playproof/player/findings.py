@@ -1,16 +1,30 @@
-"""What a trial shows."""
+"""What play has shown about a game, and the pictures of it."""
 
 from dataclasses import dataclass
+
+from playproof.runs.records import Record
 
 
 @dataclass(frozen=True)
 class Shot:
+    """A picture of the game, with its caption."""
+
     caption: str
     jpeg: bytes
 
 
+class CaptionedPicture(Record):
+    """A `Shot` that a run has kept."""
+
+    caption: str
+    path: str
+    """A JPEG, relative to the run's folder."""
+
+
 @dataclass(frozen=True)
 class Finding:
+    """The answer to a check or to a line of a scenario, with its evidence."""
+
     holds: bool | None
     """None when the play-tester could not tell."""
     detail: str
@@ -20,3 +34,5 @@ class Finding:
     """For a failure, the scenario lines after `start` that show it again, where plain steps can."""
     only_words: bool = False
     """The pictures that it compared differ, and only where there is text."""
+    blocked: bool = False
+    """It does not hold because it could not be played: a check that it needs has failed."""

@@ -2,9 +2,8 @@
 
 from playproof.browser.reach import GRANTED
 from playproof.browser.traffic import MessageCounts
-from playproof.check.results import Suite
 from playproof.player.edits import AimedView, take_aim
-from playproof.suites.context import CheckContext
+from playproof.suites.suite import CheckContext
 
 # What Chromium on Windows has been seen to send just after the lock.
 SPIKE_PIXELS = 900
@@ -16,9 +15,9 @@ WITHHELD = (
 )
 
 
-def try_look_spike(sitting: CheckContext) -> None:
+def try_look_spike(context: CheckContext) -> None:
     """To be called just as the mouse is captured."""
-    player = sitting.player
+    player = context.player
     if not player.camera:
         return
     start = player.gauge.mark()
@@ -26,17 +25,17 @@ def try_look_spike(sitting: CheckContext) -> None:
     player.tab.step(30)
     turn = player.gauge.turned(start)
     if turn and turn.size > THROWN_DEGREES:
-        sitting.advisories["look_spike"] = (
+        context.advisories["look_spike"] = (
             f"One mouse event of {SPIKE_PIXELS} px just after the lock threw the view {turn}. Some systems send one. "
             "Drop the first event after the lock, and clamp the rest."
         )
 
 
-def try_walking_into_block(sitting: CheckContext, before: AimedView) -> None:
+def try_walking_into_block(context: CheckContext, before: AimedView) -> None:
     """To be called facing a block that has just been placed on the ground, which is sure to be solid."""
-    player = sitting.player
+    player = context.player
     relief = take_aim(player).relief
-    if not player.camera or not relief or not before.relief or sitting.failed("walk") or sitting.failed("ground"):
+    if not player.camera or not relief or not before.relief or context.failed("walk") or context.failed("ground"):
         return
     ahead, _ = player.camera.ground_axes(relief.pose)
     row, column = (size // 2 for size in relief.depth.shape)
@@ -46,20 +45,24 @@ def try_walking_into_block(sitting: CheckContext, before: AimedView) -> None:
     path = player.walk("w", 60)
     player.rest()
     if any(abs(at.forward - face @ ahead - 0.3) < 0.2 and abs(at.right) < 0.1 and abs(at.up) < 0.15 for at in path):
-        sitting.advisories["walls"] = "The player walked straight through a block that had just been placed."
+        context.advisories["walls"] = "The player walked straight through a block that had just been placed."
 
 
-def read_log(sitting: CheckContext) -> None:
-    tab = sitting.player.tab
+def try_context_menu(context: CheckContext) -> None:
+    """`read_log` reports what comes of it."""
+    if context.player.tab.locked:
+        context.player.tab.offer_context_menu()
+
+
+def read_log(context: CheckContext) -> None:
+    tab = context.player.tab
     log = tab.traffic.log
-    if tab.locked and sitting.suite is Suite.VOXEL:
-        tab.offer_context_menu()
-    if tab.context_menus and sitting.genre.three_dimensional:
-        sitting.advisories["context_menu"] = (
+    if tab.context_menus and context.genre.three_dimensional:
+        context.advisories["context_menu"] = (
             "The right button can open the browser's menu: `contextmenu` is not prevented."
         )
     missing = MessageCounts()
-    for name in [*log.missing.messages, *([] if sitting.failed("loads") else log.missing_scripts.messages)]:
+    for name in [*log.missing.messages, *([] if context.failed("loads") else log.missing_scripts.messages)]:
         missing.add(name)
     for name, tally, words in (
         ("console_errors", log.console, "The game logged errors"),
@@ -69,4 +72,4 @@ def read_log(sitting: CheckContext) -> None:
         ("blocked_requests", log.blocked, "Requests to other hosts were blocked"),
     ):
         if tally:
-            sitting.advisories[name] = f"{words}: {tally}."
+            context.advisories[name] = f"{words}: {tally}."

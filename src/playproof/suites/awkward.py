@@ -1,10 +1,9 @@
 """Advisories on what players do to a game and developers do not: other screens, other windows, and a lost focus."""
 
-from playproof.browser.tab import FPS, Tape, cut
-from playproof.check.results import Suite
+from playproof.browser.tab import FPS, cut
 from playproof.player.controls import FEWEST_PIXELS
 from playproof.player.pictures import changed
-from playproof.suites.context import CheckContext
+from playproof.suites.suite import CheckContext
 
 RATES = (30, 144)
 SECONDS = 0.5
@@ -15,52 +14,42 @@ WINDOWS = (("a window of 800 by 500", 800, 500, False), ("a phone", 390, 844, Tr
 LEAST_IN_VIEW = 0.9
 
 
-def try_awkward_conditions(sitting: CheckContext) -> None:
-    """A block game takes too long to load again and again, so only its window is tried."""
-    if sitting.failed("starts"):
-        return
-    if sitting.suite is Suite.BASIC and sitting.in_play is not None:
-        _try_frame_rates(sitting, sitting.in_play)
-        _try_losing_focus(sitting, sitting.in_play)
-    _try_small_windows(sitting)
-
-
-def _holding(sitting: CheckContext, opening: Tape, rate: int, frames: list[int]) -> list[bytes]:
+def _holding(context: CheckContext, rate: int, frames: list[int]) -> list[bytes]:
     """Pictures at these frames of a walk to the right."""
-    tab, pictures = sitting.player.tab, []
-    tab.replay(opening)
+    tab, pictures = context.player.tab, []
+    tab.replay(context.in_play)
     tab.set_rate(rate)
     began = tab.frame
-    with sitting.player.holding(*KEYS):
+    with context.player.holding(*KEYS):
         for frame in frames:
             tab.step(began + frame - 1 - tab.frame)
             pictures.append(tab.picture())
     return pictures
 
 
-def _try_frame_rates(sitting: CheckContext, opening: Tape) -> None:
+def try_frame_rates(context: CheckContext) -> None:
     """A game that is tied to the rate looks the same after as many frames, and one that is not after as long."""
     counts = sorted(round(SECONDS * rate) for rate in (*RATES, FPS))
-    usual = dict(zip(counts, _holding(sitting, opening, FPS, counts), strict=True))
+    usual = dict(zip(counts, _holding(context, FPS, counts), strict=True))
     tied = []
     for rate in RATES:
-        [picture] = _holding(sitting, opening, rate, [count := round(SECONDS * rate)])
+        [picture] = _holding(context, rate, [count := round(SECONDS * rate)])
         by_frames, by_time = (changed(picture, usual[at]).sum() for at in (count, round(SECONDS * FPS)))
         if by_time >= FEWEST_PIXELS and by_frames <= CLOSER * by_time:
             tied.append(f"{rate / FPS:g} times as fast at {rate}")
     if tied:
-        sitting.advisories["frame_rate"] = (
+        context.advisories["frame_rate"] = (
             f"The game's speed follows the screen's: against {FPS} frames a second, it runs {' and '.join(tied)}. "
             "Move things by the time that has passed."
         )
 
 
-def _try_losing_focus(sitting: CheckContext, opening: Tape) -> None:
+def try_losing_focus(context: CheckContext) -> None:
     """The keys are let go just before the window loses the focus, and then just after."""
-    tab, pictures = sitting.player.tab, []
+    tab, pictures = context.player.tab, []
     for unheard in (False, True):
-        tab.replay(opening)
-        with sitting.player.holding(*KEYS):
+        tab.replay(context.in_play)
+        with context.player.holding(*KEYS):
             tab.step(4)
             if unheard:
                 tab.set_focus(False)
@@ -70,26 +59,28 @@ def _try_losing_focus(sitting: CheckContext, opening: Tape) -> None:
         tab.set_focus(True)
         tab.step(FPS // 2)
         pictures.append(tab.picture())
-    if changed(pictures[0], pictures[1]).sum() >= FEWEST_PIXELS and _repeats(sitting, pictures[1]):
-        sitting.advisories["stuck_key"] = (
+    if changed(pictures[0], pictures[1]).sum() >= FEWEST_PIXELS and _repeats(context, pictures[1]):
+        context.advisories["stuck_key"] = (
             "A key that is let go while another window has the focus stays held. Clear the held keys on `blur`."
         )
 
 
-def _repeats(sitting: CheckContext, picture: bytes) -> bool:
+def _repeats(context: CheckContext, picture: bytes) -> bool:
     """Whether the same play gives that picture again, without which a difference shows nothing."""
-    tab = sitting.player.tab
+    tab = context.player.tab
     tab.replay(cut(tab.tape, tab.frame - 1))
     return bool(changed(tab.picture(), picture).sum() < FEWEST_PIXELS)
 
 
-def _try_small_windows(sitting: CheckContext) -> None:
-    tab, lost = sitting.player.tab, []
+def try_small_windows(context: CheckContext) -> None:
+    tab, lost = context.player.tab, []
     usual = tab.stage_in_view()
-    for name, width, height, phone in WINDOWS if usual else ():
+    if not usual:
+        return
+    for name, width, height, phone in WINDOWS:
         with tab.window.sized(width, height, phone=phone):
             tab.step(FPS // 4)
-            if usual and (share := tab.stage_in_view()) is not None and share < LEAST_IN_VIEW * usual:
+            if (share := tab.stage_in_view()) is not None and share < LEAST_IN_VIEW * usual:
                 lost.append(f"{share:.0%} of it on {name}")
     if lost:
-        sitting.advisories["small_window"] = f"The canvas does not fit a small screen: {' and '.join(lost)} is in view."
+        context.advisories["small_window"] = f"The canvas does not fit a small screen: {' and '.join(lost)} is in view."

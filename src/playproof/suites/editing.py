@@ -24,7 +24,7 @@ from playproof.player.instructions import Gesture, listed_gestures
 from playproof.player.player import FirstPersonPlayer
 from playproof.player.terrain import HEADINGS, approach, descend, find_open_ground, stroll
 from playproof.suites.advisories import try_walking_into_block
-from playproof.suites.context import BlockedError, CheckContext
+from playproof.suites.suite import BlockedError, CheckContext
 
 # In Minecraft a bare hand takes 0.75 s for dirt, 3 s for wood and 7.5 s for stone.
 HOLDS = (12, 18, 30, 30, 45, 60, 120, 180)
@@ -110,20 +110,20 @@ def _listed(player: FirstPersonPlayer, meaning: str) -> list[Gesture]:
     return [gesture for gesture in listed_gestures(player.passages, meaning) if gesture not in (LEFT, RIGHT)]
 
 
-def _find_block(sitting: CheckContext, attempt: int, first_heading: int) -> bool:
+def _find_block(context: CheckContext, attempt: int, first_heading: int) -> bool:
     """Aims at a block. If the first attempt has none in reach, it flies down to one or walks up to one."""
-    player = sitting.player
+    player = context.player
     if _aim(player, attempt, first_heading):
         return True
-    for move in (descend,) * sitting.failed("ground") + (approach,) if attempt == 0 and player.rest() else ():
+    for move in (descend,) * context.failed("ground") + (approach,) if attempt == 0 and player.rest() else ():
         move(player)
         if _aim(player, attempt, first_heading):
             return True
     return False
 
 
-def break_(sitting: CheckContext) -> Finding:
-    player, attempts = sitting.player, list[EditAttempt]()
+def break_(context: CheckContext) -> Finding:
+    player, attempts = context.player, list[EditAttempt]()
     player.rest()
     listed = _listed(player, "remove")
     for number in range(2 * len(HEADINGS)):
@@ -138,26 +138,26 @@ def break_(sitting: CheckContext) -> Finding:
             player.rest()
         usual = (RIGHT, HOLDS[:5]) if number == 1 and not reacted else (LEFT, HOLDS)
         for gesture, holds in [usual, *((each, HOLDS[:6]) for each in listed if number in (0, 2))]:
-            if not _find_block(sitting, number, 0):
+            if not _find_block(context, number, 0):
                 break
             attempts.append(attempt := _try(player, gesture, holds))
             if _made(attempt, BlockChange.REMOVED):
                 return _success(player, attempt)
             if attempt.edit is BlockChange.WRECKED:
-                return _failure(sitting, attempts, BlockChange.REMOVED)
+                return _failure(context, attempts, BlockChange.REMOVED)
     if not attempts and (from_afar := _from_afar(player, [*listed, LEFT, RIGHT], BlockChange.REMOVED)):
         return _success(player, from_afar)
-    return _failure(sitting, attempts, BlockChange.REMOVED)
+    return _failure(context, attempts, BlockChange.REMOVED)
 
 
-def place(sitting: CheckContext) -> Finding:
+def place(context: CheckContext) -> Finding:
     """The slot in hand may hold a tool or nothing, so it tries others, and then gathers a block and tries again."""
-    player, attempts = sitting.player, list[EditAttempt]()
+    player, attempts = context.player, list[EditAttempt]()
     player.rest()
     listed = _listed(player, "add")
     plan = [(RIGHT, None), *((each, None) for each in listed), (RIGHT, "2"), (LEFT, "1"), (RIGHT, "5")]
     plan += [(each, "2") for each in listed[:1]]
-    gathered = [(RIGHT, slot) for slot in "112349"] if not sitting.failed("break") else [(RIGHT, "3")]
+    gathered = [(RIGHT, slot) for slot in "112349"] if not context.failed("break") else [(RIGHT, "3")]
     # Where broken blocks drop nothing, the middle button may take the aimed one into the hand.
     picked = [(MIDDLE, "1"), (RIGHT, None)]
     for number, (gesture, slot) in enumerate(plan + gathered + picked):
@@ -165,20 +165,20 @@ def place(sitting: CheckContext) -> Finding:
             _gather(player, number)
         if slot:
             player.press(slot)
-        if _find_block(sitting, number, 2):
+        if _find_block(context, number, 2):
             attempt = _try(player, gesture, HOLDS[:3] if number == 0 else ())
             # A block that another button breaks says nothing about placing, so a failure must not quote it.
             if gesture == RIGHT or attempt.edit in (BlockChange.PLACED, BlockChange.WRECKED):
                 attempts.append(attempt)
             if _made(attempt, BlockChange.PLACED):
                 finding = _success(player, attempt, "gathering a block and " if number >= len(plan) else "")
-                try_walking_into_block(sitting, attempt.before)
+                try_walking_into_block(context, attempt.before)
                 return finding
             if attempt.edit is BlockChange.WRECKED:
                 break
     if not attempts and (from_afar := _from_afar(player, [*listed, RIGHT, LEFT], BlockChange.PLACED)):
         return _success(player, from_afar)
-    return _failure(sitting, attempts, BlockChange.PLACED)
+    return _failure(context, attempts, BlockChange.PLACED)
 
 
 def _from_afar(player: FirstPersonPlayer, gestures: list[Gesture], wanted: BlockChange) -> EditAttempt | None:
@@ -207,14 +207,14 @@ def _gather(player: FirstPersonPlayer, attempt: int) -> None:
         find_open_ground(player)
 
 
-def _failure(sitting: CheckContext, attempts: list[EditAttempt], wanted: BlockChange) -> Finding:
-    player = sitting.player
+def _failure(context: CheckContext, attempts: list[EditAttempt], wanted: BlockChange) -> Finding:
+    player = context.player
     fair = [attempt for attempt in attempts if attempt.edit is not BlockChange.DISTURBED]
     if not fair:
-        if cause := next(filter(sitting.failed, ("ground", "look")), None):
+        if cause := next(filter(context.failed, ("ground", "look")), None):
             raise BlockedError(cause)
         return Finding(None, "No block in reach would stay still under the crosshair.", (player.snap("The view"),))
-    if not player.mouse.upward and sitting.failed("look") and all(each.edit is BlockChange.NONE for each in fair):
+    if not player.mouse.upward and context.failed("look") and all(each.edit is BlockChange.NONE for each in fair):
         raise BlockedError("look")
     unclear = [each for each in fair if each.edit is BlockChange.CHANGED and not each.undone]
     if unclear and not any(each.edit is BlockChange.REPAINTED for each in fair):

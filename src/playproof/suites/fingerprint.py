@@ -3,15 +3,16 @@
 import hashlib
 
 from playproof.player.terrain import HEADINGS, SURVEY_PITCH
-from playproof.suites.context import CheckContext
+from playproof.suites.suite import CheckContext
 
 # Clouds, water and creatures are somewhere else after this long.
 APART_FRAMES = 20
 
 
-def fingerprint(sitting: CheckContext) -> str | None:
+def fingerprint(context: CheckContext) -> str | None:
     """Hashes the vertices and places of all that stands still, in a look all round. Take it before any walk."""
-    player = sitting.player
+    player = context.player
+    _ = context.at_rest  # Reading it waits for the player to land.
     if not player.tab.pose:
         return None
     solids: set[str] = set()

@@ -19,7 +19,7 @@ from playproof.player.terrain import (
     ways,
 )
 from playproof.suites.advisories import try_look_spike
-from playproof.suites.context import BlockedError, CheckContext
+from playproof.suites.suite import BlockedError, CheckContext
 
 KEYS = {"w": "forward", "s": "back", "a": "left", "d": "right"}
 # Blocks. Less than the slack round a player in a shaft one block wide.
@@ -31,22 +31,22 @@ TRIAL_PITCH = -15
 UNREADABLE = "There is no camera to read, and too little in the picture to follow."
 
 
-def ground(sitting: CheckContext) -> Finding:
-    player = sitting.player
-    if not sitting.at_rest:
+def ground(context: CheckContext) -> Finding:
+    player = context.player
+    if not context.at_rest:
         path = player.gauge.follow(player.gauge.mark(), 60)
         falls = player.is_falling or any(offset.up < -0.5 for offset in path)
         how = "keeps falling" if falls else "never comes to rest"
         return Finding(False, f"With no key pressed, the player {how}.", (player.snap("After 15 s"),))
     floors = floors_below(player)
     before = player.snap("At rest")
-    if problem := _not_standing(sitting, floors):
-        if problem == UNREADABLE and sitting.failed("look"):
+    if problem := _not_standing(context, floors):
+        if problem == UNREADABLE and context.failed("look"):
             raise BlockedError("look")
         return Finding(None if problem == UNREADABLE else False, problem, (before,))
     if player.camera and player.camera.block != 1:
         floors = floors_below(player)
-    walked = _walk_on_ground(sitting)
+    walked = _walk_on_ground(context)
     resting, later = player.rest(), floors_below(player)
     shots = (before, player.snap("After walking"))
     if player.camera and not player.tab.pose:
@@ -66,14 +66,14 @@ def ground(sitting: CheckContext) -> Finding:
     return Finding(True, f"The player rests{height}, and stays up over a walk of {walked:.1f} blocks.", shots)
 
 
-def _not_standing(sitting: CheckContext, floors: list[float] | None) -> str | None:
+def _not_standing(context: CheckContext, floors: list[float] | None) -> str | None:
     """Hovering looks like standing, so unless the ground is where feet would be, gravity has to show itself."""
-    player = sitting.player
+    player = context.player
     if floors and EYE_HEIGHTS[0] < floors[0] < STANDING[1]:
         return None
     if floors == []:
         return "The player stands on air, with no ground below."
-    leap = sitting.first_leap
+    leap = context.first_leap
     if leap and leap.rise >= JUMP_RISE / 10 and not leap.landed:
         return "The player floats: after Space, nothing brings them back down."
     if floors is None:
@@ -90,9 +90,9 @@ def _same_footing(before: list[float], after: list[float]) -> bool:
     return any(abs(a - b) < 0.3 for a in before for b in after) or (bool(after) and after[0] < before[0])
 
 
-def _walk_on_ground(sitting: CheckContext) -> float:
+def _walk_on_ground(context: CheckContext) -> float:
     """Two legs, each only as far as there is ground in sight: a small world has edges."""
-    player, walked, came = sitting.player, 0.0, 0.0
+    player, walked, came = context.player, 0.0, 0.0
     for leg in range(2):
         found = ways(player.camera, survey(player)) if player.camera else []
         if not found:
@@ -106,9 +106,9 @@ def _walk_on_ground(sitting: CheckContext) -> float:
     return walked
 
 
-def look(sitting: CheckContext) -> Finding:
+def look(context: CheckContext) -> Finding:
     """At two headings, because a camera with its rotations in the wrong order is right only at the first."""
-    player = sitting.player
+    player = context.player
     angle = 15.0 if player.camera else 6.0
     player.face(pitch=TRIAL_PITCH)
     player.find_the_world()
@@ -147,9 +147,9 @@ def _wrong_turn(player: FirstPersonPlayer, way: str, turn: Rotation | None) -> s
     return None
 
 
-def walk(sitting: CheckContext) -> Finding:
+def walk(context: CheckContext) -> Finding:
     """A wall can stop or bend a walk but hardly set a wrong one right, so each key needs two good walks."""
-    player = sitting.player
+    player = context.player
     good: dict[str, list[float]] = {key: [] for key in KEYS}
     wrong: dict[str, tuple[float, list[Offset]]] = {}
     needed = 2 if player.mouse.across else 1
@@ -178,7 +178,7 @@ def walk(sitting: CheckContext) -> Finding:
             detail = "W, S, A and D moved forward, back, left and right at each of two headings"
             return Finding(True, f"{detail}, by {player.gauge.source}.", tuple(shots))
     if not any(good.values()) and player.trust_the_picture():
-        return walk(sitting)
+        return walk(context)
     bad = {key: wrong[key] for key in KEYS if len(good[key]) < needed and key in wrong}
     if not any(path for _, path in bad.values()):
         return Finding(None, UNREADABLE, tuple(shots))
@@ -206,9 +206,9 @@ def _describe_walk(key: str, heading: float, path: Sequence[Offset]) -> str:
     return f"Facing {heading:g}°, {key.upper()} moved the player {went}, where it should go {KEYS[key]}."
 
 
-def jump(sitting: CheckContext) -> Finding:
+def jump(context: CheckContext) -> Finding:
     """Under leaves or in water a working jump is tiny, so it moves on and tries again."""
-    player = sitting.player
+    player = context.player
     player.face(pitch=TRIAL_PITCH)
     player.rest()
     highest = None
@@ -244,9 +244,9 @@ def _pictures_of_jump(player: FirstPersonPlayer) -> tuple[Shot, ...]:
     return before, after
 
 
-def resume(sitting: CheckContext) -> Finding:
+def resume(context: CheckContext) -> Finding:
     """Whatever worked before Esc has to work after it."""
-    player, tab = sitting.player, sitting.player.tab
+    player, tab = context.player, context.player.tab
     was_locked, looked, walked = tab.locked, bool(player.mouse.across), player.walks(player.gauge)
     if not looked and not walked:
         raise BlockedError("look")
@@ -254,7 +254,7 @@ def resume(sitting: CheckContext) -> Finding:
     player.press("escape")
     tab.step(30)
     paused, pages = player.snap("After Esc"), tab.pages_loaded
-    entry = enter_world(player, uses_lock=was_locked, resuming=True, at_lock=lambda: try_look_spike(sitting))
+    entry = enter_world(player, uses_lock=was_locked, resuming=True, at_lock=lambda: try_look_spike(context))
     how = f"After Esc and {entry.story}" if entry.moves else "After Esc"
     problem = None
     if not entry.playing or (was_locked and not tab.locked):

@@ -8,13 +8,12 @@ import numpy as np
 from playproof.browser.display import HEIGHT, WIDTH
 from playproof.browser.screen import ItemKind, Screen
 from playproof.browser.view import DepthMap
-from playproof.check.results import Suite
 from playproof.player.findings import Finding, Shot
 from playproof.player.menus import is_loading
 from playproof.player.pictures import Mask, changed, decode, edges, grown
 from playproof.player.player import FirstPersonPlayer
 from playproof.player.terrain import HEADINGS
-from playproof.suites.context import CheckContext
+from playproof.suites.suite import CheckContext
 
 # Shares of the part of the game's canvas that is in the window.
 LEAST_WORLD = 0.06
@@ -35,9 +34,9 @@ WORLD_DISTANCES = (1.1, 250.0)
 SWEEP = ((0, 0), (0, 250), (750, 0), (750, 0), (750, 0), (0, -500), (750, 0), (750, 0), (750, 0), (0, -400))
 
 
-def renders(sitting: CheckContext) -> Finding:
+def renders(context: CheckContext, *, voxel: bool = False) -> Finding:
     """A working game can be one flat colour up close, so it looks about before it gives up."""
-    player, tab, voxel = sitting.player, sitting.player.tab, sitting.suite is Suite.VOXEL
+    player, tab = context.player, context.player.tab
     first = _in_view(player, voxel=voxel)
     if first.holds:
         return first

@@ -11,7 +11,7 @@ from playproof.browser.screen import ItemKind, Screen
 from playproof.player.findings import Finding, Shot
 from playproof.player.pictures import Mask, around_centre, changed, edges, grown
 from playproof.player.terrain import HEADINGS
-from playproof.suites.context import CheckContext
+from playproof.suites.suite import CheckContext
 
 CROSSHAIR_RADIUS = 24
 # A stack of status bars can pass for three.
@@ -36,9 +36,9 @@ def _clear_of_text(screen: Screen) -> Mask:
     return clear > 0
 
 
-def hud(sitting: CheckContext) -> Finding:
+def hud(context: CheckContext) -> Finding:
     """A HUD is what is left when the world is taken away, or what stays put while the view turns."""
-    player = sitting.player
+    player = context.player
     shot = player.snap("In play")
     if has_camera := player.tab.pose is not None:
         bare = player.tab.picture(without_world=True)
@@ -53,7 +53,7 @@ def hud(sitting: CheckContext) -> Finding:
     player.face(pitch=0)
     lasting = reduce(np.logical_and, (edges(view, 20) for view in views))
     screen_is_still = changed(views[0], views[-1]).mean() < 0.1
-    if screen_is_still and player.tab.screen().stage and not sitting.failed("renders"):
+    if screen_is_still and player.tab.screen().stage and not context.failed("renders"):
         lasting &= ~edges(player.tab.stage_picture(), 14)
     shots = (shot, Shot("Facing another way", views[1]))
     # A crosshair may take its colour from the world, but the sides of slots keep theirs. With a camera, slots would
@@ -64,7 +64,7 @@ def hud(sitting: CheckContext) -> Finding:
         lasting & grown(steady, 1) & (not has_camera) & _clear_of_text(player.tab.screen()),
     ):
         return Finding(True, f"The HUD shows {parts}.", shots)
-    if screen_is_still and not has_camera and not sitting.failed("renders"):
+    if screen_is_still and not has_camera and not context.failed("renders"):
         return Finding(None, "The view does not turn, so a HUD on the canvas cannot be told from the world.", shots)
     return Finding(False, "There is no mark in the middle of the view, and no row of slots.", shots)
 
@@ -101,9 +101,9 @@ def _slots_in_a_row(outline: Mask) -> int:
     return best
 
 
-def hotbar(sitting: CheckContext) -> Finding:
+def hotbar(context: CheckContext) -> Finding:
     """Chooses one slot and another, twice over. What follows the choice both times is the selection."""
-    player, tab = sitting.player, sitting.player.tab
+    player, tab = context.player, context.player.tab
     choices: list[tuple[str, Callable[[], None], Callable[[], None]]] = [
         ("Keys 2 and 1", partial(player.press, "2"), partial(player.press, "1")),
         ("The wheel's two directions", partial(tab.wheel, True), partial(tab.wheel, False)),

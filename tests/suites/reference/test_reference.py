@@ -2,9 +2,9 @@ import re
 
 import pytest
 
-from playproof.check.results import CHECK_IDS, Suite
 from playproof.errors import UsageError
 from playproof.suites.reference import FAULTS, write_game
+from playproof.suites.table import SUITES
 from tests.plain_browser import SITE, plain_page
 
 
@@ -13,7 +13,7 @@ def contents(folder):
 
 
 def test_no_check_is_left_without_a_fault():
-    assert set(CHECK_IDS[Suite.VOXEL]) <= {fault.trips for fault in FAULTS.values()}
+    assert set(SUITES["voxel"].check_ids) <= {fault.trips for fault in FAULTS.values()}
 
 
 def test_no_fault_is_listed_that_the_game_ignores_or_read_that_cannot_be_switched_on(tmp_path):

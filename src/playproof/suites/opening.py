@@ -1,0 +1,37 @@
+"""Opens a game on a fresh page, for the checks of a suite or for a scenario."""
+
+from dataclasses import replace
+
+from playproof.browser.tab import Tab
+from playproof.player.findings import Finding
+from playproof.player.genre import read_genre
+from playproof.player.opening import OpenedGame
+from playproof.player.player import FirstPersonPlayer
+from playproof.player.starting import StartResult, await_screen
+from playproof.suites.suite import CheckContext
+from playproof.suites.table import SUITES, choose_suite, find_check
+
+
+def open_context(tab: Tab, suite: str | None) -> CheckContext:
+    """With no suite named, the game's code chooses one."""
+    status = tab.open()
+    await_screen(tab)
+    genre = read_genre(tab.source(), has_camera=tab.pose is not None)
+    return CheckContext(FirstPersonPlayer(tab), SUITES[suite] if suite else choose_suite(genre)[0], genre, status)
+
+
+def open_game(tab: Tab, suite: str | None) -> OpenedGame:
+    """The `GameOpener` that scenarios are played with."""
+    context = open_context(tab, suite)
+
+    def start() -> StartResult:
+        context.forget("controls")  # What was found before a reload says nothing of the page now.
+        entry = context.start()
+        if entry.playing and (context.suite.rests_after_start or tab.locked):
+            context.player.rest()
+        return entry
+
+    def check(name: str) -> Finding:
+        return context.play(replace(find_check(context.suite, name), needs=()))
+
+    return OpenedGame(context.player, context.suite.name, start, check)

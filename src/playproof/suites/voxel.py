@@ -1,0 +1,74 @@
+"""The suite for a first-person world of blocks, such as Minecraft."""
+
+from functools import partial
+
+from playproof.browser.tab import FPS
+from playproof.player.genre import Genre
+from playproof.player.starting import StartResult, enter_world
+from playproof.suites import advisories, awkward, editing, moving, page, rendering, seeing
+from playproof.suites.fingerprint import fingerprint
+from playproof.suites.spawn import retry_in_other_worlds
+from playproof.suites.suite import Check, CheckContext, Suite
+
+IN_THE_WORLD = ("starts", "renders")
+
+
+def _recognise(genre: Genre) -> str | None:
+    return f"its code draws in 3D and has {', '.join(genre.voxel_signs)}" if genre.is_voxel else None
+
+
+def _start(context: CheckContext) -> StartResult:
+    return enter_world(context.player, uses_lock=context.genre.uses_lock)
+
+
+def _recover(context: CheckContext) -> None:
+    """What went wrong in one check, such as a death or a fall off the edge of the world, must not fail the next."""
+    player, tab = context.player, context.player.tab
+    if context.failed("resume"):
+        return
+    if context.captures_mouse and not tab.locked:
+        enter_world(player, uses_lock=True, resuming=True)
+    if "ground" in context.findings and context.at_rest and player.camera and not player.rest(5 * FPS):
+        tab.open()
+        context.start()
+        player.rest()
+    elif player.is_falling and not tab.pose:  # The world is out of sight, and with it the camera.
+        tab.replay(player.opening)
+
+
+SUITE = Suite(
+    name="voxel",
+    # What leaves the world as it was comes first, and Esc, from which there may be no way back, comes last.
+    checks=(
+        Check("loads", page.loads, needs=()),
+        Check("starts", page.starts, needs=()),
+        Check("renders", partial(rendering.renders, voxel=True)),
+        Check("look", moving.look, IN_THE_WORLD),
+        Check("hud", seeing.hud),
+        Check("ground", moving.ground, IN_THE_WORLD),
+        Check("hotbar", seeing.hotbar),
+        Check("walk", moving.walk, IN_THE_WORLD),
+        Check("jump", moving.jump, IN_THE_WORLD),
+        Check("smooth", partial(page.smooth, with_arrows=False)),
+        Check("break", editing.break_, IN_THE_WORLD),
+        Check("place", editing.place, IN_THE_WORLD),
+        Check("resume", moving.resume, IN_THE_WORLD),
+        Check("no_errors", partial(page.no_errors, always_play=False), needs=()),
+    ),
+    listed_first=(
+        *("loads", "starts", "renders", "no_errors", "hud", "ground", "look"),
+        *("walk", "jump", "break", "place", "hotbar", "resume", "smooth"),
+    ),
+    recognise=_recognise,
+    start=_start,
+    rests_after_start=True,
+    recover=_recover,
+    retry=retry_in_other_worlds,
+    fingerprint=fingerprint,
+    advisories=(advisories.try_context_menu, advisories.read_log),
+    # The other awkward conditions load the game again and again, which takes a world of blocks too long.
+    awkward=(awkward.try_small_windows,),
+    tour="tour-voxel",
+    rubric="minecraft",
+    of_blocks=True,
+)
