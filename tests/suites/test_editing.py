@@ -25,9 +25,9 @@ def test_with_no_camera_a_sidestep_tells_what_became_of_a_block_and_leaves_play_
     player.move_mouse(100, 220, None)
     before = take_aim(player)
     player.press(Button.LEFT)
-    after = trials.tab.stage_picture()
+    after = trials.tab.view.stage_picture()
     assert edit_since(player, before) is edit
-    assert not changed(after, trials.tab.stage_picture()).any()
+    assert not changed(after, trials.tab.view.stage_picture()).any()
 
 
 def test_with_no_camera_a_button_that_adds_a_block_does_not_pass_for_one_that_breaks(trials):

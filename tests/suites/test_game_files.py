@@ -80,7 +80,7 @@ def test_a_hash_is_dropped_only_where_the_cache_has_other_bytes_than_the_cdn(tmp
         registry.publish("kit", "1.0.0", {**files, "kit.css": "body { order: 7 }"})
         with open_tab(TabOptions(game, 0, "synthetic", tmp_path / "cache")) as tab:
             tab.open()
-            tab.step(5)
-            assert list(tab.screen().texts) == ["made,mapped,tag,7"]
+            tab.clock.step(5)
+            assert list(tab.view.screen().texts) == ["made,mapped,tag,7"]
             refused = tab.traffic.log.unparsed.messages
     assert {name for name in ("exact.js", "own.js", "cdnjs") if name in str(refused)} == {"exact.js", "own.js"}

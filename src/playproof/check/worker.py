@@ -3,8 +3,8 @@
 import time
 from dataclasses import dataclass, replace
 
+from playproof.browser.clock import FPS, NeedsWebGpuError
 from playproof.browser.session import TabOptions, open_tab
-from playproof.browser.tab import FPS, NeedsWebGpuError
 from playproof.browser.window import PageSetup
 from playproof.check.messages import Alive, CheckFinished, ClipMade, Fingerprint, OtherWorld, Playing, SuiteChosen
 from playproof.check.results import Advisory, CheckRequest, SelfReport
@@ -62,7 +62,7 @@ def _play(job: CheckJob, send: Send) -> None:
 def try_browser(options: TabOptions, send: Send) -> None:
     with open_tab(options) as tab:
         tab.open()
-        tab.picture()
+        tab.view.picture()
 
 
 def _play_suite(context: CheckContext, request: CheckRequest, send: Send) -> None:
@@ -103,8 +103,8 @@ def _play_check(context: CheckContext, check: Check, send: Send) -> None:
 def _collect_own_suite(context: CheckContext, query: str, send: Send) -> None:
     tab = context.player.tab
     tab.open(query)
-    while (found := tab.own_suite()) is None and tab.frame < OWN_SUITE_FRAMES:
-        tab.step(FPS // 2)
+    while (found := tab.own_suite()) is None and tab.clock.frame < OWN_SUITE_FRAMES:
+        tab.clock.step(FPS // 2)
         time.sleep(0.5)  # At life's pace, since a suite may race a frame that keeps the real clock.
     values = found or {}
     passed, failed, total = (n if isinstance(n := values.get(key), int) else None for key in ("pass", "fail", "total"))

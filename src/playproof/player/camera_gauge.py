@@ -34,8 +34,8 @@ class CameraGauge:
         self.falling = False
         """Whether the latest wait for rest that had a camera to read saw a long fall, and no rest."""
         self.sky: Vector = np.array([0.0, 1.0, 0.0])
-        if tab.pose and (abs(tab.pose.right[1]) > 0.3 or tab.pose.up[1] < -0.1):
-            self.sky = _nearest_axis(tab.pose.up if abs(tab.pose.up).max() > 0.75 else -tab.pose.forward)
+        if tab.view.pose and (abs(tab.view.pose.right[1]) > 0.3 or tab.view.pose.up[1] < -0.1):
+            self.sky = _nearest_axis(tab.view.pose.up if abs(tab.view.pose.up).max() > 0.75 else -tab.view.pose.forward)
 
     def learn_sky(self, before: CameraPose, after: CameraPose) -> None:
         """A sideways turn is about the axis that is up."""
@@ -65,23 +65,23 @@ class CameraGauge:
         return Offset(float(moved @ ahead), float(moved @ right), float(moved @ self.sky))
 
     def mark(self) -> CameraPose | None:
-        return self._tab.pose
+        return self._tab.view.pose
 
     def turned(self, since: CameraPose | None) -> Rotation | None:
-        if not since or not self._tab.pose:
+        if not since or not self._tab.view.pose:
             return None
-        before, after = self.facing(since), self.facing(self._tab.pose)
+        before, after = self.facing(since), self.facing(self._tab.view.pose)
         return Rotation(wrapped(after.right - before.right), after.up - before.up)
 
     def follow(self, since: CameraPose | None, frames: int) -> list[Offset]:
-        poses = self._tab.step(frames)
+        poses = self._tab.clock.step(frames)
         return [self.offset(since, pose) for pose in poses if pose] if since else []
 
     def come_to_rest(self, most_frames: int) -> bool:
         eyes: list[Vector] = []
         for _ in range(0, most_frames, REST_FRAMES):
             # A game may draw its world in only some frames.
-            latest = [pose.eye / self.block for pose in self._tab.step(REST_FRAMES) if pose]
+            latest = [pose.eye / self.block for pose in self._tab.clock.step(REST_FRAMES) if pose]
             if not latest:
                 break
             eyes += latest

@@ -52,17 +52,17 @@ def _mouse_routine(hands: Hands, screen: Screen) -> Routine:
     tab, (x, y) = hands.tab, screen.middle
 
     def click(at_x: float, at_y: float) -> None:
-        tab.move_by(40, 0) if tab.locked else tab.move_to(at_x, at_y)
+        tab.input.move_by(40, 0) if tab.input.locked else tab.input.move_to(at_x, at_y)
         hands.press(Button.LEFT)
         if not screen.stage:  # A style for hovering is not play.
-            tab.move_to(0, 0)
+            tab.input.move_to(0, 0)
 
     def drag() -> None:
-        tab.move_to(x, y)
+        tab.input.move_to(x, y)
         with hands.holding(Button.LEFT):
             for _ in range(3):
-                tab.move_by(-30, 10)
-                tab.step(2)
+                tab.input.move_by(-30, 10)
+                tab.clock.step(2)
 
     pieces = [
         m.target for m in moves_on(screen) if m.promise < LIKELY and m.target and m.target.kind is ItemKind.CONTROL
@@ -81,11 +81,11 @@ def _mouse_routine(hands: Hands, screen: Screen) -> Routine:
 def try_controls(hands: Hands) -> Finding:
     """Leaves the game as it found it if nothing responds, and in the midst of play if something does."""
     tab = hands.tab
-    tab.release_focus()
+    tab.input.release_focus()
     opening = list(tab.tape)
     shots: tuple[Shot, ...] = ()
     unrepeatable = False
-    for routine in routines(hands, tab.screen()):
+    for routine in routines(hands, tab.view.screen()):
         played, frames = _play(hands, routine, None)
         tab.replay(opening)
         idle, _ = _play(hands, routine, frames)
@@ -113,7 +113,7 @@ def _play(hands: Hands, routine: Routine, idle_frames: list[int] | None) -> tupl
 
     With `idle_frames` it only waits for those frames.
     """
-    tab, top = hands.tab, hands.tab.scrolled()
+    tab, top = hands.tab, hands.tab.view.scrolled()
     half = len(routine.rest) // 2
     parts = [(routine.first,), routine.rest[:1], routine.rest[1 : half + 1], routine.rest[half + 1 :], routine.rest]
     if routine.brief:
@@ -121,15 +121,15 @@ def _play(hands: Hands, routine: Routine, idle_frames: list[int] | None) -> tupl
     pictures, frames = [], []
     for number, gestures in enumerate(parts):
         if idle_frames and number:
-            tab.step(idle_frames[number] - tab.frame)
+            tab.clock.step(idle_frames[number] - tab.clock.frame)
         else:
-            tab.step(LULL_FRAMES if number == 4 else 0)
+            tab.clock.step(LULL_FRAMES if number == 4 else 0)
             for gesture in gestures:
-                began = tab.frame
+                began = tab.clock.frame
                 gesture()
-                tab.release_focus()
-                tab.step(max(BEAT_FRAMES - (tab.frame - began), 1) if number else 2)
-        frames.append(tab.frame)
-        tab.scroll(top)  # Arrows that only scroll the page have not changed the game.
-        pictures.append(tab.picture())
+                tab.input.release_focus()
+                tab.clock.step(max(BEAT_FRAMES - (tab.clock.frame - began), 1) if number else 2)
+        frames.append(tab.clock.frame)
+        tab.input.scroll(top)  # Arrows that only scroll the page have not changed the game.
+        pictures.append(tab.view.picture())
     return pictures, frames

@@ -65,9 +65,9 @@ class AimedView:
 
 def take_aim(player: FirstPersonPlayer, within: float = USUAL_RANGE) -> AimedView:
     tab = player.tab
-    if relief := player.nearby() if within == USUAL_RANGE else tab.relief():
+    if relief := player.nearby() if within == USUAL_RANGE else tab.view.depth_map():
         return AimedView(relief, None, within)
-    return AimedView(None, tab.stage_picture(), face=tab.face_at(*CENTRE), played=len(tab.tape))
+    return AimedView(None, tab.view.stage_picture(), face=tab.view.face_at(*CENTRE), played=len(tab.tape))
 
 
 def take_aim_from_two_places(player: FirstPersonPlayer, within: float = USUAL_RANGE) -> AimedView:
@@ -84,7 +84,7 @@ def aim_at_block(player: FirstPersonPlayer, heading: float | None = None, neares
     player.face(heading, USUAL_PITCH)
     relief = player.nearby()
     if not relief or not player.camera:
-        return not player.camera or player.tab.pose is not None
+        return not player.camera or player.tab.view.pose is not None
     block = player.camera.block
     if not player.mouse.upward:
         return relief.aimed / block < REACH[1]
@@ -109,7 +109,7 @@ def aim_from_afar(player: FirstPersonPlayer, heading: float) -> bool:
     """Turns to anything solid this way, however far out of the usual reach. False if there is none."""
     for pitch in (USUAL_PITCH, 0.0, -70.0):
         player.face(heading, pitch)
-        if player.camera and (relief := player.tab.relief()):
+        if player.camera and (relief := player.tab.view.depth_map()):
             row, column = _aimed_pixels(player, relief)[-1]
             if relief.depth[row, column] / player.camera.block < LONGEST_RANGE - 4:
                 return True
@@ -165,9 +165,9 @@ def _aimed_pixels(player: FirstPersonPlayer, relief: DepthMap) -> list[tuple[int
     """The row and column of the crosshair, and last of a free pointer, with which a game may aim instead."""
     rows, columns = relief.depth.shape
     pixels = [(rows // 2, columns // 2)]
-    if not player.tab.locked and player.tab.pointer != CENTRE:
-        left, top, width, height = player.tab.screen().stage or (0, 0, WIDTH, HEIGHT)
-        x, y = player.tab.pointer
+    if not player.tab.input.locked and player.tab.input.pointer != CENTRE:
+        left, top, width, height = player.tab.view.screen().stage or (0, 0, WIDTH, HEIGHT)
+        x, y = player.tab.input.pointer
         row, column = int((y - top) / height * rows), int((x - left) / width * columns)
         if 2 <= row < rows - 2 and 2 <= column < columns - 2:
             pixels.append((row, column))

@@ -21,9 +21,9 @@ class Hands:
         self._latest: tuple[int, int] | None = None
 
     def snap(self, caption: str) -> Shot:
-        if self._latest != (self.tab.frame, len(self.tab.tape)):
-            self.album.append(self.tab.picture())
-            self._latest = (self.tab.frame, len(self.tab.tape))
+        if self._latest != (self.tab.clock.frame, len(self.tab.tape)):
+            self.album.append(self.tab.view.picture())
+            self._latest = (self.tab.clock.frame, len(self.tab.tape))
         return Shot(caption, self.album[-1])
 
     def last_seen(self) -> Shot:
@@ -33,24 +33,24 @@ class Hands:
     @contextmanager
     def holding(self, *held: str | Button) -> Iterator[None]:
         for each in held:
-            self.tab.hold(each, True)
+            self.tab.input.hold(each, True)
         yield
         for each in reversed(held):
-            self.tab.hold(each, False)
+            self.tab.input.hold(each, False)
 
     def press(self, *held: str | Button, frames: int = TAP_FRAMES) -> None:
         with self.holding(*held):
-            self.tab.step(frames)
+            self.tab.clock.step(frames)
 
     def click(self, x: float, y: float, button: Button = Button.LEFT) -> None:
-        self.tab.move_to(x, y)
-        self.tab.step(2)  # A menu on a canvas learns what is under the pointer as it draws.
+        self.tab.input.move_to(x, y)
+        self.tab.clock.step(2)  # A menu on a canvas learns what is under the pointer as it draws.
         self.press(button)
 
     def click_on(self, item: Item) -> None:
         """Scrolls to the item first if it is out of the window."""
         y = item.y
         if not 0 < y < HEIGHT:
-            top = self.tab.scrolled()
-            y -= self.tab.scroll(top + y - HEIGHT / 2) - top
+            top = self.tab.view.scrolled()
+            y -= self.tab.input.scroll(top + y - HEIGHT / 2) - top
         self.click(item.x, y)

@@ -115,10 +115,10 @@ class ImageGauge:
         """The start of the path being followed, its latest picture, and how far it has come."""
 
     def mark(self) -> Pixels:
-        if not self._last or self._last[:2] != (self._tab.frame, len(self._tab.tape)):
-            grey = cv2.cvtColor(decode(self._tab.stage_picture()), cv2.COLOR_BGR2GRAY)
+        if not self._last or self._last[:2] != (self._tab.clock.frame, len(self._tab.tape)):
+            grey = cv2.cvtColor(decode(self._tab.view.stage_picture()), cv2.COLOR_BGR2GRAY)
             small = np.asarray(cv2.resize(grey, SIZE, interpolation=cv2.INTER_AREA), np.uint8)
-            self._last = (self._tab.frame, len(self._tab.tape), small)
+            self._last = (self._tab.clock.frame, len(self._tab.tape), small)
         return self._last[2]
 
     def turned(self, since: Pixels) -> Rotation | None:
@@ -132,7 +132,7 @@ class ImageGauge:
         _, last, so_far = self._path if self._path and self._path[0] is since else (since, since, Offset())
         path = []
         for _ in range(0, frames, FRAMES_A_PICTURE):
-            self._tab.step(FRAMES_A_PICTURE - 1)
+            self._tab.clock.step(FRAMES_A_PICTURE - 1)
             now = self.mark()
             flow, whole = flow_between(last, now), flow_between(since, now)
             if whole and whole.still:  # Back where it began, whatever the errors on the way add up to.
@@ -148,9 +148,9 @@ class ImageGauge:
     def come_to_rest(self, most_frames: int) -> bool:
         waited, wait, earlier = 0, 20, None
         while waited < most_frames:
-            self._tab.step(wait)
+            self._tab.clock.step(wait)
             before = self.mark()
-            self._tab.step(FRAMES_A_PICTURE)
+            self._tab.clock.step(FRAMES_A_PICTURE)
             after = self.mark()
             flow = flow_between(before, after)
             if flow.still if flow else (cv2.absdiff(before, after) > NOISE).mean() < STIRRING_SHARE:

@@ -45,10 +45,10 @@ class Shift:
 def sidestep(hands: Hands) -> bytes:
     """Steps left, takes a picture, and steps back."""
     hands.press("a")
-    hands.tab.step(GLIDE_FRAMES)
-    aside = hands.tab.stage_picture()
+    hands.tab.clock.step(GLIDE_FRAMES)
+    aside = hands.tab.view.stage_picture()
     hands.press("d")
-    hands.tab.step(GLIDE_FRAMES)
+    hands.tab.clock.step(GLIDE_FRAMES)
     return aside
 
 

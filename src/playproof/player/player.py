@@ -7,10 +7,12 @@ from typing import Any
 
 import numpy as np
 
+from playproof.browser.clock import FPS
 from playproof.browser.display import HEIGHT, WIDTH
 from playproof.browser.keys import Button
 from playproof.browser.screen import CENTRE
-from playproof.browser.tab import FPS, Tab, Tape
+from playproof.browser.tab import Tab
+from playproof.browser.tape import Tape
 from playproof.browser.view import DepthMap
 from playproof.player.camera_gauge import CameraGauge
 from playproof.player.gauge import Gauge, Offset, Rotation, wrapped
@@ -78,7 +80,7 @@ class FirstPersonPlayer(Hands):
             vars(self).pop(learnt, None)
 
     def read_screen(self) -> None:
-        if (passage := "\n".join(item.text for item in self.tab.words())) not in self.passages:
+        if (passage := "\n".join(item.text for item in self.tab.view.words())) not in self.passages:
             self.passages.append(passage)
 
     @property
@@ -90,7 +92,7 @@ class FirstPersonPlayer(Hands):
     def gauge(self) -> Gauge[Any]:
         """The camera, unless there is none, or the picture shows a movement that it does not."""
         camera, image = CameraGauge(self.tab), self._image
-        if self.tab.pose and (self.responds(camera) or not self.responds(image)):
+        if self.tab.view.pose and (self.responds(camera) or not self.responds(image)):
             return camera
         return image
 
@@ -100,7 +102,7 @@ class FirstPersonPlayer(Hands):
 
     def responds(self, gauge: Gauge[Any]) -> bool:
         """The mouse first, since it leaves the player where they were."""
-        return (self.tab.locked and self._turns(gauge)) or self.walks(gauge)
+        return (self.tab.input.locked and self._turns(gauge)) or self.walks(gauge)
 
     def _turns(self, gauge: Gauge[Any]) -> bool:
         turns = []
@@ -124,7 +126,7 @@ class FirstPersonPlayer(Hands):
 
     @cached_property
     def mouse(self) -> Mouse:
-        for drag in (None,) if self.tab.locked else (None, Button.LEFT, Button.RIGHT):
+        for drag in (None,) if self.tab.input.locked else (None, Button.LEFT, Button.RIGHT):
             self.move_mouse(2, 0, drag)  # Games drop the first movement after the lock.
             across, upward = self._gain(1, 0, drag), self._gain(0, -1, drag)
             if across or upward:
@@ -136,8 +138,8 @@ class FirstPersonPlayer(Hands):
         for sign in (1, -1):
             start = self.gauge.mark()
             self.move_mouse(sign * x * NUDGE_PIXELS, sign * y * NUDGE_PIXELS, drag)
-            if x and self.camera and start and self.tab.pose:
-                self.camera.learn_sky(start, self.tab.pose)
+            if x and self.camera and start and self.tab.view.pose:
+                self.camera.learn_sky(start, self.tab.view.pose)
             turn = self.gauge.turned(start) or Rotation()
             self.move_mouse(-sign * x * NUDGE_PIXELS, -sign * y * NUDGE_PIXELS, drag)
             if abs(angle := turn.right if x else turn.up) > 0.2:
@@ -150,22 +152,22 @@ class FirstPersonPlayer(Hands):
         for stroke in range(strokes):
             x, y = (round(total * (stroke + 1) / strokes) - round(total * stroke / strokes) for total in (dx, dy))
             if drag:
-                self.tab.move_to(*CENTRE)
+                self.tab.input.move_to(*CENTRE)
             with self.holding(drag) if drag else nullcontext():
-                self.tab.move_by(x, y)
+                self.tab.input.move_by(x, y)
                 if drag or stroke < strokes - 1:
-                    self.tab.step(DRAG_FRAMES if drag else 1)
+                    self.tab.clock.step(DRAG_FRAMES if drag else 1)
         if drag:
-            self.tab.move_to(*CENTRE)
+            self.tab.input.move_to(*CENTRE)
         for _ in range(15):
-            *_, first, _, _, last = self.tab.step(5)
+            *_, first, _, _, last = self.tab.clock.step(5)
             if not first or not last or abs(first.forward - last.forward).max() < 2e-4:
                 break
 
     @property
     def facing(self) -> Rotation:
         """By the camera, or else reckoned from the mouse's movements since play began."""
-        return self.camera.facing(self.tab.pose) if self.camera and self.tab.pose else self._reckoned
+        return self.camera.facing(self.tab.view.pose) if self.camera and self.tab.view.pose else self._reckoned
 
     def face(self, heading: float | None = None, pitch: float | None = None) -> None:
         """Turns as near as the game allows, even one whose mouse is inverted."""
@@ -177,8 +179,8 @@ class FirstPersonPlayer(Hands):
             if max(abs(right), abs(up)) < 2:
                 return
             dx, dy = right and right / mouse.across, up and -up / mouse.upward
-            if not self.tab.locked and not mouse.drag:  # A free pointer stays in the window, with room to spare.
-                x, y = self.tab.pointer
+            if not self.tab.input.locked and not mouse.drag:  # A free pointer stays in the window, with room to spare.
+                x, y = self.tab.input.pointer
                 dx = min(max(x + dx, EDGE_PIXELS), WIDTH - EDGE_PIXELS) - x
                 dy = min(max(y + dy, EDGE_PIXELS / 3), HEIGHT - EDGE_PIXELS / 3) - y
             self._turn_by(dx, dy)
@@ -191,9 +193,13 @@ class FirstPersonPlayer(Hands):
         return self.gauge.turned(start)
 
     def _turn_by(self, dx: float, dy: float) -> None:
-        mouse, now, (x, y) = self.mouse, self.facing, self.tab.pointer
+        mouse, now, (x, y) = self.mouse, self.facing, self.tab.input.pointer
         self.move_mouse(dx, dy, mouse.drag)
-        moved = (dx, dy) if self.tab.locked or mouse.drag else (self.tab.pointer[0] - x, self.tab.pointer[1] - y)
+        moved = (
+            (dx, dy)
+            if self.tab.input.locked or mouse.drag
+            else (self.tab.input.pointer[0] - x, self.tab.input.pointer[1] - y)
+        )
         self._reckoned = Rotation(wrapped(now.right + moved[0] * mouse.across), now.up - moved[1] * mouse.upward)
 
     def trust_the_picture(self) -> bool:
@@ -205,12 +211,12 @@ class FirstPersonPlayer(Hands):
 
     def nearby(self) -> DepthMap | None:
         """The distances of what is within a few steps, if there is a camera."""
-        return self.tab.relief(NEARBY * self.camera.block) if self.camera else None
+        return self.tab.view.depth_map(NEARBY * self.camera.block) if self.camera else None
 
     def find_the_world(self) -> None:
         """A camera can be read only while something is drawn, and at the edge of a small world that may be nothing."""
         for _ in range(4):
-            if self.camera and not self.tab.pose:
+            if self.camera and not self.tab.view.pose:
                 self.face(self.facing.right + 90, -30)
 
     def rest(self, most_frames: int = REST_FRAMES) -> bool:
@@ -224,12 +230,12 @@ class FirstPersonPlayer(Hands):
 
     def _give_up_drifting_camera(self) -> bool:
         """Gives up a camera that moves while the depths and the picture stand still. True if it did."""
-        if not self.camera or self.camera.falling or not (before := self.tab.relief()):
+        if not self.camera or self.camera.falling or not (before := self.tab.view.depth_map()):
             return False
         solid, start = np.isfinite(before.depth), self._image.mark()
         for frames in (11, 23):
-            self.tab.step(frames)
-            flow, after = flow_between(start, self._image.mark()), self.tab.relief()
+            self.tab.clock.step(frames)
+            flow, after = flow_between(start, self._image.mark()), self.tab.view.depth_map()
             if not flow or not flow.still or not after or solid.mean() < 0.1:
                 return False
             if np.isclose(before.depth, after.depth, rtol=0.002)[solid].mean() < 0.6:

@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from playproof.browser.clock import FPS
 from playproof.browser.display import HEIGHT, WIDTH
 from playproof.browser.screen import CENTRE, ItemKind, Screen
-from playproof.browser.tab import FPS, Tab
+from playproof.browser.tab import Tab
 from playproof.player.camera_gauge import CameraGauge
 from playproof.player.image_gauge import ImageGauge
 from playproof.player.menus import (
@@ -48,18 +49,22 @@ class StartResult:
 
 def await_screen(tab: Tab) -> Screen:
     """Runs the game until it is ready for the player, or plainly never will be."""
-    began = progressed = tab.frame
+    began = progressed = tab.clock.frame
     last: tuple[object, ...] = ()
     while True:
-        tab.step(GLANCE_FRAMES * (1 + (tab.frame - began) // (5 * FPS)))
-        screen = tab.screen()
-        if (now := (tab.activity, *screen.texts)) != last:
-            busy, progressed, last = bool(last) and now[0] != last[0], tab.frame, now
+        tab.clock.step(GLANCE_FRAMES * (1 + (tab.clock.frame - began) // (5 * FPS)))
+        screen = tab.view.screen()
+        if (now := (tab.clock.activity, *screen.texts)) != last:
+            busy, progressed, last = bool(last) and now[0] != last[0], tab.clock.frame, now
         else:
             busy = False
         offered = any(move.promise >= LIKELY for move in moves_on(screen))
-        waiting = (is_loading(screen) and not offered) or (busy and tab.frame - began < 5 * FPS)
-        if not waiting or tab.frame - progressed > STALLED_FRAMES or not 0 <= tab.frame - began < LOADING_FRAMES:
+        waiting = (is_loading(screen) and not offered) or (busy and tab.clock.frame - began < 5 * FPS)
+        if (
+            not waiting
+            or tab.clock.frame - progressed > STALLED_FRAMES
+            or not 0 <= tab.clock.frame - began < LOADING_FRAMES
+        ):
             return screen
 
 
@@ -77,25 +82,25 @@ def follow_menus(player: FirstPersonPlayer) -> StartResult:
     tab, tries = player.tab, Counter[MenuMove]()
     screen = await_screen(tab)
     if not screen.items or is_loading(screen):
-        tab.step(SECOND_CHANCE_FRAMES if not screen.stage else FPS)
+        tab.clock.step(SECOND_CHANCE_FRAMES if not screen.stage else FPS)
         screen = await_screen(tab)
     dismissed = False
-    while not tab.locked and tries.total() < MOST_MOVES:
+    while not tab.input.locked and tries.total() < MOST_MOVES:
         offers = [move for move in moves_on(screen, resuming=player.has_played) if move.promise >= LIKELY]
         in_the_way = menu_in_the_way(screen)
         move = min(offers, key=lambda offer: tries[offer], default=None)
         if move is None or tries[move] >= (2 if in_the_way and not dismissed else 1) or (dismissed and not in_the_way):
             break
         if tries[move]:
-            tab.step(SECOND_CHANCE_FRAMES)
+            tab.clock.step(SECOND_CHANCE_FRAMES)
         tries[move] += 1
         move.make(player)
         screen = await_screen(tab)
         if move in moves_on(screen) and in_the_way:  # It may be fading out.
-            tab.step(FPS)
-            screen = tab.screen()
+            tab.clock.step(FPS)
+            screen = tab.view.screen()
         dismissed = move not in moves_on(screen)
-    playing = tab.locked or (dismissed and not menu_in_the_way(screen) and not is_loading(screen))
+    playing = tab.input.locked or (dismissed and not menu_in_the_way(screen) and not is_loading(screen))
     return StartResult(playing, tuple(move.name for move in tries), screen)
 
 
@@ -112,8 +117,8 @@ def enter_world(
         player.read_screen()
         if not resuming:
             player.opening = list(tab.tape)
-        if tab.locked and (playing := _world_has_come(player)) is not None:
-            return StartResult(playing, tuple(made), tab.screen())
+        if tab.input.locked and (playing := _world_has_come(player)) is not None:
+            return StartResult(playing, tuple(made), tab.view.screen())
         if not uses_lock and _plays_unlocked(player, screen):
             return StartResult(True, tuple(made), screen)
         place, move = _next_move(player, screen, tried, uses_lock, resuming)
@@ -122,14 +127,14 @@ def enter_world(
             made.append(move.name)
             player.met_painted_menu |= "drawn" in move.name
             move.make(player)
-            if at_lock and tab.locked:
+            if at_lock and tab.input.locked:
                 at_lock()
         elif uses_lock and _plays_unlocked(player, screen):
             return StartResult(True, tuple(made), screen)
         elif second_chance:
             second_chance = False
             tried = {(at, old) for at, old in tried if old.promise < LIKELY and old.name != "clicking the game"}
-            tab.step(SECOND_CHANCE_FRAMES)
+            tab.clock.step(SECOND_CHANCE_FRAMES)
         else:
             break
         screen = await_screen(tab)
@@ -161,7 +166,7 @@ def _next_move(
     else:
         met_named_menu = any(move.promise >= LIKELY for _, move in tried)
         may_be_painted = (player.met_painted_menu or not (resuming or met_named_menu)) and not _walks(player)
-        painted = painted_buttons(player.tab.picture()) if may_be_painted else []
+        painted = painted_buttons(player.tab.view.picture()) if may_be_painted else []
         place |= frozenset(painted if len(painted) > 1 else ())
         ordered = [*painted, *game, *keys, *others] if len(painted) > 1 else [*game, *painted, *keys, *others]
     ordered += [move for move in offered if move.promise <= UNKNOWN - 1]
@@ -178,18 +183,18 @@ def _clicks_on_the_game(screen: Screen) -> list[MenuMove]:
 
 
 def _walks(player: FirstPersonPlayer) -> bool:
-    return player.tab.pose is not None and player.walks(CameraGauge(player.tab))
+    return player.tab.view.pose is not None and player.walks(CameraGauge(player.tab))
 
 
 def _responds(player: FirstPersonPlayer) -> bool:
     tab = player.tab
-    return player.responds(CameraGauge(tab) if tab.pose else ImageGauge(tab))
+    return player.responds(CameraGauge(tab) if tab.view.pose else ImageGauge(tab))
 
 
 def _plays_unlocked(player: FirstPersonPlayer, screen: Screen) -> bool:
     if menu_in_the_way(screen) or screen.curtain >= CURTAIN or is_loading(screen):
         return False
-    player.tab.move_to(*CENTRE)
+    player.tab.input.move_to(*CENTRE)
     return _responds(player)
 
 
@@ -200,12 +205,12 @@ def _world_has_come(player: FirstPersonPlayer) -> bool | None:
     """
     tab = player.tab
     for last in (False, False, True):
-        screen = tab.screen()
+        screen = tab.view.screen()
         covered = screen.curtain >= CURTAIN and (menu_in_the_way(screen) or is_loading(screen))
         if not covered and (last or _responds(player)):
             return True
-        tab.step(SECOND_CHANCE_FRAMES if last else FPS * 2)
+        tab.clock.step(SECOND_CHANCE_FRAMES if last else FPS * 2)
         await_screen(tab)
-        if not tab.locked:
+        if not tab.input.locked:
             return None
     return False

@@ -58,7 +58,7 @@ def floors_below(player: FirstPersonPlayer) -> list[float] | None:
     if not player.camera:
         return None
     player.face(pitch=-80)
-    relief = player.tab.relief()
+    relief = player.tab.view.depth_map()
     if not relief or player.facing.up > -55:
         return None
     north, east, up = points(player.camera, relief).T
@@ -75,7 +75,7 @@ def floors_below(player: FirstPersonPlayer) -> list[float] | None:
     if not (ledges := _ledges(player.camera, relief)):
         heading = player.facing.right
         player.face(heading + 180)
-        behind = player.tab.relief()
+        behind = player.tab.view.depth_map()
         ledges = _ledges(player.camera, behind) if behind else []
         player.face(heading)
     return ledges + floors
@@ -141,7 +141,7 @@ def stroll(player: FirstPersonPlayer, blocks: float, stride: int = 6) -> float:
             if stuck and player.camera:
                 hops += 1
                 player.press("space", frames=10)
-                player.tab.step(20)  # Two presses close together can start flight.
+                player.tab.clock.step(20)  # Two presses close together can start flight.
     player.rest()
     return covered
 
@@ -166,7 +166,7 @@ def descend(player: FirstPersonPlayer) -> None:
     for key in ("shift", "w", "c", "q"):
         for _ in range(8):
             player.face(pitch=-85)
-            relief = player.tab.relief()
+            relief = player.tab.view.depth_map()
             if (
                 not relief
                 or not player.camera
@@ -191,7 +191,7 @@ def approach(player: FirstPersonPlayer) -> None:
         reliefs = []
         for heading in HEADINGS:
             player.face(heading, SURVEY_PITCH / 2)
-            reliefs.append(player.tab.relief())
+            reliefs.append(player.tab.view.depth_map())
         if not player.camera or not any(reliefs):
             return
         seen = np.concatenate([points(player.camera, relief) for relief in reliefs if relief])

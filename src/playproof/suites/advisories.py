@@ -21,8 +21,8 @@ def try_look_spike(context: CheckContext) -> None:
     if not player.camera:
         return
     start = player.gauge.mark()
-    player.tab.move_by(0, SPIKE_PIXELS)
-    player.tab.step(30)
+    player.tab.input.move_by(0, SPIKE_PIXELS)
+    player.tab.clock.step(30)
     turn = player.gauge.turned(start)
     if turn and turn.size > THROWN_DEGREES:
         context.advisories["look_spike"] = (
@@ -50,14 +50,14 @@ def try_walking_into_block(context: CheckContext, before: AimedView) -> None:
 
 def try_context_menu(context: CheckContext) -> None:
     """`read_log` reports what comes of it."""
-    if context.player.tab.locked:
+    if context.player.tab.input.locked:
         context.player.tab.offer_context_menu()
 
 
 def read_log(context: CheckContext) -> None:
     tab = context.player.tab
     log = tab.traffic.log
-    if tab.context_menus and context.genre.three_dimensional:
+    if tab.clock.context_menus and context.genre.three_dimensional:
         context.advisories["context_menu"] = (
             "The right button can open the browser's menu: `contextmenu` is not prevented."
         )

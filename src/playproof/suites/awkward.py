@@ -1,6 +1,7 @@
 """Advisories on what players do to a game and developers do not: other screens, other windows, and a lost focus."""
 
-from playproof.browser.tab import FPS, cut
+from playproof.browser.clock import FPS
+from playproof.browser.tape import cut
 from playproof.player.controls import FEWEST_PIXELS
 from playproof.player.pictures import changed
 from playproof.suites.suite import CheckContext
@@ -18,12 +19,12 @@ def _holding(context: CheckContext, rate: int, frames: list[int]) -> list[bytes]
     """Pictures at these frames of a walk to the right."""
     tab, pictures = context.player.tab, []
     tab.replay(context.in_play)
-    tab.set_rate(rate)
-    began = tab.frame
+    tab.clock.set_rate(rate)
+    began = tab.clock.frame
     with context.player.holding(*KEYS):
         for frame in frames:
-            tab.step(began + frame - 1 - tab.frame)
-            pictures.append(tab.picture())
+            tab.clock.step(began + frame - 1 - tab.clock.frame)
+            pictures.append(tab.view.picture())
     return pictures
 
 
@@ -50,15 +51,15 @@ def try_losing_focus(context: CheckContext) -> None:
     for unheard in (False, True):
         tab.replay(context.in_play)
         with context.player.holding(*KEYS):
-            tab.step(4)
+            tab.clock.step(4)
             if unheard:
-                tab.set_focus(False)
+                tab.input.set_focus(False)
         if not unheard:
-            tab.set_focus(False)
-        tab.step(4)
-        tab.set_focus(True)
-        tab.step(FPS // 2)
-        pictures.append(tab.picture())
+            tab.input.set_focus(False)
+        tab.clock.step(4)
+        tab.input.set_focus(True)
+        tab.clock.step(FPS // 2)
+        pictures.append(tab.view.picture())
     if changed(pictures[0], pictures[1]).sum() >= FEWEST_PIXELS and _repeats(context, pictures[1]):
         context.advisories["stuck_key"] = (
             "A key that is let go while another window has the focus stays held. Clear the held keys on `blur`."
@@ -68,19 +69,19 @@ def try_losing_focus(context: CheckContext) -> None:
 def _repeats(context: CheckContext, picture: bytes) -> bool:
     """Whether the same play gives that picture again, without which a difference shows nothing."""
     tab = context.player.tab
-    tab.replay(cut(tab.tape, tab.frame - 1))
-    return bool(changed(tab.picture(), picture).sum() < FEWEST_PIXELS)
+    tab.replay(cut(tab.tape, tab.clock.frame - 1))
+    return bool(changed(tab.view.picture(), picture).sum() < FEWEST_PIXELS)
 
 
 def try_small_windows(context: CheckContext) -> None:
     tab, lost = context.player.tab, []
-    usual = tab.stage_in_view()
+    usual = tab.view.stage_in_view()
     if not usual:
         return
     for name, width, height, phone in WINDOWS:
         with tab.window.sized(width, height, phone=phone):
-            tab.step(FPS // 4)
-            if (share := tab.stage_in_view()) is not None and share < LEAST_IN_VIEW * usual:
+            tab.clock.step(FPS // 4)
+            if (share := tab.view.stage_in_view()) is not None and share < LEAST_IN_VIEW * usual:
                 lost.append(f"{share:.0%} of it on {name}")
     if lost:
         context.advisories["small_window"] = f"The canvas does not fit a small screen: {' and '.join(lost)} is in view."

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from playproof.browser.clock import FPS
 from playproof.browser.keys import Button
-from playproof.browser.tab import FPS
 from playproof.player.edits import (
     LONGEST_RANGE,
     NEAREST,
@@ -51,7 +51,7 @@ def _try(
     player: FirstPersonPlayer, gesture: Gesture, holds: tuple[int, ...], within: float = USUAL_RANGE
 ) -> EditAttempt:
     """Taps, and if that does nothing holds the button or key down for each of `holds` in turn."""
-    player.tab.step(TAP_FRAMES)
+    player.tab.clock.step(TAP_FRAMES)
     shot, before = player.snap("Before"), take_aim_from_two_places(player, within)
     stirring = _after(player, before, 10)
     if stirring not in (BlockChange.NONE, BlockChange.ELSEWHERE):
@@ -90,7 +90,7 @@ def _try(
 
 
 def _after(player: FirstPersonPlayer, before: AimedView, frames: int) -> BlockChange:
-    player.tab.step(frames - 1)
+    player.tab.clock.step(frames - 1)
     return compare(player, before, take_aim(player, before.within))
 
 
@@ -203,7 +203,7 @@ def _gather(player: FirstPersonPlayer, attempt: int) -> None:
     if _aim(player, attempt, 0):
         _try(player, LEFT, HOLDS)
         stroll(player, 2.0)
-        player.tab.step(FPS)
+        player.tab.clock.step(FPS)
         find_open_ground(player)
 
 

@@ -49,7 +49,7 @@ def ground(context: CheckContext) -> Finding:
     walked = _walk_on_ground(context)
     resting, later = player.rest(), floors_below(player)
     shots = (before, player.snap("After walking"))
-    if player.camera and not player.tab.pose:
+    if player.camera and not player.tab.view.pose:
         return Finding(False, "After a few steps, the world is no longer in view at all.", shots)
     if not resting:
         return Finding(False, f"After walking {walked:.1f} blocks over solid ground, the player keeps falling.", shots)
@@ -160,7 +160,7 @@ def walk(context: CheckContext) -> Finding:
             find_open_ground(player, attempt // 2 - 1)
         player.face(heading, TRIAL_PITCH)
         player.find_the_world()
-        if attempt and player.camera and not player.tab.pose and not any(good.values()):
+        if attempt and player.camera and not player.tab.view.pose and not any(good.values()):
             return Finding(False, "After the first step, the world is no longer in view at all.", tuple(shots))
         heading = round(player.facing.right)
         for key in (key for pair in ("ws", "ad") if any(len(good[k]) < needed for k in pair) for key in pair):
@@ -234,11 +234,11 @@ def jump(context: CheckContext) -> Finding:
 
 
 def _pictures_of_jump(player: FirstPersonPlayer) -> tuple[Shot, ...]:
-    player.tab.step(30)  # Two presses close together can start flight.
+    player.tab.clock.step(30)  # Two presses close together can start flight.
     player.rest()
     before = player.snap("Before")
     with player.holding("space"):
-        player.tab.step(12)
+        player.tab.clock.step(12)
         after = player.snap("0.2 s after Space")
     player.rest()
     return before, after
@@ -247,17 +247,17 @@ def _pictures_of_jump(player: FirstPersonPlayer) -> tuple[Shot, ...]:
 def resume(context: CheckContext) -> Finding:
     """Whatever worked before Esc has to work after it."""
     player, tab = context.player, context.player.tab
-    was_locked, looked, walked = tab.locked, bool(player.mouse.across), player.walks(player.gauge)
+    was_locked, looked, walked = tab.input.locked, bool(player.mouse.across), player.walks(player.gauge)
     if not looked and not walked:
         raise BlockedError("look")
     player.face(pitch=0)
     player.press("escape")
-    tab.step(30)
+    tab.clock.step(30)
     paused, pages = player.snap("After Esc"), tab.pages_loaded
     entry = enter_world(player, uses_lock=was_locked, resuming=True, at_lock=lambda: try_look_spike(context))
     how = f"After Esc and {entry.story}" if entry.moves else "After Esc"
     problem = None
-    if not entry.playing or (was_locked and not tab.locked):
+    if not entry.playing or (was_locked and not tab.input.locked):
         problem = "the mouse is not captured again" if entry.playing else "the game did not go back into play"
     elif tab.pages_loaded > pages:
         problem = "play came back only by loading the page again"

@@ -16,7 +16,7 @@ def open_context(tab: Tab, suite: str | None) -> CheckContext:
     """With no suite named, the game's code chooses one."""
     status = tab.open()
     await_screen(tab)
-    genre = read_genre(tab.source(), has_camera=tab.pose is not None)
+    genre = read_genre(tab.source(), has_camera=tab.view.pose is not None)
     return CheckContext(FirstPersonPlayer(tab), SUITES[suite] if suite else choose_suite(genre)[0], genre, status)
 
 
@@ -27,7 +27,7 @@ def open_game(tab: Tab, suite: str | None) -> OpenedGame:
     def start() -> StartResult:
         context.forget("controls")  # What was found before a reload says nothing of the page now.
         entry = context.start()
-        if entry.playing and (context.suite.rests_after_start or tab.locked):
+        if entry.playing and (context.suite.rests_after_start or tab.input.locked):
             context.player.rest()
         return entry
 

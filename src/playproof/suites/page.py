@@ -2,8 +2,9 @@
 
 from statistics import fmean, median
 
+from playproof.browser.clock import FPS
 from playproof.browser.keys import Button
-from playproof.browser.tab import FPS, Tab
+from playproof.browser.tab import Tab
 from playproof.player.findings import Finding
 from playproof.player.menus import LIKELY, UNKNOWN, click_at, is_loading, moves_on, painted_buttons, press
 from playproof.player.pictures import changed, edges
@@ -63,7 +64,9 @@ def starts(context: CheckContext) -> Finding:
     if entry.playing:
         context.in_play = list(player.tab.tape)
         how = f"after {entry.story}" if entry.moves else "with no menu"
-        return Finding(True, f"Play began {how}{', with the mouse captured' if player.tab.locked else ''}.", shots)
+        return Finding(
+            True, f"Play began {how}{', with the mouse captured' if player.tab.input.locked else ''}.", shots
+        )
     if context.failed("loads"):
         raise BlockedError("loads")
     shown = " / ".join(entry.screen.texts)[:120]
@@ -89,22 +92,22 @@ def _without_a_start_button(context: CheckContext, entry: StartResult) -> StartR
         return entry
     unnamed = [move for move in moves_on(entry.screen) if UNKNOWN - 1 < move.promise < LIKELY]
     curtained = entry.screen.curtain > 0.3 and bool(unnamed)
-    if not entry.screen.items and not edges(tab.picture(), 10).any():
+    if not entry.screen.items and not edges(tab.view.picture(), 10).any():
         return entry
     opening, made = list(tab.tape), list(entry.moves)
     if not curtained and context.controls.holds:
         tab.replay(opening)
         return StartResult(True, entry.moves, entry.screen)
-    painted = painted_buttons(tab.picture())[:3] if entry.screen.stage else []
+    painted = painted_buttons(tab.view.picture())[:3] if entry.screen.stage else []
     generic = [click_at(*entry.screen.middle, "clicking the game"), press("enter"), press("space")]
     for move in [*unnamed[:4], *painted, *generic]:
         made.append(move.name)
         move.make(player)
-        screen, frame = await_screen(tab), tab.frame
-        moved = tab.picture()
+        screen, frame = await_screen(tab), tab.clock.frame
+        moved = tab.view.picture()
         tab.replay(opening)
-        tab.step(frame - tab.frame)
-        if changed(tab.picture(), moved).mean() > NEW_SCREEN and move not in moves_on(screen):
+        tab.clock.step(frame - tab.clock.frame)
+        if changed(tab.view.picture(), moved).mean() > NEW_SCREEN and move not in moves_on(screen):
             move.make(player)
             onward = follow_menus(player)
             context.forget("controls")  # They were tried on the menu.
@@ -115,26 +118,26 @@ def _without_a_start_button(context: CheckContext, entry: StartResult) -> StartR
 
 
 def _is_animated(tab: Tab) -> bool:
-    tab.step(FPS)
-    return any(work.computing or work.waiting for work in tab.work[-FPS:])
+    tab.clock.step(FPS)
+    return any(work.computing or work.waiting for work in tab.clock.work[-FPS:])
 
 
 def no_errors(context: CheckContext, *, always_play: bool = True) -> Finding:
     """Without `always_play`, it plays only if the checks before it have played too little."""
     tab = context.player.tab
     log, started = tab.traffic.log, not context.failed("starts")
-    if started and (always_play or tab.frame < LEAST_PLAY_FRAMES):
+    if started and (always_play or tab.clock.frame < LEAST_PLAY_FRAMES):
         _play_about(context)
     shots = (context.player.snap("The end of play") if log.thrown or log.caught else context.player.last_seen(),)
     if log.thrown:
         return Finding(False, f"The game threw {_times(log.thrown.times)}: {log.thrown}.", shots)
     if log.caught:
         return Finding(False, f"The game threw {_times(log.caught.times)}, and only logged it: {log.caught}.", shots)
-    if tab.context_lost:
+    if tab.clock.context_lost:
         return Finding(False, "The game lost its WebGL context.", shots)
     if not started:
         raise BlockedError("starts")
-    return Finding(True, f"Nothing threw in {len(tab.work) / FPS:.0f} s of game time.", shots)
+    return Finding(True, f"Nothing threw in {len(tab.clock.work) / FPS:.0f} s of game time.", shots)
 
 
 def _times(count: int) -> str:
@@ -146,23 +149,23 @@ def _play_about(context: CheckContext) -> None:
     player = context.player
     for key in ("right", "d", "space", "up", "w", "left", "a", "down", "s", "space", "right", "d"):
         player.press(key, frames=45)
-    screen = player.tab.screen()
+    screen = player.tab.view.screen()
     if screen.stage:
         for button in (Button.LEFT, Button.RIGHT):
             player.click(*screen.middle, button)
-    player.tab.step(3 * FPS)
+    player.tab.clock.step(3 * FPS)
 
 
 def smooth(context: CheckContext, *, with_arrows: bool = True) -> Finding:
     player, tab = context.player, context.player.tab
-    loop_ms, stretches = [tab.calibrate()], []
-    tab.pay_in_full(True)
+    loop_ms, stretches = [tab.clock.calibrate()], []
+    tab.clock.pay_in_full(True)
     for keys in (("w", "right"), ("s", "left")) * 3:
-        tab.move_by(10 if "w" in keys else -10, 0)
+        tab.input.move_by(10 if "w" in keys else -10, 0)
         player.press(*(keys if with_arrows else keys[:1]), frames=15)
-        stretches.append(tab.work[-15:])
-        loop_ms.append(tab.calibrate())
-    tab.pay_in_full(False)
+        stretches.append(tab.clock.work[-15:])
+        loop_ms.append(tab.clock.calibrate())
+    tab.clock.pay_in_full(False)
     speed = CALIBRATION_MS / (median(loop_ms) or CALIBRATION_MS)
     frame_ms = median(fmean(max(work.computing * speed, work.waiting) for work in frames) for frames in stretches)
     detail = (

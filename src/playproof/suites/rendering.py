@@ -40,14 +40,14 @@ def renders(context: CheckContext, *, voxel: bool = False) -> Finding:
     first = _in_view(player, voxel=voxel)
     if first.holds:
         return first
-    if (share := tab.stage_in_view()) is not None and share < 0.99:
+    if (share := tab.view.stage_in_view()) is not None and share < 0.99:
         with tab.window.sized(WIDTH, 2 * HEIGHT, phone=False):
-            tab.step(2)
+            tab.clock.step(2)
             whole = _in_view(player, voxel=voxel)
-        tab.step(2)
+        tab.clock.step(2)
         if whole.holds:
             return Finding(True, f"{whole.detail} That needed a taller window.", whole.shots)
-    tab.step(300)
+    tab.clock.step(300)
     if not voxel:
         return _in_view(player, voxel=False)
     for heading, pitch in zip(HEADINGS, (-25, -10, -45, -25), strict=True):
@@ -67,7 +67,7 @@ def _before_a_fall(player: FirstPersonPlayer) -> Finding | None:
     player.forget_world()
     for dx, dy in SWEEP:
         player.move_mouse(dx, dy, None)
-        if not tab.pose:
+        if not tab.view.pose:
             continue
         seen = _in_view(player, voxel=True, least=LEAST_DISTANT_WORLD)
         if seen.holds and not player.rest() and player.is_falling:
@@ -79,15 +79,15 @@ def _before_a_fall(player: FirstPersonPlayer) -> Finding | None:
 
 def _in_view(player: FirstPersonPlayer, *, voxel: bool, least: float = LEAST_WORLD) -> Finding:
     tab = player.tab
-    first_person = voxel or tab.locked
-    earlier = tab.picture(without_world=True) if tab.pose and not first_person else None
+    first_person = voxel or tab.input.locked
+    earlier = tab.view.picture(without_world=True) if tab.view.pose and not first_person else None
     shot = player.snap("In play")
-    relief, screen = tab.relief(), tab.screen()
+    relief, screen = tab.view.depth_map(), tab.view.screen()
     if relief is None:
         return _drawn_flat(player, shot, screen, first_person=first_person)
     if first_person and (relief.depth < WORLD_DISTANCES[0]).mean() > 0.9:
         return Finding(False, "The view is filled by something less than a block away.", (shot,))
-    without = tab.picture(without_world=True)
+    without = tab.view.picture(without_world=True)
     canvas = _canvas(screen, shot)
     if first_person:
         region = canvas & _on_canvas(_land(relief), screen, canvas)
@@ -140,7 +140,7 @@ def _drawn_flat(player: FirstPersonPlayer, shot: Shot, screen: Screen, *, first_
     """With no depths to read, a world is detail on the game's own surface, apart from its text and HUD."""
     if is_loading(screen) and screen.curtain > 0.6:
         return Finding(False, "A loading screen covers the game.", (shot,))
-    stage, canvas = player.tab.stage_picture(), _canvas(screen, shot)
+    stage, canvas = player.tab.view.stage_picture(), _canvas(screen, shot)
     area = canvas & _clear_of_words(screen, canvas)
     detail = edges(stage, CONTRAST) & area
     if detail.sum() < FEWEST_EDGES:

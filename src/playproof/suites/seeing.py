@@ -40,10 +40,10 @@ def hud(context: CheckContext) -> Finding:
     """A HUD is what is left when the world is taken away, or what stays put while the view turns."""
     player = context.player
     shot = player.snap("In play")
-    if has_camera := player.tab.pose is not None:
-        bare = player.tab.picture(without_world=True)
+    if has_camera := player.tab.view.pose is not None:
+        bare = player.tab.view.picture(without_world=True)
         outline = edges(bare, 14)
-        slot_outline = outline & _clear_of_text(player.tab.screen())
+        slot_outline = outline & _clear_of_text(player.tab.view.screen())
         if outline.mean() < LARGEST_HUD and (parts := _hud_parts(outline, slot_outline)):
             return Finding(True, f"The HUD shows {parts}.", (shot, Shot("The same view without the world", bare)))
     views = [shot.jpeg]
@@ -53,15 +53,15 @@ def hud(context: CheckContext) -> Finding:
     player.face(pitch=0)
     lasting = reduce(np.logical_and, (edges(view, 20) for view in views))
     screen_is_still = changed(views[0], views[-1]).mean() < 0.1
-    if screen_is_still and player.tab.screen().stage and not context.failed("renders"):
-        lasting &= ~edges(player.tab.stage_picture(), 14)
+    if screen_is_still and player.tab.view.screen().stage and not context.failed("renders"):
+        lasting &= ~edges(player.tab.view.stage_picture(), 14)
     shots = (shot, Shot("Facing another way", views[1]))
     # A crosshair may take its colour from the world, but the sides of slots keep theirs. With a camera, slots would
     # have shown without the world, and what else stays put is a hand.
     steady = ~reduce(np.logical_or, (changed(views[0], view, by=40) for view in views[1:]))
     if parts := _hud_parts(
         _if_symmetric(lasting),
-        lasting & grown(steady, 1) & (not has_camera) & _clear_of_text(player.tab.screen()),
+        lasting & grown(steady, 1) & (not has_camera) & _clear_of_text(player.tab.view.screen()),
     ):
         return Finding(True, f"The HUD shows {parts}.", shots)
     if screen_is_still and not has_camera and not context.failed("renders"):
@@ -106,7 +106,7 @@ def hotbar(context: CheckContext) -> Finding:
     player, tab = context.player, context.player.tab
     choices: list[tuple[str, Callable[[], None], Callable[[], None]]] = [
         ("Keys 2 and 1", partial(player.press, "2"), partial(player.press, "1")),
-        ("The wheel's two directions", partial(tab.wheel, True), partial(tab.wheel, False)),
+        ("The wheel's two directions", partial(tab.input.wheel, True), partial(tab.input.wheel, False)),
     ]
     # While the 3D view is not drawn again nothing in the world can move, so that comes first.
     for redraw in (False, True):
@@ -114,8 +114,8 @@ def hotbar(context: CheckContext) -> Finding:
             pictures = []
             for choose, frames in ((there, 23), (back, 31), (there, 37), (back, 29)):
                 choose()
-                tab.step(frames)
-                pictures.append(tab.picture(redraw=redraw))
+                tab.clock.step(frames)
+                pictures.append(tab.view.picture(redraw=redraw))
                 if len(pictures) == 2 and changed(pictures[0], pictures[1], by=24).sum() < SMALLEST_SELECTION:
                     break
             shots = (Shot("One choice", pictures[0]), Shot("The other", pictures[1]))

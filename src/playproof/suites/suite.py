@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from playproof.browser.tab import Tape
+from playproof.browser.tape import Tape
 from playproof.player.controls import try_controls
 from playproof.player.findings import Finding
 from playproof.player.genre import Genre
@@ -98,7 +98,7 @@ class CheckContext:
         except BlockedError as blocked:
             finding = Finding(False, f"It needs `{blocked}`, which did not pass.", blocked=True)
         self.findings[check.id] = finding
-        self.captures_mouse |= self.player.tab.locked
+        self.captures_mouse |= self.player.tab.input.locked
         return finding
 
     def failed(self, check: str) -> bool:

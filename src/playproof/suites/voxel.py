@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from playproof.browser.tab import FPS
+from playproof.browser.clock import FPS
 from playproof.player.genre import Genre
 from playproof.player.starting import StartResult, enter_world
 from playproof.suites import advisories, awkward, editing, moving, page, rendering, seeing
@@ -26,13 +26,13 @@ def _recover(context: CheckContext) -> None:
     player, tab = context.player, context.player.tab
     if context.failed("resume"):
         return
-    if context.captures_mouse and not tab.locked:
+    if context.captures_mouse and not tab.input.locked:
         enter_world(player, uses_lock=True, resuming=True)
     if "ground" in context.findings and context.at_rest and player.camera and not player.rest(5 * FPS):
         tab.open()
         context.start()
         player.rest()
-    elif player.is_falling and not tab.pose:  # The world is out of sight, and with it the camera.
+    elif player.is_falling and not tab.view.pose:  # The world is out of sight, and with it the camera.
         tab.replay(player.opening)
 
 
