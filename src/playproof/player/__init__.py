@@ -1,1 +1,1 @@
-"""Plays a game as a person would: getting into play, measuring what happens, and scenarios."""
+"""Hands and eyes: gets a game into play, gives it input, and measures what happens on its screen."""

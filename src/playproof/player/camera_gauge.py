@@ -22,6 +22,8 @@ LONG_FALL = 3.0
 
 
 class CameraGauge:
+    """The gauge for a game whose camera can be read. It is exact."""
+
     source = "the camera"
     tolerance = 20.0
 

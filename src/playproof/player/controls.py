@@ -17,22 +17,23 @@ BEAT_FRAMES = 24
 # Long enough for a countdown to end.
 LULL_FRAMES = 200
 
-Gesture = Callable[[], None]
+InputAction = Callable[[], None]
 
 
 @dataclass(frozen=True)
 class Routine:
-    """Both runs make the first gesture, which may only wake the game. One goes on to make the rest."""
+    """Input to try on a game, which is played twice. Both plays make the first gesture, and only one the rest."""
 
     name: str
-    first: Gesture
-    rest: tuple[Gesture, ...]
+    first: InputAction
+    """It may only wake the game."""
+    rest: tuple[InputAction, ...]
     brief: bool = False
     """Played once, with one picture. It is enough for most games, and costs a quarter as much."""
 
 
 def routines(hands: Hands, screen: Screen) -> list[Routine]:
-    def keys(*names: str) -> tuple[Gesture, ...]:
+    def keys(*names: str) -> tuple[InputAction, ...]:
         return tuple(partial(hands.press, name, frames=14) for name in names)
 
     mouse = _mouse_routine(hands, screen)
@@ -52,7 +53,10 @@ def _mouse_routine(hands: Hands, screen: Screen) -> Routine:
     tab, (x, y) = hands.tab, screen.middle
 
     def click(at_x: float, at_y: float) -> None:
-        tab.input.move_by(40, 0) if tab.input.locked else tab.input.move_to(at_x, at_y)
+        if tab.input.locked:
+            tab.input.move_by(40, 0)
+        else:
+            tab.input.move_to(at_x, at_y)
         hands.press(Button.LEFT)
         if not screen.stage:  # A style for hovering is not play.
             tab.input.move_to(0, 0)
@@ -75,7 +79,7 @@ def _mouse_routine(hands: Hands, screen: Screen) -> Routine:
         places = [(item.x, item.y - lift * item.height) for item in pieces[:: len(pieces) // 5 + 1] for lift in (0, 1)]
         places += [(x, y), (x + 60, y), (x, y + 60), (x - 60, y - 60)]
     first, *rest = (partial(click, *place) for place in places)
-    return Routine("the mouse", first, (*rest, *((drag,) if screen.stage else ())))
+    return Routine("the mouse", first, (*rest, drag) if screen.stage else tuple(rest))
 
 
 def try_controls(hands: Hands) -> Finding:

@@ -36,6 +36,8 @@ SOLID_SHARE = 0.3
 
 
 class BlockChange(Enum):
+    """What happened between two views of an aimed block, in the words of the evidence."""
+
     NONE = "nothing changed"
     REMOVED = "the aimed block was removed"
     PLACED = "a block appeared on the crosshair"
@@ -51,7 +53,7 @@ class BlockChange(Enum):
 class AimedView:
     """The view at one moment: its depths, or its picture where there is no camera."""
 
-    relief: DepthMap | None
+    depth_map: DepthMap | None
     picture: bytes | None
     within: float = USUAL_RANGE
     """How many blocks away a change is looked for."""
@@ -65,15 +67,15 @@ class AimedView:
 
 def take_aim(player: FirstPersonPlayer, within: float = USUAL_RANGE) -> AimedView:
     tab = player.tab
-    if relief := player.nearby() if within == USUAL_RANGE else tab.view.depth_map():
-        return AimedView(relief, None, within)
+    if depth_map := player.nearby() if within == USUAL_RANGE else tab.view.depth_map():
+        return AimedView(depth_map, None, within)
     return AimedView(None, tab.view.stage_picture(), face=tab.view.face_at(*CENTRE), played=len(tab.tape))
 
 
 def take_aim_from_two_places(player: FirstPersonPlayer, within: float = USUAL_RANGE) -> AimedView:
     """Where only a sidestep shows distances, takes one first. That spares `edit_since` playing the game again."""
     aim = take_aim(player, within)
-    if aim.relief or aim.face is not None:
+    if aim.depth_map or aim.face is not None:
         return aim
     aside = sidestep(player)
     return replace(take_aim(player, within), aside=aside)
@@ -82,17 +84,17 @@ def take_aim_from_two_places(player: FirstPersonPlayer, within: float = USUAL_RA
 def aim_at_block(player: FirstPersonPlayer, heading: float | None = None, nearest: float = NEAREST) -> bool:
     """Turns to a plain face of a block within reach. False if the depths show that there is none this way."""
     player.face(heading, USUAL_PITCH)
-    relief = player.nearby()
-    if not relief or not player.camera:
+    depth_map = player.nearby()
+    if not depth_map or not player.camera:
         return not player.camera or player.tab.view.pose is not None
     block = player.camera.block
     if not player.mouse.upward:
-        return relief.aimed / block < REACH[1]
-    column = relief.depth.shape[1] // 2
-    offsets = relief.offsets[:, column] / block
+        return depth_map.aimed / block < REACH[1]
+    column = depth_map.depth.shape[1] // 2
+    offsets = depth_map.offsets[:, column] / block
     distance, rise = np.linalg.norm(offsets, axis=1), offsets @ player.camera.sky
     # On one flat face the inverse of depth is linear, so its second difference is zero.
-    inverse = block / np.clip(relief.depth[:, column - 3 : column + 4], 1e-6, None)
+    inverse = block / np.clip(depth_map.depth[:, column - 3 : column + 4], 1e-6, None)
     bend = np.convolve(abs(np.diff(inverse[:, 3], 2, prepend=0, append=0)), np.ones(5), "same")
     bend += abs(np.diff(inverse, 2, axis=1)).sum(axis=1)
     clear_of_body = np.sqrt(distance**2 - rise**2) > 1.5
@@ -109,19 +111,19 @@ def aim_from_afar(player: FirstPersonPlayer, heading: float) -> bool:
     """Turns to anything solid this way, however far out of the usual reach. False if there is none."""
     for pitch in (USUAL_PITCH, 0.0, -70.0):
         player.face(heading, pitch)
-        if player.camera and (relief := player.tab.view.depth_map()):
-            row, column = _aimed_pixels(player, relief)[-1]
-            if relief.depth[row, column] / player.camera.block < LONGEST_RANGE - 4:
+        if player.camera and (depth_map := player.tab.view.depth_map()):
+            row, column = _aimed_pixels(player, depth_map)[-1]
+            if depth_map.depth[row, column] / player.camera.block < LONGEST_RANGE - 4:
                 return True
     return False
 
 
 def compare(player: FirstPersonPlayer, before: AimedView, after: AimedView) -> BlockChange:
     """What two views alone show. Pictures give no more than `CHANGED`."""
-    if before.relief and player.camera:
-        if not after.relief:
+    if before.depth_map and player.camera:
+        if not after.depth_map:
             return BlockChange.WRECKED
-        return _compare_depths(player, before.relief, after.relief, player.camera.block, before.within)
+        return _compare_depths(player, before.depth_map, after.depth_map, player.camera.block, before.within)
     if not before.picture or not after.picture:
         return BlockChange.DISTURBED
     different = changed(before.picture, after.picture, by=8)
@@ -161,9 +163,9 @@ def edit_since(player: FirstPersonPlayer, before: AimedView) -> BlockChange:
     return BlockChange.REPAINTED if shift.nearer + shift.farther < SOLID_SHARE else BlockChange.CHANGED
 
 
-def _aimed_pixels(player: FirstPersonPlayer, relief: DepthMap) -> list[tuple[int, int]]:
+def _aimed_pixels(player: FirstPersonPlayer, depth_map: DepthMap) -> list[tuple[int, int]]:
     """The row and column of the crosshair, and last of a free pointer, with which a game may aim instead."""
-    rows, columns = relief.depth.shape
+    rows, columns = depth_map.depth.shape
     pixels = [(rows // 2, columns // 2)]
     if not player.tab.input.locked and player.tab.input.pointer != CENTRE:
         left, top, width, height = player.tab.view.screen().stage or (0, 0, WIDTH, HEIGHT)

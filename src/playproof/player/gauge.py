@@ -9,7 +9,7 @@ Mark = TypeVar("Mark")
 
 @dataclass(frozen=True)
 class Rotation:
-    """Degrees."""
+    """A turn of the view, in degrees."""
 
     right: float = 0.0
     up: float = 0.0
@@ -26,7 +26,7 @@ class Rotation:
 
 @dataclass(frozen=True)
 class Offset:
-    """Blocks, along the ground and from the way that the view was facing."""
+    """A movement of the eye, in blocks, along the ground and from the way that the view was facing."""
 
     forward: float = 0.0
     right: float = 0.0
@@ -53,6 +53,8 @@ def wrapped(degrees: float) -> float:
 
 
 class Gauge(Protocol[Mark]):
+    """A way to measure how the view turns and moves. A `Mark` is its note of where the view was."""
+
     source: str
     """For evidence: "measured from ..."."""
     tolerance: float

@@ -30,6 +30,8 @@ SOLID_ENGINES = r"perspectivecamera|babylon"
 
 @dataclass(frozen=True)
 class Genre:
+    """What a game's code shows of its kind. Suites recognise their games by it."""
+
     voxel_signs: tuple[str, ...]
     three_dimensional: bool
     uses_lock: bool

@@ -1,4 +1,4 @@
-"""A player's hands and eyes: the plain gestures that every trial is made of."""
+"""A player's hands and eyes: the plain gestures that all play is made of."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,6 +14,8 @@ TAP_FRAMES = 4
 
 
 class Hands:
+    """Presses keys, clicks and takes pictures in one tab."""
+
     def __init__(self, tab: Tab) -> None:
         self.tab = tab
         self.album: list[bytes] = []

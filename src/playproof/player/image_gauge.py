@@ -53,6 +53,11 @@ class Flow:
         return len(self.places) == 0
 
 
+def small_grey(jpeg: bytes) -> Pixels:
+    grey = cv2.cvtColor(decode(jpeg), cv2.COLOR_BGR2GRAY)
+    return np.asarray(cv2.resize(grey, SIZE, interpolation=cv2.INTER_AREA), np.uint8)
+
+
 def _corners(picture: Pixels) -> NDArray[np.float32]:
     """The best corner in each square of a grid, because a line of text has more corners than a beach."""
     rows, columns = SIZE[1] // GRID, SIZE[0] // GRID
@@ -101,6 +106,8 @@ def _movement(flow: Flow, pitch: float) -> Offset | None:
 
 
 class ImageGauge:
+    """The gauge that needs only pictures. Its directions are good, and its sizes are rough."""
+
     source = "image motion"
     tolerance = 40.0
 
@@ -116,8 +123,7 @@ class ImageGauge:
 
     def mark(self) -> Pixels:
         if not self._last or self._last[:2] != (self._tab.clock.frame, len(self._tab.tape)):
-            grey = cv2.cvtColor(decode(self._tab.view.stage_picture()), cv2.COLOR_BGR2GRAY)
-            small = np.asarray(cv2.resize(grey, SIZE, interpolation=cv2.INTER_AREA), np.uint8)
+            small = small_grey(self._tab.view.stage_picture())
             self._last = (self._tab.clock.frame, len(self._tab.tape), small)
         return self._last[2]
 

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from playproof.player.hands import Hands
-from playproof.player.image_gauge import SIZE
-from playproof.player.pictures import Mask, Pixels, decode, grown
+from playproof.player.image_gauge import SIZE, small_grey
+from playproof.player.pictures import Mask, grown
 
 # Momentum and head bob have died away by then.
 GLIDE_FRAMES = 30
@@ -36,7 +36,7 @@ class Sidestep:
 
 @dataclass(frozen=True)
 class Shift:
-    """Shares of the part that changed."""
+    """The shares of a changed part of the view that came nearer, and that went farther."""
 
     nearer: float
     farther: float
@@ -72,13 +72,8 @@ def shift_between(before: Sidestep, after: Sidestep, different: Mask) -> Shift |
 
 def _slides(step: Sidestep) -> tuple[NDArray[np.float32], Mask]:
     """How far each pixel slid sideways, and where the picture has the texture to tell."""
-    here, aside = _grey(step.here), _grey(step.aside)
+    here, aside = small_grey(step.here), small_grey(step.aside)
     finder = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_MEDIUM)
     finder.setFinestScale(0)
     flow = np.asarray(finder.calc(here, aside, np.zeros((*here.shape, 2), np.float32)), np.float32)
     return flow[..., 0], np.asarray(abs(cv2.Sobel(here, cv2.CV_32F, 1, 0)) > TEXTURE)
-
-
-def _grey(jpeg: bytes) -> Pixels:
-    grey = cv2.cvtColor(decode(jpeg), cv2.COLOR_BGR2GRAY)
-    return np.asarray(cv2.resize(grey, SIZE, interpolation=cv2.INTER_AREA), np.uint8)

@@ -49,6 +49,8 @@ class Mouse:
 
 @dataclass(frozen=True)
 class JumpMeasurement:
+    """What one press of Space did. `rise` is in blocks."""
+
     rise: float
     gradual: bool
     """It climbed over several frames, as a respawn does not."""
@@ -60,6 +62,8 @@ class JumpMeasurement:
 
 
 class FirstPersonPlayer(Hands):
+    """A player who learns how the game's mouse and camera work, and moves by them."""
+
     def __init__(self, tab: Tab) -> None:
         super().__init__(tab)
         self.has_played = False
@@ -178,7 +182,8 @@ class FirstPersonPlayer(Hands):
             up = pitch - now.up if pitch is not None and mouse.upward else 0.0
             if max(abs(right), abs(up)) < 2:
                 return
-            dx, dy = right and right / mouse.across, up and -up / mouse.upward
+            dx = right / mouse.across if right else 0.0
+            dy = -up / mouse.upward if up else 0.0
             if not self.tab.input.locked and not mouse.drag:  # A free pointer stays in the window, with room to spare.
                 x, y = self.tab.input.pointer
                 dx = min(max(x + dx, EDGE_PIXELS), WIDTH - EDGE_PIXELS) - x
@@ -195,12 +200,9 @@ class FirstPersonPlayer(Hands):
     def _turn_by(self, dx: float, dy: float) -> None:
         mouse, now, (x, y) = self.mouse, self.facing, self.tab.input.pointer
         self.move_mouse(dx, dy, mouse.drag)
-        moved = (
-            (dx, dy)
-            if self.tab.input.locked or mouse.drag
-            else (self.tab.input.pointer[0] - x, self.tab.input.pointer[1] - y)
-        )
-        self._reckoned = Rotation(wrapped(now.right + moved[0] * mouse.across), now.up - moved[1] * mouse.upward)
+        if not self.tab.input.locked and not mouse.drag:
+            dx, dy = self.tab.input.pointer[0] - x, self.tab.input.pointer[1] - y
+        self._reckoned = Rotation(wrapped(now.right + dx * mouse.across), now.up - dy * mouse.upward)
 
     def trust_the_picture(self) -> bool:
         """Gives up a camera that stands still while the picture shows a walk. True if it did."""
@@ -259,8 +261,8 @@ class FirstPersonPlayer(Hands):
             path = self.gauge.follow(start, held_frames)
         for _ in range(0, JUMP_FRAMES, 12):
             path += self.gauge.follow(start, 12)
-            if path and (leap := read_leap(path)).landed:
-                return leap
+            if path and (jump := read_leap(path)).landed:
+                return jump
         return read_leap(path) if path else None
 
 

@@ -37,6 +37,8 @@ CURTAIN = 0.6
 
 @dataclass(frozen=True)
 class StartResult:
+    """Whether play began, the moves that were made to get there, and the screen that they led to."""
+
     playing: bool
     moves: tuple[str, ...]
     screen: Screen
@@ -160,7 +162,11 @@ def _next_move(
         return place, likely
     game = _clicks_on_the_game(screen)
     others = [move for move in offered if UNKNOWN - 1 < move.promise < LIKELY][:5]
-    keys = [press(key) for key in ("escape",) * resuming + ("enter", "space") + ("ctrl",) * uses_lock]
+    keys = [press("enter"), press("space")]
+    if resuming:
+        keys.insert(0, press("escape"))
+    if uses_lock:
+        keys.append(press("ctrl"))
     if screen.curtain >= CURTAIN or screen.stage is None:
         ordered = [*others, *game, *keys]
     else:

@@ -20,7 +20,7 @@ BODY_CORNER = 0.85
 # More than the slack round a player in a shaft one block wide.
 FREE_WALK = 0.7
 FARTHEST_WALK = 7.0
-# Small worlds have edges, and the trials that follow a walk move about.
+# Small worlds have edges, and the checks that follow a walk move about.
 EDGE_MARGIN = 3.5
 SAFE_DROP = 3.2
 # Nearer than the first is the player's own hand. At the second, a block can be broken or built on.
@@ -34,6 +34,8 @@ FEWEST_POINTS = 12
 
 @dataclass(frozen=True)
 class OpenDirection:
+    """How far the player could walk at one heading, in blocks."""
+
     heading: float
     level: float
     """How far the ground runs on, level and clear."""
@@ -41,12 +43,12 @@ class OpenDirection:
     """How far there is any ground, at no great drop."""
 
 
-def points(camera: CameraGauge, relief: DepthMap) -> Vector:
+def points(camera: CameraGauge, depth_map: DepthMap) -> Vector:
     """Rows of north, east and up from the eye, in blocks."""
-    ahead, right = camera.ground_axes(relief.pose)
-    angle = math.radians(camera.facing(relief.pose).right)
+    ahead, right = camera.ground_axes(depth_map.pose)
+    angle = math.radians(camera.facing(depth_map.pose).right)
     north, east = ahead * math.cos(angle) - right * math.sin(angle), ahead * math.sin(angle) + right * math.cos(angle)
-    found = relief.offsets.reshape(-1, 3) @ np.array([north, east, camera.sky]).T / camera.block
+    found = depth_map.offsets.reshape(-1, 3) @ np.array([north, east, camera.sky]).T / camera.block
     return np.asarray(found[np.isfinite(found[:, 0])])
 
 
@@ -58,10 +60,10 @@ def floors_below(player: FirstPersonPlayer) -> list[float] | None:
     if not player.camera:
         return None
     player.face(pitch=-80)
-    relief = player.tab.view.depth_map()
-    if not relief or player.facing.up > -55:
+    depth_map = player.tab.view.depth_map()
+    if not depth_map or player.facing.up > -55:
         return None
-    north, east, up = points(player.camera, relief).T
+    north, east, up = points(player.camera, depth_map).T
     # A player stands on any block within the body's width. Far below, pixels are wider than that.
     depths = -up[(np.hypot(north, east) < np.maximum(0.6, -0.1 * up)) & (up < 0)]
     # What is as high as the eye is beside the player, or is water. It may hide the floor.
@@ -72,7 +74,7 @@ def floors_below(player: FirstPersonPlayer) -> list[float] | None:
     if any(EYE_HEIGHTS[0] < floor < STANDING[1] for floor in floors):
         return floors
     # On the edge of a block, only a sliver of it is within the body's width, and that may be behind the player.
-    if not (ledges := _ledges(player.camera, relief)):
+    if not (ledges := _ledges(player.camera, depth_map)):
         heading = player.facing.right
         player.face(heading + 180)
         behind = player.tab.view.depth_map()
@@ -81,9 +83,9 @@ def floors_below(player: FirstPersonPlayer) -> list[float] | None:
     return ledges + floors
 
 
-def _ledges(camera: CameraGauge, relief: DepthMap) -> list[float]:
+def _ledges(camera: CameraGauge, depth_map: DepthMap) -> list[float]:
     """The depths of the tops of blocks that are where feet would be, and that a corner of the body could rest on."""
-    offsets = relief.offsets / camera.block
+    offsets = depth_map.offsets / camera.block
     up = offsets @ camera.sky
     across = np.linalg.norm(offsets - up[..., None] * camera.sky, axis=2)
     level = np.hypot(*np.gradient(up)) < 0.003
@@ -97,18 +99,18 @@ def _levels(depths: Vector, fewest: float) -> list[float]:
 
 def survey(player: FirstPersonPlayer) -> list[DepthMap]:
     """Looks all round."""
-    reliefs = []
+    depth_maps = []
     for heading in HEADINGS if player.mouse.across else HEADINGS[:1]:
         player.face(heading, SURVEY_PITCH)
-        reliefs.append(player.nearby())
-    return [relief for relief in reliefs if relief]
+        depth_maps.append(player.nearby())
+    return [depth_map for depth_map in depth_maps if depth_map]
 
 
-def ways(camera: CameraGauge, reliefs: list[DepthMap]) -> list[OpenDirection]:
+def ways(camera: CameraGauge, depth_maps: list[DepthMap]) -> list[OpenDirection]:
     """What lies in each direction, the most open first."""
-    if not reliefs:
+    if not depth_maps:
         return []
-    north, east, up = np.concatenate([points(camera, relief) for relief in reliefs]).T
+    north, east, up = np.concatenate([points(camera, depth_map) for depth_map in depth_maps]).T
     close = (np.hypot(north, east) < 1.6) & (up < -EYE_HEIGHTS[0])
     height = up - (np.median(up[close]) if close.any() else -USUAL_EYE_HEIGHT)
     found = []
@@ -166,12 +168,11 @@ def descend(player: FirstPersonPlayer) -> None:
     for key in ("shift", "w", "c", "q"):
         for _ in range(8):
             player.face(pitch=-85)
-            relief = player.tab.view.depth_map()
-            if (
-                not relief
-                or not player.camera
-                or not 3 < (height := float(relief.depth.min()) / player.camera.block) < 500
-            ):
+            depth_map = player.tab.view.depth_map()
+            if not depth_map or not player.camera:
+                return
+            height = float(depth_map.depth.min()) / player.camera.block
+            if not 3 < height < 500:
                 return
             start, path = player.gauge.mark(), list[Offset]()
             with player.holding(key):
@@ -188,13 +189,13 @@ def descend(player: FirstPersonPlayer) -> None:
 def approach(player: FirstPersonPlayer) -> None:
     """Goes up to the nearest solid thing in sight, which in a small world can be some way off."""
     for _ in range(2):
-        reliefs = []
+        depth_maps = []
         for heading in HEADINGS:
             player.face(heading, SURVEY_PITCH / 2)
-            reliefs.append(player.tab.view.depth_map())
-        if not player.camera or not any(reliefs):
+            depth_maps.append(player.tab.view.depth_map())
+        if not player.camera or not any(depth_maps):
             return
-        seen = np.concatenate([points(player.camera, relief) for relief in reliefs if relief])
+        seen = np.concatenate([points(player.camera, depth_map) for depth_map in depth_maps if depth_map])
         seen = seen[np.linalg.norm(seen, axis=1) > HAND]
         if not len(seen):
             return

@@ -34,12 +34,12 @@ def try_look_spike(context: CheckContext) -> None:
 def try_walking_into_block(context: CheckContext, before: AimedView) -> None:
     """To be called facing a block that has just been placed on the ground, which is sure to be solid."""
     player = context.player
-    relief = take_aim(player).relief
-    if not player.camera or not relief or not before.relief or context.failed("walk") or context.failed("ground"):
+    depth_map = take_aim(player).depth_map
+    if not player.camera or not depth_map or not before.depth_map or context.failed("walk") or context.failed("ground"):
         return
-    ahead, _ = player.camera.ground_axes(relief.pose)
-    row, column = (size // 2 for size in relief.depth.shape)
-    face, base = (each.offsets[row, column] / player.camera.block for each in (relief, before.relief))
+    ahead, _ = player.camera.ground_axes(depth_map.pose)
+    row, column = (size // 2 for size in depth_map.depth.shape)
+    face, base = (each.offsets[row, column] / player.camera.block for each in (depth_map, before.depth_map))
     if not -1.9 < base @ player.camera.sky < -0.9:
         return
     path = player.walk("w", 60)

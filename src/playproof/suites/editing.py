@@ -38,6 +38,8 @@ LEFT, MIDDLE, RIGHT = Gesture(Button.LEFT), Gesture(Button.MIDDLE), Gesture(Butt
 
 @dataclass(frozen=True)
 class EditAttempt:
+    """One try at breaking or placing a block, and what came of it."""
+
     edit: BlockChange
     gesture: str
     step: str
@@ -115,7 +117,9 @@ def _find_block(context: CheckContext, attempt: int, first_heading: int) -> bool
     player = context.player
     if _aim(player, attempt, first_heading):
         return True
-    for move in (descend,) * context.failed("ground") + (approach,) if attempt == 0 and player.rest() else ():
+    if attempt > 0 or not player.rest():
+        return False
+    for move in (descend, approach) if context.failed("ground") else (approach,):
         move(player)
         if _aim(player, attempt, first_heading):
             return True

@@ -57,7 +57,7 @@ def ground(context: CheckContext) -> Finding:
     for key in "sws":
         if not floors or later is None or _same_footing(floors, later):
             break
-        player.walk(key, STEP_FRAMES * (1 + (key == "w")))
+        player.walk(key, 2 * STEP_FRAMES if key == "w" else STEP_FRAMES)
         later = floors_below(player) if player.rest() else []
     if floors and later is not None and not _same_footing(floors, later):
         now = f"{later[0]:.1f} blocks below the eye, not {floors[0]:.1f}" if later else "no longer below"
@@ -73,7 +73,7 @@ def _not_standing(context: CheckContext, floors: list[float] | None) -> str | No
         return None
     if floors == []:
         return "The player stands on air, with no ground below."
-    leap = context.first_leap
+    leap = context.first_jump
     if leap and leap.rise >= JUMP_RISE / 10 and not leap.landed:
         return "The player floats: after Space, nothing brings them back down."
     if floors is None:
@@ -121,9 +121,11 @@ def look(context: CheckContext) -> Finding:
         for way, (right, up) in TURNS.items():
             turn = turns[way] = player.look(right * angle, up * angle)
             if wrong := _wrong_turn(player, way, turn):
-                steps = ("look right 115",) * turned + (f"look {way} 20", f"expect turned {way}")
+                steps: tuple[str, ...] = (f"look {way} 20", f"expect turned {way}")
+                if turned:
+                    wrong, steps = f"After a turn: {wrong}", ("look right 115", *steps)
                 shown = (shots[0], player.snap(f"After moving the mouse {way}"))
-                return Finding(False if turn else None, "After a turn: " * turned + wrong, shown, steps)
+                return Finding(False if turn else None, wrong, shown, steps)
             if way == "right" and not turned:
                 shots.append(player.snap("After moving the mouse right"))
         drift = player.gauge.turned(start) or Rotation()

@@ -82,15 +82,15 @@ def _in_view(player: FirstPersonPlayer, *, voxel: bool, least: float = LEAST_WOR
     first_person = voxel or tab.input.locked
     earlier = tab.view.picture(without_world=True) if tab.view.pose and not first_person else None
     shot = player.snap("In play")
-    relief, screen = tab.view.depth_map(), tab.view.screen()
-    if relief is None:
+    depth_map, screen = tab.view.depth_map(), tab.view.screen()
+    if depth_map is None:
         return _drawn_flat(player, shot, screen, first_person=first_person)
-    if first_person and (relief.depth < WORLD_DISTANCES[0]).mean() > 0.9:
+    if first_person and (depth_map.depth < WORLD_DISTANCES[0]).mean() > 0.9:
         return Finding(False, "The view is filled by something less than a block away.", (shot,))
     without = tab.view.picture(without_world=True)
     canvas = _canvas(screen, shot)
     if first_person:
-        region = canvas & _on_canvas(_land(relief), screen, canvas)
+        region = canvas & _on_canvas(_land(depth_map), screen, canvas)
     else:  # Lines and see-through things leave no depth, and can be the whole game. A HUD's clock is not part of it.
         region = canvas & ~grown(changed(earlier or without, without, by=5), 16)
     visible = region & changed(shot.jpeg, without, by=5)
@@ -98,7 +98,7 @@ def _in_view(player: FirstPersonPlayer, *, voxel: bool, least: float = LEAST_WOR
     detail = edges(shot.jpeg, CONTRAST) & ~grown(edges(without, CONTRAST), 2) & grown(visible, 6) & canvas
     detail |= _faint_shapes(shot.jpeg) & visible
     if share < least if first_person else visible.sum() < FEWEST_EDGES:
-        drawn = _on_canvas(np.isfinite(relief.depth), screen, canvas) & region
+        drawn = _on_canvas(np.isfinite(depth_map.depth), screen, canvas) & region
         cause = "cannot be seen" if drawn.sum() >= LEAST_WORLD * canvas.sum() else "is not drawn"
         return Finding(False, f"The world {cause}: it makes up {share:.0%} of the picture.", (shot,))
     if detail.sum() < (LEAST_DETAIL * canvas.sum() if first_person else FEWEST_EDGES):
@@ -108,13 +108,13 @@ def _in_view(player: FirstPersonPlayer, *, voxel: bool, least: float = LEAST_WOR
     return Finding(True, f"A solid world makes up {share:.0%} of the picture.", (shot,))
 
 
-def _land(relief: DepthMap) -> Mask:
+def _land(depth_map: DepthMap) -> Mask:
     """Where the depths of a first-person view show the world, and not a hand or a sky."""
-    solid = np.isfinite(relief.depth)
-    scale = max(1.0, float(relief.depth.min()) / 3) if solid.any() and not solid.all() else 1.0
-    solid &= (relief.depth > WORLD_DISTANCES[0]) & (relief.depth < WORLD_DISTANCES[1] * scale)
+    solid = np.isfinite(depth_map.depth)
+    scale = max(1.0, float(depth_map.depth.min()) / 3) if solid.any() and not solid.all() else 1.0
+    solid &= (depth_map.depth > WORLD_DISTANCES[0]) & (depth_map.depth < WORLD_DISTANCES[1] * scale)
     # A ring round the eye at one distance is a sky, and what is overhead may be clouds.
-    return np.asarray(solid & (relief.offsets @ relief.pose.up < 0.25 * relief.depth))
+    return np.asarray(solid & (depth_map.offsets @ depth_map.pose.up < 0.25 * depth_map.depth))
 
 
 def _canvas(screen: Screen, shot: Shot) -> Mask:

@@ -27,9 +27,9 @@ LARGEST_HUD = 0.2
 def _clear_of_text(screen: Screen) -> Mask:
     """Where there are no words of the page. Lines of text have edges too, and are evenly spaced."""
     clear = np.ones((HEIGHT, WIDTH), np.uint8)
-    for item in (
-        item for item in screen.items if item.kind is ItemKind.TEXT and len(item.text) > 3 and item.width > 70
-    ):
+    for item in screen.items:
+        if item.kind is not ItemKind.TEXT or len(item.text) <= 3 or item.width <= 70:
+            continue
         height = round(item.height)
         box = (round(item.x - item.width / 2) - 4, round(item.y) - height // 2, round(item.width) + 8, height)
         cv2.rectangle(clear, box, (0,), cv2.FILLED)
@@ -59,10 +59,10 @@ def hud(context: CheckContext) -> Finding:
     # A crosshair may take its colour from the world, but the sides of slots keep theirs. With a camera, slots would
     # have shown without the world, and what else stays put is a hand.
     steady = ~reduce(np.logical_or, (changed(views[0], view, by=40) for view in views[1:]))
-    if parts := _hud_parts(
-        _if_symmetric(lasting),
-        lasting & grown(steady, 1) & (not has_camera) & _clear_of_text(player.tab.view.screen()),
-    ):
+    slot_outline = lasting & grown(steady, 1) & _clear_of_text(player.tab.view.screen())
+    if has_camera:
+        slot_outline[:] = False
+    if parts := _hud_parts(_if_symmetric(lasting), slot_outline):
         return Finding(True, f"The HUD shows {parts}.", shots)
     if screen_is_still and not has_camera and not context.failed("renders"):
         return Finding(None, "The view does not turn, so a HUD on the canvas cannot be told from the world.", shots)
@@ -80,7 +80,11 @@ def _hud_parts(outline: Mask, slot_outline: Mask) -> str:
     inner = around_centre(outline, CROSSHAIR_RADIUS).sum()
     ring = around_centre(outline, 2 * CROSSHAIR_RADIUS).sum() - inner
     slots = max(_slots_in_a_row(slot_outline), _slots_in_a_row(slot_outline.T))
-    parts = ["a crosshair"] * bool(inner >= 12 and ring < inner) + ["a hotbar"] * (slots >= FEWEST_SLOTS)
+    parts = []
+    if inner >= 12 and ring < inner:
+        parts.append("a crosshair")
+    if slots >= FEWEST_SLOTS:
+        parts.append("a hotbar")
     return " and ".join(parts)
 
 

@@ -74,5 +74,5 @@ def _enter(context: CheckContext, seed: int) -> bool:
     tab.open()
     await_screen(tab)
     context.player.forget_world()
-    context.forget("at_rest", "first_leap")
+    context.forget("at_rest", "first_jump")
     return context.start().playing

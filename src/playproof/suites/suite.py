@@ -115,7 +115,7 @@ class CheckContext:
         return self.player.rest()
 
     @cached_property
-    def first_leap(self) -> JumpMeasurement | None:
+    def first_jump(self) -> JumpMeasurement | None:
         self.player.face(pitch=0)
         return self.player.jump()
 

@@ -12,6 +12,8 @@ from playproof.errors import UsageError
 
 @dataclass(frozen=True)
 class Fault:
+    """A bug that can be switched on in the reference game."""
+
     trips: str
     """The id of the check or advisory that must catch it, or `fingerprint`."""
     description: str
