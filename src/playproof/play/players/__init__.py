@@ -1,1 +1,1 @@
-"""Requirements, and the proofs and trials that hold a game to them."""
+"""Who plays an episode: a model, a person or a script."""
