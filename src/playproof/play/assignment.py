@@ -125,7 +125,7 @@ class LevelStatus(Record):
 
 
 @dataclass(frozen=True)
-class Happenings:
+class EngineReport:
     """What the engine shows after an action."""
 
     tic: int
@@ -141,7 +141,7 @@ class Happenings:
 class Referee(Protocol):
     """Follows one episode. It must depend on nothing but what it is shown, so that a replay agrees."""
 
-    def review(self, happenings: Happenings) -> LevelStatus:
+    def review(self, happenings: EngineReport) -> LevelStatus:
         """Called before the first decision and after every action."""
         ...
 

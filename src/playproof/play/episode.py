@@ -17,7 +17,7 @@ from playproof.play.events import Ending, EpisodeState, EpisodeStep
 from playproof.play.observation.features import ObservationFeature, Profile
 from playproof.play.observation.outcomes import tell
 from playproof.play.observation.text import Observation
-from playproof.play.observation.viewpoint import Names, Viewpoint
+from playproof.play.observation.viewpoint import PlaceNames, Viewpoint
 from playproof.play.request import EpisodeSetup, PlayerName
 
 VIEW_SIZE = (320, 240)
@@ -64,7 +64,7 @@ class Episode:
                     on_frame=on_frame,
                 )
             )
-            self.names = Names.of(self.game, assignment.lore)
+            self.names = PlaceNames.of(self.game, assignment.lore)
             self._review()
             self._engine = starting.pop_all()
 

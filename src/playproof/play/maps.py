@@ -12,7 +12,7 @@ from playproof.errors import UsageError
 from playproof.play.assignment import (
     Difficulty,
     EngineFiles,
-    Happenings,
+    EngineReport,
     LevelStatus,
     LevelText,
     Objective,
@@ -36,7 +36,7 @@ def heading(start: tuple[float, ...], end: tuple[float, ...]) -> str:
 
 
 class ExitReferee:
-    def review(self, happenings: Happenings) -> LevelStatus:
+    def review(self, happenings: EngineReport) -> LevelStatus:
         if not happenings.exited:
             return LevelStatus(objectives=(LEAVE,))
         return LevelStatus(objectives=(LEAVE.model_copy(update={"progress": ObjectiveState.DONE}),), completed=True)

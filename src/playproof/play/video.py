@@ -23,7 +23,7 @@ CLOSING_SECONDS = 2.0
 LONGEST_CAPTION = 50
 
 
-class Camera:
+class VideoRecorder:
     def __init__(self, video: cv2.VideoWriter) -> None:
         self._video = video
         self._caption = ""
@@ -51,7 +51,7 @@ class Camera:
 
 
 @contextmanager
-def film(path: Path) -> Iterator[Camera]:
+def film(path: Path) -> Iterator[VideoRecorder]:
     """The file appears only when it is whole."""
     if (codec := CODECS.get(path.suffix.lower())) is None:
         raise UsageError(f"Cannot write a video as {path.name}. End its name with {' or '.join(CODECS)}.")
@@ -60,7 +60,7 @@ def film(path: Path) -> Iterator[Camera]:
     try:
         if not video.isOpened():
             raise UsageError(f"Cannot write {path}. See that its folder exists, and can be written to.")
-        yield Camera(video)
+        yield VideoRecorder(video)
         video.release()
         partial.replace(path)
     finally:

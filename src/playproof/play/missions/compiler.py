@@ -8,18 +8,18 @@ from random import Random
 import omg
 
 from playproof.play.assignment import Difficulty, LevelText, ObjectiveKind, Place, ThingKind, ThingRole
+from playproof.play.doom.level.legend import LUMP, Legend, SealedDoor, SpecialAlias
 from playproof.play.doom.level.scene import TICS_PER_SECOND
 from playproof.play.maps import heading
-from playproof.play.missions.cast import FIRST_NUMBER, SOLID, ActorGroup, cast_of
+from playproof.play.missions.actors import FIRST_NUMBER, SOLID, ActorGroup, actor_groups
 from playproof.play.missions.layout import Corridor, NoRoomError, RoomLayout, lay_out
-from playproof.play.missions.legend import LUMP, Alias, Legend, Seal
 from playproof.play.missions.mechanics import DIRECTOR, area_tag, decorate, link_tag
 from playproof.play.missions.mission import KEYS, Mission, ThingSpec
-from playproof.play.missions.passages import JAMB, LEAF, Builder, build_passage
+from playproof.play.missions.passages import JAMB, LEAF, PassageBuilder, build_passage
 from playproof.play.missions.rooms import RoomFurnisher
 from playproof.play.missions.sketch import Corner, PlacedThing, Sector, Sketch
 from playproof.play.missions.sprites import pictures
-from playproof.play.missions.stock import models
+from playproof.play.missions.stock import thing_templates
 
 MAP = "map01"
 SKIES = {"overcast": "P-SKY1", "dusk": "T-SKY1", "city": "SKY2", "stars": "SKY4"}
@@ -32,14 +32,14 @@ DRAFTS = 8
 
 
 @dataclass(frozen=True)
-class Compiled:
+class CompiledMission:
     wad: omg.WAD
     lore: LevelText
     spots: dict[str, Corner]
     """A free point in each area."""
 
 
-def compile_mission(mission: Mission, seed: int, difficulty: Difficulty, *, monsters: bool) -> Compiled:
+def compile_mission(mission: Mission, seed: int, difficulty: Difficulty, *, monsters: bool) -> CompiledMission:
     """The layout and every placement depend on the seed alone."""
     random = Random(seed)
     layout = lay_out(mission, random)
@@ -56,17 +56,17 @@ class _MissionDraft:
         self._mission, self._layout, self._random = mission, layout, random
         self._difficulty, self._monsters = difficulty, monsters
         self._sketch = Sketch()
-        self._cast = cast_of(mission)
+        self._cast = actor_groups(mission)
         self._padlocks: list[ActorGroup] = []
-        self._seals: list[tuple[Sector, Seal]] = []
-        self._aliases: dict[int, Alias] = {}
+        self._seals: list[tuple[Sector, SealedDoor]] = []
+        self._aliases: dict[int, SpecialAlias] = {}
         self._doors: list[Place] = []
         self._sites = {
             name: RoomFurnisher(self._sketch, mission, layout, name, area_tag(mission, name), random)
             for name in mission.areas
         }
 
-    def finish(self) -> Compiled:
+    def finish(self) -> CompiledMission:
         mission, sites = self._mission, self._sites
         for passage in self._layout.passages:
             self._join(passage)
@@ -75,7 +75,7 @@ class _MissionDraft:
         start, ahead = spots[mission.start], sites[mission.start].box.centre
         facing = round(math.degrees(math.atan2(ahead[1] - start[1], ahead[0] - start[0]))) % 360
         self._sketch.things += [PlacedThing(PLAYER_START, start, facing), PlacedThing(DIRECTOR, start)]
-        for thing in sorted(mission.things, key=lambda thing: -models()[thing.kind].radius):
+        for thing in sorted(mission.things, key=lambda thing: -thing_templates()[thing.kind].radius):
             for _ in range(thing.count if thing.areas else 0):
                 self._place(thing)
         for site in sites.values():
@@ -89,32 +89,34 @@ class _MissionDraft:
             doors=self._doors,
             rules=[mission.gas.rule] if mission.gas else [],
         )
-        return Compiled(self._wad(actors), lore, spots)
+        return CompiledMission(self._wad(actors), lore, spots)
 
     def _join(self, passage: Corridor) -> None:
         mission, link, tag = self._mission, passage.link, link_tag(self._mission, passage.link)
         rooms = {name: site.sector for name, site in self._sites.items()}
         if not (leaf := build_passage(self._sketch, mission, passage, rooms, tag)):
             return
-        band = Builder(self._sketch, passage).band
+        band = PassageBuilder(self._sketch, passage).band
         if link.name:
             self._doors.append(Place(link.name, *band(JAMB, JAMB + LEAF).centre))
         if link.padlock:
             padlock = ActorGroup(f"Padlock{tag}", PADLOCK_NUMBERS + tag, "padlock", "padlock", opens=tag)
             self._padlocks.append(padlock)
             self._sketch.things.append(PlacedThing(padlock.number, band(0, JAMB).centre))
-            self._seals.append((leaf, Seal(sector=0, padlock=padlock.engine_class)))
+            self._seals.append((leaf, SealedDoor(sector=0, padlock=padlock.engine_class)))
         if link.until:
             goal = next(goal for goal in mission.objectives if goal.id == link.until)
             order = goal.text.rstrip(".").replace(";", ",")
-            self._seals.append((leaf, Seal(sector=0, until=f"you {order[0].lower()}{order[1:]}")))
+            self._seals.append((leaf, SealedDoor(sector=0, until=f"you {order[0].lower()}{order[1:]}")))
         if link.panel and link.seconds:
-            self._aliases[FIRST_OWN_SPECIAL + tag] = Alias(like=PANEL_RAISES, wait_tics=link.seconds * TICS_PER_SECOND)
+            self._aliases[FIRST_OWN_SPECIAL + tag] = SpecialAlias(
+                like=PANEL_RAISES, wait_tics=link.seconds * TICS_PER_SECOND
+            )
         if link.panel:
             self._sites[link.panel].switch(FIRST_OWN_SPECIAL + tag if link.seconds else PANEL_OPENS, tag)
 
     def _place(self, thing: ThingSpec) -> None:
-        model, actor = models()[thing.kind], self._cast.get(thing.name)
+        model, actor = thing_templates()[thing.kind], self._cast.get(thing.name)
         site = self._sites[self._random.choice(thing.areas)]
         at = site.spot(model.radius, solid=model.role in SOLID and model.role is not ThingRole.ENEMY)
         angle = site.heading() if model.role is ThingRole.VEHICLE else 45 * self._random.randrange(8)

@@ -8,7 +8,7 @@ from itertools import islice, product
 from random import Random
 from typing import NamedTuple
 
-from playproof.play.missions.mission import Joint, LinkSpec, Mission
+from playproof.play.missions.mission import LinkKind, LinkSpec, Mission
 
 # Floor patterns repeat on this grid, so lamps and markings sit squarely.
 CELL = 64
@@ -93,7 +93,7 @@ class NoRoomError(Exception):
 
 def steps_of(mission: Mission, link: LinkSpec) -> int:
     rise = mission.areas[link.to].floor - mission.areas[link.start].floor
-    return math.ceil(abs(rise) / RISER) if link.kind in (Joint.OPENING, Joint.DOOR) else 0
+    return math.ceil(abs(rise) / RISER) if link.kind in (LinkKind.OPENING, LinkKind.DOOR) else 0
 
 
 def lay_out(mission: Mission, random: Random) -> RoomLayout:
@@ -216,7 +216,7 @@ class _Search:
         return side not in room.vistas
 
     def _shortest(self, link: LinkSpec) -> int:
-        length = 3 * CELL if link.kind is Joint.LIFT else CELL + TREAD * steps_of(self._mission, link)
+        length = 3 * CELL if link.kind is LinkKind.LIFT else CELL + TREAD * steps_of(self._mission, link)
         return math.ceil(length / CELL) * CELL
 
     @staticmethod

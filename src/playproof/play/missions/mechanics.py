@@ -7,10 +7,10 @@ from functools import cache
 from jinja2 import Environment, StrictUndefined, Template
 
 from playproof.play.assignment import Difficulty, ObjectiveKind
+from playproof.play.doom.level.legend import APPLY_REACH, SIGNAL
 from playproof.play.doom.level.scene import TICS_PER_SECOND
-from playproof.play.missions.cast import FIRST_NUMBER, ActorGroup, class_of
+from playproof.play.missions.actors import FIRST_NUMBER, ActorGroup, class_of
 from playproof.play.missions.layout import Box, RoomLayout
-from playproof.play.missions.legend import APPLY_REACH, SIGNAL
 from playproof.play.missions.mission import LinkSpec, Mission
 from playproof.play.missions.sprites import detail
 from playproof.play.missions.stock import data
@@ -22,7 +22,7 @@ GAS_DAMAGE_PER_SECOND = GAS_DAMAGE * TICS_PER_SECOND / 32
 
 
 @dataclass(frozen=True)
-class Fight:
+class GuardSkill:
     health: float
     damage: int
     spread: int
@@ -33,14 +33,14 @@ class Fight:
 
 
 FIGHTS = {
-    Difficulty.EASY: Fight(health=0.7, damage=3, spread=9, aim_tics=14, flinch=220),
-    Difficulty.NORMAL: Fight(health=1.0, damage=4, spread=6, aim_tics=8, flinch=140),
-    Difficulty.HARD: Fight(health=1.4, damage=5, spread=5, aim_tics=6, flinch=100),
+    Difficulty.EASY: GuardSkill(health=0.7, damage=3, spread=9, aim_tics=14, flinch=220),
+    Difficulty.NORMAL: GuardSkill(health=1.0, damage=4, spread=6, aim_tics=8, flinch=140),
+    Difficulty.HARD: GuardSkill(health=1.4, damage=5, spread=5, aim_tics=6, flinch=100),
 }
 
 
 @dataclass(frozen=True)
-class Watch:
+class WatchedObjective:
     goal: int
     token: str
     count: int
@@ -76,11 +76,11 @@ def decorate(
     )
 
 
-def _watches(mission: Mission, layout: RoomLayout) -> list[Watch]:
+def _watches(mission: Mission, layout: RoomLayout) -> list[WatchedObjective]:
     """Objectives that do not count are watched too, since they still open doors and start gas."""
     gas = mission.gas
     return [
-        Watch(
+        WatchedObjective(
             goal=number,
             token=class_of(mission, str(goal.target)) if goal.aim is ObjectiveKind.TAKE else f"Fact{number}",
             count=sum(thing.count for thing in mission.named(goal.target)),

@@ -24,7 +24,7 @@ class AreaSpec(Strict):
     """What lies beyond a parapet, on one long side or both."""
 
 
-class Joint(StrEnum):
+class LinkKind(StrEnum):
     OPENING = "opening"
     DOOR = "door"
     LIFT = "lift"
@@ -36,7 +36,7 @@ class Joint(StrEnum):
 class LinkSpec(Strict):
     start: Name = Field(alias="from")
     to: Name
-    kind: Joint = Joint.OPENING
+    kind: LinkKind = LinkKind.OPENING
     name: Name | None = None
     width: Literal[128, 192, 256] = 128
     key: Literal["blue keycard", "yellow keycard", "red keycard"] | None = None
@@ -53,7 +53,7 @@ class LinkSpec(Strict):
 
     @property
     def walkable(self) -> bool:
-        return self.kind not in (Joint.WINDOW, Joint.BALCONY)
+        return self.kind not in (LinkKind.WINDOW, LinkKind.BALCONY)
 
     def other(self, area: str) -> str:
         return self.to if area == self.start else self.start
@@ -72,7 +72,7 @@ class ThingSpec(Strict):
         return self.called or self.kind
 
 
-class Goal(Strict):
+class ObjectiveSpec(Strict):
     id: Name
     text: Sentence
     aim: ObjectiveKind
@@ -86,7 +86,7 @@ class Goal(Strict):
         return list(Difficulty).index(difficulty) >= list(Difficulty).index(self.difficulty)
 
 
-class Gas(Strict):
+class GasSpec(Strict):
     areas: Annotated[Names, Field(min_length=1)]
     started_by: Name
     seconds: int = Field(default=20, ge=0, le=300)
@@ -103,8 +103,8 @@ class Mission(Strict):
     areas: Annotated[dict[Name, AreaSpec], Field(min_length=1, max_length=40)]
     links: Annotated[tuple[LinkSpec, ...], Field(max_length=80)] = ()
     things: Annotated[tuple[ThingSpec, ...], Field(max_length=100)] = ()
-    objectives: Annotated[tuple[Goal, ...], Field(min_length=1, max_length=12)]
-    gas: Gas | None = None
+    objectives: Annotated[tuple[ObjectiveSpec, ...], Field(min_length=1, max_length=12)]
+    gas: GasSpec | None = None
 
     def named(self, name: str | None) -> list[ThingSpec]:
         return [thing for thing in self.things if thing.name == name]

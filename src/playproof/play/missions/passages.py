@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from playproof.play.missions.layout import CELL, TREAD, Box, Corridor, steps_of
-from playproof.play.missions.mission import Joint, Mission
+from playproof.play.missions.mission import LinkKind, Mission
 from playproof.play.missions.sketch import SKY, Edge, Sector, Sketch
 from playproof.play.missions.stock import themes
 
@@ -17,7 +17,7 @@ LOCKS = {"blue keycard": (26, "DOORBLU"), "yellow keycard": (27, "DOORYEL"), "re
 
 
 @dataclass
-class Builder:
+class PassageBuilder:
     """Lays slices across a passage, one after another from its first area."""
 
     sketch: Sketch
@@ -45,25 +45,25 @@ def build_passage(
     sketch: Sketch, mission: Mission, passage: Corridor, rooms: Mapping[str, Sector], tag: int
 ) -> Sector | None:
     """Returns the leaf of a door."""
-    link, build = passage.link, Builder(sketch, passage)
+    link, build = passage.link, PassageBuilder(sketch, passage)
     start, end = rooms[link.start], rooms[link.to]
-    open_air = link.kind in (Joint.OPENING, Joint.DROP) and start.ceiling_flat == end.ceiling_flat == SKY
+    open_air = link.kind in (LinkKind.OPENING, LinkKind.DROP) and start.ceiling_flat == end.ceiling_flat == SKY
     near, far = (room if open_air else _roofed(room) for room in (start, end))
     for at in (0, build.length):
         build.mark(at, Edge(holds_guards=True))
     leaf = None
     match link.kind:
-        case Joint.DOOR:
+        case LinkKind.DOOR:
             leaf = _door(build, near, replace(far, floor=near.floor, ceiling=near.ceiling), mission, tag)
             _stairs(build, near.floor, far, steps_of(mission, link))
-        case Joint.OPENING:
+        case LinkKind.OPENING:
             build.lay(TREAD, replace(near))
             _stairs(build, near.floor, far, steps_of(mission, link))
-        case Joint.LIFT:
+        case LinkKind.LIFT:
             _lift(build, near, far, tag)
-        case Joint.DROP:
+        case LinkKind.DROP:
             build.lay(None, replace(near))
-        case Joint.WINDOW | Joint.BALCONY:
+        case LinkKind.WINDOW | LinkKind.BALCONY:
             _lookout(build, near, far)
     return leaf
 
@@ -73,7 +73,7 @@ def _roofed(room: Sector) -> Sector:
     return replace(room, ceiling=room.floor + HEADROOM, ceiling_flat=flat, light=min(room.light, 176))
 
 
-def _door(build: Builder, near: Sector, far: Sector, mission: Mission, tag: int) -> Sector:
+def _door(build: PassageBuilder, near: Sector, far: Sector, mission: Mission, tag: int) -> Sector:
     link = build.passage.link
     special, frame = LOCKS[link.key] if link.key else (HANDLE, "AQCONC05" if link.panel or link.until else "SUPPORT2")
     face = themes()[mission.areas[link.to].theme].door
@@ -91,7 +91,7 @@ def _door(build: Builder, near: Sector, far: Sector, mission: Mission, tag: int)
     return leaf
 
 
-def _stairs(build: Builder, floor: int, far: Sector, steps: int) -> None:
+def _stairs(build: PassageBuilder, floor: int, far: Sector, steps: int) -> None:
     for step in range(1, steps + 1):
         height = floor + (far.floor - floor) * step // steps
         ceiling = far.ceiling if far.ceiling_flat == SKY else height + HEADROOM
@@ -99,7 +99,7 @@ def _stairs(build: Builder, floor: int, far: Sector, steps: int) -> None:
     build.lay(None, replace(far))
 
 
-def _lift(build: Builder, near: Sector, far: Sector, tag: int) -> None:
+def _lift(build: PassageBuilder, near: Sector, far: Sector, tag: int) -> None:
     top = max(near, far, key=lambda sector: sector.floor)
     platform = replace(top, floor_flat="STEP1", wall="SUPPORT2", side="AQMETL07", area=None, tag=tag)
     before = build.lay(TREAD, replace(near))
@@ -109,10 +109,10 @@ def _lift(build: Builder, near: Sector, far: Sector, tag: int) -> None:
         build.mark(at, Edge(landing, RIDE_LIFT if landing.floor == top.floor else CALL_LIFT, tag))
 
 
-def _lookout(build: Builder, near: Sector, far: Sector) -> None:
+def _lookout(build: PassageBuilder, near: Sector, far: Sector) -> None:
     """It belongs to the higher area, and is barred where it meets the other."""
     top = max(near, far, key=lambda sector: sector.floor)
-    window = build.passage.link.kind is Joint.WINDOW
+    window = build.passage.link.kind is LinkKind.WINDOW
     sill = replace(top, floor=top.floor + SILL, ceiling=top.floor + PANE, wall="SUPPORT2", floor_flat="FLAT23")
     build.lay(None, sill if window else replace(top))
     inner, outer = (0, build.length) if top is near else (build.length, 0)

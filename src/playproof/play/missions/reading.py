@@ -7,9 +7,9 @@ from functools import lru_cache
 from playproof.config.datafiles import parse_toml, suggest, validate
 from playproof.errors import UsageError
 from playproof.play.assignment import ObjectiveKind, ThingRole
-from playproof.play.missions.mission import KEYS, Goal, Joint, LinkSpec, Mission, ThingSpec
+from playproof.play.missions.mission import KEYS, LinkKind, LinkSpec, Mission, ObjectiveSpec, ThingSpec
 from playproof.play.missions.solving import obstacles
-from playproof.play.missions.stock import models, themes
+from playproof.play.missions.stock import themes, thing_templates
 
 STEP = 24
 TARGETS = {
@@ -48,7 +48,9 @@ def _misfits(mission: Mission) -> Iterator[tuple[str, str]]:
         if area.beside and area.theme in themes() and themes()[area.theme].ceiling
     ]
     things = list(enumerate(mission.things, 1))
-    checks += [(f"thing {n}", _unknown("kind", [thing.kind], models().keys() - {"padlock"})) for n, thing in things]
+    checks += [
+        (f"thing {n}", _unknown("kind", [thing.kind], thing_templates().keys() - {"padlock"})) for n, thing in things
+    ]
     checks += [(f"thing {n} ({thing.name})", _thing(mission, thing)) for n, thing in things]
     checks += [
         (f"link {n} ({link.start} to {link.to})", _link(mission, link)) for n, link in enumerate(mission.links, 1)
@@ -70,7 +72,7 @@ def _unknown(what: str, names: Collection[str | None], known: Collection[str]) -
 
 
 def _thing(mission: Mission, thing: ThingSpec) -> Iterator[str]:
-    model = models()[thing.kind]
+    model = thing_templates()[thing.kind]
     yield from _unknown("area", thing.areas, mission.areas)
     yield from _unknown("thing", [thing.carrier], {each.name for each in mission.things})
     if bool(thing.areas) == bool(thing.carrier):
@@ -85,7 +87,11 @@ def _thing(mission: Mission, thing: ThingSpec) -> Iterator[str]:
         carrier, *others = mission.named(thing.carrier)
         if model.role not in (ThingRole.KEY, ThingRole.ITEM):
             yield "only a key or an item can be carried."
-        if others or carrier.count > 1 or models()[carrier.kind].role not in (ThingRole.ENEMY, ThingRole.FRIEND):
+        if (
+            others
+            or carrier.count > 1
+            or thing_templates()[carrier.kind].role not in (ThingRole.ENEMY, ThingRole.FRIEND)
+        ):
             yield f"its carrier must be one character, with a name that no other has. '{carrier.name}' is not."
         if sum(each.carrier == thing.carrier for each in mission.things) > 1:
             yield f"'{carrier.name}' can carry only one thing."
@@ -99,7 +105,7 @@ def _link(mission: Mission, link: LinkSpec) -> Iterator[str]:
     fall = mission.areas[link.start].floor - mission.areas[link.to].floor
     if link.start == link.to:
         yield "it must join two different areas."
-    if locks and link.kind is not Joint.DOOR:
+    if locks and link.kind is not LinkKind.DOOR:
         yield f"only a door can have '{locks[0]}'. Add kind = \"door\"."
     if len(locks) > 1:
         yield f"a door has one lock. Remove '{locks[0]}' or '{locks[1]}'."
@@ -109,13 +115,13 @@ def _link(mission: Mission, link: LinkSpec) -> Iterator[str]:
         yield "'one_sided' goes with 'key'."
     if link.seconds and link.panel != link.start:
         yield f'a timed door\'s panel stands on its near side. Write panel = "{link.start}".'
-    if link.kind is Joint.DROP and fall <= 2 * STEP:
+    if link.kind is LinkKind.DROP and fall <= 2 * STEP:
         yield f"a drop must fall by more than {2 * STEP}, and this falls by {fall}. Change a floor."
-    if link.kind is Joint.LIFT and abs(fall) <= 2 * STEP:
+    if link.kind is LinkKind.LIFT and abs(fall) <= 2 * STEP:
         yield f"a lift must rise or fall by more than {2 * STEP}. Change a floor."
 
 
-def _goal(mission: Mission, goal: Goal) -> Iterator[str]:
+def _goal(mission: Mission, goal: ObjectiveSpec) -> Iterator[str]:
     yield from _unknown("area", [goal.area], mission.areas)
     yield from _unknown("thing", [goal.target, goal.item], {thing.name for thing in mission.things})
     needs = {"area": goal.aim not in TARGETS, "target": goal.aim in TARGETS, "item": goal.aim is ObjectiveKind.APPLY}
@@ -128,10 +134,10 @@ def _goal(mission: Mission, goal: Goal) -> Iterator[str]:
         yield "the last objective, and no other, must have the aim 'exit'."
     if goal.aim is ObjectiveKind.EXIT and goal.difficulty != "easy":
         yield "the exit counts at every difficulty. Remove 'difficulty'."
-    if goal.target and models()[mission.named(goal.target)[0].kind].role not in TARGETS[goal.aim]:
-        kinds = ", ".join(name for name, model in models().items() if model.role in TARGETS[goal.aim])
+    if goal.target and thing_templates()[mission.named(goal.target)[0].kind].role not in TARGETS[goal.aim]:
+        kinds = ", ".join(name for name, model in thing_templates().items() if model.role in TARGETS[goal.aim])
         yield f"the target of '{goal.aim}' must be of one of these kinds: {kinds}."
-    if goal.item and models()[mission.named(goal.item)[0].kind].role is not ThingRole.ITEM:
+    if goal.item and thing_templates()[mission.named(goal.item)[0].kind].role is not ThingRole.ITEM:
         yield f"'{goal.item}' is not an item."
     rivals = [
         each for each in mission.objectives if each.target == goal.target and each.aim is not ObjectiveKind.PROTECT

@@ -4,18 +4,18 @@ from collections.abc import Mapping
 
 from playproof.play.assignment import (
     Difficulty,
-    Happenings,
+    EngineReport,
     Hazard,
     LevelStatus,
     Objective,
     ObjectiveKind,
     ObjectiveState,
 )
+from playproof.play.doom.level.legend import SIGNAL
 from playproof.play.doom.level.scene import TICS_PER_SECOND
-from playproof.play.missions.cast import cast_of, class_of
-from playproof.play.missions.legend import SIGNAL
+from playproof.play.missions.actors import actor_groups, class_of
 from playproof.play.missions.mechanics import GAS_DAMAGE_PER_SECOND
-from playproof.play.missions.mission import Goal, Mission
+from playproof.play.missions.mission import Mission, ObjectiveSpec
 
 
 class MissionReferee:
@@ -23,12 +23,12 @@ class MissionReferee:
         self._mission = mission
         self._spots = spots
         self._goals = [goal for goal in mission.objectives if goal.counts(difficulty)]
-        self._names = {actor.engine_class: name for name, actor in cast_of(mission).items()}
+        self._names = {actor.engine_class: name for name, actor in actor_groups(mission).items()}
         self._progress = {goal.id: ObjectiveState.OPEN for goal in self._goals}
         self._failure: str | None = None
         self._gas_began: int | None = None
 
-    def review(self, happenings: Happenings) -> LevelStatus:
+    def review(self, happenings: EngineReport) -> LevelStatus:
         signals = [(tic, line[1:].split()) for tic, line in happenings.messages if line.startswith(SIGNAL)]
         news = [self._hear(tic, word, subject) for tic, (word, subject) in signals]
         if happenings.exited:
@@ -72,7 +72,7 @@ class MissionReferee:
         if not self._failure:
             self._progress |= {goal.id: ObjectiveState.DONE for goal in closing}
 
-    def _hazards(self, happenings: Happenings) -> tuple[Hazard, ...]:
+    def _hazards(self, happenings: EngineReport) -> tuple[Hazard, ...]:
         gas = self._mission.gas
         if not gas or self._gas_began is None:
             return ()
@@ -80,7 +80,7 @@ class MissionReferee:
         text = f"Poison gas is {'spreading through' if grace else 'filling'}: {', '.join(gas.areas)}. It kills there."
         return (Hazard(text=text, seconds_left=5 * round((grace + happenings.health / GAS_DAMAGE_PER_SECOND) / 5)),)
 
-    def _objective(self, goal: Goal) -> Objective:
+    def _objective(self, goal: ObjectiveSpec) -> Objective:
         return Objective(
             id=goal.id,
             text=goal.text,

@@ -6,7 +6,7 @@ from itertools import product
 from random import Random
 
 from playproof.play.missions.layout import CELL, VISTA, Box, NoRoomError, RoomLayout
-from playproof.play.missions.mission import Joint, Mission
+from playproof.play.missions.mission import LinkKind, Mission
 from playproof.play.missions.passages import HEADROOM
 from playproof.play.missions.sketch import SKY, Corner, Edge, PlacedThing, Sector, Sketch
 from playproof.play.missions.stock import Block, themes
@@ -31,7 +31,9 @@ class RoomFurnisher:
         self._sketch, self._name, self._room, self._random = sketch, name, room, random
         self._theme = theme = themes()[area.theme]
         self.box = room.box
-        overlooks = (link for link in mission.links_of(name) if link.kind in (Joint.DROP, Joint.WINDOW, Joint.BALCONY))
+        overlooks = (
+            link for link in mission.links_of(name) if link.kind in (LinkKind.DROP, LinkKind.WINDOW, LinkKind.BALCONY)
+        )
         above = [mission.areas[link.other(name)].floor + HEADROOM for link in overlooks]
         ceiling = max([area.floor + theme.height, *above])
         self.sector = Sector(area.floor, ceiling, theme.floor, theme.ceiling or SKY, theme.light, theme.wall, name, tag)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from playproof.play.assignment import ObjectiveKind
-from playproof.play.missions.mission import Goal, Joint, LinkSpec, Mission
+from playproof.play.missions.mission import LinkKind, LinkSpec, Mission, ObjectiveSpec
 
 # What has been gained for good: ("thing", name), ("goal", id) or ("link", a link that has been opened).
 Gains = frozenset[tuple[str, object]]
@@ -45,7 +45,7 @@ def _why(link: LinkSpec) -> str:
         return f"waits for '{link.until}'"
     if link.panel:
         return f"needs the panel in '{link.panel}'"
-    return "opens only from the other side" if link.kind is Joint.DOOR else "cannot be passed that way"
+    return "opens only from the other side" if link.kind is LinkKind.DOOR else "cannot be passed that way"
 
 
 def _connected(mission: Mission) -> set[str]:
@@ -55,7 +55,7 @@ def _connected(mission: Mission) -> set[str]:
     return found
 
 
-def _scene_of(mission: Mission, goal: Goal) -> list[str]:
+def _scene_of(mission: Mission, goal: ObjectiveSpec) -> list[str]:
     things = [*mission.named(goal.target), *mission.named(goal.item)]
     return [goal.area] if goal.area else [area for thing in things for area in mission.places(thing)]
 
@@ -70,7 +70,7 @@ def _passes(link: LinkSpec, start: str, gains: Gains) -> bool:
         return True
     if link.panel or link.padlock or link.bolted:
         return ("link", link) in gains or (link.padlock and forwards) or (link.bolted and not forwards)
-    return link.walkable and (forwards or link.kind is not Joint.DROP)
+    return link.walkable and (forwards or link.kind is not LinkKind.DROP)
 
 
 def _explore(mission: Mission) -> set[tuple[str, Gains]]:
@@ -104,7 +104,7 @@ def _gained(mission: Mission, home: set[str], gains: Gains) -> Gains:
     def opener(link: LinkSpec) -> str | None:
         return link.start if link.padlock else link.to if link.bolted else link.panel
 
-    def doable(goal: Goal) -> bool:
+    def doable(goal: ObjectiveSpec) -> bool:
         equipped = not goal.item or ("thing", goal.item) in gains
         return equipped and (goal.area in home if goal.area else here(goal.target))
 

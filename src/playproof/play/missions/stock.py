@@ -78,5 +78,5 @@ def themes() -> dict[str, Theme]:
 
 
 @cache
-def models() -> dict[str, ThingTemplate]:
+def thing_templates() -> dict[str, ThingTemplate]:
     return {name: ThingTemplate.model_validate(model) for name, model in tomllib.loads(data("kinds.toml")).items()}

@@ -24,14 +24,14 @@ def rise(height: float) -> str:
 
 
 @dataclass(frozen=True)
-class Names:
+class PlaceNames:
     """The lore's names, by the numbers that the level gives to areas and ways."""
 
     areas: Mapping[int | None, str]
     doors: Mapping[int, str]
 
     @classmethod
-    def of(cls, game: DoomGame, lore: LevelText) -> "Names":
+    def of(cls, game: DoomGame, lore: LevelText) -> "PlaceNames":
         return cls(
             areas={game.level.area_at(place.x, place.y): place.name for place in lore.areas},
             doors={way: place.name for place in lore.doors for way in game.level.door_at(place.x, place.y)},
@@ -47,7 +47,7 @@ class Viewpoint:
     scene: Scene
     standing: LevelStatus
     profile: Profile
-    names: Names
+    names: PlaceNames
 
     def distance(self, at: Point) -> float:
         return math.dist(at[:2], self.scene.me.at[:2])

@@ -11,7 +11,7 @@ from playproof.play.players.reading import ListedLine, ParsedObservation
 STRIDE = 512
 
 
-class Rush(Explorer):
+class RushPlayer(Explorer):
     """Opens what is in its way and takes the first exit. It picks no fight, and ignores every other objective."""
 
     def _ideas(self) -> Iterator[CandidateAction]:
@@ -24,7 +24,7 @@ class Rush(Explorer):
         return True
 
 
-class Random:
+class RandomPlayer:
     """Any command on offer, aimed at anything listed."""
 
     def __init__(self, commands: Collection[str], seed: int) -> None:

@@ -14,7 +14,7 @@ from playproof.play.episode import Episode
 from playproof.play.events import Decided
 from playproof.play.observation.features import ObservationFeature, Profile
 from playproof.play.player import Player
-from playproof.play.players.human import Human
+from playproof.play.players.human import HumanPlayer
 from playproof.play.players.model import CHANNEL, ModelPlayer
 from playproof.play.players.scripted import scripted
 from playproof.play.request import PlayerName, PlayRequest
@@ -36,7 +36,7 @@ class PlayerFactory:
             sampling, tools = self.request.sampling, self.request.tools
             return ModelPlayer(model, episode.profile, sampling, tools=tools, earlier=earlier, progress=writer.doing)
         if self.request.player == PlayerName.HUMAN:
-            return Human(episode.profile, [decided.step.action for decided in writer.run.events(Decided)])
+            return HumanPlayer(episode.profile, [decided.step.action for decided in writer.run.events(Decided)])
         return scripted(self.request.player, episode)
 
 

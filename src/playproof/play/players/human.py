@@ -9,7 +9,7 @@ from playproof.play.observation.features import Profile
 from playproof.play.player import Decision, Turn
 
 
-class Human:
+class HumanPlayer:
     """Talks on stderr, so that stdout is left for the result. A slip of the fingers costs no decision."""
 
     def __init__(self, profile: Profile, earlier: Iterable[Action] = ()) -> None:

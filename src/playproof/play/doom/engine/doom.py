@@ -87,7 +87,7 @@ VARIABLES = [
 ]
 
 
-class Object(NamedTuple):
+class EngineObject(NamedTuple):
     name: str
     x: float
     y: float
@@ -99,7 +99,7 @@ class Object(NamedTuple):
 class EngineState:
     floors: NDArray[np.float64]
     ceilings: NDArray[np.float64]
-    objects: list[Object]
+    objects: list[EngineObject]
     carried: Mapping[str, int]
     messages: list[str]
     """Since the last snapshot."""
@@ -149,7 +149,7 @@ class Engine:
             return None
         state = self._game.get_state()
         heights = np.array([(sector.floor_height, sector.ceiling_height) for sector in state.sectors])
-        objects = [Object(it.name, it.position_x, it.position_y, it.position_z, it.id) for it in state.objects]
+        objects = [EngineObject(it.name, it.position_x, it.position_y, it.position_z, it.id) for it in state.objects]
         carried, messages = self._read_console(state.notifications_buffer)
         return EngineState(heights[:, 0].copy(), heights[:, 1].copy(), objects, carried, messages, state.screen_buffer)
 

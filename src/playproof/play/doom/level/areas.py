@@ -14,11 +14,11 @@ from scipy.sparse.csgraph import connected_components, dijkstra
 from playproof.play.doom.level.arrays import Array, graph, least, norm
 from playproof.play.doom.level.effects import MoverKind
 from playproof.play.doom.level.ground import HEIGHT, STEP
+from playproof.play.doom.level.legend import Legend
 from playproof.play.doom.level.moves import flood
 from playproof.play.doom.level.raster import CELL, RADIUS
 from playproof.play.doom.level.scene import Area, Point
 from playproof.play.doom.level.terrain import FAR, Terrain
-from playproof.play.missions.legend import Legend
 
 # Sizes are in cells, each 8 units square.
 ALCOVE = 320

@@ -10,7 +10,7 @@ from playproof.play.doom.engine.definitions import translations
 from playproof.play.doom.level.arrays import Array
 from playproof.play.doom.level.effects import NAMES
 from playproof.play.doom.level.layout import Activation, MapGeometry, Spawn, Special
-from playproof.play.missions.legend import Alias
+from playproof.play.doom.level.legend import SpecialAlias
 
 # The engine reports no more than these.
 MOST_LINES = 65_536
@@ -44,7 +44,7 @@ UDMF_HOW = {
 UDMF_TOKEN = re.compile(r'//[^\n]*|/\*.*?(?:\*/|\Z)|("(?:[^"\\]|\\.)*"?|[{}=;]|[^\s{}=;"/]+)', re.DOTALL)
 
 
-def read_layout(lumps: Mapping[str, bytes], aliases: Mapping[int, Alias]) -> MapGeometry:
+def read_layout(lumps: Mapping[str, bytes], aliases: Mapping[int, SpecialAlias]) -> MapGeometry:
     if "TEXTMAP" in lumps:
         return _read_udmf(lumps["TEXTMAP"].decode("latin-1"))
     hexen = "BEHAVIOR" in lumps
@@ -133,7 +133,7 @@ def _hexen_special(line: int, number: int, args: Array, flags: int) -> Special |
     return how and Special(line, NAMES.get(number, ""), tuple(args.tolist()), how, bool(flags & 0x200))
 
 
-def _doom_special(line: int, number: int, tag: int, aliases: Mapping[int, Alias]) -> Special | None:
+def _doom_special(line: int, number: int, tag: int, aliases: Mapping[int, SpecialAlias]) -> Special | None:
     if alias := aliases.get(number):
         stock = _doom_special(line, alias.like, tag, {})
         return stock and stock._replace(wait=alias.wait_tics)

@@ -14,11 +14,11 @@ from playproof.play.doom.level.effects import MoverKind
 from playproof.play.doom.level.formats import read_layout
 from playproof.play.doom.level.gates import Gates
 from playproof.play.doom.level.ground import STEP
+from playproof.play.doom.level.legend import LUMP, Legend
 from playproof.play.doom.level.links import Link, find_links, find_switches
 from playproof.play.doom.level.scene import Point
 from playproof.play.doom.level.terrain import Terrain
 from playproof.play.doom.level.wads import Wad
-from playproof.play.missions.legend import LUMP, Legend
 
 
 class Level:

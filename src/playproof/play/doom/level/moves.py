@@ -10,7 +10,7 @@ from playproof.play.doom.level.arrays import Array, graph, shortest
 from playproof.play.doom.level.effects import MoverKind
 from playproof.play.doom.level.gates import Gates
 from playproof.play.doom.level.ground import HEIGHT, STEP
-from playproof.play.doom.level.terrain import Setting
+from playproof.play.doom.level.terrain import MachineryState
 from playproof.play.doom.level.triggers import LINTEL
 
 # What the walker would go out of its way to avoid, in units of walking.
@@ -40,7 +40,7 @@ class Reachability:
 
 
 class Moves:
-    def __init__(self, gates: Gates, setting: Setting) -> None:
+    def __init__(self, gates: Gates, setting: MachineryState) -> None:
         self.gates, self.setting = gates, setting
         self.terrain = terrain = gates.terrain
         ground = terrain.ground

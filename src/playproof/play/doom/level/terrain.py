@@ -34,7 +34,7 @@ class PlacedActor(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Setting:
+class MachineryState:
     """How the machinery stands, or will once it has stopped."""
 
     floor: Array
@@ -84,7 +84,7 @@ class Terrain:
         self.ground = Ground(layout, raster, self.triggers, _footprints(posts), _footprints(self.props))
         self.stands = Stands(layout, self.ground, self.triggers)
         far = np.full(len(self.props), FAR)
-        self.first = Setting(np.concatenate([layout.floor, far]), np.concatenate([layout.ceiling, far]))
+        self.first = MachineryState(np.concatenate([layout.floor, far]), np.concatenate([layout.ceiling, far]))
         self.first_floors = self.ground.floors(np.concatenate([layout.floor, -far]))
         """Of each patch, without props."""
         self.landing = np.full(len(self.triggers), -1)

@@ -8,7 +8,7 @@ from playproof.play.doom.level.kinds import WEAPONS
 from playproof.play.doom.level.scene import Point
 from playproof.play.doom.level.sight import GUN
 from playproof.play.doom.walker.body import Intent, turn_between
-from playproof.play.doom.walker.census import TrackedThing
+from playproof.play.doom.walker.tracking import TrackedThing
 from playproof.play.doom.walker.world import World
 
 RETURN_RANGE = 900

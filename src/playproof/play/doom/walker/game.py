@@ -8,15 +8,15 @@ from itertools import pairwise
 from typing import Self
 
 from playproof.play.actions import Action
-from playproof.play.assignment import EngineFiles, Happenings, ThingKind
+from playproof.play.assignment import EngineFiles, EngineReport, ThingKind
 from playproof.play.doom.engine.doom import Picture, start_engine
 from playproof.play.doom.level.kinds import WEAPONS
 from playproof.play.doom.level.level import read_level
 from playproof.play.doom.level.scene import PlayerState, Point, Scene, Way
 from playproof.play.doom.walker.body import JUMP
 from playproof.play.doom.walker.combat import Gunner
-from playproof.play.doom.walker.deeds import ActionPerformer
 from playproof.play.doom.walker.outcome import ActionOutcome, ActionResult
+from playproof.play.doom.walker.performing import ActionPerformer
 from playproof.play.doom.walker.steering import halt
 from playproof.play.doom.walker.survey import Survey
 from playproof.play.doom.walker.travel import Interrupted
@@ -163,12 +163,12 @@ class DoomGame:
     def picture(self) -> Picture:
         return self.world.picture
 
-    def happenings(self) -> Happenings:
+    def happenings(self) -> EngineReport:
         """With the messages since the last call."""
         world = self.world
         messages, self._heard = world.messages[self._heard :], len(world.messages)
         health = max(round(world.body.pose.health), 0)
-        return Happenings(self.tic, messages, world.body.at, health, frozenset(world.carried), self.exited)
+        return EngineReport(self.tic, messages, world.body.at, health, frozenset(world.carried), self.exited)
 
     def digest(self) -> str:
         """Of every height, every thing and all that is carried. Two games that agree in it are in the same state."""

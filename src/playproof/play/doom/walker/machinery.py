@@ -8,7 +8,7 @@ import numpy as np
 from playproof.play.doom.level.arrays import Array, cross
 from playproof.play.doom.level.effects import MoverKind
 from playproof.play.doom.level.level import Level
-from playproof.play.doom.level.terrain import FAR, Setting
+from playproof.play.doom.level.terrain import FAR, MachineryState
 from playproof.play.doom.level.triggers import LINTEL, Trigger, destinations
 
 # A lift that has stayed down this much longer than it should is not coming back.
@@ -80,7 +80,7 @@ class Machinery:
         floors = self.climb * ~(self._lifts | self._shuttles)
         return bool(floors[:count].any() or (self.lift * ~(self._doors | self.crushers)).any())
 
-    def setting(self, carried: Collection[str]) -> Setting:
+    def setting(self, carried: Collection[str]) -> MachineryState:
         terrain, count = self._terrain, self._count
         floor, ceiling = self._rest.copy(), np.where(self.crushers, self._highest, self.ceiling)
         for sector in np.flatnonzero(self.running & self._shuttles).tolist():
@@ -90,7 +90,7 @@ class Machinery:
             opened = np.maximum(terrain.layout.lowest_around(ceiling) - LINTEL, ceiling[:count])
             ceiling[opening] = opened[opening[:count]]
         ceiling[closing] = floor[closing]
-        return Setting(
+        return MachineryState(
             floor,
             ceiling,
             frozenset(terrain.keys.intersection(carried)),

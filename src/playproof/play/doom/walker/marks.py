@@ -12,7 +12,7 @@ from playproof.play.doom.level.moves import Reachability
 from playproof.play.doom.level.raster import RADIUS
 from playproof.play.doom.level.scene import Point
 from playproof.play.doom.level.sight import EYE, GUN
-from playproof.play.doom.walker.census import TrackedThing
+from playproof.play.doom.walker.tracking import TrackedThing
 from playproof.play.doom.walker.world import World
 
 # A walk has arrived if it ends this near to its point, and this near in height.

@@ -29,7 +29,7 @@ LOOSE_TURN, TIGHT_TURN = 6.5, 3.5
 
 
 @dataclass(frozen=True)
-class Path:
+class WalkPath:
     points: list[Spot]
     limits: list[float]
     """The speed at each point."""
@@ -39,7 +39,7 @@ class Path:
     """Those that it takes, in order."""
 
     @classmethod
-    def through(cls, points: list[Spot], caps: list[float], turns: list[float], edges: Array) -> "Path":
+    def through(cls, points: list[Spot], caps: list[float], turns: list[float], edges: Array) -> "WalkPath":
         limits = [0.0] * len(points)
         for index in range(len(points) - 2, 0, -1):
             before, here, after = points[index - 1 : index + 2]
@@ -51,11 +51,11 @@ class Path:
         return cls(points, limits, caps, edges)
 
     @classmethod
-    def straight(cls, start: Spot, end: Spot, speed: float) -> "Path":
+    def straight(cls, start: Spot, end: Spot, speed: float) -> "WalkPath":
         return cls([start, end], [0, 0], [speed], np.zeros(0, int))
 
 
-class Field:
+class RouteCells:
     """The cells about a route, and the steps between them."""
 
     def __init__(
@@ -96,7 +96,7 @@ class Field:
                 blocked = self._local[ground.cells_near(x, y, radius + RADIUS + CELL / 2)]
                 self._cost[blocked[blocked >= 0]] += OBSTACLE_FACTOR
 
-    def path(self, start: Spot, first: int, last: int) -> Path | None:
+    def path(self, start: Spot, first: int, last: int) -> WalkPath | None:
         """From a point in one cell to the middle of another."""
         ground, chain = self._ground, self._cheapest(self._local[first], self._local[last])
         if chain is None:
@@ -119,7 +119,7 @@ class Field:
             [one * ground.count + other for one, other in pairwise(patches.tolist()) if one != other], int
         )
         edges = np.searchsorted(ground.codes, wanted).clip(max=len(ground.codes) - 1)
-        return Path.through(points, caps or [CRUISE], turns, edges[ground.codes[edges] == wanted])
+        return WalkPath.through(points, caps or [CRUISE], turns, edges[ground.codes[edges] == wanted])
 
     def _cheapest(self, first: int, last: int) -> Array | None:
         count = len(self._cells)

@@ -6,7 +6,7 @@ from enum import Enum, auto
 
 from playproof.play.doom.walker.body import Intent, turn_between
 from playproof.play.doom.walker.pace import BRAKE, TELEPORT_TICS
-from playproof.play.doom.walker.paths import Path
+from playproof.play.doom.walker.paths import WalkPath
 from playproof.play.doom.walker.world import World
 
 PARKED = 3.0
@@ -23,7 +23,7 @@ class SteeringEnd(Enum):
     """It fell, was teleported or was called off, and needs a new path."""
 
 
-def follow(world: World, path: Path, called_off: Callable[[], bool]) -> SteeringEnd:
+def follow(world: World, path: WalkPath, called_off: Callable[[], bool]) -> SteeringEnd:
     """`called_off` is asked after each snapshot."""
     body, points = world.body, path.points
     index, looks, jumps = 0, world.looks, body.jumps

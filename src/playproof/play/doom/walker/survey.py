@@ -14,8 +14,8 @@ from playproof.play.doom.level.moves import Reachability
 from playproof.play.doom.level.raster import RADIUS
 from playproof.play.doom.level.scene import Lock, Obstacle, Panel, PanelEffect, Point, Thing, Way
 from playproof.play.doom.level.ways import LinkSide, Ways
-from playproof.play.doom.walker.census import TrackedThing
 from playproof.play.doom.walker.marks import ARMS_LENGTH, cells_by, vantage
+from playproof.play.doom.walker.tracking import TrackedThing
 from playproof.play.doom.walker.world import World
 
 WORKS = {

@@ -14,11 +14,11 @@ from playproof.play.doom.level.moves import Reachability
 from playproof.play.doom.level.raster import RADIUS
 from playproof.play.doom.level.triggers import Trigger
 from playproof.play.doom.walker.body import Intent
-from playproof.play.doom.walker.census import TrackedThing
 from playproof.play.doom.walker.combat import Gunner
 from playproof.play.doom.walker.pace import TELEPORT_TICS
-from playproof.play.doom.walker.paths import DROP_SPEED, Field, Path
+from playproof.play.doom.walker.paths import DROP_SPEED, RouteCells, WalkPath
 from playproof.play.doom.walker.steering import SteeringEnd, face, follow, halt
+from playproof.play.doom.walker.tracking import TrackedThing
 from playproof.play.doom.walker.world import World
 
 # An action stops for the player to think again once it has cost this much health.
@@ -159,7 +159,9 @@ class Trip:
         world, ground, body, moves = self._world, self._world.ground, self._world.body, self._world.moves()
         patches = np.append(ground.head[edges], world.patch)
         obstacles = [*world.census.obstacles(), *self._snags]
-        field = Field(ground, patches, open_now & ~moves.leaps & ~self._banned, world.floors, moves.hurting, obstacles)
+        field = RouteCells(
+            ground, patches, open_now & ~moves.leaps & ~self._banned, world.floors, moves.hurting, obstacles
+        )
         path = field.path((body.x, body.y), world.cell, cell)
         assert path
         changes = world.machinery.changes
@@ -186,7 +188,7 @@ class Trip:
         ground = self._world.ground
         return int(np.argmin(norm(ground.xy[ground.sill[edges, 0]] - self._world.body.at[:2]))) if len(edges) else 0
 
-    def _back_off(self, path: Path, next_edge: Array) -> None:
+    def _back_off(self, path: WalkPath, next_edge: Array) -> None:
         """Steps back, and marks the place so that the next path goes round. The second time, it goes another way."""
         world, body, ground = self._world, self._world.body, self._world.ground
         x, y, angle = body.x, body.y, math.radians(body.angle)
@@ -201,7 +203,7 @@ class Trip:
             away = angle + math.pi + (-1) ** len(self._snags) * 0.7
             wanted = (x + BACK_OFF * math.cos(away), y + BACK_OFF * math.sin(away))
             back_x, back_y = ground.xy[cells[np.argmin(norm(ground.xy[cells] - wanted))]].tolist()
-            follow(world, Path.straight((x, y), (back_x, back_y), DROP_SPEED), lambda: False)
+            follow(world, WalkPath.straight((x, y), (back_x, back_y), DROP_SPEED), lambda: False)
         if crowded:
             world.pause(3 * POLL_TICS)
 
@@ -212,7 +214,7 @@ class Trip:
         world.look()
         jumps = body.jumps
         end = (bx + (bx - ax) * scale, by + (by - ay) * scale)
-        stop = follow(world, Path.straight((body.x, body.y), end, DROP_SPEED), lambda: False)
+        stop = follow(world, WalkPath.straight((body.x, body.y), end, DROP_SPEED), lambda: False)
         world.look()
         if stop is SteeringEnd.STUCK:
             world.pause(TELEPORT_TICS)

@@ -15,8 +15,8 @@ from playproof.play.doom.level.moves import Moves, Reachability
 from playproof.play.doom.level.scene import Point
 from playproof.play.doom.level.sight import EYE, visible
 from playproof.play.doom.walker.body import STILL, Intent, PlayerBody
-from playproof.play.doom.walker.census import ThingTracker
 from playproof.play.doom.walker.machinery import Machinery
+from playproof.play.doom.walker.tracking import ThingTracker
 
 # Tics between readings of the pose, and between snapshots with and without an enemy near.
 READ_TICS, AIRBORNE_READ_TICS = 6, 3

@@ -14,11 +14,11 @@ from playproof.play.doom.level.scene import TICS_PER_SECOND, Lock, Obstacle, Poi
 from playproof.play.doom.level.triggers import Trigger
 from playproof.play.doom.level.ways import LinkSide
 from playproof.play.doom.walker import marks
-from playproof.play.doom.walker.census import TrackedThing
 from playproof.play.doom.walker.combat import BLAST, Gunner
 from playproof.play.doom.walker.outcome import ActionOutcome, ActionResult
 from playproof.play.doom.walker.steering import face, lean
 from playproof.play.doom.walker.survey import SHOOTING_RANGE, Survey
+from playproof.play.doom.walker.tracking import TrackedThing
 from playproof.play.doom.walker.travel import POLL_TICS, PRESS_TICS, Trip
 from playproof.play.doom.walker.world import World
 

@@ -13,11 +13,11 @@ from playproof.play.doom.level.effects import MoverKind
 from playproof.play.doom.level.layout import Activation
 from playproof.play.doom.level.moves import Moves, Reachability, flood
 from playproof.play.doom.level.scene import WayKind
-from playproof.play.doom.level.terrain import FAR, Setting
+from playproof.play.doom.level.terrain import FAR, MachineryState
 from playproof.play.doom.level.triggers import Trigger, destinations
-from playproof.play.doom.walker.census import TrackedThing
 from playproof.play.doom.walker.game import DoomGame
 from playproof.play.doom.walker.marks import cells_by
+from playproof.play.doom.walker.tracking import TrackedThing
 
 IDLE = (MoverKind.CLOSE, MoverKind.CRUSH, MoverKind.EXIT)
 MOST_TRIES, MOST_REPEATS = 4, 12
@@ -40,7 +40,7 @@ class CandidateTrip:
 Goals = Callable[[Reachability], Iterator[CandidateTrip]]
 
 
-class Prospects:
+class TripPlanner:
     def __init__(self, game: DoomGame) -> None:
         self._game, self._world = game, game.world
         self._level, self._terrain, self._ground = game.level, game.level.terrain, game.level.terrain.ground
@@ -100,7 +100,7 @@ class Prospects:
             return not self._world.machinery.worked[errand.trigger.number] and tries[errand.key] < MOST_TRIES
         return bool(errand.being and errand.being.kind.role is not ThingRole.BARREL)
 
-    def _after(self, setting: Setting, errand: CandidateTrip) -> Setting:
+    def _after(self, setting: MachineryState, errand: CandidateTrip) -> MachineryState:
         floor, ceiling, trigger = setting.floor.copy(), setting.ceiling.copy(), errand.trigger
         if not trigger:
             floor[self._terrain.sectors + self._world.census.props.index(errand.being)] = -FAR
@@ -110,7 +110,7 @@ class Prospects:
             for sector, bottom, top in destinations(self._terrain.layout, trigger, setting.floor, setting.ceiling):
                 floor[sector], ceiling[sector] = bottom, top
         spent = setting.spent if trigger.repeats else setting.spent | {trigger.number}
-        return Setting(floor, ceiling, setting.keys, spent, running)
+        return MachineryState(floor, ceiling, setting.keys, spent, running)
 
     def returns(self, reach: Reachability, patch: int) -> bool:
         """Whether the player could come back from there."""

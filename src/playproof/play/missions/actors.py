@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from playproof.play.assignment import ObjectiveKind, ThingKind, ThingRole
-from playproof.play.missions.legend import ThingClass
+from playproof.play.doom.level.legend import ThingClass
 from playproof.play.missions.mission import KEYS, Mission
-from playproof.play.missions.stock import ThingTemplate, models
+from playproof.play.missions.stock import ThingTemplate, thing_templates
 
 FIRST_NUMBER = 20_000
 SOLID = (ThingRole.ENEMY, ThingRole.FRIEND, ThingRole.VEHICLE, ThingRole.FIXTURE)
@@ -31,11 +31,11 @@ class ActorGroup:
 
     @property
     def model(self) -> ThingTemplate:
-        return models()[self.kind]
+        return thing_templates()[self.kind]
 
     @property
     def sprite(self) -> str:
-        return self.model.sprite or f"M{list(models()).index(self.kind):03d}"
+        return self.model.sprite or f"M{list(thing_templates()).index(self.kind):03d}"
 
     @property
     def usable(self) -> bool:
@@ -85,11 +85,11 @@ def class_of(mission: Mission, name: str) -> str:
     return KEYS.get(name) or f"Cast{[thing.name for thing in mission.things].index(name)}"
 
 
-def cast_of(mission: Mission) -> dict[str, ActorGroup]:
+def actor_groups(mission: Mission) -> dict[str, ActorGroup]:
     """By name. The engine's own things are left out."""
     cast = {}
     for place, thing in enumerate(mission.things):
-        if thing.name in cast or models()[thing.kind].stock:
+        if thing.name in cast or thing_templates()[thing.kind].stock:
             continue
         goals = enumerate(mission.objectives)
         number, goal = next(

@@ -9,10 +9,10 @@ from playproof.play.actions import Action, Apply, Approach, Attack, Use, Wait, W
 from playproof.play.assignment import LevelStatus, Objective, ObjectiveKind, ObjectiveState, ThingRole
 from playproof.play.doom.level.kinds import WEAPONS
 from playproof.play.doom.level.moves import Reachability
-from playproof.play.doom.walker.census import TrackedThing
+from playproof.play.doom.reference.trips import CandidateTrip, TripPlanner
 from playproof.play.doom.walker.game import DoomGame
+from playproof.play.doom.walker.tracking import TrackedThing
 from playproof.play.player import Decision, Turn
-from playproof.play.players.prospects import CandidateTrip, Prospects
 
 # The lower its health, the further it goes for more: this far for each point missing below `HEALTHY`.
 HEALTHY, UNITS_PER_POINT = 80, 45
@@ -22,10 +22,10 @@ MOST_WAITS = 2
 WAIT_SECONDS = 8
 
 
-class Reference:
+class ReferencePlayer:
     def __init__(self, game: DoomGame, standing: Callable[[], LevelStatus]) -> None:
         self._game, self._world, self._standing = game, game.world, standing
-        self._prospects = Prospects(game)
+        self._prospects = TripPlanner(game)
         self._tries: Counter[object] = Counter()
         self._last: CandidateTrip | None = None
         self._lost = 0

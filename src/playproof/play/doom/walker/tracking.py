@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from playproof.play.assignment import ThingKind, ThingRole
 from playproof.play.doom.engine.definitions import Actor
-from playproof.play.doom.engine.doom import Object
+from playproof.play.doom.engine.doom import EngineObject
 from playproof.play.doom.level.kinds import PICKUPS, STOCK
 from playproof.play.doom.level.level import Level
 from playproof.play.doom.level.scene import Point
@@ -46,7 +46,7 @@ class ThingTracker:
         self._level = level
         self._kinds = {name.lower(): kind for name, kind in {**STOCK, **kinds}.items()}
         self._actors = {name.lower(): actor for name, actor in level.actors.items()}
-        self._objects: set[Object] = set()
+        self._objects: set[EngineObject] = set()
         self._by_id: dict[int, TrackedThing] = {}
         self._props: list[TrackedThing | None] | None = None
         self._numbered = 0
@@ -69,7 +69,7 @@ class ThingTracker:
             )
         return self._kinds[key]
 
-    def update(self, objects: Sequence[Object]) -> None:
+    def update(self, objects: Sequence[EngineObject]) -> None:
         now = set(objects)
         changed, gone = now - self._objects, self._objects - now
         self._objects = now
@@ -96,7 +96,7 @@ class ThingTracker:
                 being.alive = False
             self._mark(being, alive=False)
 
-    def _inherit(self, it: Object, kind: ThingKind, vanished: set[int]) -> TrackedThing | None:
+    def _inherit(self, it: EngineObject, kind: ThingKind, vanished: set[int]) -> TrackedThing | None:
         """A character or a fixture that has been used gives way to another class, which keeps its number."""
         for number in sorted(vanished & self._by_id.keys()):
             being = self._by_id[number]

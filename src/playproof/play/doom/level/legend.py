@@ -36,7 +36,7 @@ class ThingClass(LegendEntry):
     """An item, which is picked up by walking over it."""
 
 
-class Seal(LegendEntry):
+class SealedDoor(LegendEntry):
     """A door with no special on any line. The engine opens it for good when something else has happened."""
 
     sector: int
@@ -46,7 +46,7 @@ class Seal(LegendEntry):
     """Otherwise, what it waits for, to follow "opens when"."""
 
 
-class Alias(LegendEntry):
+class SpecialAlias(LegendEntry):
     """A line special of the mission's own, which acts as a stock one but keeps its door open longer."""
 
     like: int
@@ -59,5 +59,5 @@ class Legend(LegendEntry):
     scenery: tuple[int, ...] = ()
     """Sectors to look at, on which nobody can stand: pillars, crates, sills, and water beyond a parapet."""
     bodies: tuple[ThingClass, ...] = ()
-    seals: tuple[Seal, ...] = ()
-    specials: dict[int, Alias] = {}
+    seals: tuple[SealedDoor, ...] = ()
+    specials: dict[int, SpecialAlias] = {}
