@@ -59,7 +59,7 @@ class Spending:
     @property
     def cost(self) -> float | None:
         """The total cost, or None if the price of any reply is not known."""
-        return None if self.unpriced_replies else round(self.known, 6)
+        return None if self.unpriced_replies else self.known
 
     @property
     def estimate(self) -> float:
