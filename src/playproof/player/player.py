@@ -261,12 +261,12 @@ class FirstPersonPlayer(Hands):
             path = self.gauge.follow(start, held_frames)
         for _ in range(0, JUMP_FRAMES, 12):
             path += self.gauge.follow(start, 12)
-            if path and (jump := read_leap(path)).landed:
+            if path and (jump := measure_jump(path)).landed:
                 return jump
-        return read_leap(path) if path else None
+        return measure_jump(path) if path else None
 
 
-def read_leap(path: list[Offset]) -> JumpMeasurement:
+def measure_jump(path: list[Offset]) -> JumpMeasurement:
     heights = [0.0, *(offset.up for offset in path)]
     rise = max(heights)
     top = heights.index(rise)

@@ -7,7 +7,7 @@ from playproof.player.controls import FEWEST_PIXELS
 from playproof.player.edits import BlockChange, edit_since, take_aim
 from playproof.player.findings import Finding, Shot
 from playproof.player.gauge import BEARINGS, TURNS, Offset, wrapped
-from playproof.player.player import JUMP_FRAMES, FirstPersonPlayer, read_leap
+from playproof.player.player import JUMP_FRAMES, FirstPersonPlayer, measure_jump
 from playproof.scenario.likeness import Saved, likeness
 from playproof.scenario.motion import Move, movements
 from playproof.scenario.passages import Words
@@ -144,7 +144,7 @@ class ExpectationChecker:
             self.wait(12)
             if not self._path:
                 return Finding(None, f"{UNSEEN} In a flat game, write `expect something moved up`.")
-            if (leap := read_leap(self._path)).landed:
+            if (leap := measure_jump(self._path)).landed:
                 break
         return Finding(
             leap.is_jump, f"The player rose {leap.rise:.1f} blocks and {'came' if leap.landed else 'never came'} down."
