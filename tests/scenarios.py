@@ -1,18 +1,19 @@
 """Plays many short scenarios in one browser. Their lines are parted by semicolons."""
 
 from playproof.browser.game import locate_game
-from playproof.check.playback.batch import Pool
-from playproof.check.playback.takes import GameSetup, PlaybackRequest, read_text_scenario
 from playproof.config.settings import Settings
+from playproof.scenario.playback import PlaybackRequest
+from playproof.scenario.runner import GameRunner
+from playproof.suites.scenarios import game_setup, read_text_scenario
 
 
 def venue(folder, game):
-    return GameSetup(locate_game(str(game)), Settings(cache=folder / "cache"))
+    return game_setup(locate_game(str(game)), Settings(cache=folder / "cache"))
 
 
 def play(folder, game, texts):
     takes = [PlaybackRequest(read_text_scenario(text.replace("; ", "\n")), picture=False) for text in texts]
-    with Pool(venue(folder, game), 1) as pool:
+    with GameRunner(venue(folder, game), 1) as pool:
         return dict(zip(texts, pool.play(takes), strict=True))
 
 

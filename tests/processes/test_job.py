@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from playproof.check.messages import excess
+from playproof.browser.limits import verdict_on_limit
 from playproof.errors import HarnessError
 from playproof.processes.job import Limit, ProcessLimits, run_job
 
@@ -47,4 +47,4 @@ def test_a_job_that_computes_without_end_has_frozen():
 def test_a_job_that_is_kept_waiting_is_our_fault():
     [limit] = run_job(sleep, None, LIMITS)
     with pytest.raises(HarnessError, match="kept waiting"):
-        excess(limit, LIMITS, in_game=True)
+        verdict_on_limit(limit, LIMITS, in_game=True)

@@ -6,13 +6,13 @@ from contextlib import suppress
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from playproof.check.playback.takes import read_text_scenario
 from playproof.errors import UsageError
 from playproof.play.actions import Malformed
 from playproof.play.commands import read_action
 from playproof.play.missions.reading import read_mission
 from playproof.play.observation.features import Profile
 from playproof.scenario.steps import VOCABULARY
+from playproof.suites.scenarios import read_text_scenario
 from tests.playing import DEPOT
 
 quick = settings(max_examples=200, derandomize=True, database=None, deadline=None)

@@ -11,8 +11,7 @@ from pathlib import Path
 
 from playproof.browser.clock import FPS
 from playproof.browser.game import locate_game
-from playproof.check.playback.recording import Line, Opened, Running, Session, follow_person, waits
-from playproof.check.playback.takes import LIMITS, GameSetup
+from playproof.browser.limits import LIMITS
 from playproof.config.settings import Settings
 from playproof.errors import HarnessError
 from playproof.operations.files import require_new
@@ -20,11 +19,15 @@ from playproof.processes.job import Limit, run_job
 from playproof.runs.records import Record
 from playproof.runs.writer import write_whole
 from playproof.scenario.notes import notes_beside, read_notes
+from playproof.scenario.recording import FrameBegun, RecordedLine, RecordingJob, WindowOpened, follow_person, waits
+from playproof.suites.scenarios import game_setup
 
 HOW = "Recording. In the game's window, F8 marks what should be true, and F9 finishes."
 
 
 class Recording(Record):
+    """The files that a recording wrote, and its length."""
+
     scenario: Path
     steps: int
     seconds: float
@@ -40,25 +43,28 @@ def record_game(given: str, out: Path, settings: Settings, tell: Callable[[str],
             "There is no screen to open the game on. Record on a desktop, or write the scenario by hand."
         )
     notes = read_notes(notes_beside(game))
-    stage = replace(GameSetup(game, settings, input="synthetic", notes=notes).stage(settings.seed), recording=True)
-    lines = [Line(f"seed {settings.seed}"), *[Line(f"storage {json.dumps(notes.stored)}")] * bool(notes.stored)]
+    setup = game_setup(game, settings, input="synthetic", notes=notes)
+    job = RecordingJob(replace(setup.tab_options(settings.seed), recording=True), setup.open_game, out.stem)
+    lines = [RecordedLine(f"seed {settings.seed}")]
+    if notes.stored:
+        lines.append(RecordedLine(f"storage {json.dumps(notes.stored)}"))
     limits = replace(LIMITS, seconds=math.inf)
     unwritten = 0
-    with suppress(KeyboardInterrupt), closing(run_job(follow_person, Session(stage, out.stem), limits)) as messages:
+    with suppress(KeyboardInterrupt), closing(run_job(follow_person, job, limits)) as messages:
         for message in messages:
             match message:
-                case Opened():
+                case WindowOpened():
                     tell(HOW)
-                case Line():
+                case RecordedLine():
                     lines.append(message)
                     unwritten = max(0, unwritten - message.frames)
-                case Running():
+                case FrameBegun():
                     unwritten = message.frames
                 case Limit():
                     tell("The game stopped answering, so the recording ends here.")
     lines += waits(unwritten)  # A freeze or an error may have come after the last input.
     if not any("expect " in line.text for line in lines):
-        lines.append(Line("expect no errors"))
+        lines.append(RecordedLine("expect no errors"))
     pictures = {out.with_name(name): jpeg for line in lines for name, jpeg in line.pictures.items()}
     for path, jpeg in pictures.items():
         write_whole(path, jpeg)

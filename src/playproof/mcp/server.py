@@ -24,7 +24,7 @@ INSTRUCTIONS = (
 def serve(settings: Settings) -> None:
     server = MCPServer("playproof", instructions=INSTRUCTIONS, version=version("playproof"), log_level="WARNING")
     # A browser and an engine each take one order at a time.
-    with closing(McpTools(settings)) as desk, ThreadPoolExecutor(1) as thread:
+    with closing(McpTools(settings)) as tools, ThreadPoolExecutor(1) as thread:
 
         def offer(tool: Callable[..., Any], more: str = "") -> None:
             @wraps(tool)
@@ -37,14 +37,14 @@ def serve(settings: Settings) -> None:
             description = f"{' '.join(str(tool.__doc__).split())}\n{more}".strip()
             server.add_tool(call, description=description, structured_output=False)
 
-        offer(desk.play_game, VOCABULARY)
+        offer(tools.play_game, VOCABULARY)
         for tool in (
-            desk.check_game,
-            desk.open_game,
-            desk.save_scenario,
-            desk.run_scenario,
-            desk.start_level,
-            desk.act,
+            tools.check_game,
+            tools.open_game,
+            tools.save_scenario,
+            tools.run_scenario,
+            tools.start_level,
+            tools.act,
         ):
             offer(tool)
         server.run()

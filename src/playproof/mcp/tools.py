@@ -9,17 +9,19 @@ from mcp.server.mcpserver import Image
 
 from playproof.browser.game import locate_game
 from playproof.check.kind import check_games
-from playproof.check.playback.batch import play_all
-from playproof.check.playback.live import LiveSession, PlayedLines
-from playproof.check.playback.takes import CHECK_NAMES, GameSetup, PlaybackRequest
 from playproof.check.results import CheckRequest, Status
 from playproof.config.datafiles import validate
 from playproof.config.settings import Settings
 from playproof.errors import UsageError
 from playproof.operations.files import require_new
 from playproof.runs.writer import write_whole
+from playproof.scenario.live import LiveSession, PlayedLines
 from playproof.scenario.notes import notes_beside, read_notes
 from playproof.scenario.parser import SUFFIX, parse_scenario, read_scenario
+from playproof.scenario.playback import GameSetup, PlaybackRequest
+from playproof.scenario.runner import play_all
+from playproof.suites.scenarios import game_setup
+from playproof.suites.table import ALL_CHECK_IDS
 
 if TYPE_CHECKING:
     from playproof.play.recording import RecordedEpisode
@@ -30,6 +32,8 @@ MISTAKE = "If a line was your own mistake, write `try:` before it in the file."
 
 
 class McpTools:
+    """The tools of the MCP server, with the game and the level that are open."""
+
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._live: LiveSession | None = None
@@ -54,10 +58,10 @@ class McpTools:
 
     def open_game(self, game: str, seed: int = 0) -> Reply:
         """Opens a game on a fresh page, to play step by step, and shows it. Open it again after changing its files."""
-        venue = self._venue(game)
+        setup = self._setup(game)
         if self._live:
             self._live.close()
-        self._live = LiveSession(venue, seed)
+        self._live = LiveSession(setup, ALL_CHECK_IDS, seed)
         return _told(self._live.look())
 
     def play_game(self, steps: str) -> Reply:
@@ -82,12 +86,12 @@ class McpTools:
 
     def run_scenario(self, game: str, scenario: str) -> Reply:
         """Plays a scenario on a fresh page: the path of a .scenario file, or steps as for play_game."""
-        venue = self._venue(game)
+        setup = self._setup(game)
         if scenario.endswith(SUFFIX):
-            read = read_scenario(Path(scenario).expanduser(), CHECK_NAMES, venue.notes.controls)
+            read = read_scenario(Path(scenario).expanduser(), ALL_CHECK_IDS, setup.notes.controls)
         else:
-            read = parse_scenario(scenario, "scenario", "The scenario", CHECK_NAMES, controls=venue.notes.controls)
-        [played] = play_all(venue, [PlaybackRequest(read)])
+            read = parse_scenario(scenario, "scenario", "The scenario", ALL_CHECK_IDS, controls=setup.notes.controls)
+        [played] = play_all(setup, [PlaybackRequest(read)])
         verdict = {True: "It passes.", False: "It fails.", None: "The play-tester could not tell."}[played.holds]
         return _reply(f"{verdict} {played.detail}", (shot.jpeg for shot in played.shots))
 
@@ -97,10 +101,12 @@ class McpTools:
         from playproof.play.commands import guide
         from playproof.play.kind import PlayOptions, open_play
 
-        order = PlayOptions(level, "mcp", difficulty=difficulty, observation=observation)
+        options = PlayOptions(level, "mcp", difficulty=difficulty, observation=observation)
         self._playing.close()
         self._episode = None
-        self._episode = self._playing.enter_context(open_play(order, self._settings.model_copy(update={"seed": seed})))
+        self._episode = self._playing.enter_context(
+            open_play(options, self._settings.model_copy(update={"seed": seed}))
+        )
         return f"{guide(self._episode.episode.profile)}\n\n{self._episode.episode.observe()}"
 
     def act(self, command: str) -> str:
@@ -120,9 +126,9 @@ class McpTools:
             raise UsageError("No game is open. Call open_game.")
         return self._live
 
-    def _venue(self, game: str) -> GameSetup:
+    def _setup(self, game: str) -> GameSetup:
         found = locate_game(game)
-        return GameSetup(found, self._settings, notes=read_notes(notes_beside(found)))
+        return game_setup(found, self._settings, notes=read_notes(notes_beside(found)))
 
 
 def _told(turn: PlayedLines) -> Reply:

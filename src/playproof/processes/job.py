@@ -48,8 +48,13 @@ class Limit(Enum):
 
 
 @dataclass(frozen=True)
+class Alive:
+    """A message that says only that the job is not frozen."""
+
+
+@dataclass(frozen=True)
 class Lap:
-    """A job that takes one order after another sends this to start its time limit afresh."""
+    """A message that starts the time limit afresh, for a job that takes one order after another."""
 
 
 @dataclass(frozen=True)

@@ -1,21 +1,24 @@
 """A game that stays open, and is played a few lines at a time."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
-from typing import Self
+from functools import partial
 
-from playproof.check.playback.attendant import Attendant
-from playproof.check.playback.booth import Booth, GameStoppedError
-from playproof.check.playback.takes import CHECK_NAMES, GameSetup
 from playproof.errors import UsageError
 from playproof.player.findings import Shot
 from playproof.scenario.parser import MOST_STEPS, parse_scenario
 from playproof.scenario.performance import StepOutcome, first_error
+from playproof.scenario.playback import GameSetup
+from playproof.scenario.runner import GameRunner, GameStoppedError
 from playproof.scenario.sight import GameView, look_at
 from playproof.scenario.steps import Form, Scenario, Step
+from playproof.scenario.worker import BrowserWorker
 
 
 @dataclass(frozen=True)
 class PlayedLines:
+    """What came of one turn of a live session."""
+
     outcomes: tuple[StepOutcome, ...] = ()
     skipped: tuple[Step, ...] = ()
     """The lines that were not played, because one before them failed."""
@@ -50,46 +53,36 @@ class PlayedLines:
         return "\n".join([*said, self.sight.describe()])
 
 
-@dataclass(frozen=True)
-class PlayLines:
-    batch: Scenario
-    seed: int
-    fresh: bool
-
-    def carry_out(self, attendant: Attendant) -> PlayedLines:
-        performer = attendant.performer
-        if self.fresh or performer is None:
-            performer = attendant.open(self.seed, self.batch)
-        outcomes = performer.improvise(self.batch.steps)
-        tab = performer.player.tab
-        frame = tab.frame
-        sight = look_at(tab, picture=True)
-        lines = [each.step.source for each in outcomes if not each.late and each.step.form is not Form.SEED]
-        lines += [f"wait {tab.frame - frame}f"] * (tab.frame > frame)  # Drawing the picture took these frames.
-        return PlayedLines(outcomes, self.batch.steps[len(outcomes) :], sight, lines=tuple(lines))
+def _play_lines(worker: BrowserWorker, batch: Scenario, seed: int, fresh: bool) -> PlayedLines:
+    performer = worker.performer
+    if fresh or performer is None:
+        performer = worker.open(seed, batch)
+    outcomes = performer.improvise(batch.steps)
+    tab = performer.player.tab
+    frame = tab.clock.frame
+    sight = look_at(tab, picture=True)
+    lines = [each.step.source for each in outcomes if not each.late and each.step.form is not Form.SEED]
+    if tab.clock.frame > frame:  # Drawing the picture took these frames.
+        lines.append(f"wait {tab.clock.frame - frame}f")
+    return PlayedLines(outcomes, batch.steps[len(outcomes) :], sight, lines=tuple(lines))
 
 
 class LiveSession:
-    """The game's clock stands still between turns."""
+    """An open game, whose clock stands still between turns. `checks` are the ids that `expect check` may use."""
 
-    def __init__(self, venue: GameSetup, seed: int | None = None) -> None:
-        self._venue = venue
-        self._booth = Booth(venue)
-        self.seed = venue.settings.seed if seed is None else seed
+    def __init__(self, setup: GameSetup, checks: Collection[str], seed: int | None = None) -> None:
+        self._setup = setup
+        self._checks = checks
+        self._runner = GameRunner(setup, 1)
+        self.seed = setup.settings.seed if seed is None else seed
         self._lines: list[str] = []
         self._captions: set[str] = set()
         self._fresh = True
         self.failure: str | None = None
         """The first thing that went wrong since the page was fresh, at which `scenario` will fail too."""
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
-
     def close(self) -> None:
-        self._booth.close()
+        self._runner.close()
         self._fresh = True
 
     def restart(self, seed: int | None = None) -> None:
@@ -99,8 +92,8 @@ class LiveSession:
 
     def play(self, text: str) -> PlayedLines:
         """Plays lines of a scenario. After one that fails, it stops at the next action."""
-        controls, captions = self._venue.notes.controls, () if self._fresh else self._captions
-        batch = parse_scenario(text, "live", "The lines", CHECK_NAMES, controls=controls, captions=captions)
+        controls, captions = self._setup.notes.controls, () if self._fresh else self._captions
+        batch = parse_scenario(text, "live", "The lines", self._checks, controls=controls, captions=captions)
         for step in batch.steps:
             if step.form in (Form.SEED, Form.STORAGE) and not self._fresh and step.values != {"COUNT": str(self.seed)}:
                 raise UsageError(f"The lines, line {step.line}: `{step.form.parts[0]}` needs a fresh page. Restart.")
@@ -120,7 +113,7 @@ class LiveSession:
             self.restart(batch.seed)
         self._fresh = True  # Until the turn has come back, as it does not after a fault.
         try:
-            turn = self._booth.ask(PlayLines(batch, self.seed, fresh))
+            turn = self._runner.run(partial(_play_lines, batch=batch, seed=self.seed, fresh=fresh))
         except GameStoppedError as stop:
             self._lines += [step.source for step in batch.steps if step.form is not Form.SEED]
             self.failure = self.failure or str(stop)

@@ -1,0 +1,19 @@
+"""The setting up of a fresh page for a scenario."""
+
+from playproof.browser.tab import Tab
+from playproof.browser.window import PageSetup
+from playproof.player.opening import GameOpener
+from playproof.scenario.performance import Performer
+from playproof.scenario.steps import TOUCHES, Scenario
+from playproof.scenario.values import storage_of
+
+
+def stage_scenario(
+    tab: Tab, open_game: GameOpener, suite: str | None, scenario: Scenario, setup: PageSetup
+) -> tuple[Performer, str]:
+    """Also gives the name of the suite. `setup` has the seed, and the storage that the scenario's own adds to."""
+    tab.traffic.forget()
+    storage = {**setup.storage, **storage_of(scenario)}
+    tab.window.prepare(PageSetup(setup.seed, storage, touch=scenario.has(*TOUCHES), exact=True))
+    opened = open_game(tab, suite)
+    return Performer(opened.player, start=opened.start, check=opened.check, pictures=scenario.pictures), opened.suite
