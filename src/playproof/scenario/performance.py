@@ -132,11 +132,6 @@ class Performer:
         self.come_back()
         return tuple(outcomes)
 
-    @property
-    def is_away(self) -> bool:
-        """The tab is not where the play has got to, because an expectation needed it elsewhere."""
-        return bool(self._witness and self._witness.set_aside is not None)
-
     def come_back(self) -> None:
         if self._witness and (tape := self._witness.set_aside) is not None:
             self._witness.set_aside = None
