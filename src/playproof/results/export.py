@@ -16,13 +16,14 @@ from pydantic import JsonValue, TypeAdapter
 from pydantic_core import to_json, to_jsonable_python
 
 from playproof.errors import HarnessError, UsageError
+from playproof.pages.page import REPORT
+from playproof.results import atif, sheets
+from playproof.results.leaderboard.grids import markdown
 from playproof.results.leaderboard.tables import Board
 from playproof.results.local_paths import LocalPaths
 from playproof.results.public_copy import PublicCopy, hidden
 from playproof.results.reading import Results
-from playproof.results.report import atif, sheets
-from playproof.results.report.grids import markdown
-from playproof.results.report.page import REPORT, write_report
+from playproof.results.report.page import kind_of, write_report
 from playproof.runs.folder import HEADER, LOCK, Run
 from playproof.runs.listing import Stored
 from playproof.runs.writer import write_whole
@@ -30,6 +31,8 @@ from playproof.runs.writer import write_whole
 
 @dataclass
 class Export:
+    """A request to export some results, and what came up while it was carried out."""
+
     results: Results
     runs: Path
     """The folder that they were read from."""
@@ -106,13 +109,20 @@ def _trajectories(export: Export) -> None:
         (folder := scratch / "trajectories").mkdir()
         for stored in export.results.runs:
             with export.skipping_if_damaged(stored):
-                if atif.has_trajectory(stored.run):
-                    trajectory = hidden(to_jsonable_python(atif.trajectory(stored.run)), PublicCopy(stored.run).hide)
-                    write_whole(folder / f"{stored.run.id}.json", to_json(trajectory, indent=2))
+                _write_trajectory(stored.run, folder)
         if not any(folder.iterdir()):
             none = "Only a build, or an episode with a decision, has a trajectory. There are none here."
             raise UsageError(" ".join([none, *export.problems]))
         folder.rename(export.out)
+
+
+def _write_trajectory(run: Run, folder: Path) -> None:
+    read = kind_of(run).trajectory
+    trajectory = read(run) if read else None
+    # The format wants at least one step.
+    if trajectory and trajectory.steps:
+        document = hidden(to_jsonable_python(atif.document(run, trajectory)), PublicCopy(run).hide)
+        write_whole(folder / f"{run.id}.json", to_json(document, indent=2))
 
 
 def _bundle(export: Export) -> None:
@@ -123,21 +133,14 @@ def _bundle(export: Export) -> None:
                     if file.name == REPORT and file.with_name(HEADER).is_file():
                         file.write_bytes(file.read_bytes().replace(as_in_page(run.path.parent), b"runs"))
                     bundle.write(file, file.relative_to(run.path.parent))
-                export.problems += _needs_level(run)
+                if needed_files := kind_of(run).needed_files:
+                    export.problems += needed_files(run)
         (scratch / "bundle").rename(export.out)
 
 
 def as_in_page(folder: Path) -> bytes:
     """How a report writes a folder of the public copies, in the commands that it offers."""
     return escape(shlex.quote(f"{folder} ")[1:-2]).encode(errors="replace")
-
-
-def _needs_level(run: Run) -> list[str]:
-    settings = run.header.settings
-    level = str(settings.get("level"))
-    if run.header.kind == "play" and not settings.get("mission") and level.lower().endswith(".toml"):
-        return [f"Whoever verifies {run.id} needs {level}. Send it to them, or add --with-missions."]
-    return [f"Whoever verifies {run.id} needs {settings['wad']}."] if settings.get("wad") else []
 
 
 def _video(export: Export) -> None:

@@ -13,14 +13,15 @@ from pydantic_core import from_json, to_json
 
 from playproof.browser.contents import game_files
 from playproof.browser.kinds import PAGES
+from playproof.check.kept_game import checks_in
 from playproof.check.results import Started
 from playproof.judge.results import GameKept
 from playproof.marathon.events import Built
 from playproof.models.recording import ModelReplied
 from playproof.operations.trust import require_contained, with_children
+from playproof.pages.pictures import TYPES
 from playproof.results.beside import LinesBeside
 from playproof.results.local_paths import LocalPaths, without_paths
-from playproof.results.report.pictures import TYPES
 from playproof.runs.folder import EVENTS, HEADER, SCORES, Run, whole_lines
 from playproof.runs.records import Conditions
 
@@ -37,6 +38,8 @@ Hide = Callable[[str], str]
 
 
 class PublicCopy:
+    """A run as others may see it."""
+
     def __init__(self, run: Run, *, with_missions: bool = False) -> None:
         require_contained(run)
         self._run, self._with_missions = run, with_missions
@@ -109,8 +112,7 @@ def _games_of(run: Run) -> Iterator[Path]:
     # What only play shows to be part of a game is known to the checks that played it.
     played = {
         file.relative_to(child.path / "game")
-        for child in (run.children() if pages else ())
-        if child.header.kind == "check"
+        for child in (checks_in(run) if pages else ())
         for file in _games_of(child)
     }
     for name, entry in pages:

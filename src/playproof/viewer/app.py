@@ -12,10 +12,11 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from playproof.browser.libraries import LibraryCache
 from playproof.errors import PlayproofError, UsageError
-from playproof.viewer import games
+from playproof.viewer.game_server import GAME_ORIGIN, GameOrigins
 from playproof.viewer.guards import Guard
+from playproof.viewer.rendering import site_page
 from playproof.viewer.routes import ROUTES
-from playproof.viewer.web import page
+from playproof.viewer.web import respond
 
 
 def create_app(runs: Path, cache: Path) -> ASGIApp:
@@ -23,19 +24,20 @@ def create_app(runs: Path, cache: Path) -> ASGIApp:
         routes=ROUTES,
         exception_handlers={HTTPException: _problem, PlayproofError: _problem},
     )
-    site.state.runs, site.state.ballots, site.state.linked = runs, {}, set()
-    site.state.games = played = games.Games(LibraryCache(cache / "libraries"))
+    games = GameOrigins(LibraryCache(cache / "libraries"))
+    site.state.runs, site.state.games = runs, games
+    site.state.ballots, site.state.linked = {}, set()
     guarded = Guard(site)
 
     async def by_host(scope: Scope, receive: Receive, send: Send) -> None:
-        is_game = games.HOST.fullmatch(Headers(scope=scope).get("host", ""))
-        await (played if is_game else guarded)(scope, receive, send)
+        is_game = GAME_ORIGIN.fullmatch(Headers(scope=scope).get("host", ""))
+        await (games if is_game else guarded)(scope, receive, send)
 
     return by_host
 
 
 def _problem(request: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
-        return page(request, "problem.html.jinja", error.status_code, message=error.detail)
+        return respond(request, site_page("problem", message=error.detail), error.status_code)
     status = HTTPStatus.BAD_REQUEST if isinstance(error, UsageError) else HTTPStatus.INTERNAL_SERVER_ERROR
-    return page(request, "problem.html.jinja", status, message=str(error))
+    return respond(request, site_page("problem", message=str(error)), status)

@@ -3,7 +3,6 @@
 import random
 import secrets
 from collections import defaultdict
-from http import HTTPStatus
 from itertools import combinations
 
 from starlette.concurrency import run_in_threadpool
@@ -13,8 +12,9 @@ from starlette.responses import Response
 from playproof.errors import UsageError
 from playproof.results.leaderboard.votes import Choice, Vote, cast
 from playproof.runs.listing import Stored
-from playproof.viewer.pages import Build, builds
-from playproof.viewer.web import form, page, play_url, results_of
+from playproof.viewer.lists import PlayableBuild, builds
+from playproof.viewer.rendering import site_page
+from playproof.viewer.web import form, play_url, respond, results_of
 
 # A pair is drawn from this many builds of each era.
 MOST_CANDIDATES = 40
@@ -33,21 +33,22 @@ def show(request: Request) -> Response:
     ballot = secrets.token_hex(8)
     request.app.state.ballots[ballot] = chosen
     urls = [play_url(request, build.game.folder, build.game.entry) for build in chosen]
-    return page(request, "compare.html.jinja", ballot=ballot, urls=urls, revealed=None)
+    return respond(request, site_page("compare", ballot=ballot, urls=urls, revealed=None))
 
 
 async def vote(request: Request) -> Response:
     given = await form(request)
-    pair: list[Build] = request.app.state.ballots.get(ballot := given.get("ballot", ""), [])
+    ballot = given.get("ballot", "")
+    pair: list[PlayableBuild] = request.app.state.ballots.get(ballot, [])
     if len(pair) != 2 or given.get("choice") not in set(Choice):
         raise UsageError("This pair is no longer on show. Open Compare again.")
     left, right = (build.stored.run.id for build in pair)
     made = Vote(ballot=ballot, left=left, right=right, choice=Choice(given["choice"]))
     await run_in_threadpool(cast, request.app.state.runs, made)
-    return page(request, "compare.html.jinja", HTTPStatus.OK, revealed=pair, choice=made.choice)
+    return respond(request, site_page("compare", revealed=pair, choice=made.choice))
 
 
-def _draw(runs: list[Stored]) -> list[Build]:
+def _draw(runs: list[Stored]) -> list[PlayableBuild]:
     """Two builds that were asked the same, by different entrants."""
     eras = defaultdict(list)
     for stored in runs:

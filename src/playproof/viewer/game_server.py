@@ -1,11 +1,16 @@
 """Serves a game to a person's own browser, which is told to let it reach its files and libraries, and no network."""
 
+import hashlib
 import json
+import os
 import re
 from collections.abc import Sequence
 from http import HTTPStatus
+from pathlib import Path
+from urllib.parse import quote
 
 from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import Headers
 from starlette.requests import Request
 from starlette.responses import FileResponse, PlainTextResponse, Response
 from starlette.types import Receive, Scope, Send
@@ -16,6 +21,7 @@ from playproof.browser.server import TYPES, content_type
 from playproof.check.kind import HOST
 from playproof.errors import HarnessError, UsageError
 
+GAME_ORIGIN = re.compile(r"game-([0-9a-f]{16})\.localhost(:\d+)?")
 # No game's own file is here, since a run keeps no hidden files.
 LIBRARIES = "/.libraries/"
 ADDRESS = re.compile(rb"""(?:https?:)?//[\w.-]+[^\s"'`<>)]*""")
@@ -28,6 +34,8 @@ SANDBOX = "allow-scripts allow-same-origin allow-pointer-lock allow-forms allow-
 
 
 class GameServer:
+    """The web application of one game."""
+
     def __init__(self, game: Game, libraries: LibraryCache, allow_hosts: Sequence[str] = ()) -> None:
         self._game = game
         self._libraries = libraries
@@ -65,9 +73,29 @@ class GameServer:
         return Response(body, media_type=library.content_type)
 
 
+class GameOrigins:
+    """The viewer's games, each on an origin of its own, so that it cannot reach the viewer or another game."""
+
+    def __init__(self, libraries: LibraryCache) -> None:
+        self._libraries = libraries
+        self._servers: dict[str, GameServer] = {}
+
+    def offer(self, folder: Path, entry: str, port: int | None) -> str:
+        """The address of a game. It does not tell who built it, and stays the same so that saved games last."""
+        name = hashlib.sha256(os.fsencode(folder)).hexdigest()[:16]
+        self._servers[name] = GameServer(Game(folder, entry), self._libraries)
+        return f"http://game-{name}.localhost:{port or 80}/{quote(entry)}"
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        named = GAME_ORIGIN.fullmatch(Headers(scope=scope)["host"])
+        unknown = PlainTextResponse("Open this game from the viewer.", HTTPStatus.NOT_FOUND)
+        await self._servers.get(named[1] if named else "", unknown)(scope, receive, send)
+
+
 def _headers(allow_hosts: Sequence[str]) -> dict[str, str]:
-    for host in (host for host in allow_hosts if not HOST.fullmatch(host)):
-        raise UsageError(f"'{host}' is not a host to allow. Write it as example.com or localhost:3000.")
+    for host in allow_hosts:
+        if not HOST.fullmatch(host):
+            raise UsageError(f"'{host}' is not a host to allow. Write it as example.com or localhost:3000.")
     hosts = [host if re.search(r":\d+$", host) else f"{host}:*" for host in allow_hosts]
     origins = [f"{scheme}://{host}" for host in hosts for scheme in ("http", "https", "ws", "wss")]
     sources = " ".join(["'self' 'unsafe-inline' 'unsafe-eval' data: blob:", *origins])

@@ -22,6 +22,8 @@ HEADERS = {
 
 
 class Guard:
+    """A wrapper round the viewer that refuses such requests, and adds its headers to every response."""
+
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
 

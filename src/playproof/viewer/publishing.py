@@ -5,13 +5,13 @@ import shutil
 from pathlib import Path
 from urllib.parse import quote
 
+from playproof.pages.page import REPORT, Page
+from playproof.pages.pictures import LinkedPictures
 from playproof.results.export import Export, as_in_page
 from playproof.results.reading import Results
-from playproof.results.report.page import REPORT
 from playproof.runs.folder import Run
-from playproof.viewer import pages
-from playproof.viewer.assets import assets
-from playproof.viewer.rendering import render
+from playproof.viewer import lists
+from playproof.viewer.rendering import assets, render, run_page, site_page
 
 
 def publish(export: Export) -> None:
@@ -21,6 +21,8 @@ def publish(export: Export) -> None:
 
 
 class Publisher:
+    """The writer of one static site into `out`. `copies` is the folder of the runs' public copies."""
+
     def __init__(self, out: Path, copies: Path) -> None:
         self._out = out
         self._copies = copies
@@ -30,25 +32,25 @@ class Publisher:
             self._write(f"static/{name}", file.read_bytes())
         for stored in results.runs:
             self._run(stored.run, f"runs/{stored.name}")
-        for path, page in pages.LISTS.items():
+        for path, page in lists.LISTS.items():
             self._page(path, page(results))
-        for build in pages.builds(results.runs[-pages.MOST_BUILDS :]):
+        for build in lists.builds(results.runs[-lists.MOST_BUILDS :]):
             if picture := build.picture:
                 self._write(f"runs/{build.stored.name}/{picture}", (build.stored.run.path / picture).read_bytes())
 
     def _run(self, run: Run, folder: str) -> None:
-        pictures = pages.Linked(run)
-        self._page(f"{folder}/{REPORT}", pages.report(run, pictures))
+        pictures = LinkedPictures(run.path)
+        self._page(f"{folder}/{REPORT}", run_page(run, pictures))
         for file in pictures.files:
             self._write(f"{folder}/{file.relative_to(run.path).as_posix()}", file.read_bytes())
         for child in run.children():
             self._run(child, f"{folder}/{child.path.relative_to(run.path).as_posix()}")
 
-    def _page(self, path: str, page: pages.Page) -> None:
+    def _page(self, path: str, page: Page) -> None:
         def play_link(folder: Path, entry: str) -> str | None:
             return "../" * path.count("/") + self._game(folder, entry) if folder.is_dir() else None
 
-        content = render(page[0], path, served=False, play_link=play_link, **page[1])
+        content = render(page, path, served=False, play_link=play_link)
         self._write(path, content.replace(as_in_page(self._copies), b"runs"))
 
     def _game(self, folder: Path, entry: str) -> str:
@@ -56,7 +58,7 @@ class Publisher:
         name = hashlib.sha256(bytes(folder.relative_to(self._copies))).hexdigest()[:16]
         if not (copy := self._out / "games" / name).exists():
             shutil.copytree(folder, copy, ignore=shutil.ignore_patterns(".*"))
-            self._page(f"play/{name}.html", ("play.html.jinja", {"url": f"../games/{name}/{quote(entry)}"}))
+            self._page(f"play/{name}.html", site_page("play", url=f"../games/{name}/{quote(entry)}"))
         return f"play/{name}.html"
 
     def _write(self, path: str, content: bytes) -> None:

@@ -1,22 +1,40 @@
-"""Fills in the site's templates. The served site and the exported one are the same pages."""
+"""Renders the pages of the site. The served site and the exported one are the same pages."""
 
-from functools import cache
+from collections.abc import Callable
+from pathlib import Path
 
-from jinja2 import ChoiceLoader, Environment, PackageLoader
+from playproof.pages.page import PACKAGE, Page, run_values
+from playproof.pages.pictures import LinkedPictures
+from playproof.results.report.page import kind_of
+from playproof.runs.folder import Run
 
-from playproof.results.report.page import templates
+PlayLink = Callable[[Path, str], str | None]
+"""Gives the link that plays a game, from its folder and its entry page."""
 
 
-def render(template: str, path: str, *, served: bool, **values: object) -> bytes:
+def site_page(name: str, /, **values: object) -> Page:
+    return Page(f"viewer/templates/{name}.html.jinja", values)
+
+
+def run_page(run: Run, pictures: LinkedPictures, **more: object) -> Page:
+    """A run's report, in the frame of the site."""
+    page = kind_of(run).page(run)
+    framing = {
+        "frame": "viewer/templates/run.html.jinja",
+        "stylesheet": Path(page.stylesheet).name if page.stylesheet else None,
+        "pictures": pictures,
+    }
+    return Page(page.template, {**run_values(run), **page.values, **framing, **more})
+
+
+def render(page: Page, path: str, *, served: bool, play_link: PlayLink) -> bytes:
     """The page at `path` within the site. Its links are relative, so an exported site works in any folder."""
-    root = "../" * path.lstrip("/").count("/") or "./"
-    page = _environment().get_template(template).render(values, root=root, here=path.lstrip("/"), served=served)
-    return page.encode(errors="replace")
+    here = path.lstrip("/")
+    root = "../" * here.count("/") or "./"
+    return page.render(root=root, here=here, served=served, play_link=play_link).encode(errors="replace")
 
 
-@cache
-def _environment() -> Environment:
-    """The reports' own, in which the viewer's `base.html.jinja` comes first."""
-    reports = templates()
-    assert reports.loader
-    return reports.overlay(loader=ChoiceLoader([PackageLoader(__package__), reports.loader]), cache_size=400)
+def assets() -> dict[str, Path]:
+    """The site's style sheets and scripts by name: the reports', and its own."""
+    patterns = ("*/templates/*.css", "viewer/static/*.css", "viewer/static/*.js")
+    return {file.name: file for pattern in patterns for file in PACKAGE.glob(pattern)}

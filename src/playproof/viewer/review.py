@@ -14,9 +14,11 @@ from playproof.marathon.note_taking import leave_note
 from playproof.marathon.notes import Note
 from playproof.marathon.reviews import doubts, owed_reviews
 from playproof.operations.trust import require_contained
-from playproof.viewer.web import form, page, play_url, run_at
+from playproof.viewer.rendering import site_page
+from playproof.viewer.web import form, play_url, respond, run_at
 
-LISTS = ("confirm", "close")
+# The fields of the form that are lists of ticked boxes.
+TICKED = ("confirm", "close")
 
 
 def show(request: Request, given: ImmutableMultiDict[str, str] | None = None, problem: str = "") -> Response:
@@ -26,10 +28,8 @@ def show(request: Request, given: ImmutableMultiDict[str, str] | None = None, pr
     if not ledger.kept:
         raise UsageError("This marathon has no build to review yet. Wait for round 0 to end.")
     row = next((row for row in ledger.rows if str(row.number) == request.query_params.get("round")), ledger.kept)
-    return page(
-        request,
-        "review.html.jinja",
-        HTTPStatus.BAD_REQUEST if problem else HTTPStatus.OK,
+    page = site_page(
+        "review",
         name=request.path_params["run"],
         ledger=ledger,
         row=row,
@@ -39,11 +39,16 @@ def show(request: Request, given: ImmutableMultiDict[str, str] | None = None, pr
         given=given or ImmutableMultiDict(),
         problem=problem,
     )
+    return respond(request, page, HTTPStatus.BAD_REQUEST if problem else HTTPStatus.OK)
 
 
 async def take(request: Request) -> Response:
     given = await form(request)
-    values = {name: given.getlist(name) if name in LISTS else value for name, value in given.items() if value.strip()}
+    values = {
+        name: given.getlist(name) if name in TICKED else value
+        for name, value in given.items()
+        if value.strip()
+    }
     if "feature" not in values:
         values.pop("mark", None)
     try:

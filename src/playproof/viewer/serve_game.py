@@ -8,10 +8,10 @@ from starlette.middleware.trustedhost import TrustedHostMiddleware
 
 from playproof.browser.game import Game
 from playproof.browser.libraries import LibraryCache
+from playproof.check.kept_game import deciding_check, kept_game
 from playproof.config.settings import load_settings
 from playproof.errors import UsageError
 from playproof.operations.trust import allowed_hosts, require_contained
-from playproof.results.report.checks import deciding_check, kept_game
 from playproof.runs.folder import Run
 from playproof.viewer.game_server import GameServer
 from playproof.viewer.loopback import on_loopback

@@ -1,9 +1,9 @@
-"""What every route has to hand."""
+"""What the routes share: the runs and games that a request names, its form, and a page as its response."""
 
 from contextlib import suppress
 from http import HTTPStatus
 from pathlib import Path, PurePosixPath
-from urllib.parse import parse_qsl
+from urllib.parse import parse_qsl, urlencode
 
 from starlette.datastructures import ImmutableMultiDict
 from starlette.exceptions import HTTPException
@@ -11,19 +11,26 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
 from playproof.errors import UsageError
+from playproof.pages.page import Page
 from playproof.results.reading import Results, read_results
 from playproof.runs.folder import HEADER, Run
 from playproof.runs.listing import SWEEPS, Stored
-from playproof.viewer.games import Games
+from playproof.viewer.game_server import GameOrigins
 from playproof.viewer.rendering import render
 
 
-def page(request: Request, template: str, status: int = HTTPStatus.OK, **values: object) -> Response:
-    return HTMLResponse(render(template, request.scope["path"], served=True, **values), status)
+def respond(request: Request, page: Page, status: int = HTTPStatus.OK) -> Response:
+    def play_link(folder: Path, entry: str) -> str | None:
+        if not folder.is_relative_to(request.app.state.runs):
+            return None
+        request.app.state.linked.add(folder)
+        return "/play?" + urlencode({"game": folder.relative_to(request.app.state.runs).as_posix(), "entry": entry})
+
+    return HTMLResponse(render(page, request.scope["path"], served=True, play_link=play_link), status)
 
 
 def results_of(request: Request) -> Results:
-    """With the runs that a sweep has under way."""
+    """The stored results, with the runs that a sweep has under way."""
     runs: Path = request.app.state.runs
     results = read_results(runs)
     for header in runs.glob(f"{SWEEPS}/*/*/{HEADER}"):
@@ -48,7 +55,7 @@ def run_at(request: Request, name: str) -> Run:
 
 
 def play_url(request: Request, folder: Path, entry: str) -> str:
-    games: Games = request.app.state.games
+    games: GameOrigins = request.app.state.games
     return games.offer(folder, entry, request.url.port)
 
 

@@ -1,4 +1,4 @@
-"""What the page of an episode shows: the path on a map, where it went wrong, and every decision."""
+"""The report of an episode: the path on a map, where it went wrong, and every decision."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -6,6 +6,7 @@ from typing import Self
 
 from playproof.models.chat import AssistantMessage
 from playproof.models.recording import ModelReplied
+from playproof.pages.page import Page
 from playproof.play.cost_cap import stopped_by_cap
 from playproof.play.diagnosis import SUCCESSES, EpisodeDiagnosis
 from playproof.play.events import Decided, Ended, EpisodeBegan, EpisodeStep, MapMark
@@ -58,6 +59,8 @@ def _path(stretches: Iterable[Sequence[tuple[int, ...]]]) -> str:
 
 @dataclass(frozen=True)
 class EpisodeView:
+    """What a page shows of an episode."""
+
     request: PlayRequest
     began: EpisodeBegan | None
     """None if the run stopped before the engine had started; so are `map` and `diagnosis`."""
@@ -75,11 +78,11 @@ class EpisodeView:
         return step.outcome in SUCCESSES
 
 
-def read(run: Run) -> EpisodeView:
+def page(run: Run) -> Page:
     began, ended = next(iter(run.events(EpisodeBegan)), None), next(reversed(run.events(Ended)), None)
     decisions = run.events(Decided)
     steps = [decided.step for decided in decisions]
-    return EpisodeView(
+    view = EpisodeView(
         request=PlayRequest.read(run),
         began=began,
         decisions=decisions,
@@ -89,3 +92,4 @@ def read(run: Run) -> EpisodeView:
         diagnosis=EpisodeDiagnosis.of(began, steps, ended) if began else None,
         replies={number: event.reply.message for number, event in enumerate(run.events(ModelReplied), 1)},
     )
+    return Page("play/templates/page.html.jinja", {"view": view}, stylesheet="play/templates/episode.css")

@@ -1,4 +1,4 @@
-"""What the page of a marathon shows."""
+"""The report of a marathon: its curve, its rounds and its features."""
 
 from dataclasses import dataclass
 
@@ -7,12 +7,15 @@ from markupsafe import Markup
 from playproof.marathon.ledger import Ledger
 from playproof.marathon.reviews import Review, owed_reviews
 from playproof.marathon.spending import Spend
-from playproof.results.report.charts import Axis, ChartPoint, Series, bar_chart, line_chart
+from playproof.pages.charts import Axis, ChartPoint, Series, bar_chart, line_chart
+from playproof.pages.page import Page
 from playproof.runs.folder import Run
 
 
 @dataclass(frozen=True)
 class MarathonView:
+    """What a page shows of a marathon."""
+
     ledger: Ledger
     spent: Spend
     owed: list[Review]
@@ -45,6 +48,7 @@ class MarathonView:
         return self.spent - self.ledger.rows[0].spent
 
 
-def read(run: Run) -> MarathonView:
+def page(run: Run) -> Page:
     ledger = Ledger.read(run)
-    return MarathonView(ledger, Spend.read(run), owed_reviews(ledger))
+    view = MarathonView(ledger, Spend.read(run), owed_reviews(ledger))
+    return Page("marathon/templates/page.html.jinja", {"view": view})

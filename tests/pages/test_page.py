@@ -19,7 +19,7 @@ from playproof.check.results import (
     Verdict,
 )
 from playproof.errors import HarnessError, UsageError
-from playproof.results.report import pictures
+from playproof.pages import pictures
 from playproof.results.report.page import write_report
 from playproof.runs.records import Conditions, Score
 from playproof.runs.writer import start_run

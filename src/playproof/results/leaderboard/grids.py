@@ -1,0 +1,157 @@
+"""Lays a leaderboard out as grids of text, for a terminal and for Markdown."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from playproof.pages.wording import dollars, duration, plural
+from playproof.results.leaderboard.statistics import MOST_RUNS_TO_SETTLE
+from playproof.results.leaderboard.tables import Board, Mean, Pair, Table, TableRow
+
+LEGEND = (
+    "Intervals are 95%. A rank counts the entrants that are clearly better; = marks one that the data cannot tell "
+    "from some other, and - one with too few runs to compare."
+)
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A table whose cells are ready to show."""
+
+    title: str
+    headings: list[str]
+    rows: list[list[str]]
+
+
+def title(table: Table) -> str:
+    return f"{table.era.name}: {table.metric}, out of {table.out_of:g} (era {table.era.id})"
+
+
+def grids(table: Table, *, details: bool) -> Iterator[Grid]:
+    """With `details`, also the pass rate of each check and the score of each mission."""
+    names, cases = table.names, table.cases
+    yield _grid("", [_cells(table, row, len(cases)) for row in table.rows])
+    if table.pairs:
+        pairs = [
+            {
+                "entrant": names[pair.first],
+                "against": names[pair.second],
+                "difference": _with_interval(pair.difference, "+.1f"),
+                "on": f"{pair.difference.n} {'paired' if pair.paired else 'unpaired'}",
+                "verdict": _verdict(pair),
+            }
+            for pair in table.pairs
+        ]
+        yield _grid("Head to head", pairs)
+    if table.gaps:
+        gaps = [
+            {
+                "model": gap.model,
+                "metric": gap.metric,
+                "one-shot floor": _with_interval(gap.floor, count=True),
+                "iterated ceiling": _with_interval(gap.ceiling, count=True),
+                "gap": _with_interval(gap.gap, "+.1f"),
+                "ceiling by": names[gap.ceiling_entrant],
+            }
+            for gap in table.gaps
+        ]
+        yield _grid("What iterating adds", gaps)
+    if details and cases:
+        scores = [[case, *(_with_interval(row.cases.get(case), count=True) for row in table.rows)] for case in cases]
+        yield Grid("Scores by level", ["level", *names.values()], scores)
+    if details and table.parts:
+        rates = [[part, *(_with_interval(row.parts.get(part), ".0%") for row in table.rows)] for part in table.parts]
+        yield Grid("Pass rates", ["", *names.values()], rates)
+
+
+def absences(board: Board) -> Iterator[Grid]:
+    if board.missing:
+        names = {id: name for table in board.tables for id, name in table.names.items()}
+        rows = [
+            {
+                "run": each.run,
+                "status": each.status.value,
+                "missing from": names.get(each.entrant or "", "no row"),
+                "cause": each.detail[:200],
+            }
+            for each in board.missing
+        ]
+        yield _grid("Runs that ended with no score", rows)
+
+
+def markdown(board: Board) -> str:
+    blocks = ["# Leaderboard", LEGEND]
+    for table in board.tables:
+        blocks.append(f"## {_escaped(title(table))}")
+        for grid in grids(table, details=True):
+            blocks += _markdown(grid, "###")
+    for grid in absences(board):
+        blocks += _markdown(grid, "##")
+    return "\n\n".join(blocks) + "\n"
+
+
+def _cells(table: Table, row: TableRow, cases: int) -> dict[str, str]:
+    mean = row.score.mean
+    return {
+        "rank": _rank(row),
+        "entrant": row.entrant.name,
+        "proved": f"{row.requirements.proved} of {row.requirements.total}" if row.requirements else "",
+        "incomplete": plural(row.incomplete, "run") if row.incomplete else "",
+        "n": str(row.score.n),
+        "mean": f"{mean:.1f}" + (f" (up to {row.score_max:.1f})" if row.score_max != mean else ""),
+        "95% interval": _interval(row.score),
+        "levels": f"{len(row.cases)} of {cases}" if cases > 1 else "",
+        "missing": f"{row.missing} (as zeros: {row.score_if_missing_were_zero:.1f})" if row.missing else "",
+        **{each.name: _with_interval(row.grades.get(each.id), count=True) for each in table.gradings},
+        "votes won": _with_interval(row.votes, ".0%", count=True),
+        "cost": "" if row.seconds is None else dollars(row.cost),
+        "time": "" if row.seconds is None else duration(row.seconds),
+    }
+
+
+def _grid(name: str, rows: list[dict[str, str]]) -> Grid:
+    """Without the columns that are empty."""
+    headings = [heading for heading in rows[0] if any(row[heading] for row in rows)]
+    return Grid(name, headings, [[row[heading] for heading in headings] for row in rows])
+
+
+def _markdown(grid: Grid, level: str) -> list[str]:
+    lines = [map(_escaped, grid.headings), ["---"] * len(grid.headings), *(map(_escaped, row) for row in grid.rows)]
+    table = "\n".join(f"| {' | '.join(line)} |" for line in lines)
+    return [f"{level} {grid.title}", table] if grid.title else [table]
+
+
+def _escaped(text: str) -> str:
+    return re.sub(r"[\\`*_\[\]<>|~&#!$]", r"\\\g<0>", " ".join(text.split()))
+
+
+def _interval(mean: Mean, form: str = ".1f") -> str:
+    """Runs that all agree give no measure of how far the next may differ, so that is said outright."""
+    if mean.low is None or mean.high is None:
+        return ""
+    return "no spread" if mean.low == mean.high else f"{mean.low:{form}} to {mean.high:{form}}"
+
+
+def _with_interval(mean: Mean | None, form: str = ".1f", *, count: bool = False) -> str:
+    if mean is None:
+        return ""
+    notes = ", ".join(filter(None, [_interval(mean, form), f"n={mean.n}" if count else ""]))
+    return f"{mean.mean:{form}}" + (f" ({notes})" if notes else "")
+
+
+def _rank(row: TableRow) -> str:
+    if row.rank is None:
+        return "-"
+    return f"{row.rank}=" if row.tied else str(row.rank)
+
+
+def _verdict(pair: Pair) -> str:
+    if pair.verdict == "better":
+        return "better"
+    if pair.difference.low is None:
+        return "too few runs to tell: run both on 3 seeds"
+    if pair.more_runs:
+        return f"tie: about {plural(pair.more_runs, 'more run')} each should settle it"
+    if pair.difference.mean == 0:
+        return "tie: no difference so far"
+    return f"tie: over {MOST_RUNS_TO_SETTLE:,} more runs each to settle it"
