@@ -8,18 +8,10 @@ import cv2
 import numpy as np
 import pytest
 
-from playproof.check.results import (
-    Advisory,
-    CaptionedPicture,
-    CheckRequest,
-    Measured,
-    ScenarioVerdict,
-    SelfReport,
-    Started,
-    Verdict,
-)
+from playproof.check.results import Advisory, CheckRequest, Measured, ScenarioVerdict, SelfReport, Started, Verdict
 from playproof.errors import HarnessError, UsageError
 from playproof.pages import pictures
+from playproof.player.findings import CaptionedPicture
 from playproof.results.report.page import write_report
 from playproof.runs.records import Conditions, Score
 from playproof.runs.writer import start_run
