@@ -5,7 +5,7 @@ from itertools import product
 from statistics import fmean
 
 from benchmarks.episodes import each, play
-from playproof.play.missions.library import SEASONS
+from playproof.play.doom.missions.library import SEASONS
 from playproof.play.request import EpisodeSetup
 
 

@@ -6,7 +6,7 @@ from playproof.build.others.adapter import Adapter
 from playproof.config.datafiles import read_toml
 from playproof.config.settings import Settings
 from playproof.errors import UsageError
-from playproof.play.missions.mission import Mission
+from playproof.play.doom.missions.mission import Mission
 
 DEPOT = (Path(__file__).parents[1] / "play/depot.toml").read_text("utf-8")
 

@@ -3,8 +3,8 @@ import pytest
 from playproof.errors import UsageError
 from playproof.play.assignment import Difficulty
 from playproof.play.catalogue import open_level
-from playproof.play.missions.assignment import mission_score
-from playproof.play.missions.library import SEASONS
+from playproof.play.doom.missions.assignment import mission_score
+from playproof.play.doom.missions.library import SEASONS
 from playproof.play.rehearsal import rehearse
 from playproof.play.request import EpisodeSetup
 from tests.playing import DEPOT, playing

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from playproof.errors import UsageError
 from playproof.play.actions import Malformed
 from playproof.play.commands import read_action
-from playproof.play.missions.reading import read_mission
+from playproof.play.doom.missions.reading import read_mission
 from playproof.play.observation.features import Profile
 from playproof.scenario.steps import VOCABULARY
 from playproof.suites.scenarios import read_text_scenario

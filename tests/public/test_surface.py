@@ -12,7 +12,7 @@ from playproof.agent.rules import Rule
 from playproof.judge.kind import JudgeResult
 from playproof.judge.rubric import Rubric
 from playproof.marathon.result import MarathonResult
-from playproof.play.missions.reading import read_mission
+from playproof.play.doom.missions.reading import read_mission
 from playproof.play.observation.features import ObservationFeature
 from playproof.play.season import SeasonResult
 from playproof.results.leaderboard.tables import Board

@@ -17,7 +17,7 @@ from playproof.build.scoring import AGENT_VERSION
 from playproof.check.results import SCORER_VERSION
 from playproof.judge.results import JUDGE_VERSION
 from playproof.marathon.scoring import MARATHON_VERSION
-from playproof.play.missions.assignment import MISSIONS_VERSION
+from playproof.play.doom.missions.assignment import MISSIONS_VERSION
 from playproof.play.scoring import HARNESS_VERSION, PLAYER_VERSION
 
 SOURCE = Path(playproof.__file__).parent

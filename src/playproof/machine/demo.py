@@ -7,8 +7,8 @@ from pathlib import Path
 from playproof.check.kind import CheckedGame, check_game
 from playproof.check.results import CheckRequest, Status, Suite
 from playproof.config.settings import Settings
+from playproof.play.doom.missions.library import SEASONS
 from playproof.play.kind import PlayOptions, start_play
-from playproof.play.missions.library import SEASONS
 from playproof.play.request import PlayerName
 from playproof.play.result import PlayResult
 from playproof.runs.writer import Watcher

@@ -6,8 +6,8 @@ from pathlib import Path
 from playproof.errors import UsageError
 from playproof.play.assignment import Assignment
 from playproof.play.doom.level.wads import map_names, stock_maps
-from playproof.play.maps import open_map
-from playproof.play.missions.library import is_mission, shipped, source_of
+from playproof.play.doom.maps import open_map
+from playproof.play.doom.missions.library import is_mission, shipped, source_of
 from playproof.play.request import EpisodeSetup
 
 
@@ -29,7 +29,7 @@ def list_levels(wad: Path | None = None) -> list[LevelListing]:
 
 def open_level(setup: EpisodeSetup) -> Assignment:
     if setup.mission or is_mission(setup.level):
-        from playproof.play.missions.assignment import MissionAssignment
+        from playproof.play.doom.missions.assignment import MissionAssignment
 
         if setup.wad:
             raise UsageError(f"{setup.level} is a mission, which makes its own WAD. Leave out --wad.")

@@ -12,11 +12,11 @@ from playproof.models.chat import Sampling
 from playproof.play.assignment import Assignment, Difficulty
 from playproof.play.catalogue import open_level
 from playproof.play.cost_cap import current_cap
+from playproof.play.doom.missions.library import is_mission, source_of
 from playproof.play.episode import Episode
 from playproof.play.events import CapSet
-from playproof.play.missions.library import is_mission, source_of
 from playproof.play.observation.features import DEFAULT_PROFILE, Profile
-from playproof.play.players.choice import open_seat
+from playproof.play.players.choice import open_player_factory
 from playproof.play.recording import DivergedError, RecordedEpisode, reenact
 from playproof.play.request import KIND, PlayerName, PlayRequest
 from playproof.play.result import PlayResult
@@ -139,7 +139,9 @@ def _play(
     max_tokens: int | None = None,
 ) -> PlayResult:
     with (
-        open_seat(request, settings.max_cost, settings.timeout, watcher.doing if watcher else None, max_tokens) as seat,
+        open_player_factory(
+            request, settings.max_cost, settings.timeout, watcher.doing if watcher else None, max_tokens
+        ) as seat,
         Episode(assignment, request, request.player) as episode,
         _reported(
             reopen_run(run, watcher) if run else start_run(settings.runs, KIND, assignment.id, request, watcher)

@@ -10,7 +10,7 @@ from playproof.config.datafiles import Strict
 from playproof.errors import UsageError
 from playproof.models.chat import Sampling
 from playproof.play.assignment import Difficulty
-from playproof.play.missions.library import MissionSource
+from playproof.play.doom.missions.library import MissionSource
 from playproof.play.observation.features import DEFAULT_PROFILE
 from playproof.runs.folder import Run
 

@@ -8,8 +8,8 @@ from statistics import fmean
 from playproof.config.settings import Settings
 from playproof.errors import UsageError
 from playproof.play.cost_cap import Spending, dollars
+from playproof.play.doom.missions.library import SEASONS
 from playproof.play.kind import PlayOptions, play_request, start_play
-from playproof.play.missions.library import SEASONS
 from playproof.play.result import PlayResult
 from playproof.runs.folder import Run
 from playproof.runs.records import Record

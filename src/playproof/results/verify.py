@@ -93,7 +93,7 @@ def _verify(
 def missing_level(run: Run) -> str | None:
     """Why an episode cannot be replayed here, if there is no engine, or an export left its mission or WAD out."""
     from playproof.play.doom.engine.definitions import NoEngineError, engine_folder
-    from playproof.play.missions.library import source_of
+    from playproof.play.doom.missions.library import source_of
     from playproof.play.request import PlayRequest
 
     try:

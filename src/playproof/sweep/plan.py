@@ -12,7 +12,7 @@ from playproof.config.datafiles import Strict, parse_toml, read_text, suggest, v
 from playproof.config.settings import Settings
 from playproof.config.trust import require_trust
 from playproof.errors import UsageError
-from playproof.play.missions.library import SEASONS
+from playproof.play.doom.missions.library import SEASONS
 from playproof.sweep.distinct import Cell, distinct_jobs
 from playproof.sweep.jobs import Job, digest
 from playproof.sweep.options import Judging, Options

@@ -44,11 +44,7 @@ def show(request: Request, given: ImmutableMultiDict[str, str] | None = None, pr
 
 async def take(request: Request) -> Response:
     given = await form(request)
-    values = {
-        name: given.getlist(name) if name in TICKED else value
-        for name, value in given.items()
-        if value.strip()
-    }
+    values = {name: given.getlist(name) if name in TICKED else value for name, value in given.items() if value.strip()}
     if "feature" not in values:
         values.pop("mark", None)
     try:

@@ -41,7 +41,7 @@ class PlayerFactory:
 
 
 @contextmanager
-def open_seat(
+def open_player_factory(
     request: PlayRequest,
     cap: float | None,
     timeout: float | None,

@@ -9,11 +9,11 @@ from jinja2 import Environment, StrictUndefined, Template
 from playproof.play.assignment import Difficulty, ObjectiveKind
 from playproof.play.doom.level.legend import APPLY_REACH, SIGNAL
 from playproof.play.doom.level.scene import TICS_PER_SECOND
-from playproof.play.missions.actors import FIRST_NUMBER, ActorGroup, class_of
-from playproof.play.missions.layout import Box, RoomLayout
-from playproof.play.missions.mission import LinkSpec, Mission
-from playproof.play.missions.sprites import detail
-from playproof.play.missions.stock import data
+from playproof.play.doom.missions.actors import FIRST_NUMBER, ActorGroup, class_of
+from playproof.play.doom.missions.layout import Box, RoomLayout
+from playproof.play.doom.missions.mission import LinkSpec, Mission
+from playproof.play.doom.missions.sprites import detail
+from playproof.play.doom.missions.stock import data
 
 DIRECTOR = FIRST_NUMBER - 1
 # The engine deals a floor's damage once in 32 tics.

@@ -7,9 +7,9 @@ from functools import lru_cache
 from playproof.config.datafiles import parse_toml, suggest, validate
 from playproof.errors import UsageError
 from playproof.play.assignment import ObjectiveKind, ThingRole
-from playproof.play.missions.mission import KEYS, LinkKind, LinkSpec, Mission, ObjectiveSpec, ThingSpec
-from playproof.play.missions.solving import obstacles
-from playproof.play.missions.stock import themes, thing_templates
+from playproof.play.doom.missions.mission import KEYS, LinkKind, LinkSpec, Mission, ObjectiveSpec, ThingSpec
+from playproof.play.doom.missions.solving import obstacles
+from playproof.play.doom.missions.stock import themes, thing_templates
 
 STEP = 24
 TARGETS = {

@@ -10,16 +10,16 @@ import omg
 from playproof.play.assignment import Difficulty, LevelText, ObjectiveKind, Place, ThingKind, ThingRole
 from playproof.play.doom.level.legend import LUMP, Legend, SealedDoor, SpecialAlias
 from playproof.play.doom.level.scene import TICS_PER_SECOND
-from playproof.play.maps import heading
-from playproof.play.missions.actors import FIRST_NUMBER, SOLID, ActorGroup, actor_groups
-from playproof.play.missions.layout import Corridor, NoRoomError, RoomLayout, lay_out
-from playproof.play.missions.mechanics import DIRECTOR, area_tag, decorate, link_tag
-from playproof.play.missions.mission import KEYS, Mission, ThingSpec
-from playproof.play.missions.passages import JAMB, LEAF, PassageBuilder, build_passage
-from playproof.play.missions.rooms import RoomFurnisher
-from playproof.play.missions.sketch import Corner, PlacedThing, Sector, Sketch
-from playproof.play.missions.sprites import pictures
-from playproof.play.missions.stock import thing_templates
+from playproof.play.doom.maps import heading
+from playproof.play.doom.missions.actors import FIRST_NUMBER, SOLID, ActorGroup, actor_groups
+from playproof.play.doom.missions.layout import Corridor, NoRoomError, RoomLayout, lay_out
+from playproof.play.doom.missions.mechanics import DIRECTOR, area_tag, decorate, link_tag
+from playproof.play.doom.missions.mission import KEYS, Mission, ThingSpec
+from playproof.play.doom.missions.passages import JAMB, LEAF, PassageBuilder, build_passage
+from playproof.play.doom.missions.rooms import RoomFurnisher
+from playproof.play.doom.missions.sketch import Corner, PlacedThing, Sector, Sketch
+from playproof.play.doom.missions.sprites import pictures
+from playproof.play.doom.missions.stock import thing_templates
 
 MAP = "map01"
 SKIES = {"overcast": "P-SKY1", "dusk": "T-SKY1", "city": "SKY2", "stars": "SKY4"}

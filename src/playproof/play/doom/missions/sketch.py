@@ -7,7 +7,7 @@ from itertools import pairwise
 import omg
 import shapely
 
-from playproof.play.missions.layout import Box
+from playproof.play.doom.missions.layout import Box
 
 Corner = tuple[int, int]
 SKY = "F_SKY1"

@@ -10,11 +10,11 @@ from pydantic import JsonValue
 from playproof.errors import HarnessError, UsageError
 from playproof.play.assignment import Difficulty, EngineFiles, LevelStatus, ObjectiveState
 from playproof.play.doom.level.wads import stock_iwad
+from playproof.play.doom.missions.compiler import MAP, compile_mission
+from playproof.play.doom.missions.layout import NoRoomError
+from playproof.play.doom.missions.library import MissionSource
+from playproof.play.doom.missions.referee import MissionReferee
 from playproof.play.events import Ending
-from playproof.play.missions.compiler import MAP, compile_mission
-from playproof.play.missions.layout import NoRoomError
-from playproof.play.missions.library import MissionSource
-from playproof.play.missions.referee import MissionReferee
 from playproof.play.rehearsal import rehearse
 from playproof.play.request import EpisodeSetup, PlayerName
 

@@ -13,9 +13,9 @@ from playproof.play.assignment import (
 )
 from playproof.play.doom.level.legend import SIGNAL
 from playproof.play.doom.level.scene import TICS_PER_SECOND
-from playproof.play.missions.actors import actor_groups, class_of
-from playproof.play.missions.mechanics import GAS_DAMAGE_PER_SECOND
-from playproof.play.missions.mission import Mission, ObjectiveSpec
+from playproof.play.doom.missions.actors import actor_groups, class_of
+from playproof.play.doom.missions.mechanics import GAS_DAMAGE_PER_SECOND
+from playproof.play.doom.missions.mission import Mission, ObjectiveSpec
 
 
 class MissionReferee:

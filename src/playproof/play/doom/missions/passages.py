@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from playproof.play.missions.layout import CELL, TREAD, Box, Corridor, steps_of
-from playproof.play.missions.mission import LinkKind, Mission
-from playproof.play.missions.sketch import SKY, Edge, Sector, Sketch
-from playproof.play.missions.stock import themes
+from playproof.play.doom.missions.layout import CELL, TREAD, Box, Corridor, steps_of
+from playproof.play.doom.missions.mission import LinkKind, Mission
+from playproof.play.doom.missions.sketch import SKY, Edge, Sector, Sketch
+from playproof.play.doom.missions.stock import themes
 
 HEADROOM = 128
 JAMB, LEAF = 24, 16

@@ -5,11 +5,11 @@ from dataclasses import replace
 from itertools import product
 from random import Random
 
-from playproof.play.missions.layout import CELL, VISTA, Box, NoRoomError, RoomLayout
-from playproof.play.missions.mission import LinkKind, Mission
-from playproof.play.missions.passages import HEADROOM
-from playproof.play.missions.sketch import SKY, Corner, Edge, PlacedThing, Sector, Sketch
-from playproof.play.missions.stock import Block, themes
+from playproof.play.doom.missions.layout import CELL, VISTA, Box, NoRoomError, RoomLayout
+from playproof.play.doom.missions.mission import LinkKind, Mission
+from playproof.play.doom.missions.passages import HEADROOM
+from playproof.play.doom.missions.sketch import SKY, Corner, Edge, PlacedThing, Sector, Sketch
+from playproof.play.doom.missions.stock import Block, themes
 
 # Twice the player's width.
 AISLE = 64

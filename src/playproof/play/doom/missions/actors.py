@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from playproof.play.assignment import ObjectiveKind, ThingKind, ThingRole
 from playproof.play.doom.level.legend import ThingClass
-from playproof.play.missions.mission import KEYS, Mission
-from playproof.play.missions.stock import ThingTemplate, thing_templates
+from playproof.play.doom.missions.mission import KEYS, Mission
+from playproof.play.doom.missions.stock import ThingTemplate, thing_templates
 
 FIRST_NUMBER = 20_000
 SOLID = (ThingRole.ENEMY, ThingRole.FRIEND, ThingRole.VEHICLE, ThingRole.FIXTURE)

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from playproof.play.missions.stock import Part, ThingTemplate
+from playproof.play.doom.missions.stock import Part, ThingTemplate
 
 Floats = NDArray[np.float32]
 # A sprite's frames: as it stands, once it has been worked, and wrecked.

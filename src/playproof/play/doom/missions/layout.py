@@ -8,7 +8,7 @@ from itertools import islice, product
 from random import Random
 from typing import NamedTuple
 
-from playproof.play.missions.mission import LinkKind, LinkSpec, Mission
+from playproof.play.doom.missions.mission import LinkKind, LinkSpec, Mission
 
 # Floor patterns repeat on this grid, so lamps and markings sit squarely.
 CELL = 64

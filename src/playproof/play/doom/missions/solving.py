@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from playproof.play.assignment import ObjectiveKind
-from playproof.play.missions.mission import LinkKind, LinkSpec, Mission, ObjectiveSpec
+from playproof.play.doom.missions.mission import LinkKind, LinkSpec, Mission, ObjectiveSpec
 
 # What has been gained for good: ("thing", name), ("goal", id) or ("link", a link that has been opened).
 Gains = frozenset[tuple[str, object]]

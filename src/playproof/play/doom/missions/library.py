@@ -9,7 +9,7 @@ from playproof.config.datafiles import Strict, read_text
 from playproof.errors import UsageError
 
 if TYPE_CHECKING:
-    from playproof.play.missions.mission import Mission
+    from playproof.play.doom.missions.mission import Mission
 
 SEASONS = {1: ("dam-road", "bunker", "chemical-plant", "rail-yard", "relay-station")}
 # A hundred times the longest that ships.
@@ -25,7 +25,7 @@ class MissionSource(Strict):
     season: int | None = None
 
     def mission(self) -> "Mission":
-        from playproof.play.missions.reading import read_mission
+        from playproof.play.doom.missions.reading import read_mission
 
         return read_mission(self.text, self.origin)
 
