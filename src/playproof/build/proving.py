@@ -13,8 +13,6 @@ from playproof.build.events import SentBack, Snapshot, Submitted
 from playproof.build.request import BuildRequest
 from playproof.build.snapshots import REPOSITORY, Snapshots
 from playproof.build.wording import PROMPTS
-from playproof.check.playback.shrinking import shrink
-from playproof.check.playback.takes import GameSetup, read_text_scenario
 from playproof.config.settings import Settings
 from playproof.judge.rubric import Feature
 from playproof.proofs.asking import CostLimitError, Judge
@@ -24,6 +22,8 @@ from playproof.proofs.requirements import FILE, RequirementsFrozen, draft_requir
 from playproof.proofs.status import ProofRefused, ProofsSettled, ProofStatus, RequirementStatus
 from playproof.proofs.trials import TrialRunner
 from playproof.runs.writer import RunWriter
+from playproof.scenario.shrinking import shrink
+from playproof.suites.scenarios import game_setup, read_text_scenario
 
 # The gate gives up on what is left once it has sent the same list back this many times running.
 MOST_SENDINGS = 2
@@ -141,6 +141,6 @@ class Proving:
     def _bench(self, snapshot: Snapshot) -> Iterator[TrialRunner]:
         with TemporaryDirectory(prefix="playproof-") as scratch:
             self._snapshots.export(snapshot, folder := Path(scratch, "game"))
-            venue = GameSetup(locate_game(str(folder)), self._settings, self._request.task.suite, self._request.input)
+            venue = game_setup(locate_game(str(folder)), self._settings, self._request.task.suite, self._request.input)
             with TrialRunner(self._run, venue, snapshot.tree) as bench:
                 yield bench

@@ -11,11 +11,12 @@ from playproof.build.events import Snapshot
 from playproof.build.request import BuildRequest
 from playproof.build.statistics import build_statistics
 from playproof.build.verifier import SnapshotCheck
-from playproof.check.results import CHECK_IDS, Status, check_era
+from playproof.check.results import Status, check_era
 from playproof.models.chat import effort_mark
 from playproof.models.recording import ModelReplied
 from playproof.runs.folder import Run
 from playproof.runs.records import Conditions, Score, Spent
+from playproof.suites.table import SUITES
 
 # Raise this whenever a change to the prompts, tools or loop can change what a model builds: it makes a new entrant.
 AGENT_VERSION = 2
@@ -34,7 +35,7 @@ def build_score(run: Run, request: BuildRequest, played: SnapshotCheck, start: S
         entrant=_entrant(request, run),
         seed=request.seed,
         evidence=played.check,
-        parts={check: float(check in passed) for check in CHECK_IDS[request.task.suite]},
+        parts={check: float(check in passed) for check in SUITES[request.task.suite].check_ids},
         spent=Spent(cost=used.cost, seconds=used.seconds, tokens=used.input_tokens + used.output_tokens),
     )
 

@@ -5,18 +5,19 @@ from pathlib import Path
 from pydantic import Field
 
 from playproof.build.wording import PROMPTS
-from playproof.check.results import Suite
 from playproof.config.datafiles import Strict, read_text, read_toml, suggest
 from playproof.errors import UsageError
 from playproof.judge.rubric import Feature, shipped_rubrics
 from playproof.proofs.requirements import FILE, format_requirements, read_requirements
 from playproof.runs.records import Record
+from playproof.suites import DEFAULT_SUITE
+from playproof.suites.table import SuiteName
 
 SHIPPED = Path(__file__).with_name("tasks")
 
 
 class TaskFile(Strict):
-    suite: Suite = Suite.BASIC
+    suite: SuiteName = DEFAULT_SUITE
     minutes: float = Field(default=60, gt=0)
     rubric: str | None = None
     """The name of a shipped rubric. Without one, a rubric is made from the requirements."""
@@ -27,7 +28,7 @@ class Task(Record):
     """None for a free prompt."""
     prompt: str
     """As the model gets it."""
-    suite: Suite
+    suite: SuiteName
     minutes: float
     rubric: str | None = None
     requirements: tuple[Feature, ...] = ()

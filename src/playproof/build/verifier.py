@@ -9,12 +9,13 @@ from playproof.browser.game import NoGameError, locate_game
 from playproof.build.events import Purpose, Snapshot, SnapshotChecked
 from playproof.build.request import BuildRequest
 from playproof.build.snapshots import Snapshots
-from playproof.check.results import CheckRequest, CheckResult, Status, Suite
+from playproof.check.results import CheckRequest, CheckResult, Status
 from playproof.check.runner import run_check
 from playproof.config.settings import Settings
 from playproof.runs.writer import RunWriter
 from playproof.scenario.parser import SUFFIX, parse_scenario
-from playproof.suites.suites import CHECKS
+from playproof.suites import DEFAULT_SUITE
+from playproof.suites.table import ALL_CHECK_IDS
 
 STAGE = "stage"
 # The one verdict that may differ between two plays of the same files.
@@ -36,7 +37,7 @@ class Verifier:
         self._settings = settings
         self._snapshots = snapshots
         self.scoring = CheckRequest(game="", suite=request.task.suite, seed=request.seed, input=request.input)
-        blinded = {"suite": Suite.BASIC, "seed": (request.seed + 1) % 2**31}
+        blinded = {"suite": DEFAULT_SUITE, "seed": (request.seed + 1) % 2**31}
         self.shown = self.scoring.model_copy(update=blinded) if request.blind else self.scoring
         """What the agent's work is held to as it goes."""
         timeline = run.run.timeline(SnapshotChecked)
@@ -67,9 +68,9 @@ class Verifier:
         return played
 
     def play_scenario(self, snapshot: Snapshot, text: str) -> SnapshotCheck:
-        parse_scenario(text, "", "The scenario", CHECKS)
+        parse_scenario(text, "", "The scenario", ALL_CHECK_IDS)
         file = self._run.path / self._run.keep(text.encode(), SUFFIX)
-        alone = {"skip": tuple(CHECKS), "scenarios": (str(file),)}
+        alone = {"skip": tuple(ALL_CHECK_IDS), "scenarios": (str(file),)}
         return self._play(snapshot, self.shown.model_copy(update=alone))
 
     def _play(self, snapshot: Snapshot, how: CheckRequest) -> SnapshotCheck:
