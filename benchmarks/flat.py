@@ -7,11 +7,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from playproof.browser.game import locate_game
-from playproof.check.playback.batch import Pool
-from playproof.check.playback.shrinking import shrink
-from playproof.check.playback.takes import GameSetup, PlaybackRequest, read_text_scenario
 from playproof.config.settings import Settings
+from playproof.scenario.playback import PlaybackRequest
+from playproof.scenario.runner import GameRunner
+from playproof.scenario.shrinking import shrink
 from playproof.suites.reference import write_game
+from playproof.suites.scenarios import game_setup, read_text_scenario
 from tests.checking import COMMAND
 from tests.flat import PROOFS, write_flat_game
 
@@ -43,7 +44,7 @@ def warm_times(game, texts):
         [played] = pool.play([PlaybackRequest(read_text_scenario(text), picture=False)])
         assert played.holds, played.detail
 
-    with Pool(GameSetup(locate_game(str(game)), Settings()), 1) as pool:
+    with GameRunner(game_setup(locate_game(str(game)), Settings()), 1) as pool:
         play("wait 1f")
         return [seconds(play, text) for text in texts]
 
@@ -59,7 +60,7 @@ def main():
         print("the reference game's scenarios:", warm_times(write_game(Path(scratch, "voxel")), RATCHET), "s")
         began = time.perf_counter()
         shrunk = shrink(
-            GameSetup(locate_game(str(games["platformer"])), Settings()), read_text_scenario("\n".join(LONG))
+            game_setup(locate_game(str(games["platformer"])), Settings()), read_text_scenario("\n".join(LONG))
         )
         took = time.perf_counter() - began
         left = len(shrunk.scenario.steps)

@@ -12,9 +12,9 @@ def venue(folder, game):
 
 
 def play(folder, game, texts):
-    takes = [PlaybackRequest(read_text_scenario(text.replace("; ", "\n")), picture=False) for text in texts]
-    with GameRunner(venue(folder, game), 1) as pool:
-        return dict(zip(texts, pool.play(takes), strict=True))
+    requests = [PlaybackRequest(read_text_scenario(text.replace("; ", "\n")), picture=False) for text in texts]
+    with GameRunner(venue(folder, game), 1) as runner:
+        return dict(zip(texts, runner.play(requests), strict=True))
 
 
 def wrong_verdicts(folder, game, cases):

@@ -10,6 +10,7 @@ from playproof.browser.game import locate_game
 from playproof.browser.keys import Button
 from playproof.browser.server import serve_folder
 from playproof.browser.session import TabOptions, open_tab
+from playproof.browser.tape import TapedAction
 from tests.checking import write_page
 
 SHOW = "<body><script>const show = (value) => document.body.innerText = JSON.stringify(value);</script>"
@@ -54,6 +55,9 @@ def test_keys_reach_a_page_that_has_not_been_clicked(tmp_path):
     with opened(tmp_path, "onkeydown = (event) => show(event.code);") as tab:
         tab.input.hold("d", True)
         assert shown(tab) == "KeyD"
+        assert tab.tape == [TapedAction("hold", ("d", True))]
+        tab.replay([TapedAction("hold", ("e", True))])
+        assert shown(tab) == "KeyE"
 
 
 def test_timers_dates_randomness_storage_and_workers_repeat_exactly(tmp_path):

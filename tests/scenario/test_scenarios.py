@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from playproof.errors import UsageError
@@ -52,10 +52,12 @@ WORDS = sorted({word.lower() for form in Form for word in form.parts} | {"w", "1
 
 @settings(derandomize=True, max_examples=300, deadline=None, database=None)
 @given(st.lists(st.sampled_from(WORDS) | st.text(max_size=4), max_size=6).map(" ".join))
+@example("start")
 def test_any_line_is_a_step_or_a_clear_error(line):
     try:
         assert parse(line).steps
     except UsageError as error:
+        assert line != "start"
         assert str(error).startswith("test.scenario")
 
 

@@ -109,7 +109,7 @@ def launch(
     """
     hosts = list(allowed)
     names = {"127.0.0.1", *(host.rsplit(":", 1)[0] if host[-1] != "]" else host for host in hosts)}
-    wall = [
+    cut_off = [
         f"--proxy-server=http://127.0.0.1:{proxy_port}",
         f"--proxy-bypass-list={';'.join(['<-loopback>', *hosts])}",
         f"--host-resolver-rules=MAP * ~NOTFOUND{''.join(', EXCLUDE ' + name.strip('[]') for name in sorted(names))}",
@@ -128,7 +128,7 @@ def launch(
                 home / "profile",
                 executable_path=program,
                 headless=not (display or shown),
-                args=[*FLAGS, *COMPOSITORS[webgpu], *wall, *(window if display else [])],
+                args=[*FLAGS, *COMPOSITORS[webgpu], *cut_off, *(window if display else [])],
                 env=dict(environment),
                 chromium_sandbox=is_sandboxed(),
                 no_viewport=display is not None,

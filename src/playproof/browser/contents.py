@@ -45,7 +45,7 @@ def read_loaded(folder: Path) -> list[str]:
 
 
 class Contents:
-    """Paths are as the page spells them, with no link resolved, since that is where a copy must have them."""
+    """A game's files, as the page spells their paths. No link is resolved, since a copy must have them there."""
 
     def __init__(self, page: Path, reach: ReadableFiles, root: Path | None = None) -> None:
         self.files: set[Path] = set()

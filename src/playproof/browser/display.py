@@ -24,6 +24,8 @@ SCREEN = f"{WIDTH + 400}x{HEIGHT + 1000}x24"
 
 @dataclass(frozen=True)
 class Display:
+    """A running X server."""
+
     name: str
     authority: Path
     """The file with the cookie that a client must show."""

@@ -22,6 +22,8 @@ BUILD_FOLDERS = ("dist", "build", "out", "public", "docs", "www", "src")
 
 @dataclass(frozen=True)
 class Game:
+    """Where a game's page and files are."""
+
     folder: Path | None
     """The root of the site, or None for a game that is served elsewhere."""
     entry: str

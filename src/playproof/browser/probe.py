@@ -46,7 +46,12 @@ def worker_prelude(seed: int) -> str:
 
 def page_script(seed: int, *, emulate_lock: bool, fine: bool, exact: bool, recording: bool) -> str:
     """Each file is a block that shares only `probe`. Frames inside the page keep the real clock."""
-    names = ("random", *("lock",) * emulate_lock, *SCRIPTS, *READERS, *("recorder", "marker") * recording)
+    names = ["random"]
+    if emulate_lock:
+        names.append("lock")
+    names += [*SCRIPTS, *READERS]
+    if recording:
+        names += ["recorder", "marker"]
     given = {"seed": seed, "fine": fine, "exact": exact, "workerPrelude": worker_prelude(seed), "probe": {}}
     given["libraries"] = {"any": CDN_URL.pattern, "exact": EXACT_URL.pattern}
     constants = f"const {{ {', '.join(given)} }} = {json.dumps(given)};"
@@ -55,7 +60,7 @@ def page_script(seed: int, *, emulate_lock: bool, fine: bool, exact: bool, recor
 
 
 class Probe:
-    """Calls go straight to the DevTools protocol: Playwright's `evaluate` would count as a user's gesture."""
+    """Our code in a page, called by the DevTools protocol: Playwright's `evaluate` would count as a user's gesture."""
 
     def __init__(self, session: CDPSession, alive: Callable[[], None]) -> None:
         self._session = session

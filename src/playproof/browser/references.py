@@ -38,6 +38,8 @@ ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|(.))")
 
 @dataclass
 class References:
+    """The texts in one file that may name other files."""
+
     strings: set[str] = field(default_factory=set)
     """Whole strings, and the fixed parts of templates. Each may be a path, or a part of one."""
     words: set[str] = field(default_factory=set)
@@ -124,6 +126,8 @@ def _read_json(text: str, found: References) -> None:
 
 
 class _Markup(HTMLParser):
+    """An HTML parser that collects references."""
+
     def __init__(self, found: References) -> None:
         super().__init__()
         self._found = found

@@ -9,6 +9,8 @@ CENTRE = (WIDTH // 2, HEIGHT // 2)
 
 
 class ItemKind(StrEnum):
+    """The kinds of thing that a page shows."""
+
     CONTROL = "control"
     TEXT = "text"
     FIELD = "field"
@@ -19,6 +21,8 @@ class ItemKind(StrEnum):
 
 @dataclass(frozen=True)
 class Item:
+    """One text or control on the page, with its place in pixels."""
+
     kind: ItemKind
     text: str
     name: str
@@ -32,6 +36,8 @@ class Item:
 
 @dataclass(frozen=True)
 class Screen:
+    """The texts, controls and canvas of a page at one moment."""
+
     items: tuple[Item, ...] = ()
     stage: tuple[float, float, float, float] | None = None
     """The largest canvas: left, top, width and height."""

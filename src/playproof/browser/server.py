@@ -28,6 +28,8 @@ DECLARATIONS = {
 
 
 class _Server(ThreadingHTTPServer):
+    """An HTTP server for one game, which is also its browser's proxy."""
+
     request_queue_size = 128
 
     def __init__(self, game: Game, port: int, worker_prelude: Callable[[], str]) -> None:
@@ -38,6 +40,8 @@ class _Server(ThreadingHTTPServer):
 
 
 class _Handler(BaseHTTPRequestHandler):
+    """The answer to one connection."""
+
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
     server: _Server

@@ -9,6 +9,8 @@ WHEEL_NOTCH = 120
 
 
 class SyntheticDevice:
+    """The `Device` that sends input through Playwright."""
+
     def __init__(self, page: Page, probe: Probe) -> None:
         self._page = page
         self._probe = probe
@@ -17,10 +19,16 @@ class SyntheticDevice:
         """A headless page always has it."""
 
     def key(self, name: str, down: bool) -> None:
-        (self._page.keyboard.down if down else self._page.keyboard.up)(KEYS[name].code)
+        if down:
+            self._page.keyboard.down(KEYS[name].code)
+        else:
+            self._page.keyboard.up(KEYS[name].code)
 
     def button(self, button: Button, down: bool) -> None:
-        (self._page.mouse.down if down else self._page.mouse.up)(button=button.value)
+        if down:
+            self._page.mouse.down(button=button.value)
+        else:
+            self._page.mouse.up(button=button.value)
 
     def wheel(self, down: bool) -> None:
         self._page.mouse.wheel(0, WHEEL_NOTCH if down else -WHEEL_NOTCH)

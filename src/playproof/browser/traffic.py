@@ -47,6 +47,8 @@ class MessageCounts:
 
 @dataclass
 class Log:
+    """The errors of a page, and its requests that went wrong."""
+
     thrown: MessageCounts = field(default_factory=MessageCounts)
     caught: MessageCounts = field(default_factory=MessageCounts)
     """Exceptions that the game caught, and only wrote to the console."""
@@ -64,7 +66,7 @@ class Log:
 
 
 class Traffic:
-    """Serves libraries from the cache, and keeps the log."""
+    """A page's requests and its log. Requests to CDNs are answered from the library cache."""
 
     def __init__(
         self,

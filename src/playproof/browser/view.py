@@ -12,7 +12,7 @@ Vector = NDArray[np.float64]
 
 @dataclass(frozen=True, eq=False)
 class CameraPose:
-    """In the world's own axes and units, whichever way is up and whatever its handedness."""
+    """A camera, in the world's own axes and units, whichever way is up and whatever its handedness."""
 
     eye: Vector
     right: Vector

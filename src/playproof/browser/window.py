@@ -12,6 +12,8 @@ MOST_FINGERS = 5
 
 @dataclass(frozen=True)
 class PageSetup:
+    """The conditions under which a page loads."""
+
     seed: int
     storage: Mapping[str, str] = field(default_factory=dict)
     """What local storage holds when the game is opened afresh."""
@@ -21,6 +23,8 @@ class PageSetup:
 
 
 class Window:
+    """The browser's window, which gives each new page its `PageSetup`."""
+
     def __init__(self, probe: Probe, setup: PageSetup, *, emulate_lock: bool, fine: bool, recording: bool) -> None:
         self._probe = probe
         self._manner = {"emulate_lock": emulate_lock, "fine": fine, "recording": recording}

@@ -30,7 +30,7 @@ MOST_SLOWDOWN = 8
 
 @dataclass(frozen=True)
 class ProcessLimits:
-    """Times are of work on a standard core, which a job does not do while it waits for the network or its turn."""
+    """A job's limits. Times are of work on a standard core, so waiting for the network or a turn does not count."""
 
     seconds: float
     silence_seconds: float
@@ -40,6 +40,8 @@ class ProcessLimits:
 
 
 class Limit(Enum):
+    """The limit that ended a job."""
+
     TIME = auto()
     SILENCE = auto()
     MEMORY = auto()
@@ -59,12 +61,16 @@ class Lap:
 
 @dataclass(frozen=True)
 class _Moment:
+    """A reading of real time and of the work clock, in seconds."""
+
     real: float
     work: float
 
 
 @dataclass(frozen=True)
 class JobFinished:
+    """A job's last message."""
+
     error: Exception | None = None
 
 

@@ -6,7 +6,7 @@ import psutil
 
 
 class Tree:
-    """Remembers each descendant that it sees, so that one whose parent has died is still found."""
+    """A process and each descendant that has been seen, so that one whose parent has died is still found."""
 
     def __init__(self, pid: int) -> None:
         self._root = psutil.Process(pid)

@@ -12,7 +12,7 @@ STANDARD_SECONDS = 0.05
 
 
 class WorkClock:
-    """Runs only while a process of the job computes, and never faster than real time."""
+    """A clock that runs only while a process of the job computes, and never faster than real time."""
 
     def __init__(self, tree: Tree) -> None:
         self.seconds = 0.0

@@ -1,5 +1,6 @@
 """Tells whether what a scenario expects has happened since its last action began."""
 
+import math
 from collections.abc import Callable, Collection, Mapping
 
 from playproof.browser.tape import Tape
@@ -38,7 +39,7 @@ COUNTED = frozenset({Form.TREND, Form.UNTIL_TREND, Form.UNCHANGED, Form.NO_TEXT,
 
 
 class ExpectationChecker:
-    """Made just before an action. It notes what the expectations that follow will need, and no more."""
+    """The checker of the expectations after one action. Made just before it, it notes only what they will need."""
 
     def __init__(
         self, player: FirstPersonPlayer, reader: Reader, expected: Collection[Form], opening: Tape | None = None
@@ -66,7 +67,7 @@ class ExpectationChecker:
         else:
             self._player.tab.clock.step(frames)
 
-    def testify(self, step: Step, pictures: Mapping[str, Saved], before_reload: Words) -> Finding:
+    def check(self, step: Step, pictures: Mapping[str, Saved], before_reload: Words) -> Finding:
         values = step.values
         if step.form.shows is EvidenceKind.TEXT:
             return self._read(step, TextExpectation(step, before_reload if step.form is Form.KEPT else self._words))
@@ -95,7 +96,7 @@ class ExpectationChecker:
     def _read(self, step: Step, reading: TextExpectation) -> Finding:
         waits = [GRACE_FRAMES] if step.form is Form.UNCHANGED else [1, GRACE_FRAMES]
         if step.form.parts[0] == "wait":
-            waits = [1, *[GLANCE_FRAMES] * -(-frames_in(step.values.get("TIME", PATIENCE)) // GLANCE_FRAMES)]
+            waits = [1] + [GLANCE_FRAMES] * math.ceil(frames_in(step.values.get("TIME", PATIENCE)) / GLANCE_FRAMES)
         if reading.is_of_absence:
             return self._gone(reading, waits)
         finding = self._soon(lambda: reading.of(self._reader.read()), waits)

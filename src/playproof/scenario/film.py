@@ -45,5 +45,6 @@ def _moments(keyed: Sequence[StepOutcome], outcomes: Sequence[StepOutcome]) -> l
     last = (claims or outcomes)[-1].ended
     moments = [(began, "Before the key input"), *((each.ended, f"At line {each.step.line}") for each in claims[-3:])]
     moments += [(last - RUN_UP, "Just before the end"), (keyed[-1].ended, "After the key input")]
-    moments += [((began + last) // 2, "On the way")] * (last - began > FPS)
+    if last - began > FPS:
+        moments.append(((began + last) // 2, "On the way"))
     return [(frame, caption) for frame, caption in moments if began <= frame <= outcomes[-1].ended]

@@ -51,8 +51,9 @@ def make(step: Step, player: FirstPersonPlayer, wait: Wait) -> None:
             for key in _free_keys(step, player):
                 tab.input.hold(key, True)
         case Form.RELEASE:
-            for key in (key for key in keys_of(step) if key in tab.input.held):
-                tab.input.hold(key, False)
+            for key in keys_of(step):
+                if key in tab.input.held:
+                    tab.input.hold(key, False)
         case Form.TYPE:
             for character in values["LETTERS"]:
                 player.press(*CHARACTERS[character], frames=1)

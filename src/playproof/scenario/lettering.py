@@ -21,6 +21,8 @@ FEWEST_SHAPES = 3
 
 @dataclass(frozen=True)
 class Shape:
+    """A patch of pixels that may be a letter."""
+
     left: int
     top: int
     pixels: Mask

@@ -19,6 +19,8 @@ LARGEST_FILE = 5_000_000
 
 
 class GameNotes(Strict):
+    """What a user declares about a game."""
+
     query: str = ""
     """It is added to the page's address."""
     controls: dict[str, str] = Field(default_factory=dict)
@@ -30,7 +32,8 @@ class GameNotes(Strict):
         for name, keys in self.controls.items():
             if not re.fullmatch(r"[a-z0-9_-]+", name):
                 raise UsageError(f"The control '{name}' needs a name of small letters, digits and hyphens.")
-            for key in (key for key in keys.lower().split("+") if key not in HELD):
+            if unknown := [key for key in keys.lower().split("+") if key not in HELD]:
+                key = unknown[0]
                 raise UsageError(f"The control '{name}' has the key '{key}', which is unknown. {suggest(key, HELD)}")
         return self
 

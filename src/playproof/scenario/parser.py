@@ -60,6 +60,8 @@ PICTURE_SUFFIXES = (".jpg", ".jpeg", ".png")
 
 @dataclass(frozen=True)
 class Token:
+    """A word of a line, or a text in quotes."""
+
     text: str
     quoted: bool = False
 
@@ -211,7 +213,7 @@ def _misfit(slot: str, token: Token | None, position: int, choices: dict[str, Co
     if slot in NUMBERS:
         pattern, most = NUMBERS[slot]
         fits = re.fullmatch(pattern, word, re.ASCII) and abs(float(word.rstrip("%"))) <= most
-        return None if fits else Miss(position, wanted=f"a number up to {most}{'%' * (slot == 'SHARE')}")
+        return None if fits else Miss(position, wanted=f"a number up to {most}{'%' if slot == 'SHARE' else ''}")
     words = choices.get(slot, (slot,))
     return None if word in words else Miss(position, words)
 
@@ -224,5 +226,7 @@ def _explain(tokens: list[Token], misses: list[Miss]) -> str:
     if position == len(tokens):
         return f"the line ends too soon. It needs {' or '.join([*wanted, *sorted(words)[:12]])}."
     given = next((miss.given for miss in furthest if miss.given), tokens[position].text)
-    hints = [suggest(given, words)] * bool(words) + [f"It could be {' or '.join(wanted)}."] * bool(wanted)
+    hints = [suggest(given, words)] if words else []
+    if wanted:
+        hints.append(f"It could be {' or '.join(wanted)}.")
     return f"'{given}' does not fit here. {' '.join(hints)}"

@@ -26,6 +26,8 @@ MOST_SAID = 12
 
 @dataclass(frozen=True)
 class StepOutcome:
+    """How one step went."""
+
     step: Step
     holds: bool | None
     detail: str
@@ -74,7 +76,7 @@ def first_error(outcomes: Sequence[StepOutcome]) -> str | None:
 
 
 class Performer:
-    """At one open page. `start` gets into play, and `check` plays one check of a suite."""
+    """A player of steps at one open page. `start` gets into play, and `check` plays one check of a suite."""
 
     def __init__(
         self,
@@ -87,7 +89,7 @@ class Performer:
         self.player = player
         self._saved = {caption: Saved(Screenshot(jpeg)) for caption, jpeg in pictures.items()}
         self._start, self._check = start, check
-        self._witness: ExpectationChecker | None = None
+        self._checker: ExpectationChecker | None = None
         self._before_reload: Words = ()
         self._reader, self._errors = Reader(player.tab), Errors(player.tab)
 
@@ -108,13 +110,13 @@ class Performer:
         self._errors.allow(each.step for each in played)
         for twin, expected in zip(played, _expected([each.step for each in played]), strict=True):
             outcomes.append(outcome := self._play(twin.step, expected, left_out=twin.step.line in lines))
-            assert self._witness
+            assert self._checker
             if outcome.ended < twin.ended:
                 self.come_back()
-                self._witness.wait(twin.ended - tab.clock.frame)
+                self._checker.wait(twin.ended - tab.clock.frame)
             elif twin.step.form.is_expectation and outcome.began < twin.ended < outcome.ended:
                 # It was given all the time that it asks for, and the play goes on as if it had not been.
-                self._witness.set_aside = cut(self._witness.set_aside or tab.tape, twin.ended)
+                self._checker.set_aside = cut(self._checker.set_aside or tab.tape, twin.ended)
         return tuple(outcomes)
 
     def improvise(self, steps: Sequence[Step]) -> tuple[StepOutcome, ...]:
@@ -124,7 +126,7 @@ class Performer:
         for step, expected in zip(steps, _expected(steps), strict=True):
             if step.form.is_action and any(outcome.fails for outcome in outcomes):
                 break
-            if step.form in PREPARED and self._witness and step.form not in self._witness.expected:
+            if step.form in PREPARED and self._checker and step.form not in self._checker.expected:
                 frame = self.player.tab.clock.frame
                 outcomes.append(StepOutcome(step, None, LATE, (), frame, frame, late=True))
             else:
@@ -133,20 +135,20 @@ class Performer:
         return tuple(outcomes)
 
     def come_back(self) -> None:
-        if self._witness and (tape := self._witness.set_aside) is not None:
-            self._witness.set_aside = None
+        if self._checker and (tape := self._checker.set_aside) is not None:
+            self._checker.set_aside = None
             self.player.tab.replay(tape)
 
     def _play(self, step: Step, expected: frozenset[Form], *, left_out: bool = False) -> StepOutcome:
         self.come_back()
         tab, arrives = self.player.tab, step.form in (Form.START, Form.RELOAD)
-        if step.form.is_action or not self._witness:
-            self._witness = ExpectationChecker(self.player, self._reader, () if arrives else expected)
+        if step.form.is_action or not self._checker:
+            self._checker = ExpectationChecker(self.player, self._reader, () if arrives else expected)
         began, opening = tab.clock.frame, list(tab.tape) if arrives else None
-        finding = DONE if left_out else self._do(step, self._witness)
-        compared, self._witness.compared = self._witness.compared, None
+        finding = DONE if left_out else self._do(step, self._checker)
+        compared, self._checker.compared = self._checker.compared, None
         if arrives:  # What these lead to is measured from where they end.
-            self._witness = ExpectationChecker(self.player, self._reader, expected if finding.holds else (), opening)
+            self._checker = ExpectationChecker(self.player, self._reader, expected if finding.holds else (), opening)
         return StepOutcome(
             step,
             finding.holds,
@@ -159,7 +161,7 @@ class Performer:
             threw=self._errors.new(),
         )
 
-    def _do(self, step: Step, witness: ExpectationChecker) -> Finding:
+    def _do(self, step: Step, checker: ExpectationChecker) -> Finding:
         player, values = self.player, step.values
         match step.form:
             case Form.SCREENSHOT:
@@ -168,7 +170,7 @@ class Performer:
                 self._saved[caption] = Saved(view, list(player.tab.tape))
                 return Finding(True, "", (Shot(caption, view.jpeg),))
             case Form.WAIT:
-                witness.wait(frames_in(values["TIME"]))
+                checker.wait(frames_in(values["TIME"]))
             case Form.START:
                 if not (entry := self._start()).playing:
                     return Finding(False, f"The game did not get into play after {entry.story or 'waiting'}.")
@@ -188,10 +190,10 @@ class Performer:
             case Form.CHECK:
                 return self._check(values["CHECK"])
             case _ if step.form.is_expectation:
-                return witness.testify(step, self._saved, self._before_reload)
+                return checker.check(step, self._saved, self._before_reload)
             case _ if step.form.role is StepRole.INPUT:
                 try:
-                    gestures.make(step, player, witness.wait)
+                    gestures.make(step, player, checker.wait)
                 except gestures.GestureError as error:
                     return Finding(False, str(error))
         return DONE
@@ -201,7 +203,8 @@ def _expected(steps: Sequence[Step]) -> list[frozenset[Form]]:
     """For each step, the expectations from it up to the next action."""
     found, ahead = [], frozenset[Form]()
     for step in reversed(steps):
-        ahead |= {step.form} if step.form.is_expectation else set()
+        if step.form.is_expectation:
+            ahead |= {step.form}
         found.append(ahead)
         if step.form.is_action:
             ahead = frozenset()

@@ -13,7 +13,7 @@ MARGIN = 4
 
 
 class Reader:
-    """Reads a tab's words, and remembers them."""
+    """A reader of a tab's words, which remembers what it has read."""
 
     def __init__(self, tab: Tab) -> None:
         self._tab = tab

@@ -13,6 +13,8 @@ MOST_ITEMS = 60
 
 @dataclass(frozen=True)
 class GameView:
+    """What a player could see and hear of a game at one moment."""
+
     picture: bytes | None = None
     """A JPEG."""
     screen: Screen = field(default_factory=Screen)
@@ -40,15 +42,14 @@ class GameView:
         said = [f"After {self.seconds:.1f} s the screen has: {' | '.join(self.words) or 'no words'}."]
         if self.screen.stage and not self.locked:
             said.append("The canvas is at {:.0f} {:.0f}, and {:.0f} by {:.0f}.".format(*self.screen.stage))
-        said += ["The mouse is captured."] * self.locked
+        if self.locked:
+            said.append("The mouse is captured.")
         if self.facing and self.position:
             where = ", ".join(f"{each:.1f}" for each in self.position)
             said.append(f"The camera is at {where}, with heading {self.facing.right:.0f}°, {self.facing.up:.0f}° up.")
-        return " ".join(said + [f"The game threw: {self.threw}."] * bool(self.threw))
-
-
-def thrown_in(tab: Tab) -> str:
-    return str(tab.traffic.log.thrown or tab.traffic.log.caught)
+        if self.threw:
+            said.append(f"The game threw: {self.threw}.")
+        return " ".join(said)
 
 
 def look_at(tab: Tab, *, picture: bool) -> GameView:
@@ -56,6 +57,5 @@ def look_at(tab: Tab, *, picture: bool) -> GameView:
     jpeg = tab.view.picture() if picture else None
     screen, pose = tab.view.screen(), tab.view.pose
     facing, position = (CameraGauge(tab).facing(pose), tuple(map(float, pose.eye))) if pose else (None, None)
-    return GameView(
-        jpeg, screen, tab.clock.frame / FPS, tab.input.locked, facing, position, thrown_in(tab), tab.view.sounds()
-    )
+    threw = str(tab.traffic.log.thrown or tab.traffic.log.caught)
+    return GameView(jpeg, screen, tab.clock.frame / FPS, tab.input.locked, facing, position, threw, tab.view.sounds())

@@ -19,6 +19,8 @@ class EvidenceKind(StrEnum):
 
 
 class StepRole(Enum):
+    """The part that a line plays in a scenario."""
+
     SETTING = "holds from before the page loads"
     GOAL = "the play-tester finds its own way there"
     INPUT = "one gesture of the player's"
@@ -128,6 +130,8 @@ VOCABULARY = files(__package__).joinpath("vocabulary.txt").read_text(encoding="u
 
 @dataclass(frozen=True)
 class Step:
+    """One line of a scenario, parsed."""
+
     line: int
     source: str
     form: Form
@@ -162,6 +166,8 @@ class Step:
 
 @dataclass(frozen=True)
 class Scenario:
+    """A list of steps to play on a fresh page."""
+
     name: str
     steps: tuple[Step, ...]
     seed: int | None = None

@@ -3,6 +3,7 @@
 In a scene that scrolls, two pictures cannot tell a brick from the next one, or a coin that left from one that came.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -25,6 +26,8 @@ BUSY_SHARE, BUSY_SPREAD = 0.1, 300
 
 @dataclass
 class Track:
+    """The path of one thing through a run of pictures."""
+
     first: NDArray[np.float64]
     size: NDArray[np.float64]
     last: NDArray[np.float64]
@@ -46,7 +49,7 @@ def is_busy(before: bytes, after: bytes) -> bool:
 
 def frames_to_follow(first: int, last: int) -> range:
     """The frames between two pictures at which more are needed."""
-    apart = max(FEWEST_FRAMES_APART, -(-(last - first) // MOST_PICTURES))
+    apart = max(FEWEST_FRAMES_APART, math.ceil((last - first) / MOST_PICTURES))
     return range(first + 1, last, apart)
 
 

@@ -24,6 +24,8 @@ THING_CONTRAST, THING_SIZE = 24, 6
 
 @dataclass(frozen=True)
 class Screenshot:
+    """A picture of the page, with the words that were on it."""
+
     jpeg: bytes
     words: Words = ()
     top: float = 0

@@ -22,12 +22,14 @@ TYPES = mimetypes.MimeTypes()
 
 @dataclass(frozen=True)
 class LibraryFile:
+    """A file as a CDN would send it."""
+
     body: bytes
     content_type: str
 
 
 class LibraryCache:
-    """Any number of threads and processes may share a folder.
+    """The cache of library files. Any number of threads and processes may share a folder.
 
     Both methods raise NoSuchLibraryFile for what does not exist upstream, and HarnessError if the registry fails.
     """
@@ -102,7 +104,7 @@ def _find(package: Package, request: LibraryRequest) -> str | None:
 
 @dataclass(frozen=True)
 class _Linker:
-    """Gives each of a package's modules one URL on a CDN. Any other URL for it gets an alias of that one."""
+    """The URLs of a package's modules on a CDN. Each has one, and any other URL for it gets an alias of that."""
 
     package: Package
     request: LibraryRequest

@@ -22,6 +22,8 @@ class NoSuchLibraryFile(UsageError):
 
 @dataclass(frozen=True)
 class Spec:
+    """A package, a version and a file in it, as a URL or an import names them."""
+
     name: str
     version: str = ""
     """A version, a range or a tag. Empty means the latest."""
@@ -36,6 +38,8 @@ class Spec:
 
 @dataclass(frozen=True)
 class Package:
+    """One version of an npm package, unpacked on disk."""
+
     name: str
     version: str
     folder: Path

@@ -25,6 +25,8 @@ SHORT_LISTING = "application/vnd.npm.install-v1+json; q=1.0, application/json; q
 
 
 class Dist(BaseModel):
+    """The address and hashes of a release's tarball."""
+
     tarball: str
     integrity: str = ""
     shasum: str = ""
@@ -39,10 +41,14 @@ class Dist(BaseModel):
 
 
 class Release(BaseModel):
+    """One version of a package, as the registry lists it."""
+
     dist: Dist
 
 
 class PackageVersions(BaseModel):
+    """The registry's list of a package's versions and tags."""
+
     name: str
     versions: dict[str, Release] = {}
     tags: dict[str, str] = Field(default={}, alias="dist-tags")

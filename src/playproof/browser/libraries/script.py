@@ -31,6 +31,8 @@ def _query() -> Query:
 
 
 class Script:
+    """A parsed JavaScript file."""
+
     def __init__(self, source: bytes) -> None:
         # Libraries that are published for bundlers expect this to be filled in.
         self._source = re.sub(rb"(?<![\w.])process\.env\.NODE_ENV\b(?!\s*=[^=])", b'"production"', source)

@@ -22,6 +22,8 @@ class CdnLayout(Enum):
 
 @dataclass(frozen=True)
 class LibraryRequest:
+    """What a CDN's URL asks for."""
+
     spec: Spec
     layout: CdnLayout
     link: str = ""
