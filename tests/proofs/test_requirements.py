@@ -26,8 +26,8 @@ def unproved(folder, name, *faults, only=None):
         locate_game(str(write_flat_game(folder / "game", name, *faults))), Settings(cache=folder / "cache")
     )
     features = [each for each in choose_task(None, name).requirements if not only or each.id in only]
-    with start_run(folder / "runs", "judge", name, Settings()) as run, TrialRunner(run, venue, "game") as bench:
-        proofs = bench.play(
+    with start_run(folder / "runs", "judge", name, Settings()) as run, TrialRunner(run, venue, "game") as runner:
+        proofs = runner.play(
             [TrialRequest(scenario=PROOFS[name][each.id], seed=0, contrast=True, seen=False) for each in features]
         )
     return {each.id: why for each, proof in zip(features, proofs, strict=True) if (why := refusal(each, proof))}
@@ -105,8 +105,8 @@ def test_an_attempt_after_another_begins_on_the_frame_where_that_ended(tmp_path)
         ModelServer([json.dumps(turn) for turn in turns]) as server,
         open_model(f"vllm/{MODEL}", server.url) as client,
         start_run(tmp_path / "runs", "judge", "after", Settings()) as run,
-        TrialRunner(run, venue, "game") as bench,
+        TrialRunner(run, venue, "game") as runner,
     ):
-        found = playtest(Judge(client, run), bench, choose_task(None, "tower-defence").requirements, turns=2)
+        found = playtest(Judge(client, run), runner, choose_task(None, "tower-defence").requirements, turns=2)
     earlier, later = (each.trial for each in found.evidence)
     assert later.holds and earlier.frames[-2].path != earlier.frames[-1].path == later.frames[0].path

@@ -1,6 +1,6 @@
 from playproof.config.settings import Settings
-from playproof.judge.rubric import Feature
 from playproof.proofs.evidence import TrialRequest
+from playproof.proofs.features import Feature
 from playproof.proofs.rules import refusal
 from playproof.proofs.trials import TrialRunner
 from playproof.runs.writer import start_run
@@ -14,8 +14,8 @@ UNCHANGED = "press right; key: press right; expect picture unchanged"
 def refusals(folder, texts, *swaps, shown="play"):
     plays = [TrialRequest(scenario=text.replace("; ", "\n"), seed=0, contrast=True, seen=False) for text in texts]
     game = venue(folder, variant(folder, "crates", *swaps))
-    with start_run(folder / "runs", "judge", "crates", Settings()) as run, TrialRunner(run, game, "game") as bench:
-        return [refusal(Feature(id="it", text="It happens.", shown=shown), proof) for proof in bench.play(plays)]
+    with start_run(folder / "runs", "judge", "crates", Settings()) as run, TrialRunner(run, game, "game") as runner:
+        return [refusal(Feature(id="it", text="It happens.", shown=shown), proof) for proof in runner.play(plays)]
 
 
 def test_a_picture_that_has_nothing_to_do_with_the_words_does_not_help_them(tmp_path):

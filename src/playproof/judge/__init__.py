@@ -1,1 +1,1 @@
-"""Visual grade, rubric, AI play-tester and panel."""
+"""Grades a game: its looks, and a panel's marks against a rubric."""

@@ -2,25 +2,26 @@
 
 from collections.abc import Iterable, Sequence
 
-from playproof.check.results import CaptionedPicture, CheckResult, Status
-from playproof.judge.panel import merge, sit
+from playproof.check.results import CheckResult, Status
+from playproof.judge.checking import SuiteResult
+from playproof.judge.panel import mark_by_panel, merge
 from playproof.judge.request import JudgeRequest
 from playproof.judge.results import RubricScore
-from playproof.judge.rubric import Feature, Rubric, Shown
+from playproof.judge.rubric import Rubric
 from playproof.judge.tour import views_of
+from playproof.player.findings import CaptionedPicture
 from playproof.proofs.asking import Judge
 from playproof.proofs.evidence import Evidence, Trial
+from playproof.proofs.features import Feature, Shown
+from playproof.proofs.proving import save_scenario
 from playproof.proofs.tester import playtest
-from playproof.proofs.trials import SuiteResult, TrialRunner
-from playproof.runs.writer import RunWriter
-from playproof.scenario.parser import SUFFIX
+from playproof.proofs.trials import TrialRunner
 
-SCENARIOS = "scenarios"
 MOST_TOURS = 3
 
 
 def mark_game(
-    bench: TrialRunner,
+    runner: TrialRunner,
     request: JudgeRequest,
     rubric: Rubric,
     checked: SuiteResult,
@@ -33,13 +34,13 @@ def mark_game(
     passed = from_checks(rubric.features.values(), checked, request.seed)
     # The checks measure more surely than a model can, so no turn is spent on what they have shown.
     wanted = [each for name, each in rubric.features.items() if name not in {shown.feature for shown in passed}]
-    found = playtest(judge, bench, wanted, about=rubric.game, seed=request.seed, turns=request.turns)
+    found = playtest(judge, runner, wanted, about=rubric.game, seed=request.seed, turns=request.turns)
     evidence = (*passed, *from_tours(wanted, tours), *found.evidence)
-    seats = sit(panel, rubric, evidence, request.seats)
+    seats = mark_by_panel(panel, rubric, evidence, request.seats)
     marks = merge(seats)
     proved = [each for each in (*passed, *found.evidence) if marks.get(each.feature) and each.trial.holds]
     for each in proved:
-        save_scenario(bench.run, each.feature, rubric.features[each.feature].text, each.trial)
+        save_scenario(runner.run, each.feature, rubric.features[each.feature].text, each.trial)
     return RubricScore(
         score=rubric.score(marks),
         marks=marks,
@@ -80,13 +81,3 @@ def from_checks(features: Iterable[Feature], checked: SuiteResult, seed: int) ->
 def from_tours(features: Iterable[Feature], tours: Sequence[Trial]) -> list[Evidence]:
     looks = [feature for feature in features if feature.shown is Shown.LOOKS and not feature.check]
     return [Evidence(feature=each.id, trial=tour) for each in looks for tour in tours[:MOST_TOURS] if views_of(tour)]
-
-
-def save_scenario(run: RunWriter, name: str, claim: str, trial: Trial) -> str:
-    """Writes it where `playproof check --scenario` can play it, and gives its path in the run."""
-    path = f"{SCENARIOS}/{name}{SUFFIX}"
-    (run.path / SCENARIOS).mkdir(exist_ok=True)
-    steps = [line for line in trial.scenario.strip().splitlines() if not line.lower().startswith("seed ")]
-    lines = [f"# {' '.join(claim.split())}", f"seed {trial.seed}", *steps, ""]
-    (run.path / path).write_text("\n".join(lines), encoding="utf-8")
-    return path

@@ -11,21 +11,27 @@ from pydantic import BaseModel, Field
 
 from playproof.judge.request import SEATS
 from playproof.judge.results import Seat
-from playproof.judge.rubric import FULL_MARK, Rubric, Shown
-from playproof.judge.wording import GUARD, PROMPTS
+from playproof.judge.rubric import FULL_MARK, Rubric
+from playproof.judge.wording import PROMPTS
 from playproof.proofs.asking import Judge
 from playproof.proofs.evidence import Evidence, Trial
-from playproof.proofs.exhibits import exhibit, story
+from playproof.proofs.features import Shown
+from playproof.proofs.trial_summary import describe_trial, frame_sheet
+from playproof.proofs.wording import GUARD
 
 CONCERNS: dict[str, str] = tomllib.loads((files(__package__) / "prompts/seats.toml").read_text("utf-8"))
 
 
 class _Mark(BaseModel):
+    """A seat's mark for one feature."""
+
     reason: str = ""
     mark: int = Field(ge=0, le=FULL_MARK, strict=True)
 
 
 class _Marks(BaseModel):
+    """A seat's answer to one question."""
+
     marks: dict[str, _Mark]
     note: str = ""
 
@@ -38,16 +44,22 @@ class _Bundle:
     evidence: dict[str, list[Evidence]]
 
 
-def sit(judges: Sequence[Judge], rubric: Rubric, evidence: Sequence[Evidence], seats: int = SEATS) -> tuple[Seat, ...]:
+def mark_by_panel(
+    judges: Sequence[Judge], rubric: Rubric, evidence: Sequence[Evidence], seats: int = SEATS
+) -> tuple[Seat, ...]:
     """The judges take the seats in turn. A feature with no evidence is put to none of them."""
+    if not any(each.trial.frames for each in evidence):
+        return ()
     most = min(judge.most_pictures for judge in judges)
-    taken = zip(list(CONCERNS)[:seats], cycle(judges)) if any(each.trial.frames for each in evidence) else ()
+    taken = zip(list(CONCERNS)[:seats], cycle(judges))
     return tuple(mark_alone(name, CONCERNS[name], judge, rubric, evidence, most=most) for name, judge in taken)
 
 
 def merge(seats: Sequence[Seat]) -> dict[str, int]:
-    """Between two middle marks, the lower counts."""
-    return {name: median_low(seat.marks[name] for seat in seats) for name in (seats[0].marks if seats else ())}
+    """The median of the seats' marks for each feature. Between two middle marks, the lower counts."""
+    if not seats:
+        return {}
+    return {name: median_low(seat.marks[name] for seat in seats) for name in seats[0].marks}
 
 
 def _bundles(rubric: Rubric, evidence: Sequence[Evidence], most_pictures: int) -> Iterator[_Bundle]:
@@ -96,7 +108,7 @@ def _ask(name: str, system: str, judge: Judge, rubric: Rubric, bundle: _Bundle, 
     features = rubric.features
     text = PROMPTS.render(
         "panel-evidence",
-        stories=[story(trial) for trial in bundle.trials],
+        stories=[describe_trial(trial) for trial in bundle.trials],
         features=[
             (features[feature], [(bundle.trials.index(each.trial) + 1, each) for each in offered])
             for feature, offered in bundle.evidence.items()
@@ -108,6 +120,6 @@ def _ask(name: str, system: str, judge: Judge, rubric: Rubric, bundle: _Bundle, 
         _Marks,
         system=system,
         text=f"{text}\n\n{brief}".strip(),
-        images=[path for trial in bundle.trials if (path := exhibit(judge.run, trial))],
+        images=[path for trial in bundle.trials if (path := frame_sheet(judge.run, trial))],
         objection=objection,
     )

@@ -3,10 +3,10 @@
 from typing import Literal
 
 from playproof.browser.session import InputMode
-from playproof.check.results import Suite
 from playproof.judge.rubric import Rubric
 from playproof.models.chat import Sampling
 from playproof.runs.records import Conditions, Record
+from playproof.suites.table import SuiteName
 
 KIND = "judge"
 SEATS = 5
@@ -15,6 +15,8 @@ TESTER_TURNS = 8
 
 
 class ModelChoice(Record):
+    """A model's name, and the address of its server where that is not the usual one."""
+
     model: str
     base_url: str | None = None
 
@@ -43,6 +45,8 @@ class Origin(Record):
 
 
 class JudgeRequest(Record):
+    """The settings of a judge run."""
+
     game: str | None
     """A folder, an HTML file or a URL. The run keeps a copy, and plays that. None for a build that left no game."""
     against: str | None = None
@@ -56,7 +60,7 @@ class JudgeRequest(Record):
     """None gives no rubric score. "auto" drafts one from `prompt`, or else takes Minecraft's for a block game."""
     prompt: str | None = None
     """What the game was asked to be."""
-    suite: Suite | None = None
+    suite: SuiteName | None = None
     """None leaves it to the rubric, or else to the play-tester."""
     input: InputMode
     seed: int = 0

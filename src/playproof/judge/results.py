@@ -3,9 +3,9 @@
 from enum import StrEnum
 from typing import Literal, Self
 
-from playproof.check.results import CaptionedPicture
 from playproof.judge.rubric import Rubric
 from playproof.models.recording import ModelReplied
+from playproof.player.findings import CaptionedPicture
 from playproof.proofs.evidence import Evidence
 from playproof.runs.folder import Run
 from playproof.runs.records import Event, Record
@@ -15,6 +15,8 @@ JUDGE_VERSION = 2
 
 
 class JudgingBegan(Event):
+    """A judge run was started or resumed."""
+
     TYPE = "judge.began"
 
     id: str
@@ -33,12 +35,16 @@ class GameKept(Event):
 
 
 class RubricChosen(Event):
+    """The rubric that holds for the rest of the run."""
+
     TYPE = "judge.rubric_chosen"
 
     rubric: Rubric
 
 
 class ViewGrade(CaptionedPicture):
+    """A view of the game, and the grade of its looks."""
+
     grade: float
 
 
@@ -53,6 +59,8 @@ class WorldGrade(Record):
 
 
 class VisualGrade(Event):
+    """The grade of a game's looks."""
+
     TYPE = "judge.visual"
 
     grade: float
@@ -69,6 +77,8 @@ class VisualGrade(Event):
 
 
 class Winner(StrEnum):
+    """A side of a comparison, or neither."""
+
     GAME = "game"
     AGAINST = "against"
     TIE = "tie"
@@ -88,16 +98,20 @@ class SeedComparison(Record):
 
 
 class Comparison(Event):
+    """Which of two games looks better, seed by seed."""
+
     TYPE = "judge.compared"
 
     winner: Winner
     bouts: tuple[SeedComparison, ...]
 
     def wins(self, side: Winner) -> int:
-        return sum(bout.winner is side for bout in self.bouts)
+        return sum(each.winner is side for each in self.bouts)
 
 
 class Seat(Record):
+    """The marks of one member of the panel."""
+
     name: str
     model: str
     marks: dict[str, int]
@@ -107,6 +121,8 @@ class Seat(Record):
 
 
 class RubricScore(Event):
+    """The panel's marks, the evidence for them, and the score that they give."""
+
     TYPE = "judge.rubric"
 
     score: float
@@ -145,7 +161,7 @@ class HumanGrade(Event):
 
 
 class JudgeUsage(Record):
-    """By the judges."""
+    """The requests, tokens and money that a run's judges used."""
 
     requests: int
     input_tokens: int
@@ -165,7 +181,7 @@ class JudgeUsage(Record):
 
 
 class Judgement(Record):
-    """As much as a judge run holds so far."""
+    """All that a judge run has found so far."""
 
     visual: VisualGrade | None
     rubric: RubricScore | None

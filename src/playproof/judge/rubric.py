@@ -2,73 +2,41 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Mapping
-from enum import StrEnum
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Self
 
-from pydantic import AfterValidator, Field, StringConstraints, model_validator
+from pydantic import Field, model_validator
 
-from playproof.check.results import CHECK_IDS, Suite
 from playproof.config.datafiles import Strict, read_toml, suggest
 from playproof.errors import UsageError
+from playproof.proofs.features import CheckId, NonEmptyText
+from playproof.proofs.features import Feature as Feature
 from playproof.runs.records import Record
+from playproof.suites import DEFAULT_SUITE
+from playproof.suites.table import SUITES, SuiteName
 
 SHIPPED = Path(__file__).with_name("rubrics")
 FULL_MARK = 4
 
 Marks = Mapping[str, int]
 """From 0 to `FULL_MARK` for each feature's id. One that is left out has 0."""
-# An id names a scenario's file.
-Id = Annotated[str, StringConstraints(pattern=r"^[a-z0-9][a-z0-9_-]{0,47}$")]
-Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
-
-
-def _known_check(name: str) -> str:
-    known = {check for suite in Suite for check in CHECK_IDS[suite]}
-    if name not in known:
-        raise ValueError(f"there is no such check. {suggest(name, known).rstrip('.')}")
-    return name
-
-
-CheckId = Annotated[str, AfterValidator(_known_check)]
-
-
-class Shown(StrEnum):
-    """What can show a feature."""
-
-    PLAY = "play"
-    """An input, and what it does to the game."""
-    TEXT = "text"
-    """An input, and words on the screen. Text proves these features and no others."""
-    LOOKS = "looks"
-    SOUND = "sound"
-
-    @property
-    def needs_input(self) -> bool:
-        return self in (Shown.PLAY, Shown.TEXT)
-
-
-class Feature(Strict):
-    id: Id
-    text: Words
-    shown: Shown = Shown.PLAY
-    weight: float = Field(default=1, gt=0)
-    """Its share of the family."""
-    check: CheckId | None = None
-    """A check of the suite whose pass is evidence of it."""
 
 
 class Family(Strict):
-    name: Words
+    """A group of features with one weight in the score."""
+
+    name: NonEmptyText
     weight: float = Field(gt=0)
     features: tuple[Feature, ...] = Field(min_length=1)
 
 
 class ScoreBand(Strict):
+    """What a range of scores means, in words."""
+
     score: float = Field(ge=0, le=100)
     """Where the band begins."""
-    text: Words
+    text: NonEmptyText
 
 
 class UnearnedFeature(Record):
@@ -82,14 +50,16 @@ class UnearnedFeature(Record):
 
 
 class Rubric(Strict):
-    name: Words
+    """The features that a game is marked on, and what each is worth."""
+
+    name: NonEmptyText
     version: int = Field(ge=1)
-    game: Words
+    game: NonEmptyText
     """What is being built, and what 100 stands for."""
-    suite: Suite = Suite.BASIC
+    suite: SuiteName = DEFAULT_SUITE
     gate: tuple[CheckId, ...] = ("loads", "starts", "renders")
     """A game that fails one of these checks scores 0."""
-    marks: tuple[Words, Words, Words, Words, Words] = (
+    marks: tuple[NonEmptyText, NonEmptyText, NonEmptyText, NonEmptyText, NonEmptyText] = (
         "absent, broken, or not shown by the evidence",
         "a token: something is there, and a player would hardly count it",
         "works in its plainest form",
@@ -107,7 +77,7 @@ class Rubric(Strict):
             if count > 1:
                 raise UsageError(f"The rubric '{self.name}' has {count} features with the id '{name}'. Rename one.")
         for check in (*self.gate, *(feature.check for feature in features if feature.check)):
-            if check not in CHECK_IDS[self.suite]:
+            if check not in SUITES[self.suite].check_ids:
                 raise UsageError(
                     f"The rubric '{self.name}' names the check '{check}', which is not in its suite, {self.suite}. "
                     "Change `suite`, or remove the check."
@@ -168,3 +138,18 @@ def choose_rubric(given: str) -> Rubric:
     if not file.is_file():
         raise UsageError(f"There is no rubric '{given}'. {suggest(given, shipped)} Your own is a TOML file.")
     return read_toml(file, Rubric)
+
+
+def rubric_from(requirements: Sequence[Feature]) -> Rubric:
+    """What was asked, and the finish that any game is owed. The same list always gives the same rubric."""
+    frame = choose_rubric(str(SHIPPED / "drafted" / "frame.toml"))
+    taken = {each.id for each in requirements}
+    asked = Family(
+        name="What was asked", weight=100 - sum(each.weight for each in frame.families), features=tuple(requirements)
+    )
+    owed = [
+        family.model_copy(update={"features": features})
+        for family in frame.families
+        if (features := tuple(each for each in family.features if each.id not in taken))
+    ]
+    return frame.model_copy(update={"families": (asked, *owed)})

@@ -7,7 +7,7 @@ from pydantic import JsonValue
 
 from playproof.browser.session import InputMode
 from playproof.check.entrant import game_entrant
-from playproof.check.results import Suite, check_era
+from playproof.check.results import check_era
 from playproof.judge.panel import merge
 from playproof.judge.request import JudgeRequest
 from playproof.judge.results import JUDGE_VERSION, HumanGrade, Judgement
@@ -16,11 +16,14 @@ from playproof.models.recording import ModelReplied
 from playproof.proofs.asking import Judge
 from playproof.runs.records import Conditions, Score
 from playproof.runs.writer import RunWriter
+from playproof.suites.table import SuiteName
 
 OUT_OF = {"visual": 10, "rubric": 100}
 
 
-def record_scores(run: RunWriter, request: JudgeRequest, suite: Suite, judge: Judge, panel: Sequence[Judge]) -> None:
+def record_scores(
+    run: RunWriter, request: JudgeRequest, suite: SuiteName, judge: Judge, panel: Sequence[Judge]
+) -> None:
     found, have = Judgement.read(run.run), {score.metric for score in run.run.scores()}
     if found.visual and "visual" not in have:
         facts = {**_instrument(suite, request.input, judge), "seeds": request.seeds}
@@ -67,10 +70,12 @@ def recount(found: Judgement) -> dict[str, float]:
         values["visual"] = round(fmean(worlds or [0]), 2)
     if found.rubric and found.scale:
         values["rubric"] = found.scale.score(merge(found.rubric.seats))
-    return values | ({"human": found.human[-1].value} if found.human else {})
+    if found.human:
+        values["human"] = found.human[-1].value
+    return values
 
 
-def _instrument(suite: Suite, input: InputMode, judge: Judge) -> dict[str, JsonValue]:
+def _instrument(suite: SuiteName, input: InputMode, judge: Judge) -> dict[str, JsonValue]:
     sampling = judge.sampling.facts(event.reply for event in judge.run.run.events(ModelReplied))
     return {**check_era(suite, input).facts, "judging": JUDGE_VERSION, "judge": judge.name, "sampling": sampling}
 

@@ -1,32 +1,40 @@
 """The visual grade, from several views of several worlds, and the blind comparison of two games' looks."""
 
+from collections import Counter
 from collections.abc import Sequence
 from statistics import fmean, stdev
 from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from playproof.check.results import CaptionedPicture
 from playproof.judge.results import Comparison, SeedComparison, ViewGrade, VisualGrade, Winner, WorldGrade
 from playproof.judge.tour import views_of
-from playproof.judge.wording import GUARD, PROMPTS
+from playproof.judge.wording import PROMPTS
+from playproof.player.findings import CaptionedPicture
 from playproof.proofs.asking import Judge
 from playproof.proofs.evidence import Trial
+from playproof.proofs.wording import GUARD
 
 NO_PLAY = "There was no play to see."
 
 
 class _Grade(BaseModel):
+    """The judge's grade for one view."""
+
     seen: str = ""
     grade: float = Field(ge=0, le=10, strict=True)
 
 
 class _Grades(BaseModel):
+    """The judge's answer for one world."""
+
     views: list[_Grade]
     note: str = ""
 
 
 class _Choice(BaseModel):
+    """The judge's answer to which of two games looks better."""
+
     reason: str = ""
     better: Literal["A", "B", "tie"]
 
@@ -65,12 +73,14 @@ def _grade_world(judge: Judge, tour: Trial, voxel: bool) -> WorldGrade:
 
 
 def compare_looks(judge: Judge, tours: Sequence[Trial], against: Sequence[Trial]) -> Comparison:
-    bouts = tuple(_bout(judge, *pair) for pair in zip(tours, against, strict=True))
-    lead = sum({Winner.GAME: 1, Winner.AGAINST: -1, Winner.TIE: 0}[bout.winner] for bout in bouts)
-    return Comparison(winner=Winner.GAME if lead > 0 else Winner.AGAINST if lead < 0 else Winner.TIE, bouts=bouts)
+    seeds = tuple(_compare_seed(judge, *pair) for pair in zip(tours, against, strict=True))
+    wins = Counter(each.winner for each in seeds)
+    if wins[Winner.GAME] == wins[Winner.AGAINST]:
+        return Comparison(winner=Winner.TIE, bouts=seeds)
+    return Comparison(winner=Winner.GAME if wins[Winner.GAME] > wins[Winner.AGAINST] else Winner.AGAINST, bouts=seeds)
 
 
-def _bout(judge: Judge, tour: Trial, other: Trial) -> SeedComparison:
+def _compare_seed(judge: Judge, tour: Trial, other: Trial) -> SeedComparison:
     views = {Winner.GAME: views_of(tour), Winner.AGAINST: views_of(other)}
     playable = [side for side, pictures in views.items() if pictures]
     if len(playable) < 2:

@@ -2,36 +2,42 @@
 
 from pydantic import BaseModel, Field
 
-from playproof.judge.rubric import Words
-from playproof.judge.wording import GUARD
 from playproof.marathon.context import PROMPTS, MarathonContext
 from playproof.marathon.events import Break, Built, Challenged, Proved, RoundPlanned
 from playproof.marathon.versions import diff
 from playproof.proofs.evidence import TrialRequest
-from playproof.proofs.exhibits import exhibit, steps_of, story
+from playproof.proofs.features import NonEmptyText
+from playproof.proofs.trial_summary import describe_trial, frame_sheet, steps_of
+from playproof.proofs.wording import GUARD
 from playproof.scenario.steps import VOCABULARY
 
 MOST_ATTACKS = 4
 
 
 class _Attack(BaseModel):
-    claim: Words
+    """A scenario that should hold, and the fault that its failure would show."""
+
+    claim: NonEmptyText
     feature: str | None = None
     steps: list[str] = Field(min_length=1)
 
 
 class _Attacks(BaseModel):
+    """The scenarios that the adversary wants played."""
+
     attacks: list[_Attack]
 
 
 class _Faults(BaseModel):
+    """The numbers of the failed scenarios that show real faults."""
+
     faults: list[int]
 
 
-def challenge(course: MarathonContext, plan: RoundPlanned, built: Built, proved: Proved) -> Challenged:
-    ledger, judge = course.ledger, course.judge
+def challenge(context: MarathonContext, plan: RoundPlanned, built: Built, proved: Proved) -> Challenged:
+    ledger, judge = context.ledger, context.judge
     assert ledger.kept
-    if not (changed := diff(course.run, ledger.kept.version, built.version)):
+    if not (changed := diff(context.run, ledger.kept.version, built.version)):
         return Challenged(round=plan.round)
     features = ledger.rubric.features
     answer = judge.ask(
@@ -48,8 +54,8 @@ def challenge(course: MarathonContext, plan: RoundPlanned, built: Built, proved:
         ),
     )
     attacks = answer.attacks[:MOST_ATTACKS]
-    with course.bench(built.version) as bench:
-        trials = bench.trials([TrialRequest(scenario="\n".join(each.steps), seed=course.seed) for each in attacks])
+    with context.trial_runner(built.version) as runner:
+        trials = runner.trials([TrialRequest(scenario="\n".join(each.steps), seed=context.seed) for each in attacks])
     failed = [
         Break(feature=attack.feature if attack.feature in features else None, claim=attack.claim, trial=trial)
         for attack, trial in zip(attacks, trials, strict=True)
@@ -61,8 +67,8 @@ def challenge(course: MarathonContext, plan: RoundPlanned, built: Built, proved:
         "adversary",
         _Faults,
         system=PROMPTS.render("faults", guard=GUARD),
-        text="\n".join(f"{number}. {each.claim} {story(each.trial)}" for number, each in enumerate(failed, 1)),
-        images=[path for each in failed if (path := exhibit(course.run, each.trial))],
+        text="\n".join(f"{number}. {each.claim} {describe_trial(each.trial)}" for number, each in enumerate(failed, 1)),
+        images=[path for each in failed if (path := frame_sheet(context.run, each.trial))],
     )
     breaks = tuple(each for number, each in enumerate(failed, 1) if number in verdict.faults)
     return Challenged(round=plan.round, tried=len(attacks), breaks=breaks)

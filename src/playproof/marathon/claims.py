@@ -3,52 +3,52 @@
 from playproof.check.results import Status
 from playproof.judge.marking import from_checks
 from playproof.judge.panel import mark_alone
-from playproof.judge.rubric import Feature
 from playproof.marathon.context import PROMPTS, MarathonContext
 from playproof.marathon.events import Built, Inspected, LaneBuilt, Priced, Proved, Refusal, RoundPlanned
 from playproof.marathon.ledger import Ledger
 from playproof.marathon.ratchet import Against, protect, vetting
 from playproof.marathon.versions import diff
-from playproof.proofs.tester import Findings, playtest
+from playproof.proofs.features import Feature
+from playproof.proofs.tester import TesterFindings, playtest
 
 NO_SCENARIO = "The play-tester found no scenario that shows it."
 
 
-def prove_claims(course: MarathonContext, plan: RoundPlanned, built: Built, inspected: Inspected) -> Proved:
-    ledger = course.ledger
+def prove_claims(context: MarathonContext, plan: RoundPlanned, built: Built, inspected: Inspected) -> Proved:
+    ledger = context.ledger
     assert ledger.kept
     features, before = ledger.rubric.features, ledger.kept.inspection.checks
     mended = [each for each in features.values() if before.get(each.check or "") is not Status.PASS]
-    passed = from_checks(mended, course.checked(inspected), course.seed)
+    passed = from_checks(mended, context.checked(inspected), context.seed)
     wanted = [features[name] for name in plan.claims if name not in {each.feature for each in passed}]
     against = _against(ledger, plan)
     lanes = [each for each in ledger.under_way if isinstance(each, LaneBuilt)]
-    with course.bench(built.version) as bench, vetting(course, bench, against) as vet:
+    with context.trial_runner(built.version) as runner, vetting(context, runner, against) as vet:
         found = playtest(
-            course.judge,
-            bench,
+            context.judge,
+            runner,
             wanted,
             about=PROMPTS.render("claims", game=ledger.rubric.game, plan=plan, lanes=lanes),
-            seed=course.seed,
-            turns=course.request.method.tester_turns,
+            seed=context.seed,
+            turns=context.request.method.tester_turns,
             strict=True,
             vet=vet,
         )
     return Proved(round=plan.round, evidence=(*passed, *found.evidence), refused=refusals(wanted, found, against))
 
 
-def price(course: MarathonContext, plan: RoundPlanned, built: Built, proved: Proved) -> Priced:
+def price(context: MarathonContext, plan: RoundPlanned, built: Built, proved: Proved) -> Priced:
     """Its evidence shows only what is new, so this judge can raise a mark and cannot lower one."""
-    ledger = course.ledger
+    ledger = context.ledger
     assert ledger.kept
     if not proved.evidence:
         return Priced(round=plan.round)
     brief = PROMPTS.render(
         "price",
         marks={each.feature: ledger.marks.get(each.feature, 0) for each in proved.evidence},
-        diff=diff(course.run, ledger.kept.version, built.version),
+        diff=diff(context.run, ledger.kept.version, built.version),
     )
-    seat = mark_alone("pricer", PROMPTS.render("pricer"), course.judge, ledger.rubric, proved.evidence, brief)
+    seat = mark_alone("pricer", PROMPTS.render("pricer"), context.judge, ledger.rubric, proved.evidence, brief)
     raised = {name: mark for name, mark in seat.marks.items() if mark > ledger.marks.get(name, 0)}
     return Priced(
         round=plan.round,
@@ -60,7 +60,7 @@ def price(course: MarathonContext, plan: RoundPlanned, built: Built, proved: Pro
     )
 
 
-def refusals(wanted: list[Feature], found: Findings, against: Against) -> tuple[Refusal, ...]:
+def refusals(wanted: list[Feature], found: TesterFindings, against: Against) -> tuple[Refusal, ...]:
     shown = {each.feature for each in found.evidence}
     return tuple(
         Refusal(

@@ -9,13 +9,14 @@ from playproof.check.results import CheckResult
 from playproof.config.settings import Settings
 from playproof.config.templates import Prompts
 from playproof.decisions.answers import Decider
+from playproof.judge.checking import SuiteResult
 from playproof.marathon.events import Inspected, Version
 from playproof.marathon.ledger import Ledger
 from playproof.marathon.request import MarathonRequest
 from playproof.marathon.spending import Spend
 from playproof.marathon.stopping import judging_cost
 from playproof.proofs.asking import Judge
-from playproof.proofs.trials import SuiteResult, TrialRunner
+from playproof.proofs.trials import TrialRunner
 from playproof.runs.writer import RunWriter
 
 PROMPTS = Prompts("playproof.marathon")
@@ -23,6 +24,8 @@ PROMPTS = Prompts("playproof.marathon")
 
 @dataclass(frozen=True)
 class MarathonContext:
+    """A marathon's run, its settings and its models."""
+
     run: RunWriter
     request: MarathonRequest
     settings: Settings
@@ -40,9 +43,9 @@ class MarathonContext:
     def seed(self) -> int:
         return self.request.build.seed
 
-    def sitting(self, name: str) -> Self:
-        """With judges who have answered nothing before."""
-        judge, *panel = (replace(each, sitting=name) for each in (self.judge, *self.panel))
+    def with_fresh_judges(self, session: str) -> Self:
+        """A copy whose judges are given none of the answers of other sessions."""
+        judge, *panel = (replace(each, session=session) for each in (self.judge, *self.panel))
         return replace(self, judge=judge, panel=tuple(panel))
 
     def cost_limit_reached(self) -> bool:
@@ -53,20 +56,20 @@ class MarathonContext:
         return Spend.read(self.run.run).least_cost + judging_cost([row.spent for row in self.ledger.rows]) >= limit
 
     def within_cost_limit(self) -> Self:
-        """With models that are asked nothing more once the limit of cost is reached."""
+        """A copy whose models are asked nothing more once the limit of cost is reached."""
         builder, judge, *panel = (
             replace(each, cost_limit_reached=self.cost_limit_reached)
             for each in (self.builder, self.judge, *self.panel)
         )
         return replace(self, builder=builder, judge=judge, panel=tuple(panel))
 
-    def venue(self, game: Game) -> GameSetup:
+    def setup_for(self, game: Game) -> GameSetup:
         return GameSetup(game, self.settings, self.ledger.rubric.suite, self.request.build.input)
 
-    def bench(self, version: Version) -> TrialRunner:
+    def trial_runner(self, version: Version) -> TrialRunner:
         assert version.entry
         game = Game(self.run.path / version.game, version.entry)
-        return TrialRunner(self.run, self.venue(game), f"build {version.snapshot.tree[:10]}")
+        return TrialRunner(self.run, self.setup_for(game), f"build {version.snapshot.tree[:10]}")
 
     def checked(self, inspection: Inspected) -> SuiteResult:
         assert inspection.check

@@ -26,55 +26,61 @@ LONGEST_DIFF = 16_000
 
 @dataclass(frozen=True)
 class Trace:
+    """A regression, its shortest scenario, and the change that caused it, as far as those were found."""
+
     regression: Regression
     scenario: str | None
     where: str = ""
     diff: str = ""
 
 
-def diagnose(course: MarathonContext, built: Built, inspected: Inspected) -> Diagnosed:
-    kept = course.ledger.kept
+def diagnose(context: MarathonContext, built: Built, inspected: Inspected) -> Diagnosed:
+    kept = context.ledger.kept
     assert kept
     traces = [
-        _trace(course, built, each) if each.scenario and place < MOST_TRACED else Trace(each, each.scenario)
+        _trace(context, built, each) if each.scenario and place < MOST_TRACED else Trace(each, each.scenario)
         for place, each in enumerate(inspected.regressions)
     ]
-    whole = "" if any(trace.diff for trace in traces) else diff(course.run, kept.version, built.version, LONGEST_DIFF)
+    whole = "" if any(trace.diff for trace in traces) else diff(context.run, kept.version, built.version, LONGEST_DIFF)
     return Diagnosed(round=built.round, brief=PROMPTS.render("repair", traces=traces, whole=whole))
 
 
-def _trace(course: MarathonContext, built: Built, regression: Regression) -> Trace:
-    ledger = course.ledger
+def _trace(context: MarathonContext, built: Built, regression: Regression) -> Trace:
+    ledger = context.ledger
     assert ledger.kept and regression.scenario
     scenario = read_text_scenario(regression.scenario)
-    seed = course.seed if scenario.seed is None else scenario.seed
-    shrunk = shrink(course.bench(built.version).venue, scenario, seed, good=course.bench(ledger.kept.version).venue)
+    seed = context.seed if scenario.seed is None else scenario.seed
+    shrunk = shrink(
+        context.trial_runner(built.version).setup, scenario, seed, good=context.trial_runner(ledger.kept.version).setup
+    )
     if not shrunk or not shrunk.passes_on_good:
         return Trace(regression, regression.scenario)
 
     def fails(snapshots: Snapshots, snapshot: Snapshot) -> bool:
-        return _fails(course, snapshots, snapshot, shrunk.scenario, seed)
+        return _fails(context, snapshots, snapshot, shrunk.scenario, seed)
 
-    lanes = [(lane, _snapshots(course, lane)) for lane in ledger.under_way if isinstance(lane, LaneBuilt)]
+    lanes = [(lane, _snapshots(context, lane)) for lane in ledger.under_way if isinstance(lane, LaneBuilt)]
     lane, snapshots = next((pair for pair in lanes[:-1] if fails(pair[1], pair[1].taken[-1])), lanes[-1])
     if len(snapshots.taken) < 2:
         return Trace(regression, shrunk.scenario.text)
     good, bad = breaking_pair(snapshots.taken, lambda snapshot: fails(snapshots, snapshot))
-    change = changes(course.run.path / lane.build / REPOSITORY, good.tree, bad.tree, LONGEST_DIFF)
+    change = changes(context.run.path / lane.build / REPOSITORY, good.tree, bad.tree, LONGEST_DIFF)
     return Trace(regression, shrunk.scenario.text, f"turn {bad.turn} of {lane.title}", change)
 
 
-def _snapshots(course: MarathonContext, lane: LaneBuilt) -> Snapshots:
+def _snapshots(context: MarathonContext, lane: LaneBuilt) -> Snapshots:
     """To read from. The lane has ended, and nothing is logged."""
-    run = course.run.run.child(lane.build)
+    run = context.run.run.child(lane.build)
     return Snapshots(RunWriter(run, None, 0), Folder(current_request(run).workspace(run)))
 
 
-def _fails(course: MarathonContext, snapshots: Snapshots, snapshot: Snapshot, scenario: Scenario, seed: int) -> bool:
+def _fails(context: MarathonContext, snapshots: Snapshots, snapshot: Snapshot, scenario: Scenario, seed: int) -> bool:
     with TemporaryDirectory() as scratch:
         snapshots.export(snapshot, folder := Path(scratch).resolve() / "game")
         page = page_in(folder)
         return not (
             page
-            and play_all(course.venue(Game(folder, page)), [PlaybackRequest(scenario, seed, picture=False)])[0].holds
+            and play_all(context.setup_for(Game(folder, page)), [PlaybackRequest(scenario, seed, picture=False)])[
+                0
+            ].holds
         )

@@ -3,12 +3,13 @@
 from enum import StrEnum
 
 from playproof.build.events import Snapshot
-from playproof.check.results import CaptionedPicture, Status
+from playproof.check.results import Status
 from playproof.judge.results import Seat
 from playproof.judge.rubric import Rubric
 from playproof.marathon.notes import PendingNote
 from playproof.marathon.spending import Spend
 from playproof.marathon.stopping import StopDecision, StopRules
+from playproof.player.findings import CaptionedPicture
 from playproof.proofs.evidence import Evidence, Trial
 from playproof.runs.records import Conditions, Event, Record
 
@@ -29,12 +30,16 @@ class RubricFrozen(Event):
 
 
 class Phase(Event):
+    """A step of a round, which is logged as it ends."""
+
     round: int
     repair: bool = False
     """It belongs to the round's one chance at repair."""
 
 
 class Lane(Record):
+    """A piece of a round's work, which one build does."""
+
     title: str
     brief: str
     features: tuple[str, ...] = ()
@@ -43,6 +48,8 @@ class Lane(Record):
 
 
 class RoundPlanned(Phase):
+    """The builder's plan for a round."""
+
     TYPE = "marathon.planned"
 
     campaign: str
@@ -68,6 +75,8 @@ class Version(Record):
 
 
 class LaneBuilt(Phase):
+    """A lane's build has ended."""
+
     TYPE = "marathon.lane"
 
     title: str
@@ -79,6 +88,8 @@ class LaneBuilt(Phase):
 
 
 class Built(Phase):
+    """All of a round's lanes have ended, and this is their version of the game."""
+
     TYPE = "marathon.built"
 
     version: Version
@@ -103,6 +114,8 @@ class Protection(Record):
 
 
 class Regression(Record):
+    """Something that used to work, and no longer does."""
+
     id: str
     """A check's, or a scenario's."""
     detail: str
@@ -133,7 +146,8 @@ class Inspected(Phase):
         passed = sum(status is Status.PASS for status in self.checks.values())
         played = len(self.held) + len(self.failing)
         lines = [f"{passed} of {len(self.checks)} checks pass, and {len(self.held)} of {played} scenarios hold"]
-        lines += ["warning: WORLD DRIFT. The same seed no longer makes the same world."] * self.drift
+        if self.drift:
+            lines.append("warning: WORLD DRIFT. The same seed no longer makes the same world.")
         lines += [f"warning: {each.id} no longer held, and was proved again" for each in self.reproved]
         return "\n".join(lines + [f"fail: regression in {each.id}. {each.detail}" for each in self.regressions])
 
@@ -147,6 +161,8 @@ class Diagnosed(Phase):
 
 
 class Refusal(Record):
+    """A feature that was claimed and earned nothing."""
+
     feature: str
     reason: str
     since: int
@@ -175,6 +191,8 @@ class Proved(Credited):
 
 
 class Priced(Credited):
+    """One judge has raised the marks of what the round proved."""
+
     TYPE = "marathon.priced"
 
     marks: dict[str, int] = {}
@@ -191,6 +209,8 @@ class Break(Record):
 
 
 class Challenged(Phase):
+    """The adversary has tried to break the round's build."""
+
     TYPE = "marathon.challenged"
 
     tried: int = 0
@@ -201,7 +221,7 @@ class Challenged(Phase):
 
 
 class PanelReason(StrEnum):
-    """Why the full panel sits."""
+    """Why the full panel is held."""
 
     FIRST = "first"
     SCHEDULED = "scheduled"
@@ -210,6 +230,8 @@ class PanelReason(StrEnum):
 
 
 class PanelSat(Credited):
+    """The full panel has marked every feature afresh."""
+
     TYPE = "marathon.panel"
 
     occasion: PanelReason
@@ -225,12 +247,16 @@ class MarathonFinished(PanelSat):
 
 
 class RoundOutcome(StrEnum):
+    """What became of a round's build."""
+
     KEPT = "kept"
     REPAIRED = "repaired"
     ROLLED_BACK = "rolled_back"
 
 
 class Closed(Phase):
+    """A round has ended."""
+
     TYPE = "marathon.closed"
 
     outcome: RoundOutcome
@@ -245,7 +271,7 @@ class Closed(Phase):
 
 
 class NoteReceived(Event):
-    """A letter was taken from the inbox."""
+    """A note was taken from the inbox."""
 
     TYPE = "marathon.heard"
 
@@ -254,6 +280,8 @@ class NoteReceived(Event):
 
 
 class MarathonResumed(Event):
+    """A marathon was resumed, perhaps under new rules."""
+
     TYPE = "marathon.resumed"
 
     stop: StopRules
@@ -262,6 +290,8 @@ class MarathonResumed(Event):
 
 
 class MarathonStopped(Event, StopDecision):
+    """A stop rule has fired."""
+
     TYPE = "marathon.stopped"
 
     def summary(self) -> str:

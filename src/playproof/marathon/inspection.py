@@ -4,29 +4,30 @@ from collections.abc import Iterator
 
 from playproof.build.verifier import VARIES
 from playproof.check.results import Status
+from playproof.judge.checking import SuiteResult
 from playproof.judge.marking import gate_failure
-from playproof.judge.rubric import Feature
 from playproof.marathon.context import MarathonContext
 from playproof.marathon.events import Built, Inspected, Protection, Regression
 from playproof.marathon.ledger import Ledger
 from playproof.marathon.ratchet import plays_of, vetting
 from playproof.proofs.confirming import confirm
 from playproof.proofs.evidence import Proof
+from playproof.proofs.features import Feature
 from playproof.proofs.tester import playtest
-from playproof.proofs.trials import SuiteResult, TrialRunner
+from playproof.proofs.trials import TrialRunner
 
 REPROVING_TURNS = 3
 
 
-def inspect(course: MarathonContext, built: Built) -> Inspected:
-    ledger, version = course.ledger, built.version
+def inspect(context: MarathonContext, built: Built) -> Inspected:
+    ledger, version = context.ledger, built.version
     before = ledger.kept.inspection if ledger.kept else None
     found = Inspected(round=built.round, repair=built.repair, check=built.check)
     if not version.entry:
         gone = (Regression(id="loads", detail="There is no page to open."),) if before and before.check else ()
         return found.model_copy(update={"check": None, "regressions": gone})
 
-    checked = course.checked(found)
+    checked = context.checked(found)
     result, worse = checked.result, tuple(_worse_checks(ledger, checked))
     prints = [row.inspection.fingerprint for row in ledger.rows if row.is_kept and row.inspection.fingerprint]
     found = found.model_copy(
@@ -42,13 +43,15 @@ def inspect(course: MarathonContext, built: Built) -> Inspected:
     if not found.boots:
         return found
 
-    with course.bench(version) as bench:
-        trials = dict(zip(ledger.ratchet, bench.trials(plays_of(ledger.ratchet, course.seed, seen=False)), strict=True))
+    with context.trial_runner(version) as runner:
+        trials = dict(
+            zip(ledger.ratchet, runner.trials(plays_of(ledger.ratchet, context.seed, seen=False)), strict=True)
+        )
         # A finding's scenario is expected to fail until the finding is mended.
         newly = [
             p for p, trial in trials.items() if not trial.holds and (p.feature or (before and p.id in before.held))
         ]
-        reproved = {each.id: new for each in newly if (new := _prove_again(course, bench, each, built.round))}
+        reproved = {each.id: new for each in newly if (new := _prove_again(context, runner, each, built.round))}
     lost = tuple(
         Regression(id=each.id, detail=trials[each].detail, scenario=None if each.saved else each.text)
         for each in newly
@@ -75,30 +78,31 @@ def _worse_checks(ledger: Ledger, checked: SuiteResult) -> Iterator[Regression]:
         yield Regression(id=verdict.id, detail=verdict.detail, scenario=file.read_text("utf-8") if file else None)
 
 
-def _prove_again(course: MarathonContext, bench: TrialRunner, old: Protection, number: int) -> Protection | None:
+def _prove_again(context: MarathonContext, runner: TrialRunner, old: Protection, number: int) -> Protection | None:
     """The game may only have changed its menus or its land. The new scenario meets all that the old one did."""
     if not old.feature:
         return None
-    rubric = course.ledger.rubric
-    with vetting(course, bench, {old.feature: old.against}) as vet:
+    rubric = context.ledger.rubric
+    with vetting(context, runner, {old.feature: old.against}) as vet:
 
         def vet_and_confirm(feature: Feature, proof: Proof) -> str | None:
             if refusal := vet(feature, proof):
                 return refusal
-            confirmation = confirm(course.judge, feature, proof)
+            confirmation = confirm(context.judge, feature, proof)
             return None if confirmation.confirmed else f"Its frames do not show the feature. {confirmation.reason}"
 
         found = playtest(
-            course.judge,
-            bench,
+            context.judge,
+            runner,
             [rubric.features[old.feature]],
             about=rubric.game,
-            seed=course.seed,
-            turns=min(REPROVING_TURNS, course.request.method.tester_turns),
+            seed=context.seed,
+            turns=min(REPROVING_TURNS, context.request.method.tester_turns),
             strict=True,
             hints={old.feature: old.text},
             vet=vet_and_confirm,
         )
-    for evidence in found.evidence:
-        return old.model_copy(update={"version": old.version + 1, "text": evidence.trial.scenario, "round": number})
-    return None
+    if not found.evidence:
+        return None
+    text = found.evidence[0].trial.scenario
+    return old.model_copy(update={"version": old.version + 1, "text": text, "round": number})

@@ -46,8 +46,16 @@ from playproof.runs.records import Event
 P = TypeVar("P", bound=Phase)
 
 PHASES: tuple[type[Phase], ...] = (
-    *(RoundPlanned, LaneBuilt, Built, Inspected, Diagnosed),
-    *(Proved, Priced, Challenged, PanelSat, Closed),
+    RoundPlanned,
+    LaneBuilt,
+    Built,
+    Inspected,
+    Diagnosed,
+    Proved,
+    Priced,
+    Challenged,
+    PanelSat,
+    Closed,
 )
 
 
@@ -58,7 +66,7 @@ class LedgerRow:
     number: int
     phases: tuple[Phase, ...] = field(repr=False)
     score: float
-    """A waypoint, after people have had their word."""
+    """A waypoint, with people's notes applied."""
     judged: float
     """The judges' own score."""
     gain: float | None
@@ -142,16 +150,18 @@ class LedgerRow:
 
 @dataclass(frozen=True)
 class Ledger:
+    """A marathon as its log tells it: the rounds, the marks, the ratchet and people's notes."""
+
     run: Run
     request: MarathonRequest
     """With the stop rules that it was last given."""
     events: tuple[Event, ...] = field(repr=False)
-    unheard: tuple[NoteReceived, ...] = ()
-    """Letters that wait in the inbox."""
+    unread: tuple[NoteReceived, ...] = ()
+    """Notes that wait in the inbox."""
 
     @classmethod
     def read(cls, run: Run, *, with_inbox: bool = True) -> Self:
-        """A person's word shows at once. Only the marathon itself leaves it until it is between rounds."""
+        """A person's note shows at once. Only the marathon itself leaves it until it is between rounds."""
         if run.header.kind != KIND:
             raise UsageError(f"{run.id} is a {run.header.kind}, not a marathon. `playproof runs` lists the runs.")
         kinds: tuple[type[Event], ...] = (
@@ -164,28 +174,33 @@ class Ledger:
         )
         events = tuple(run.events(*kinds))
         request = MarathonRequest.model_validate(run.header.settings)
-        for resumed in (event for event in events if isinstance(event, MarathonResumed)):
-            method = request.method.model_copy(update={"attended": resumed.attended})
-            request = request.model_copy(update={"stop": resumed.stop, "method": method})
-        heard = {event.id for event in events if isinstance(event, NoteReceived)}
-        return cls(run, request, events, tuple(_unheard(run, heard)) if with_inbox else ())
+        for event in events:
+            if isinstance(event, MarathonResumed):
+                method = request.method.model_copy(update={"attended": event.attended})
+                request = request.model_copy(update={"stop": event.stop, "method": method})
+        logged = {event.id for event in events if isinstance(event, NoteReceived)}
+        return cls(run, request, events, tuple(_unread(run, logged)) if with_inbox else ())
 
     @property
-    def framed(self) -> RubricFrozen:
-        """It is there from before round 0."""
+    def frozen(self) -> RubricFrozen:
+        """The rubric and the judges, which are logged before round 0."""
         return next(event for event in self.events if isinstance(event, RubricFrozen))
 
     @property
     def rubric(self) -> Rubric:
-        return self.framed.rubric
+        return self.frozen.rubric
 
     @cached_property
-    def letters(self) -> list[PendingNote]:
-        return [event.letter for event in (*self.events, *self.unheard) if isinstance(event, NoteReceived)]
+    def _received(self) -> list[PendingNote]:
+        return [event.letter for event in (*self.events, *self.unread) if isinstance(event, NoteReceived)]
 
     @cached_property
+    def review(self) -> ReviewNotes:
+        return ReviewNotes(tuple(each.note for each in self._received if each.note))
+
+    @property
     def word(self) -> ReviewNotes:
-        return ReviewNotes(tuple(letter.note for letter in self.letters if letter.note))
+        return self.review
 
     @cached_property
     def phases(self) -> dict[int, list[Phase]]:
@@ -198,7 +213,7 @@ class Ledger:
     @cached_property
     def rows(self) -> list[LedgerRow]:
         closed = [event for event in self.events if isinstance(event, Closed)]
-        scores = [self._word_at(each.round).score(self.rubric, each.marks) for each in closed]
+        scores = [self._review_at(each.round).score(self.rubric, each.marks) for each in closed]
         counts, gained = plateau_counts(scores, self.request.stop.min_gain), [None, *gains(scores)]
         return [
             LedgerRow(
@@ -230,10 +245,12 @@ class Ledger:
     @property
     def stopped(self) -> MarathonStopped | None:
         """The rule that fired, if no round has begun since."""
-        latest = (
-            each for each in reversed(self.events) if isinstance(each, (MarathonStopped, MarathonResumed, RoundPlanned))
-        )
-        return last if isinstance(last := next(latest, None), MarathonStopped) else None
+        for event in reversed(self.events):
+            if isinstance(event, MarathonStopped):
+                return event
+            if isinstance(event, MarathonResumed | RoundPlanned):
+                break
+        return None
 
     @property
     def standing(self) -> Literal["waypoint", "final"]:
@@ -241,12 +258,14 @@ class Ledger:
 
     @property
     def marks(self) -> dict[str, int]:
-        """The judges', before people have had their word."""
-        return self.final.marks if self.final else self.rows[-1].marks if self.rows else {}
+        """The judges' marks, without people's notes."""
+        if self.final:
+            return self.final.marks
+        return self.rows[-1].marks if self.rows else {}
 
     @property
     def score(self) -> float | None:
-        return self.word.score(self.rubric, self.marks) if self.rows else None
+        return self.review.score(self.rubric, self.marks) if self.rows else None
 
     @property
     def floor(self) -> float | None:
@@ -269,7 +288,7 @@ class Ledger:
         """Every version of every scenario that has been in the ratchet."""
         recorded = [
             Protection(id=each.scenario_id, feature=None, text=each.scenario, saved=each.saved, round=each.round)
-            for each in self.word.findings
+            for each in self.review.findings
             if each.scenario
         ]
         return [*_protections(self.events), *recorded]
@@ -278,7 +297,7 @@ class Ledger:
     def ratchet(self) -> list[Protection]:
         """The latest version of each scenario that is in it now."""
         latest = {each.id: each for each in self.protections}
-        return [each for each in latest.values() if each.id not in self.word.retired]
+        return [each for each in latest.values() if each.id not in self.review.retired]
 
     @property
     def shown_by(self) -> dict[str, str]:
@@ -307,8 +326,8 @@ class Ledger:
                 found.pop(feature, None)
         return found
 
-    def _word_at(self, number: int) -> ReviewNotes:
-        return ReviewNotes(tuple(letter.note for letter in self.letters if letter.note and letter.after <= number))
+    def _review_at(self, number: int) -> ReviewNotes:
+        return ReviewNotes(tuple(each.note for each in self._received if each.note and each.after <= number))
 
 
 def _protections(events: Iterable[Event]) -> list[Protection]:
@@ -322,8 +341,8 @@ def _protections(events: Iterable[Event]) -> list[Protection]:
     return found
 
 
-def _unheard(run: Run, heard: set[str]) -> Iterator[NoteReceived]:
-    for letter in inbox.unread(run, heard):
+def _unread(run: Run, logged: set[str]) -> Iterator[NoteReceived]:
+    for letter in inbox.unread(run, logged):
         try:
             yield NoteReceived(id=letter.id, letter=PendingNote.model_validate_json(letter.text))
         except ValidationError:

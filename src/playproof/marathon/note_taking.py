@@ -1,16 +1,16 @@
-"""Takes a person's word on a marathon, whether or not it is running."""
+"""Takes a person's note on a marathon, whether or not it is running."""
 
 from contextlib import suppress
 from pathlib import Path
 
 from playproof.check.playback.takes import CHECK_NAMES, read_text_scenario
-from playproof.check.results import CaptionedPicture
 from playproof.config.datafiles import suggest
 from playproof.errors import UsageError
 from playproof.marathon.ledger import Ledger
 from playproof.marathon.notes import Note, PendingNote
-from playproof.marathon.running import settle
+from playproof.marathon.running import bring_up_to_date
 from playproof.operations.trust import keeps_versions, require_contained
+from playproof.player.findings import CaptionedPicture
 from playproof.results.report.page import write_report
 from playproof.runs import inbox
 from playproof.runs.folder import Run
@@ -35,7 +35,7 @@ def leave_note(run: Run, note: Note, scenario: Path | None = None) -> None:
     # Becoming the writer of a marathon that was interrupted would end it.
     if run.ending().status is RunStatus.FINISHED and keeps_versions(run):
         with suppress(UsageError), reopen_run(run) as writer:
-            settle(writer)
+            bring_up_to_date(writer)
     write_report(run)
 
 
@@ -67,9 +67,10 @@ def _check(note: Note, ledger: Ledger) -> None:
         raise UsageError(f"The rubric has no feature '{note.feature}'. {suggest(note.feature, features)}")
     if note.scenario and not note.saved:
         read_text_scenario(note.scenario)
-    still_open = [finding.number for finding in ledger.word.open_findings]
-    for number in set(note.close) - set(still_open):
-        raise UsageError(f"There is no open finding {number}. Open: {', '.join(map(str, still_open)) or 'none'}.")
+    still_open = [finding.number for finding in ledger.review.open_findings]
+    for number in note.close:
+        if number not in still_open:
+            raise UsageError(f"There is no open finding {number}. Open: {', '.join(map(str, still_open)) or 'none'}.")
     if note.retire and note.retire not in (ids := [each.id for each in ledger.ratchet]):
         raise UsageError(f"The ratchet has no scenario '{note.retire}'. {suggest(note.retire, ids) if ids else ''}")
     if note.retire and not note.reason:

@@ -6,9 +6,9 @@ from typing import Annotated
 
 from pydantic import Field, StringConstraints
 
-from playproof.check.results import CaptionedPicture
 from playproof.config.datafiles import Strict
 from playproof.judge.rubric import FULL_MARK, Marks, Rubric
+from playproof.player.findings import CaptionedPicture
 from playproof.runs.records import Record
 
 LONGEST_TEXT = 4000
@@ -18,7 +18,7 @@ Text = Annotated[str, StringConstraints(strip_whitespace=True, max_length=LONGES
 
 
 class Note(Strict):
-    """One visit to the controls. Every part may be left out."""
+    """What a person says after playing a build. Every part may be left out."""
 
     round: int | None = Field(default=None, ge=0)
     """Whose build was played. None is the latest."""
@@ -45,7 +45,7 @@ class Note(Strict):
 
 
 class PendingNote(Record):
-    """As it waits in the marathon's inbox."""
+    """A note, or a request to pause, as it waits in the marathon's inbox."""
 
     note: Note | None = None
     """None asks for a pause."""
@@ -54,6 +54,8 @@ class PendingNote(Record):
 
 
 class ReviewFinding(Record):
+    """A fault that a person found."""
+
     number: int
     text: str
     by: str

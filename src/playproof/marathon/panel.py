@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from playproof.judge.marking import from_checks, from_tours
-from playproof.judge.panel import merge, sit
+from playproof.judge.panel import mark_by_panel, merge
 from playproof.judge.tour import take_tours
 from playproof.marathon.claims import refusals
 from playproof.marathon.context import MarathonContext
@@ -14,7 +14,7 @@ from playproof.proofs.tester import playtest
 
 
 def hold_panel(
-    course: MarathonContext,
+    context: MarathonContext,
     number: int,
     version: Version,
     inspected: Inspected,
@@ -23,25 +23,25 @@ def hold_panel(
 ) -> PanelSat:
     if not inspected.boots:
         return PanelSat(round=number, occasion=occasion)
-    course = course.sitting(f"{occasion} panel of round {number}")
-    ledger, method = course.ledger, course.request.method
+    context = context.with_fresh_judges(f"{occasion} panel of round {number}")
+    ledger, method = context.ledger, context.request.method
     rubric, ratchet = ledger.rubric, [each for each in ledger.ratchet if each.feature]
-    passed = from_checks(rubric.features.values(), course.checked(inspected), course.seed)
+    passed = from_checks(rubric.features.values(), context.checked(inspected), context.seed)
     protected = {each.feature for each in passed} | {each.feature for each in ratchet}
     wanted = [each for name, each in rubric.features.items() if name not in protected]
     # What has never had a mark is a gain only if round 0 lacked it.
     against = {each.id: 0 if number and not ledger.marks.get(each.id) else None for each in wanted}
-    retired = {each.text for each in ledger.protections if each.id in ledger.word.retired}
-    with course.bench(version) as bench:
-        tours = take_tours(bench, course.request.seeds)
-        trials = bench.trials(plays_of(ratchet, course.seed, seen=True))
-        with vetting(course, bench, against) as vet:
+    retired = {each.text for each in ledger.protections if each.id in ledger.review.retired}
+    with context.trial_runner(version) as runner:
+        tours = take_tours(runner, context.request.seeds)
+        trials = runner.trials(plays_of(ratchet, context.seed, seen=True))
+        with vetting(context, runner, against) as vet:
             found = playtest(
-                course.judge,
-                bench,
+                context.judge,
+                runner,
                 wanted,
                 about=rubric.game,
-                seed=course.seed,
+                seed=context.seed,
                 turns=method.tester_turns,
                 strict=True,
                 known={name: text for name, text in ledger.shown_by.items() if text not in retired},
@@ -51,7 +51,7 @@ def hold_panel(
     evidence = [*passed, *held, *from_tours(wanted, tours), *found.evidence]
     shown = {each.feature for each in evidence}
     evidence += [Evidence(feature=each.feature, trial=each.trial) for each in breaks if each.feature in shown]
-    seats = sit(course.panel or [course.judge], rubric, evidence, method.seats)
+    seats = mark_by_panel(context.panel or [context.judge], rubric, evidence, method.seats)
     marks = merge(seats)
     tried = [
         each for each in wanted if each.shown.needs_input and each.id in found.failed and each.id not in found.absent

@@ -4,11 +4,12 @@ import shutil
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 
-from playproof.judge.rubric import Feature, Marks
+from playproof.judge.rubric import Marks
 from playproof.marathon.context import MarathonContext
 from playproof.marathon.events import Protection
 from playproof.marathon.ledger import Ledger
 from playproof.proofs.evidence import Evidence, Proof, TrialRequest
+from playproof.proofs.features import Feature
 from playproof.proofs.tester import Vet
 from playproof.proofs.trials import TrialRunner, read_play
 from playproof.scenario.parser import SUFFIX
@@ -20,9 +21,9 @@ Against = Mapping[str, int | None]
 
 
 @contextmanager
-def vetting(course: MarathonContext, bench: TrialRunner, against: Against) -> Iterator[Vet]:
+def vetting(context: MarathonContext, runner: TrialRunner, against: Against) -> Iterator[Vet]:
     """Beyond being a proof, it must pass on a second seed, and fail on the earlier build for want of the feature."""
-    rows, other_seed = course.ledger.rows, course.request.seeds[1]
+    rows, other_seed = context.ledger.rows, context.request.seeds[1]
     with ExitStack() as stack:
         earlier: dict[int, TrialRunner] = {}
 
@@ -30,14 +31,14 @@ def vetting(course: MarathonContext, bench: TrialRunner, against: Against) -> It
             if not feature.shown.needs_input:
                 return None
             play = TrialRequest(scenario=proof.trial.scenario, seed=other_seed, seen=False)
-            if not (elsewhere := bench.trials([play])[0]).holds:
+            if not (elsewhere := runner.trials([play])[0]).holds:
                 return f"It must pass in any world, and does not on seed {other_seed}. {elsewhere.detail}"
             number = against.get(feature.id)
             if number is None or not rows[number].inspection.boots:
                 return None
             if number not in earlier:
-                earlier[number] = stack.enter_context(course.bench(rows[number].version))
-            return _shows_nothing_new(earlier[number], play.model_copy(update={"seed": course.seed}), number)
+                earlier[number] = stack.enter_context(context.trial_runner(rows[number].version))
+            return _shows_nothing_new(earlier[number], play.model_copy(update={"seed": context.seed}), number)
 
         yield vet
 

@@ -18,6 +18,8 @@ MOST_LANES = 8
 
 
 class Method(Strict):
+    """How a marathon plans and judges its rounds."""
+
     lanes: int = Field(default=3, ge=1, le=MOST_LANES)
     """The most that a plan may have."""
     panel_every: int = Field(default=3, ge=1)
@@ -30,7 +32,7 @@ class Method(Strict):
 
 
 class MarathonOrder(Method, StopRules):
-    """Named as the flags are. What loosens the sandbox is only ever asked for outright."""
+    """The options of `marathon start`, named as its flags are. The sandbox is loosened only by a flag."""
 
     prompt: str | None = None
     task: str | None = None
@@ -47,6 +49,8 @@ class MarathonOrder(Method, StopRules):
 
 
 class MarathonRequest(Strict):
+    """The settings of a marathon run."""
+
     build: BuildRequest
     """The task, the builder, and the limits of each lane. The builder also plans."""
     game: str | None = None

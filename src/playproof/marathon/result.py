@@ -14,6 +14,8 @@ from playproof.runs.records import Record, RunStatus
 
 
 class RoundLine(Record):
+    """One round of a marathon's result."""
+
     round: int
     outcome: RoundOutcome
     score: float
@@ -48,6 +50,8 @@ class RoundLine(Record):
 
 
 class MarathonResult(Record):
+    """A marathon's score, its rounds, and what is left for a person to do."""
+
     run: Path
     status: RunStatus
     score: float | None
@@ -78,7 +82,7 @@ class MarathonResult(Record):
             rounds=tuple(RoundLine.of(row, run.path) for row in ledger.rows),
             ratchet=tuple(each.id for each in ledger.ratchet),
             unprotected=tuple(ledger.unprotected),
-            findings=tuple(ledger.word.findings),
+            findings=tuple(ledger.review.findings),
             reviews_owed=tuple(owed_reviews(ledger)),
             unverified=tuple(doubts(ledger)),
             spent=spent,

@@ -34,20 +34,22 @@ P = TypeVar("P", bound=Phase)
 
 @dataclass(frozen=True)
 class Round:
-    course: MarathonContext
+    """The phases of one round, in order."""
+
+    context: MarathonContext
     number: int
 
     def play_first(self) -> None:
-        course = self.course
-        built = self._once(Built, lambda: first_build(course))
-        inspected = self._once(Inspected, lambda: inspect(course, built))
-        panel = self._once(PanelSat, lambda: hold_panel(course, 0, built.version, inspected, PanelReason.FIRST))
+        context = self.context
+        built = self._once(Built, lambda: first_build(context))
+        inspected = self._once(Inspected, lambda: inspect(context, built))
+        panel = self._once(PanelSat, lambda: hold_panel(context, 0, built.version, inspected, PanelReason.FIRST))
         self._close(RoundOutcome.KEPT, panel.marks)
 
     def play(self, plan: RoundPlanned) -> None:
-        course = self.course
-        built = self._once(Built, lambda: build_lanes(course, plan))
-        inspected = self._once(Inspected, lambda: inspect(course, built))
+        context = self.context
+        built = self._once(Built, lambda: build_lanes(context, plan))
+        inspected = self._once(Inspected, lambda: inspect(context, built))
         if inspected.regressions:
             built, inspected = self._repair(built, inspected)
         if inspected.regressions:
@@ -57,46 +59,42 @@ class Round:
             self._close(RoundOutcome.REPAIRED if built.repair else RoundOutcome.KEPT, marks)
 
     def _repair(self, built: Built, inspected: Inspected) -> tuple[Built, Inspected]:
-        course = self.course
-        diagnosis = self._once(Diagnosed, lambda: diagnose(course, built, inspected))
-        repaired = self._once(Built, lambda: build_repair(course, built, diagnosis), repair=True)
-        return repaired, self._once(Inspected, lambda: inspect(course, repaired), repair=True)
+        context = self.context
+        diagnosis = self._once(Diagnosed, lambda: diagnose(context, built, inspected))
+        repaired = self._once(Built, lambda: build_repair(context, built, diagnosis), repair=True)
+        return repaired, self._once(Inspected, lambda: inspect(context, repaired), repair=True)
 
     def _judge(self, plan: RoundPlanned, built: Built, inspected: Inspected) -> Marks:
-        course = self.course
-        proved = self._once(Proved, lambda: prove_claims(course, plan, built, inspected))
-        priced = self._once(Priced, lambda: price(course, plan, built, proved))
-        breaks = self._once(Challenged, lambda: challenge(course, plan, built, proved)).breaks
-        marks = course.ledger.marks | priced.marks
+        context = self.context
+        proved = self._once(Proved, lambda: prove_claims(context, plan, built, inspected))
+        priced = self._once(Priced, lambda: price(context, plan, built, proved))
+        breaks = self._once(Challenged, lambda: challenge(context, plan, built, proved)).breaks
+        marks = context.ledger.marks | priced.marks
         if not (occasion := self._occasion(disputed=any(marks.get(each.feature or "") for each in breaks))):
             return marks
         return self._once(
-            PanelSat, lambda: hold_panel(course, self.number, built.version, inspected, occasion, breaks)
+            PanelSat, lambda: hold_panel(context, self.number, built.version, inspected, occasion, breaks)
         ).marks
 
     def _occasion(self, *, disputed: bool) -> PanelReason | None:
         """The two judges disagree when one has broken what the other lets stand."""
-        sat = [row.number for row in self.course.ledger.rows if row.panel and row.panel.seats]
-        if not sat:
+        held = [row.number for row in self.context.ledger.rows if row.panel and row.panel.seats]
+        if not held:
             return PanelReason.FIRST
-        if self.number - sat[-1] >= self.course.request.method.panel_every:
+        if self.number - held[-1] >= self.context.request.method.panel_every:
             return PanelReason.SCHEDULED
         return PanelReason.DISAGREEMENT if disputed else None
 
     def _roll_back(self) -> None:
-        run, ledger = self.course.run, self.course.ledger
+        run, ledger = self.context.run, self.context.ledger
         assert ledger.kept
         commit(run, run.path / ledger.kept.game, self.number, f"Round {self.number}: go back to {ledger.kept.number}")
         self._close(RoundOutcome.ROLLED_BACK, ledger.marks)
 
     def _close(self, outcome: RoundOutcome, marks: Marks) -> None:
-        run, ledger = self.course.run, self.course.ledger
-        score = ledger.word.score(ledger.rubric, marks)
+        run, ledger = self.context.run, self.context.ledger
+        score = ledger.review.score(ledger.rubric, marks)
         run.log(Closed(round=self.number, outcome=outcome, marks=dict(marks), score=score, spent=Spend.read(run.run)))
 
     def _once(self, kind: type[P], work: Callable[[], P], *, repair: bool = False) -> P:
-        for done in self.course.ledger.under_way:
-            if isinstance(done, kind) and done.repair == repair:
-                return done
-        self.course.run.log(phase := work())
-        return phase
+        return self.context.run.once(kind, work, round=self.number, repair=repair)

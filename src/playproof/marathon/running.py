@@ -1,5 +1,6 @@
 """A marathon: rounds until a rule stops them, and the fresh panel that finishes it."""
 
+from playproof.judge.rubric import rubric_from
 from playproof.judge.scoring import rubric_era
 from playproof.marathon.context import MarathonContext
 from playproof.marathon.events import MarathonFinished, MarathonStopped, PanelReason, RoundPlanned, RubricFrozen
@@ -15,77 +16,79 @@ from playproof.marathon.spending import Spend
 from playproof.marathon.stopping import StopDecision, StopRule
 from playproof.marathon.versions import show_standing
 from playproof.proofs.asking import CostLimitError
-from playproof.proofs.requirements import draft_requirements, rubric_from
+from playproof.proofs.requirements import draft_requirements
 from playproof.runs.writer import RunWriter
 
 
-def run_marathon(course: MarathonContext) -> None:
+def run_marathon(context: MarathonContext) -> None:
     try:
-        _play_rounds(course.within_cost_limit())
+        _play_rounds(context.within_cost_limit())
     except CostLimitError:
-        settle(course.run)
-        detail = f"${course.request.stop.max_cost:,.2f} leaves too little to end this round, which can be resumed"
-        course.run.log(MarathonStopped(rule=StopRule.COST, detail=detail))
+        bring_up_to_date(context.run)
+        detail = f"${context.request.stop.max_cost:,.2f} leaves too little to end this round, which can be resumed"
+        context.run.log(MarathonStopped(rule=StopRule.COST, detail=detail))
 
 
-def _play_rounds(course: MarathonContext) -> None:
-    run = course.run
-    if not run.run.events(RubricFrozen):
-        _frame(course)
-    if not course.ledger.rows:
-        Round(course, 0).play_first()
+def _play_rounds(context: MarathonContext) -> None:
+    run = context.run
+    run.once(RubricFrozen, lambda: _freeze_rubric(context))
+    if not context.ledger.rows:
+        Round(context, 0).play_first()
     while True:
-        plan = next((phase for phase in course.ledger.under_way if isinstance(phase, RoundPlanned)), None)
+        plan = run.recall(RoundPlanned, round=len(context.ledger.rows))
         if not plan:
-            next_step = _next_step(course)
+            next_step = _next_step(context)
             if isinstance(next_step, StopDecision):
                 run.log(MarathonStopped(**dict(next_step)))
                 return
-            run.log(plan := next_step)
-        Round(course, plan.round).play(plan)
+            plan = next_step
+            run.log(plan)
+        Round(context, plan.round).play(plan)
 
 
-def finish_marathon(course: MarathonContext) -> None:
+def finish_marathon(context: MarathonContext) -> None:
     """On the build that stands. A round that was under way is left as it fell."""
-    kept = course.ledger.kept
+    kept = context.ledger.kept
     assert kept
-    if not course.ledger.final:
-        course.run.log(
-            MarathonFinished(**dict(hold_panel(course, kept.number, kept.version, kept.inspection, PanelReason.FINAL)))
-        )
-    settle(course.run)
+
+    def final_panel() -> MarathonFinished:
+        panel = hold_panel(context, kept.number, kept.version, kept.inspection, PanelReason.FINAL)
+        return MarathonFinished(**dict(panel))
+
+    context.run.once(MarathonFinished, final_panel)
+    bring_up_to_date(context.run)
 
 
-def settle(run: RunWriter) -> list[PendingNote]:
-    """Takes in people's letters, which it returns, and brings the score and the copies up to date."""
-    letters = Ledger.read(run.run).unheard
-    for letter in letters:
-        run.log(letter)
+def bring_up_to_date(run: RunWriter) -> list[PendingNote]:
+    """Logs the notes that wait in the inbox, which it returns, and brings the score and the copies up to date."""
+    unread = Ledger.read(run.run).unread
+    for received in unread:
+        run.log(received)
     ledger = Ledger.read(run.run, with_inbox=False)
     if ledger.kept:
         record_score(run, ledger)
         show_standing(run, ledger.kept.version)
         write_copy(ledger)
-    return [each.letter for each in letters]
+    return [each.letter for each in unread]
 
 
-def _frame(course: MarathonContext) -> None:
-    request, method = course.request, course.request.method
-    rubric = request.rubric or rubric_from(draft_requirements(course.judge, request.build.task.prompt))
-    panel = course.panel or (course.judge,)
-    era = rubric_era(rubric, request.build.input, course.judge, panel, method.seats, method.tester_turns)
-    course.run.log(RubricFrozen(rubric=rubric, era=era, builder=course.builder.name))
+def _freeze_rubric(context: MarathonContext) -> RubricFrozen:
+    request, method = context.request, context.request.method
+    rubric = request.rubric or rubric_from(draft_requirements(context.judge, request.build.task.prompt))
+    panel = context.panel or (context.judge,)
+    era = rubric_era(rubric, request.build.input, context.judge, panel, method.seats, method.tester_turns)
+    return RubricFrozen(rubric=rubric, era=era, builder=context.builder.name)
 
 
-def _next_step(course: MarathonContext) -> RoundPlanned | StopDecision:
-    if any(letter.note is None for letter in settle(course.run)):
+def _next_step(context: MarathonContext) -> RoundPlanned | StopDecision:
+    if any(pending.note is None for pending in bring_up_to_date(context.run)):
         return StopDecision(rule=StopRule.PAUSE, detail="a person asked for a pause")
-    ledger = course.ledger
+    ledger = context.ledger
     rules, rounds = ledger.request.stop, [row.spent for row in ledger.rows]
     scores = [*(row.score for row in ledger.rows[:-1]), ledger.score or 0]
-    if stop := rules.reached(scores, Spend.read(course.run.run), rounds) or rules.plateau(scores):
+    if stop := rules.reached(scores, Spend.read(context.run.run), rounds) or rules.plateau(scores):
         return stop
     if ledger.request.method.attended and (owed := owed_reviews(ledger)):
         return StopDecision(rule=StopRule.REVIEW, detail=f"round {owed[-1].round} is owed a review: {owed[-1].why}")
-    plan = plan_round(course)
+    plan = plan_round(context)
     return rules.not_worth(plan.forecast, rounds) or plan

@@ -20,7 +20,7 @@ MARATHON_VERSION = 2
 
 
 def record_score(run: RunWriter, ledger: Ledger) -> None:
-    """Unless the last score says the same."""
+    """Adds a score to the run, unless its last one says the same."""
     assert ledger.score is not None and ledger.kept
     spent = Spend.read(run.run)
     score = Score(
@@ -31,11 +31,12 @@ def record_score(run: RunWriter, ledger: Ledger) -> None:
         entrant=_entrant(ledger, run.run),
         seed=ledger.request.build.seed,
         evidence=ledger.kept.inspection.check,
-        parts=parts_of(ledger.rubric, ledger.word.overrule(ledger.marks)),
+        parts=parts_of(ledger.rubric, ledger.review.overrule(ledger.marks)),
         spent=Spent(cost=spent.cost, seconds=spent.seconds, tokens=spent.tokens),
         floor=ledger.floor if ledger.from_one_shot else None,
     )
-    if [_gist(score)] != [_gist(last) for last in run.run.scores()[-1:]]:
+    earlier = run.run.scores()
+    if not earlier or _gist(earlier[-1]) != _gist(score):
         run.score(score)
 
 
@@ -44,7 +45,7 @@ def _gist(score: Score) -> object:
 
 
 def _era(ledger: Ledger) -> Conditions:
-    request, judged = ledger.request, ledger.framed.era
+    request, judged = ledger.request, ledger.frozen.era
     build = request.build
     facts: dict[str, JsonValue] = {
         **judged.facts,
@@ -54,7 +55,7 @@ def _era(ledger: Ledger) -> Conditions:
         "stop": request.stop.model_dump(mode="json"),
         "limits": build.limits.model_dump(mode="json"),
         "network": build.walls.network or not build.walls.confined,
-        "steered": any(note.finding or note.steer or note.adjust or note.retire for note in ledger.word.notes),
+        "steered": any(note.finding or note.steer or note.adjust or note.retire for note in ledger.review.notes),
         "standing": ledger.standing,
     }
     marks = [mark for mark in ("network", "steered") if facts[mark]]
@@ -62,7 +63,7 @@ def _era(ledger: Ledger) -> Conditions:
 
 
 def _entrant(ledger: Ledger, run: Run) -> Conditions:
-    build, method, model = ledger.request.build, ledger.request.method, ledger.framed.builder
+    build, method, model = ledger.request.build, ledger.request.method, ledger.frozen.builder
     lanes = (child for child in run.children() if child.header.kind == BUILD)
     sampling = build.sampling.facts(event.reply for lane in lanes for event in lane.events(ModelReplied))
     facts: dict[str, JsonValue] = {

@@ -12,6 +12,8 @@ PLANNING_CHANNELS = ("plan", "requirements")
 
 
 class Spend(Record):
+    """The requests, tokens, money and time that some part of a marathon took."""
+
     requests: int = 0
     tokens: int = 0
     """In and out, cached or not."""
@@ -34,10 +36,6 @@ class Spend(Record):
     def least_cost(self) -> float:
         """What a limit is held against, so that one reply that came with no price does not switch the limit off."""
         return self.known_cost if self.cost is None else self.cost
-
-    @property
-    def building_tokens(self) -> int:
-        return self.tokens - self.planning_tokens - self.verifying_tokens
 
     @property
     def verification_share(self) -> float | None:

@@ -10,11 +10,13 @@ from playproof.config.datafiles import Strict
 from playproof.marathon.spending import Spend
 from playproof.runs.records import Record
 
-# Rounds differ, as a panel sits in only some, so the next is taken to cost as much as the dearest of this many.
+# Rounds differ, as a panel is held in only some, so the next is taken to cost as much as the dearest of this many.
 RECENT_ROUNDS = 3
 
 
 class StopRule(StrEnum):
+    """A reason for a marathon to stop."""
+
     TARGET = "target"
     ROUNDS = "rounds"
     COST = "cost"
@@ -28,11 +30,15 @@ class StopRule(StrEnum):
 
 
 class StopDecision(Record):
+    """The rule that stops a marathon, and the figures that made it fire."""
+
     rule: StopRule
     detail: str
 
 
 class StopRules(Strict):
+    """The target and the limits that a marathon is held to."""
+
     target: float = Field(default=100, gt=0, le=100)
     rounds: int | None = Field(default=None, ge=0)
     """Not counting round 0."""

@@ -35,7 +35,7 @@ def show_standing(run: RunWriter, version: Version) -> None:
     Snapshots(run, Folder(run.path / version.game)).overwrite(Folder(run.path / STANDING), version.snapshot)
 
 
-def shelve(run: RunWriter, version: Version, name: str) -> Version:
+def store_version(run: RunWriter, version: Version, name: str) -> Version:
     """Gives it a folder that no builder has had."""
     folder = run.path / "rounds" / name
     check_out(run, version, folder)

@@ -11,11 +11,11 @@ from pydantic import BaseModel, ValidationError
 
 from playproof.errors import HarnessError, UsageError
 from playproof.judge.request import ModelChoice
-from playproof.judge.wording import PROMPTS
 from playproof.models.chat import AssistantMessage, Image, Message, Reply, Request, Sampling, Stop, UserMessage
 from playproof.models.client import Client
 from playproof.models.connect import open_model
 from playproof.models.recording import ModelReplied, RecordedModel
+from playproof.proofs.wording import PROMPTS
 from playproof.runs.writer import RunWriter
 
 A = TypeVar("A", bound=BaseModel)
@@ -50,8 +50,8 @@ class Judge:
     client: Client
     run: RunWriter
     sampling: Sampling = field(default_factory=Sampling)
-    sitting: str = ""
-    """A question that was answered at another sitting is asked afresh."""
+    session: str = ""
+    """Keeps answers apart: a question that was answered in another session is asked afresh."""
     cost_limit_reached: Callable[[], bool] = lambda: False
     """Asked before each request. An answer that the run already holds costs nothing, and is still given."""
 
@@ -61,7 +61,7 @@ class Judge:
 
     @property
     def most_pictures(self) -> int:
-        """In one question."""
+        """The most pictures that one question may have."""
         context = self.client.context_tokens
         most = min(MOST_PICTURES, self.client.dialect.most_images or MOST_PICTURES)
         return min(most, max(4, context // TOKENS_PER_PICTURE)) if context else most
@@ -78,12 +78,12 @@ class Judge:
     ) -> A:
         """`system` says what JSON to answer with. `images` are paths in the run. `objection` may refuse an answer.
 
-        The question is logged on `CHANNEL#DIGEST`, so only the very same question adopts an earlier answer.
+        The question is logged on `CHANNEL#DIGEST`, so only the very same question is given an earlier answer.
         """
-        question = json.dumps([self.client.endpoint.model, self.sitting, system, text, *images])
+        question = json.dumps([self.client.endpoint.model, self.session, system, text, *images])
         logged = f"{channel}#{hashlib.sha256(question.encode()).hexdigest()[:8]}"
-        for event in self.run.run.events(ModelReplied):
-            if event.channel == logged and not isinstance(answer := _read(event.reply, shape, objection), str):
+        for event in self.run.recall_all(ModelReplied, channel=logged):
+            if not isinstance(answer := _read(event.reply, shape, objection), str):
                 if images:
                     self.require_sight(event.reply)
                 return answer
@@ -128,14 +128,15 @@ def open_judges(
     doing: Callable[[str], None] | None,
     max_tokens: int | None = None,
 ) -> Iterator[list[Client]]:
-    """One for each choice, in order. Each must be able to see."""
+    """A client for each choice, in order. Each model must be able to see."""
     with ExitStack() as stack:
         clients = {
             choice: stack.enter_context(open_model(choice.model, choice.base_url, timeout, doing, max_tokens))
             for choice in dict.fromkeys(choices)
         }
-        for client in (client for client in clients.values() if not client.sees):
-            raise UsageError(CANNOT_SEE.format(client.served_model))
+        for client in clients.values():
+            if not client.sees:
+                raise UsageError(CANNOT_SEE.format(client.served_model))
         yield [clients[choice] for choice in choices]
 
 
@@ -147,12 +148,12 @@ def _read(reply: Reply, shape: type[A], objection: Callable[[A], str | None]) ->
         return "The model refused to answer."
     if reply.prompt_cut:
         return "The server read only part of the question. Its context is too small."
-    # The last object is the answer: an earlier one may be a draft, or a quotation of the game.
-    *_, found = None, *_objects(reply.message.text)
-    if found is None:
+    objects = list(_objects(reply.message.text))
+    if not objects:
         return "The reply holds no JSON object."
     try:
-        answer = shape.model_validate(found)
+        # The last object is the answer: an earlier one may be a draft, or a quotation of the game.
+        answer = shape.model_validate(objects[-1])
     except ValidationError as error:
         return "; ".join(f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors()[:8]) + "."
     return objection(answer) or answer

@@ -3,11 +3,11 @@
 from pydantic import BaseModel, Field
 
 from playproof.check.playback.takes import read_text_scenario
-from playproof.judge.rubric import Feature
-from playproof.judge.wording import GUARD, PROMPTS
 from playproof.proofs.asking import BlindError, CostLimitError, Judge
 from playproof.proofs.evidence import Confirmation, Proof
-from playproof.proofs.exhibits import chosen_frames, inputs_of, measured_in
+from playproof.proofs.features import Feature
+from playproof.proofs.trial_summary import chosen_frames, inputs_of, measured_in
+from playproof.proofs.wording import GUARD, PROMPTS
 
 UNSEEN = Confirmation(confirmed=None, reason="No judge that can see has looked at its frames.")
 UNPAID = Confirmation(
@@ -16,6 +16,8 @@ UNPAID = Confirmation(
 
 
 class _Answer(BaseModel):
+    """What the judge saw in the frames, and whether that is the claim."""
+
     seen: str = ""
     shown: bool = Field(strict=True)
 

@@ -1,6 +1,6 @@
 """What play shows: a trial of a scenario, and the evidence and proofs that are made of trials."""
 
-from playproof.check.results import CaptionedPicture
+from playproof.player.findings import CaptionedPicture
 from playproof.runs.records import Event, Record
 
 
@@ -65,10 +65,12 @@ class Proof(Record):
 
 
 class TrialPlayed(Event):
+    """A trial was played, and will not be played again in this run."""
+
     TYPE = "judge.played"
 
     game: str
-    """The key of the bench that played it."""
+    """The key that names the version of the game that was played."""
     play: TrialRequest
     proof: Proof
 

@@ -31,6 +31,8 @@ TEXT_COLUMNS = ("requirement", "requirements", "text", "description")
 
 @dataclass
 class ListItem:
+    """An item of a list, and the line on which it begins."""
+
     line: int
     text: str
     bulleted: bool = False

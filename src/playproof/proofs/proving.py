@@ -3,31 +3,35 @@
 from collections.abc import Mapping, Sequence
 
 from playproof.check.playback.takes import GameSetup
-from playproof.judge.marking import save_scenario
-from playproof.judge.request import TESTER_TURNS
-from playproof.judge.rubric import Feature
 from playproof.proofs.asking import Judge
 from playproof.proofs.confirming import confirm
 from playproof.proofs.evidence import Proof, TrialRequest
-from playproof.proofs.exhibits import chosen_frames
+from playproof.proofs.features import Feature
 from playproof.proofs.requirements import RequirementsFrozen
 from playproof.proofs.rules import refusal
 from playproof.proofs.status import ProofsSettled, ProofStatus, RequirementStatus
 from playproof.proofs.tester import playtest
+from playproof.proofs.trial_summary import chosen_frames
 from playproof.proofs.trials import TrialRunner
+from playproof.runs.writer import RunWriter
+from playproof.scenario.parser import SUFFIX
 
+# The most requests that the play-tester makes to write the proofs of a list of requirements.
+PROVING_TURNS = 8
+SCENARIOS = "scenarios"
 NO_PROOF = "No proof of it was offered."
 
 
 def examine(
-    bench: TrialRunner, judge: Judge, features: Sequence[Feature], scenarios: Mapping[str, str], seed: int
+    runner: TrialRunner, judge: Judge, features: Sequence[Feature], scenarios: Mapping[str, str], seed: int
 ) -> list[RequirementStatus]:
+    """The status of each requirement, given the scenario that is offered for it under its id."""
     plays = {name: TrialRequest(scenario=text, seed=seed, contrast=True, clip=True) for name, text in scenarios.items()}
-    proofs = dict(zip(plays, bench.play(list(plays.values())), strict=True))
-    return [_standing(judge, feature, proofs.get(feature.id)) for feature in features]
+    proofs = dict(zip(plays, runner.play(list(plays.values())), strict=True))
+    return [_status_of(judge, feature, proofs.get(feature.id)) for feature in features]
 
 
-def _standing(judge: Judge, feature: Feature, proof: Proof | None) -> RequirementStatus:
+def _status_of(judge: Judge, feature: Feature, proof: Proof | None) -> RequirementStatus:
     bare = RequirementStatus(id=feature.id, text=feature.text, status=ProofStatus.UNPROVED, detail=NO_PROOF)
     if proof is None:
         return bare
@@ -45,32 +49,42 @@ def _standing(judge: Judge, feature: Feature, proof: Proof | None) -> Requiremen
 
 
 def settle(
-    bench: TrialRunner, judge: Judge, features: Sequence[Feature], scenarios: Mapping[str, str], seed: int
+    runner: TrialRunner, judge: Judge, features: Sequence[Feature], scenarios: Mapping[str, str], seed: int
 ) -> None:
-    """Logs how they stand, and saves each proof as a scenario file."""
-    found = examine(bench, judge, features, scenarios, seed)
+    """Logs the status of each requirement, and saves each proof as a scenario file."""
+    found = examine(runner, judge, features, scenarios, seed)
     for place, each in enumerate(found):
         if each.id in scenarios:
-            [trial] = bench.trials([TrialRequest(scenario=scenarios[each.id], seed=seed, contrast=True, clip=True)])
-            path = save_scenario(bench.run, f"proof-{each.id}", each.text, trial)
+            [trial] = runner.trials([TrialRequest(scenario=scenarios[each.id], seed=seed, contrast=True, clip=True)])
+            path = save_scenario(runner.run, f"proof-{each.id}", each.text, trial)
             found[place] = each.model_copy(update={"scenario": path})
-    bench.run.log(ProofsSettled(requirements=tuple(found)))
+    runner.run.log(ProofsSettled(requirements=tuple(found)))
 
 
-def prove_by_tester(judge: Judge, venue: GameSetup, features: Sequence[Feature], seed: int) -> None:
+def prove_by_tester(judge: Judge, setup: GameSetup, features: Sequence[Feature], seed: int) -> None:
     """For a game made elsewhere: the AI play-tester writes the proofs."""
     judge.run.log(RequirementsFrozen(requirements=tuple(features)))
-    with TrialRunner(judge.run, venue, "game") as bench:
-        settle(bench, judge, features, proofs_by_tester(bench, judge, features, seed), seed)
+    with TrialRunner(judge.run, setup, "game") as runner:
+        settle(runner, judge, features, proofs_by_tester(runner, judge, features, seed), seed)
 
 
-def proofs_by_tester(bench: TrialRunner, judge: Judge, features: Sequence[Feature], seed: int) -> dict[str, str]:
+def proofs_by_tester(runner: TrialRunner, judge: Judge, features: Sequence[Feature], seed: int) -> dict[str, str]:
     """For each feature, the AI play-tester's proof, or else its last attempt."""
 
     def vet(feature: Feature, proof: Proof) -> str | None:
-        standing = _standing(judge, feature, proof)
-        return standing.detail if standing.status is ProofStatus.UNPROVED else None
+        found = _status_of(judge, feature, proof)
+        return found.detail if found.status is ProofStatus.UNPROVED else None
 
-    found = playtest(judge, bench, features, seed=seed, turns=TESTER_TURNS, strict=True, vet=vet)
+    found = playtest(judge, runner, features, seed=seed, turns=PROVING_TURNS, strict=True, vet=vet)
     tried = {name: proof.trial.scenario for name, proof in found.failed.items()}
     return tried | {each.feature: each.trial.scenario for each in found.evidence}
+
+
+def save_scenario(run: RunWriter, name: str, claim: str, trial: Trial) -> str:
+    """Writes it where `playproof check --scenario` can play it, and gives its path in the run."""
+    path = f"{SCENARIOS}/{name}{SUFFIX}"
+    (run.path / SCENARIOS).mkdir(exist_ok=True)
+    steps = [line for line in trial.scenario.strip().splitlines() if not line.lower().startswith("seed ")]
+    lines = [f"# {' '.join(claim.split())}", f"seed {trial.seed}", *steps, ""]
+    (run.path / path).write_text("\n".join(lines), encoding="utf-8")
+    return path

@@ -8,10 +8,11 @@ from pydantic import BaseModel, Field
 
 from playproof.config.datafiles import read_text
 from playproof.errors import HarnessError, UsageError
-from playproof.judge.rubric import SHIPPED, Family, Feature, Rubric, Shown, Words, choose_rubric
-from playproof.judge.wording import PROMPTS
+from playproof.judge.rubric import rubric_from as rubric_from
 from playproof.proofs.asking import Judge, UnusableError
+from playproof.proofs.features import Feature, NonEmptyText, Shown
 from playproof.proofs.markdown_items import items_of
+from playproof.proofs.wording import PROMPTS
 from playproof.runs.proof_counts import LIST_FILE
 from playproof.runs.records import Event
 
@@ -43,12 +44,16 @@ class RequirementsFrozen(Event):
 
 
 class _Drafted(BaseModel):
+    """A requirement as the model wrote it."""
+
     id: str = ""
-    text: Words = Field(max_length=LONGEST_LINE // 2)
+    text: NonEmptyText = Field(max_length=LONGEST_LINE // 2)
     shown: Shown = Shown.PLAY
 
 
 class _RequirementsDraft(BaseModel):
+    """The model's requirements, or its reason why the prompt asks for no game."""
+
     game: bool
     reason: str = ""
     requirements: list[_Drafted] = Field(default=[], max_length=MOST_DRAFTED)
@@ -120,25 +125,14 @@ def parse_requirements(text: str, source: str) -> tuple[Feature, ...]:
 
 def format_requirements(requirements: Iterable[Feature]) -> str:
     """As `parse_requirements` reads them."""
-    return "".join(
-        f"- {each.id}: {each.text}{f' ({each.shown})' * bool(each.shown is not Shown.PLAY or KIND.search(each.text))}\n"
-        for each in requirements
-    )
+    return "".join(_line_of(each) for each in requirements)
 
 
-def rubric_from(requirements: Sequence[Feature]) -> Rubric:
-    """What was asked, and the finish that any game is owed. The same list always gives the same rubric."""
-    frame = choose_rubric(str(SHIPPED / "drafted" / "frame.toml"))
-    taken = {each.id for each in requirements}
-    asked = Family(
-        name="What was asked", weight=100 - sum(each.weight for each in frame.families), features=tuple(requirements)
-    )
-    owed = [
-        family.model_copy(update={"features": features})
-        for family in frame.families
-        if (features := tuple(each for each in family.features if each.id not in taken))
-    ]
-    return frame.model_copy(update={"families": (asked, *owed)})
+def _line_of(requirement: Feature) -> str:
+    line = f"- {requirement.id}: {requirement.text}"
+    if requirement.shown is not Shown.PLAY or KIND.search(requirement.text):
+        line += f" ({requirement.shown})"
+    return f"{line}\n"
 
 
 def _kind(word: str) -> Shown:
@@ -151,4 +145,8 @@ def _key_words(text: str) -> list[str]:
 
 def _new_id(words: Sequence[str], taken: Iterable[str]) -> str:
     stem, used = "-".join(words)[:LONGEST_ID] or "requirement", set(taken)
-    return next(name for n in range(1, len(used) + 2) if (name := f"{stem}-{n}" if n > 1 else stem) not in used)
+    name, number = stem, 1
+    while name in used:
+        number += 1
+        name = f"{stem}-{number}"
+    return name

@@ -2,8 +2,8 @@
 
 from playproof.check.playback.proof import shortcut
 from playproof.check.playback.takes import read_text_scenario
-from playproof.judge.rubric import Feature, Shown
 from playproof.proofs.evidence import Proof
+from playproof.proofs.features import Feature, Shown
 
 ONLY_TEXT = (
     "Its key input is seen to change nothing but words, and text proves only text. Expect the thing itself: "

@@ -17,6 +17,8 @@ AROUND = 90
 
 @dataclass(frozen=True)
 class SourceSearch:
+    """A game's own code, as one text to search."""
+
     text: str
 
     @classmethod

@@ -1,13 +1,15 @@
-"""How each requirement of a run stands in the end."""
+"""The status of each requirement of a run: proved, unconfirmed or unproved."""
 
 from enum import StrEnum
 
-from playproof.check.results import CaptionedPicture
+from playproof.player.findings import CaptionedPicture
 from playproof.runs.folder import Run
 from playproof.runs.records import Event, Record
 
 
 class ProofStatus(StrEnum):
+    """How far a requirement is proved."""
+
     PROVED = "proved"
     UNCONFIRMED = "unconfirmed"
     """Its proof holds, and no judge that can see has looked at the frames."""
@@ -15,6 +17,8 @@ class ProofStatus(StrEnum):
 
 
 class RequirementStatus(Record):
+    """A requirement, how far it is proved, and what shows it."""
+
     id: str
     text: str
     status: ProofStatus
@@ -38,6 +42,8 @@ class ProofRefused(Event):
 
 
 class ProofsSettled(Event):
+    """The status of every requirement, once their proofs were played on the finished game."""
+
     TYPE = "requirements.settled"
     requirements: tuple[RequirementStatus, ...]
 

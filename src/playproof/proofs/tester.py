@@ -13,14 +13,14 @@ from pydantic import BaseModel, Field
 
 from playproof.check.playback.takes import read_text_scenario
 from playproof.errors import UsageError
-from playproof.judge.rubric import Feature, Shown
-from playproof.judge.wording import GUARD, PROMPTS
 from playproof.proofs.asking import BlindError, Judge
 from playproof.proofs.evidence import Evidence, Proof, Trial, TrialRequest
-from playproof.proofs.exhibits import MOST_FRAMES, exhibit, steps_of
+from playproof.proofs.features import Feature, Shown
 from playproof.proofs.rules import refusal
 from playproof.proofs.source_search import SourceSearch
+from playproof.proofs.trial_summary import MOST_FRAMES, frame_sheet, steps_of
 from playproof.proofs.trials import TrialRunner
+from playproof.proofs.wording import GUARD, PROMPTS
 from playproof.runs.records import Record
 from playproof.scenario.steps import VOCABULARY, Form, Step, StepPrefix
 
@@ -33,7 +33,9 @@ Vet = Callable[[Feature, Proof], str | None]
 """Gives a further reason to refuse a proof."""
 
 
-class Findings(Record):
+class TesterFindings(Record):
+    """What the play-tester has shown, and what it could not."""
+
     evidence: tuple[Evidence, ...]
     absent: tuple[str, ...] = ()
     """Features that the play-tester looked for, and says are not there."""
@@ -42,12 +44,16 @@ class Findings(Record):
 
 
 class _Attempt(BaseModel):
+    """A scenario that the model wants played, and the features that it is for."""
+
     features: list[str] = []
     after: str | None = None
     steps: list[str] = Field(min_length=1)
 
 
 class _Turn(BaseModel):
+    """The model's answer in one turn."""
+
     attempts: list[_Attempt]
     keep: dict[str, str] = {}
     absent: list[str] = []
@@ -57,6 +63,8 @@ class _Turn(BaseModel):
 
 @dataclass(frozen=True)
 class _Played:
+    """A trial, under the name by which the model knows it."""
+
     name: str
     proof: Proof
     objections: dict[str, str | None]
@@ -64,10 +72,10 @@ class _Played:
 
 
 @dataclass
-class _Notebook:
-    """What is known so far."""
+class _TesterState:
+    """The trials so far, and the features that they have settled."""
 
-    bench: TrialRunner
+    runner: TrialRunner
     features: dict[str, Feature]
     seed: int
     strict: bool
@@ -89,7 +97,7 @@ class _Notebook:
         ]
         latest = [
             _Played(f"T{number}", proof, {each.id: self._objection(each, proof) for each in features})
-            for number, features, proof in zip(count(len(self.played) + 1), aims, self.bench.play(plays))
+            for number, features, proof in zip(count(len(self.played) + 1), aims, self.runner.play(plays))
         ]
         self.played |= {each.name: each for each in latest}
         return latest
@@ -102,7 +110,7 @@ class _Notebook:
             return refusal(feature, proof) or self.vet(feature, proof)
         return None if proof.trial.lines_held else proof.trial.detail
 
-    def settle(self, turn: _Turn) -> None:
+    def take_verdicts(self, turn: _Turn) -> None:
         """Where no proof is asked for, the frames of a trial may show a feature although an expectation was wrong."""
         self.absent |= {name for name in turn.absent if name in self.features and name not in self.kept}
         for name, trial in turn.keep.items():
@@ -116,7 +124,7 @@ class _Notebook:
         earlier = self.played.get(attempt.after or "")
         return "".join(f"{step}\n" for step in [*(_lead_in(earlier.proof.trial) if earlier else ()), *attempt.steps])
 
-    def findings(self) -> Findings:
+    def findings(self) -> TesterFindings:
         """A feature that the model had no turn left to settle takes its last attempt that held."""
         last: dict[str, Proof] = {}
         for played in reversed(self.played.values()):
@@ -124,7 +132,7 @@ class _Notebook:
                 last.setdefault(name, played.proof.model_copy(update={"refusal": objection}))
                 if name not in self.kept and name not in self.absent and not objection:
                     self.kept[name] = played
-        return Findings(
+        return TesterFindings(
             evidence=tuple(
                 Evidence(feature=name, trial=played.proof.trial, without=played.proof.without)
                 for name, played in self.kept.items()
@@ -140,11 +148,12 @@ def _lead_in(trial: Trial) -> list[str]:
         steps = read_text_scenario(trial.scenario).steps
     except UsageError:
         return []
-    return [
-        _in_passing(step)
-        for step in steps
-        if not trial.failed_at or step.line < trial.failed_at + step.form.is_expectation
-    ]
+    if (failed := trial.failed_at) is not None:
+        # An expectation that failed still took its frames.
+        steps = tuple(
+            step for step in steps if step.line < failed or (step.line == failed and step.form.is_expectation)
+        )
+    return [_in_passing(step) for step in steps]
 
 
 def _in_passing(step: Step) -> str:
@@ -156,7 +165,7 @@ def _in_passing(step: Step) -> str:
 
 def playtest(
     judge: Judge | None,
-    bench: TrialRunner,
+    runner: TrialRunner,
     features: Sequence[Feature],
     *,
     about: str = "A browser game.",
@@ -166,19 +175,19 @@ def playtest(
     known: Mapping[str, str] = NONE,
     hints: Mapping[str, str] = NONE,
     vet: Vet = lambda *_: None,
-) -> Findings:
+) -> TesterFindings:
     """`known` scenarios that still hold are evidence at once. `hints` are shown to the model as what used to work.
 
     With `strict`, what takes input is kept only as a proof.
     """
-    book = _Notebook(bench, {each.id: each for each in features}, seed, strict, vet)
-    replays = {text: [name for name in book.features if known.get(name) == text] for text in known.values()}
-    for played in book.play([(names, text) for text, names in replays.items() if names]):
-        book.kept |= {name: played for name, objection in played.objections.items() if not objection}
-    if judge is None or not turns or not book.open:
-        return book.findings()
+    state = _TesterState(runner, {each.id: each for each in features}, seed, strict, vet)
+    replays = {text: [name for name in state.features if known.get(name) == text] for text in known.values()}
+    for played in state.play([(names, text) for text, names in replays.items() if names]):
+        state.kept |= {name: played for name, objection in played.objections.items() if not objection}
+    if judge is None or not turns or not state.open:
+        return state.findings()
 
-    code = SourceSearch.read(bench.venue.game) if bench.venue.game.folder else None
+    code = SourceSearch.read(runner.setup.game) if runner.setup.game.folder else None
     most = max(1, min(MOST_ATTEMPTS, judge.most_pictures // 2))
     system = PROMPTS.render(
         "tester",
@@ -190,30 +199,30 @@ def playtest(
         searches=MOST_SEARCHES if code else 0,
         screenshots=MOST_FRAMES - 1,
     )
-    latest, notes = book.play([((), OPENING)]), ""
+    latest, notes = state.play([((), OPENING)]), ""
     found = {"the keys that it listens to": code.keys()} if code else {}
     for left in reversed(range(turns)):
-        turn = _ask(judge, system, book, latest, hints=hints, found=found, notes=notes, left=left)
-        book.settle(turn)
-        latest = book.play([(attempt.features, book.scenario(attempt)) for attempt in turn.attempts[:most]])
+        turn = _ask(judge, system, state, latest, hints=hints, found=found, notes=notes, left=left)
+        state.take_verdicts(turn)
+        latest = state.play([(attempt.features, state.scenario(attempt)) for attempt in turn.attempts[:most]])
         found = {words: code.search(words) for words in turn.search[:MOST_SEARCHES] if words.strip()} if code else {}
         notes = turn.notes
-        if not book.open or not (latest or found):
+        if not state.open or not (latest or found):
             break
-    return book.findings()
+    return state.findings()
 
 
-def _ask(judge: Judge, system: str, book: _Notebook, latest: list[_Played], **values: object) -> _Turn:
+def _ask(judge: Judge, system: str, state: _TesterState, latest: list[_Played], **values: object) -> _Turn:
     """A model that cannot see still has what was measured, and what the screen says."""
 
     def ask(pictures: list[tuple[str, str]]) -> _Turn:
-        text = PROMPTS.render("tester-turn", book=book, latest=latest, pictures=pictures, steps=steps_of, **values)
+        text = PROMPTS.render("tester-turn", state=state, latest=latest, pictures=pictures, steps=steps_of, **values)
         return judge.ask("tester", _Turn, system=system, text=text, images=[path for _, path in pictures])
 
     pictures: dict[str, str] = {}
     for name, trial in ((each.name, each.proof.trial) for each in latest if each.proof.trial.frames):
         pictures.setdefault(trial.frames[-1].path, f"the end of {name}")
-        pictures.setdefault(exhibit(judge.run, trial) or "", f"the frames of {name}, at half size")
+        pictures.setdefault(frame_sheet(judge.run, trial) or "", f"the frames of {name}, at half size")
     try:
         return ask([(label, path) for path, label in pictures.items()])
     except BlindError:

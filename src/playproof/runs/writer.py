@@ -15,7 +15,7 @@ from datetime import datetime
 from importlib.metadata import version
 from itertools import count
 from pathlib import Path
-from typing import Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from filelock import FileLock, Timeout
 from pydantic import BaseModel
@@ -59,6 +59,7 @@ class RunWriter:
         self._depth = depth
         self._listeners: list[Callable[[Event], None]] = []
         self._logging = threading.Lock()
+        self._recalled: dict[type[Event], list[Any]] = {}
         last = run.last_entry()
         self._logged = last.n if last else 0
         self._began = time.monotonic() - (last.seconds if last else 0.0)
@@ -78,17 +79,25 @@ class RunWriter:
             at, seconds = datetime.now().astimezone(), round(self.seconds, 3)
             append(self.path / EVENTS, Entry(n=self._logged + 1, at=at, seconds=seconds, type=event.TYPE, data=data))
             self._logged += 1
+            for kind, events in self._recalled.items():
+                if kind.TYPE == event.TYPE:
+                    events.append(kind.model_validate(data))
         if self._watcher:
             self._watcher.event(event, self._depth)
         for listener in self._listeners:
             listener(event)
 
+    def recall_all(self, kind: type[E], **key: object) -> list[E]:
+        """The events of this kind in the log whose fields have the values in `key`. The log is read once for a kind."""
+        with self._logging:
+            if kind not in self._recalled:
+                self._recalled[kind] = self.run.events(kind)
+            events = list(self._recalled[kind])
+        return [event for event in events if all(getattr(event, field) == value for field, value in key.items())]
+
     def recall(self, kind: type[E], **key: object) -> E | None:
-        """The first event of this kind in the log whose fields have the values in `key`."""
-        for event in self.run.events(kind):
-            if all(getattr(event, field) == value for field, value in key.items()):
-                return event
-        return None
+        """The first event that `recall_all` finds."""
+        return next(iter(self.recall_all(kind, **key)), None)
 
     def once(self, kind: type[E], step: Callable[[], E], **key: object) -> E:
         """Does a step and logs the event that it returns, or gives back the event that the log already holds for it.

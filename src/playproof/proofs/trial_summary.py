@@ -1,4 +1,4 @@
-"""Puts a trial before a judge: its frames as one picture, and its steps in words that carry no one's claims."""
+"""A trial as a judge is shown it: its frames as one picture, and its steps without their writer's claims."""
 
 import math
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from playproof.browser.display import HEIGHT, WIDTH
-from playproof.check.results import CaptionedPicture
+from playproof.player.findings import CaptionedPicture
 from playproof.player.pictures import decode
 from playproof.proofs.evidence import Trial
 from playproof.runs.writer import RunWriter
@@ -16,7 +16,7 @@ from playproof.scenario.steps import EvidenceKind, Scenario, Step, StepPrefix, S
 
 MOST_FRAMES = 6
 COLUMNS = 2
-LONGEST_STORY = 1200
+LONGEST_DESCRIPTION = 1200
 MOST_INPUTS = 80
 
 
@@ -27,7 +27,7 @@ def chosen_frames(frames: Sequence[CaptionedPicture]) -> list[CaptionedPicture]:
     return [distinct[round(place)] for place in places]
 
 
-def exhibit(run: RunWriter, trial: Trial) -> str | None:
+def frame_sheet(run: RunWriter, trial: Trial) -> str | None:
     """The path of a sheet of its frames, numbered in order. None if the game froze before it showed any."""
     frames = chosen_frames(trial.frames)
     if len(frames) < 2:
@@ -71,17 +71,20 @@ def measured_in(scenario: Scenario) -> list[str]:
     """What it expects after its key input, other than words. A screenshot's caption is left out."""
     after = [step for step in scenario.steps if scenario.key_input and step.line > scenario.key_input[0].line]
     lines = []
-    for step in (step for step in after if step.is_claim and step.form.shows is not EvidenceKind.TEXT):
+    for step in after:
+        if not step.is_claim or step.form.shows is EvidenceKind.TEXT:
+            continue
         values = step.values | {"TEXT": "an earlier frame"}
         parts = (values.get(part.strip("[]"), part if part.islower() else "") for part in step.form.parts[1:])
         lines.append(" ".join(filter(None, parts)))
     return lines[-MOST_INPUTS:]
 
 
-def story(trial: Trial) -> str:
+def describe_trial(trial: Trial) -> str:
     steps = "; ".join(steps_of(trial.scenario))
-    if len(steps) > LONGEST_STORY:
-        steps = f"... {steps[-LONGEST_STORY:]}"
-    parts = [f"Steps: {steps}.", f"Measured: {trial.detail[:LONGEST_STORY]}"]
-    parts += [f"The game threw: {trial.threw[:200]}"] * bool(trial.threw)
+    if len(steps) > LONGEST_DESCRIPTION:
+        steps = f"... {steps[-LONGEST_DESCRIPTION:]}"
+    parts = [f"Steps: {steps}.", f"Measured: {trial.detail[:LONGEST_DESCRIPTION]}"]
+    if trial.threw:
+        parts.append(f"The game threw: {trial.threw[:200]}")
     return " ".join(parts)
