@@ -42,7 +42,7 @@ class Script:
         claims = {1: ["restart"], 3: ["win"], 4: ["win"]}.get(self.round, [])
         lanes = [{"title": f"work {self.round}", "brief": "Do it.", "features": claims}]
         return json.dumps(
-            {"campaign": "Restart, then the goal.", "lanes": lanes, "forecast": 0.9 if self.round > 6 else 5}
+            {"campaign": "Restart, then the goal.", "lanes": lanes, "forecast": 0.9 if self.round > 4 else 5}
         )
 
     def build(self, request):
@@ -85,13 +85,13 @@ class Script:
 
 
 @pytest.mark.timeout(900)
-def test_six_rounds(tmp_path):
+def test_four_rounds(tmp_path):
     game = write_flat_game(tmp_path / "game", "platformer", "goal_unreachable", "dead_restart")
     script = Script(tmp_path)
     threading.Thread(target=script.kill_while_inspecting, daemon=True).start()
     with ModelServer(script, keep=False) as server:
         given = ["--from", game, "--rubric", RUBRIC, "--model", f"vllm/{MODEL}", "--base-url", server.url]
-        first = script.see_through("start", *given, "--rules", "none", "--rounds", 3, "--panel-every", 6)
+        first = script.see_through("start", *given, "--rules", "none", "--rounds", 3, "--panel-every", 4)
         assert [(line["score"], line["outcome"]) for line in first["rounds"]] == [
             (37.5, "kept"),
             (56.2, "kept"),
@@ -112,7 +112,7 @@ def test_six_rounds(tmp_path):
     ledger, run = script.ledger, script.ledger.run
     assert (last["stopped"]["rule"], len(last["rounds"]), last["score"], last["standing"]) == (
         "forecast",
-        7,
+        5,
         56.2,
         "waypoint",
     )
@@ -129,7 +129,7 @@ def test_six_rounds(tmp_path):
         assert b"Round 2: go back to 1\n" in [entry.commit.message for entry in history.get_walker()]
 
     assert ledger.rows[4].plan.lanes[0].findings == (1,)
-    assert (ledger.rows[6].panel.marks["run"], ledger.rows[6].judged, ledger.rows[6].score) == (3, 75, 56.2)
+    assert (ledger.rows[4].panel.marks["run"], ledger.rows[4].judged, ledger.rows[4].score) == (3, 75, 56.2)
 
     assert script.killed == {"panel", "planner", "builder", "inspection", "tester", "pricer", "adversary"}
     assert len(script.answered) == len(set(script.answered)) == last["spent"]["requests"]

@@ -4,7 +4,6 @@ import pytest
 
 from playproof.browser.game import locate_game
 from playproof.build.task import choose_task
-from playproof.check.playback.takes import GameSetup
 from playproof.config.settings import Settings
 from playproof.errors import UsageError
 from playproof.models.connect import open_model
@@ -15,6 +14,7 @@ from playproof.proofs.rules import refusal
 from playproof.proofs.tester import playtest
 from playproof.proofs.trials import TrialRunner
 from playproof.runs.writer import start_run
+from playproof.suites.scenarios import game_setup
 from tests.checking import playproof
 from tests.flat import PROOFS, write_flat_game
 from tests.judging import scripted_judge
@@ -22,7 +22,7 @@ from tests.model_server import MODEL, ModelServer
 
 
 def unproved(folder, name, *faults, only=None):
-    venue = GameSetup(
+    venue = game_setup(
         locate_game(str(write_flat_game(folder / "game", name, *faults))), Settings(cache=folder / "cache")
     )
     features = [each for each in choose_task(None, name).requirements if not only or each.id in only]
@@ -95,7 +95,7 @@ def test_a_list_reads_back_as_it_was_written():
 
 
 def test_an_attempt_after_another_begins_on_the_frame_where_that_ended(tmp_path):
-    venue = GameSetup(locate_game(str(write_flat_game(tmp_path / "game", "tower-defence"))), Settings(cache=tmp_path))
+    venue = game_setup(locate_game(str(write_flat_game(tmp_path / "game", "tower-defence"))), Settings(cache=tmp_path))
     first = ['click "Send wave"', 'screenshot "sent"', "expect picture changed", 'expect picture unlike "sent"']
     turns = [
         {"attempts": [{"features": ["wave"], "steps": [*first, "screenshot"]}]},

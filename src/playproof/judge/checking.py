@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from playproof.check.playback.takes import GameSetup
 from playproof.check.results import CheckRequest, CheckResult
 from playproof.check.runner import run_check
 from playproof.runs.writer import RunWriter
+from playproof.scenario.playback import GameSetup
 from playproof.suites.table import ALL_CHECK_IDS
 
 

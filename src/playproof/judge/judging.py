@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import replace
 
 from playproof.browser.game import Game, NoGameError, complete_copy, copy_game, locate_game
-from playproof.check.playback.takes import GameSetup
 from playproof.config.settings import Settings
 from playproof.judge.checking import check_once
 from playproof.judge.marking import mark_game
@@ -20,7 +19,8 @@ from playproof.proofs.requirements import RequirementsFrozen, draft_requirements
 from playproof.proofs.trials import TrialRunner
 from playproof.runs.writer import RunWriter
 from playproof.suites import DEFAULT_SUITE
-from playproof.suites.table import SuiteName
+from playproof.suites.scenarios import game_setup
+from playproof.suites.table import SUITES, SuiteName
 
 
 def run_judge(run: RunWriter, request: JudgeRequest, settings: Settings, judge: Judge, panel: Sequence[Judge]) -> None:
@@ -42,7 +42,7 @@ def _grade(
             run.once(RubricScore, lambda: RubricScore(score=0, marks={}, gate="The build left no game to play."))
         return suite or DEFAULT_SUITE
 
-    setup = GameSetup(_keep(run, Winner.GAME, request.game), settings, suite, request.input)
+    setup = game_setup(_keep(run, Winner.GAME, request.game), settings, suite, request.input)
     checked = check_once(run, setup, Winner.GAME, request.seed, only_start=request.rubric is None)
     suite = checked.result.suite
     if request.rubric == "auto" and not rubric and (usual := SUITES[suite].rubric):
@@ -62,7 +62,7 @@ def _grade(
 def _compare(run: RunWriter, request: JudgeRequest, settings: Settings, judge: Judge) -> None:
     assert request.game and request.against
     setups = {
-        side: GameSetup(_keep(run, side, game), settings, request.suite, request.input)
+        side: game_setup(_keep(run, side, game), settings, request.suite, request.input)
         for side, game in ((Winner.GAME, request.game), (Winner.AGAINST, request.against))
     }
     # Both take the same tour, and any other suite's is chosen over the default suite's.

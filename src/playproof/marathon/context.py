@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from playproof.browser.game import Game
-from playproof.check.playback.takes import GameSetup
 from playproof.check.results import CheckResult
 from playproof.config.settings import Settings
 from playproof.config.templates import Prompts
@@ -18,6 +17,8 @@ from playproof.marathon.stopping import judging_cost
 from playproof.proofs.asking import Judge
 from playproof.proofs.trials import TrialRunner
 from playproof.runs.writer import RunWriter
+from playproof.scenario.playback import GameSetup
+from playproof.suites.scenarios import game_setup
 
 PROMPTS = Prompts("playproof.marathon")
 
@@ -64,12 +65,14 @@ class MarathonContext:
         return replace(self, builder=builder, judge=judge, panel=tuple(panel))
 
     def setup_for(self, game: Game) -> GameSetup:
-        return GameSetup(game, self.settings, self.ledger.rubric.suite, self.request.build.input)
+        return game_setup(game, self.settings, self.ledger.rubric.suite, self.request.build.input)
+
+    def setup_of(self, version: Version) -> GameSetup:
+        assert version.entry
+        return self.setup_for(Game(self.run.path / version.game, version.entry))
 
     def trial_runner(self, version: Version) -> TrialRunner:
-        assert version.entry
-        game = Game(self.run.path / version.game, version.entry)
-        return TrialRunner(self.run, self.setup_for(game), f"build {version.snapshot.tree[:10]}")
+        return TrialRunner(self.run, self.setup_of(version), f"build {version.snapshot.tree[:10]}")
 
     def checked(self, inspection: Inspected) -> SuiteResult:
         assert inspection.check

@@ -9,15 +9,16 @@ from playproof.build.changes import breaking_pair, changes
 from playproof.build.events import Snapshot
 from playproof.build.request import current_request
 from playproof.build.snapshots import REPOSITORY, Snapshots
-from playproof.check.playback.batch import play_all
-from playproof.check.playback.shrinking import shrink
-from playproof.check.playback.takes import PlaybackRequest, read_text_scenario
 from playproof.marathon.context import PROMPTS, MarathonContext
 from playproof.marathon.events import Built, Diagnosed, Inspected, LaneBuilt, Regression
 from playproof.marathon.versions import diff, page_in
 from playproof.runs.writer import RunWriter
 from playproof.sandbox.folder import Folder
+from playproof.scenario.playback import PlaybackRequest
+from playproof.scenario.runner import play_all
+from playproof.scenario.shrinking import shrink
 from playproof.scenario.steps import Scenario
+from playproof.suites.scenarios import read_text_scenario
 
 # One change is the cause of most rounds' regressions, and each search plays the game many times.
 MOST_TRACED = 2
@@ -50,9 +51,7 @@ def _trace(context: MarathonContext, built: Built, regression: Regression) -> Tr
     assert ledger.kept and regression.scenario
     scenario = read_text_scenario(regression.scenario)
     seed = context.seed if scenario.seed is None else scenario.seed
-    shrunk = shrink(
-        context.trial_runner(built.version).setup, scenario, seed, good=context.trial_runner(ledger.kept.version).setup
-    )
+    shrunk = shrink(context.setup_of(built.version), scenario, seed, good=context.setup_of(ledger.kept.version))
     if not shrunk or not shrunk.passes_on_good:
         return Trace(regression, regression.scenario)
 
@@ -69,7 +68,7 @@ def _trace(context: MarathonContext, built: Built, regression: Regression) -> Tr
 
 
 def _snapshots(context: MarathonContext, lane: LaneBuilt) -> Snapshots:
-    """To read from. The lane has ended, and nothing is logged."""
+    """The snapshots of a lane that has ended. They are only read."""
     run = context.run.run.child(lane.build)
     return Snapshots(RunWriter(run, None, 0), Folder(current_request(run).workspace(run)))
 
@@ -78,9 +77,7 @@ def _fails(context: MarathonContext, snapshots: Snapshots, snapshot: Snapshot, s
     with TemporaryDirectory() as scratch:
         snapshots.export(snapshot, folder := Path(scratch).resolve() / "game")
         page = page_in(folder)
-        return not (
-            page
-            and play_all(context.setup_for(Game(folder, page)), [PlaybackRequest(scenario, seed, picture=False)])[
-                0
-            ].holds
-        )
+        if not page:
+            return True
+        [playback] = play_all(context.setup_for(Game(folder, page)), [PlaybackRequest(scenario, seed, picture=False)])
+        return not playback.holds

@@ -3,20 +3,22 @@
 from contextlib import suppress
 from pathlib import Path
 
-from playproof.check.playback.takes import CHECK_NAMES, read_text_scenario
 from playproof.config.datafiles import suggest
 from playproof.errors import UsageError
 from playproof.marathon.ledger import Ledger
 from playproof.marathon.notes import Note, PendingNote
+from playproof.marathon.report import page
 from playproof.marathon.running import bring_up_to_date
 from playproof.operations.trust import keeps_versions, require_contained
+from playproof.pages.page import write_page
 from playproof.player.findings import CaptionedPicture
-from playproof.results.report.page import write_report
 from playproof.runs import inbox
 from playproof.runs.folder import Run
 from playproof.runs.records import RunStatus
 from playproof.runs.writer import RunWriter, reopen_run
 from playproof.scenario.parser import read_scenario
+from playproof.suites.scenarios import read_text_scenario
+from playproof.suites.table import ALL_CHECK_IDS
 
 
 def leave_note(run: Run, note: Note, scenario: Path | None = None) -> None:
@@ -36,7 +38,7 @@ def leave_note(run: Run, note: Note, scenario: Path | None = None) -> None:
     if run.ending().status is RunStatus.FINISHED and keeps_versions(run):
         with suppress(UsageError), reopen_run(run) as writer:
             bring_up_to_date(writer)
-    write_report(run)
+    write_page(run, page(run))
 
 
 def ask_pause(run: Run) -> bool:
@@ -49,7 +51,7 @@ def ask_pause(run: Run) -> bool:
 
 def _with_recording(run: Run, note: Note, file: Path) -> Note:
     """An artifact is named by its content, so keeping one needs no lock."""
-    scenario, keeper = read_scenario(file, CHECK_NAMES), RunWriter(run, None, 0)
+    scenario, keeper = read_scenario(file, ALL_CHECK_IDS), RunWriter(run, None, 0)
     saved = tuple(
         CaptionedPicture(caption=name, path=keeper.keep(jpeg, ".jpg")) for name, jpeg in scenario.pictures.items()
     )

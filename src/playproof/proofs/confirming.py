@@ -2,12 +2,12 @@
 
 from pydantic import BaseModel, Field
 
-from playproof.check.playback.takes import read_text_scenario
 from playproof.proofs.asking import BlindError, CostLimitError, Judge
 from playproof.proofs.evidence import Confirmation, Proof
 from playproof.proofs.features import Feature
 from playproof.proofs.trial_summary import chosen_frames, inputs_of, measured_in
 from playproof.proofs.wording import GUARD, PROMPTS
+from playproof.suites.scenarios import read_text_scenario
 
 UNSEEN = Confirmation(confirmed=None, reason="No judge that can see has looked at its frames.")
 UNPAID = Confirmation(

@@ -2,10 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
-from playproof.check.playback.takes import GameSetup
 from playproof.proofs.asking import Judge
 from playproof.proofs.confirming import confirm
-from playproof.proofs.evidence import Proof, TrialRequest
+from playproof.proofs.evidence import Proof, Trial, TrialRequest
 from playproof.proofs.features import Feature
 from playproof.proofs.requirements import RequirementsFrozen
 from playproof.proofs.rules import refusal
@@ -15,6 +14,7 @@ from playproof.proofs.trial_summary import chosen_frames
 from playproof.proofs.trials import TrialRunner
 from playproof.runs.writer import RunWriter
 from playproof.scenario.parser import SUFFIX
+from playproof.scenario.playback import GameSetup
 
 # The most requests that the play-tester makes to write the proofs of a list of requirements.
 PROVING_TURNS = 8

@@ -1,9 +1,9 @@
 """What a proof must have to count for a feature."""
 
-from playproof.check.playback.proof import shortcut
-from playproof.check.playback.takes import read_text_scenario
 from playproof.proofs.evidence import Proof
 from playproof.proofs.features import Feature, Shown
+from playproof.proofs.weighing import shortcut
+from playproof.suites.scenarios import read_text_scenario
 
 ONLY_TEXT = (
     "Its key input is seen to change nothing but words, and text proves only text. Expect the thing itself: "
@@ -12,7 +12,7 @@ ONLY_TEXT = (
 
 
 def refusal(feature: Feature, proof: Proof) -> str | None:
-    """Why it does not count."""
+    """Why a proof does not count for this feature. None if it does."""
     if not proof.trial.holds:
         return proof.trial.detail
     if reason := shortcut(read_text_scenario(proof.trial.scenario)):

@@ -11,7 +11,6 @@ from types import MappingProxyType
 
 from pydantic import BaseModel, Field
 
-from playproof.check.playback.takes import read_text_scenario
 from playproof.errors import UsageError
 from playproof.proofs.asking import BlindError, Judge
 from playproof.proofs.evidence import Evidence, Proof, Trial, TrialRequest
@@ -23,6 +22,7 @@ from playproof.proofs.trials import TrialRunner
 from playproof.proofs.wording import GUARD, PROMPTS
 from playproof.runs.records import Record
 from playproof.scenario.steps import VOCABULARY, Form, Step, StepPrefix
+from playproof.suites.scenarios import read_text_scenario
 
 OPENING = 'screenshot "The first screen"\nstart\nwait 1s\n'
 MOST_ATTEMPTS = 12

@@ -6,14 +6,15 @@ from itertools import count
 from pathlib import Path
 from typing import Self
 
-from playproof.check.playback.batch import Pool
-from playproof.check.playback.proof import unfit, weigh
-from playproof.check.playback.takes import GameSetup, Playback, PlaybackRequest, read_text_scenario
 from playproof.errors import UsageError
 from playproof.player.findings import CaptionedPicture
 from playproof.proofs.evidence import Proof, Trial, TrialPlayed, TrialRequest
+from playproof.proofs.weighing import unfit, weigh
 from playproof.runs.writer import RunWriter
+from playproof.scenario.playback import GameSetup, Playback, PlaybackRequest
+from playproof.scenario.runner import GameRunner
 from playproof.scenario.steps import EvidenceKind, Scenario
+from playproof.suites.scenarios import read_text_scenario
 
 NOT_CONTRASTED = "It was not played without its key input."
 
@@ -23,7 +24,7 @@ class TrialRunner:
 
     def __init__(self, run: RunWriter, setup: GameSetup, key: str) -> None:
         self.run, self.setup, self.key = run, setup, key
-        self._pool: Pool | None = None
+        self._browsers: GameRunner | None = None
 
     @property
     def venue(self) -> GameSetup:
@@ -36,9 +37,9 @@ class TrialRunner:
         self._close_browsers()
 
     def _close_browsers(self) -> None:
-        if self._pool:
-            self._pool.__exit__()
-        self._pool = None
+        if self._browsers:
+            self._browsers.close()
+        self._browsers = None
 
     def trials(self, plays: Sequence[TrialRequest]) -> list[Trial]:
         return [proof.trial for proof in self.play(plays)]
@@ -61,25 +62,24 @@ class TrialRunner:
             except UsageError as error:
                 trial = Trial(seed=play.seed or 0, scenario=play.scenario, holds=False, detail=str(error))
                 self._log(play, Proof(trial=trial, refusal=trial.detail))
-        playbacks = {
+        requests = {
             play: PlaybackRequest(
                 scenario, play.seed, play.contrast, play.seen, story=play.seen and play.contrast, clip=play.clip
             )
             for play, scenario in scenarios.items()
         }
-
         finished = count(1)
 
         def played(index: int, playback: Playback) -> None:
-            play = list(playbacks)[index]
+            play = list(requests)[index]
             self._log(play, self._proof(play, scenarios[play], playback))
-            self.run.doing(f"played {next(finished)} of {len(playbacks)} scenarios")
+            self.run.doing(f"played {next(finished)} of {len(requests)} scenarios")
 
-        if playbacks:
-            if not self._pool or self._pool.venue != setup:
+        if requests:
+            if not self._browsers or self._browsers.setup != setup:
                 self._close_browsers()
-                self._pool = Pool(setup)
-            self._pool.play(list(playbacks.values()), played)
+                self._browsers = GameRunner(setup)
+            self._browsers.play(list(requests.values()), played)
 
     def _proof(self, play: TrialRequest, scenario: Scenario, playback: Playback) -> Proof:
         trial, without = self._trial(play, playback), playback.without

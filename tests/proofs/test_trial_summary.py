@@ -1,5 +1,5 @@
-from playproof.check.playback.takes import read_text_scenario
 from playproof.proofs.trial_summary import inputs_of
+from playproof.suites.scenarios import read_text_scenario
 
 
 def test_a_judge_is_told_of_every_wait_and_not_of_the_words_waited_for():
