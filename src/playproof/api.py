@@ -16,7 +16,7 @@ from playproof.play.result import PlayResult
 from playproof.proofs.status import ProofStatus, RequirementStatus
 from playproof.runs.listing import RunSummary, list_runs
 from playproof.scenario.parser import scenario_files
-from playproof.suites.suites import CHECKS
+from playproof.suites.table import ALL_CHECK_IDS
 
 __all__ = [
     "BuildResult",
@@ -81,7 +81,7 @@ def check_game(
     asked = {
         "game": fspath(game),
         "suite": None if suite == "none" else suite,
-        "skip": list(CHECKS) if suite == "none" else _words(skip),
+        "skip": list(ALL_CHECK_IDS) if suite == "none" else _words(skip),
         "scenarios": [str(file) for given in places for file in scenario_files(Path(given))],
         "query": query,
         "awkward": awkward,

@@ -16,7 +16,7 @@ from tests.stored import unpack
 EVERYTHING = """
 import importlib, pkgutil, playproof
 from pathlib import Path
-from playproof.results.report.page import write_report
+from playproof.kinds import write_report
 from playproof.runs.folder import Run
 
 for module in pkgutil.walk_packages(playproof.__path__, "playproof."):

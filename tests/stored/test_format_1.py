@@ -4,7 +4,7 @@ import json
 import pytest
 
 from playproof.errors import UsageError
-from playproof.results.report.page import write_report
+from playproof.kinds import write_report
 from playproof.runs.folder import Run
 from tests.building import DONE
 from tests.checking import playproof

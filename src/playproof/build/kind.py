@@ -1,35 +1,43 @@
-"""Starts a build, or takes one up again, once all that it needs is known to work. It always leaves a report."""
+"""The build as a kind of run: starts one, or takes one up again, once all that it needs is known to work."""
 
 from collections.abc import Iterable
-from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from playproof.agent.events import one_line
+from pydantic import JsonValue
+
+from playproof.agent.events import Told, one_line
 from playproof.agent.limits import Limits
 from playproof.agent.rules import choose_rules
 from playproof.browser.display import input_mode
+from playproof.build import export, report
 from playproof.build.builder import build
-from playproof.build.cost import require_prices
-from playproof.build.events import BuildBegan, BuildHalted, BuildResumed, SmallContext
-from playproof.build.others.adapter import choose_agent
+from playproof.build.events import BuildBegan, BuildHalted, BuildResumed, SmallContext, Snapshot
+from playproof.build.others.adapter import choose_agent, shipped_agents
 from playproof.build.others.installation import try_agent
-from playproof.build.request import KIND, BuildRequest
+from playproof.build.request import KIND, BuildRequest, current_request
 from playproof.build.result import BuildResult
-from playproof.build.task import choose_task
+from playproof.build.snapshots import REPOSITORY
+from playproof.build.summary import summary
+from playproof.build.task import Task, choose_task
 from playproof.build.workspace import require_few_files, require_workdir
+from playproof.check.kind import CHECK
+from playproof.check.replaying import rescore_checks, verify_checks
 from playproof.check.runner import require_browser
 from playproof.config.settings import Settings
-from playproof.decisions.deciders import open_decider
 from playproof.errors import UsageError
 from playproof.judge.request import ModelChoice
+from playproof.judge.rubric import Rubric, choose_rubric, rubric_from
+from playproof.lifecycle.kind import Brief, RunKind
+from playproof.lifecycle.models import RunModels
 from playproof.models.chat import Sampling
-from playproof.models.connect import open_model
-from playproof.models.context_size import require_chosen_context, small_context
-from playproof.proofs.asking import open_judges
-from playproof.results.report.page import write_report
+from playproof.models.context_size import small_context
+from playproof.pages.page import REPORT
+from playproof.proofs.requirements import RequirementsFrozen
+from playproof.runs import inbox
 from playproof.runs.folder import Run
-from playproof.runs.writer import Watcher, reopen_run, start_run
+from playproof.runs.records import RunStatus
+from playproof.runs.writer import Watcher
 from playproof.sandbox.box import try_sandbox
 from playproof.sandbox.policy import SandboxPolicy
 
@@ -53,74 +61,76 @@ class BuildOptions:
     """The model that confirms proofs, as NAME or NAME@URL. None is the one that builds."""
 
 
-def start_build(order: BuildOptions, settings: Settings, watcher: Watcher | None = None) -> BuildResult:
-    return carry_out(build_request(order, settings), settings, watcher)
+def start_build(options: BuildOptions, settings: Settings, watcher: Watcher | None = None) -> BuildResult:
+    return _carry_out(build_request(options, settings), settings, watcher)
 
 
-def carry_out(
+def resume_build(run: Run, flags: Settings, settings: Settings, watcher: Watcher | None = None) -> BuildResult:
+    request = current_request(run)
+    status = run.ending().status
+    if status is RunStatus.RUNNING:
+        raise UsageError(f"{run.id} is still running. `playproof tell {run.id} TEXT` sends it a message.")
+    was = request.limits
+    limits = Limits(
+        minutes=flags.minutes or was.minutes, turns=flags.max_turns or was.turns, cost=flags.max_cost or was.cost
+    )
+    more = limits != was or bool(inbox.unread(run, {told.letter for told in run.events(Told) if told.letter}))
+    if status is RunStatus.FINISHED and not more:
+        return BuildResult.read(run, BUILD.write_report(run))
+    if request.one_shot and more:
+        raise UsageError(f"{run.id} is a one-shot, which has one request and no budget to raise. Start a new build.")
+    judge = request.judge.moved_with(request.builder, flags.base_url) if request.judge else None
+    changes = {"limits": limits, "base_url": flags.base_url or request.base_url, "judge": judge}
+    return _carry_out(request.model_copy(update=changes), settings, watcher, run, flags.max_tokens, more=more)
+
+
+def _carry_out(
     request: BuildRequest,
     settings: Settings,
     watcher: Watcher | None,
     run: Run | None = None,
+    max_tokens: int | None = None,
     *,
     more: bool = False,
-    max_tokens: int | None = None,
 ) -> BuildResult:
     """Builds in a new run, or in `run`. With `more`, an agent that had stopped goes on, under the request's limits."""
-    doing = watcher.doing if watcher else None
     if request.workdir:
         require_workdir(request.workdir, run.path.parent if run else settings.runs)
         if not run:
             require_few_files(request.workdir, settings.runs, settings.cache)
-    with ExitStack() as stack:
-        client = stack.enter_context(open_model(request.model, request.base_url, settings.timeout, doing, max_tokens))
-        [judge] = (
-            stack.enter_context(open_judges([request.judge], settings.timeout, doing, max_tokens))
-            if request.judge
-            else [client]
-        )
-        decider = stack.enter_context(closing(open_decider(request.decider, request.decider_url)))
-        require_chosen_context(client, request.context)
+    with RunModels(settings, watcher, max_tokens) as models:
+        client = models.open_builder(request, request.context)
+        judge = models.open_judges([request.judge])[0] if request.judge else client
+        decider = models.open_decider(request.decider, request.decider_url)
         if request.limits.cost:
-            require_prices([client, judge], decider, "--max-turns")
+            models.require_prices("--max-turns")
         if not request.one_shot:
             try_sandbox(request.walls)
         if request.agent:
             request.agent.wire_for(client.endpoint)
             request = request.model_copy(update={"agent": try_agent(request.agent, request.walls)})
         require_browser(settings.model_copy(update={"input": request.input}))
-        subject = request.task.name or one_line(request.task.prompt.partition("\n")[0], 60)
-        writing = reopen_run(run, watcher) if run else start_run(settings.runs, KIND, subject, request, watcher)
-        try:
-            with writing as writer:
-                run = writer.run
-                writer.log(BuildBegan(id=run.id))
-                if not request.context and (problem := small_context(client)):
-                    writer.log(SmallContext(problem=problem))
-                if more:
-                    writer.log(BuildResumed(limits=request.limits))
-                try:
-                    build(writer, settings, client, decider, judge)
-                except BaseException:
-                    writer.log(BuildHalted(id=run.id))
-                    raise
-        finally:
-            report = write_report(run) if run else Path()
-    return BuildResult.read(writer.run, report)
+        with BUILD.open_run(subject_of_task(request.task), request, settings, watcher, run) as writer:
+            if not request.context and (problem := small_context(client)):
+                writer.log(SmallContext(problem=problem))
+            if more:
+                writer.log(BuildResumed(limits=request.limits))
+            build(writer, settings, client, decider, judge)
+    return BuildResult.read(writer.run, writer.path / REPORT)
 
 
-def build_request(order: BuildOptions, settings: Settings) -> BuildRequest:
+def build_request(options: BuildOptions, settings: Settings) -> BuildRequest:
     """Finds every mistake that can be found without a server."""
-    task = choose_task(order.prompt, order.task, order.requirements)
+    task = choose_task(options.prompt, options.task, options.requirements)
     rules = choose_rules(settings.rules, settings.without)
     if not settings.model:
         raise UsageError("Say which model builds: --model PROVIDER/NAME, such as llamacpp/qwen or openai/gpt-5.")
-    if order.one_shot and order.workdir:
+    if options.one_shot and options.workdir:
         raise UsageError("A one-shot cannot read a project. Leave out --one-shot or --workdir.")
-    agent = choose_agent(order.agent)
-    if agent and order.one_shot:
+    agent = choose_agent(options.agent)
+    if agent and options.one_shot:
         raise UsageError("A one-shot has no agent. Leave out --one-shot or --agent.")
-    ours = not (order.one_shot or agent)
+    ours = not (options.one_shot or agent)
     if ours and settings.effort and settings.decider.startswith("fixed:"):
         raise UsageError(f"--effort and --decider {settings.decider} both say how hard to think. Leave one out.")
     return BuildRequest(
@@ -133,22 +143,22 @@ def build_request(order: BuildOptions, settings: Settings) -> BuildRequest:
         label=settings.label,
         input=input_mode(settings.input),
         limits=Limits(minutes=settings.minutes or task.minutes, turns=settings.max_turns, cost=settings.max_cost),
-        one_shot=order.one_shot,
+        one_shot=options.one_shot,
         agent=agent,
-        blind=order.blind,
-        workdir=order.workdir.expanduser().resolve() if order.workdir else None,
+        blind=options.blind,
+        workdir=options.workdir.expanduser().resolve() if options.workdir else None,
         rules=rules if ours else (),
         decider=settings.decider if ours else "rules",
         decider_url=settings.decider_url if ours else None,
-        judge=ModelChoice(model=settings.model, base_url=settings.base_url).beside(order.judge)
-        if order.judge
+        judge=ModelChoice(model=settings.model, base_url=settings.base_url).beside(options.judge)
+        if options.judge
         else None,
         walls=SandboxPolicy(
-            confined=not order.unconfined,
-            network=order.allow_network,
+            confined=not options.unconfined,
+            network=options.allow_network,
             memory_mb=settings.sandbox_memory_mb,
             processes=settings.sandbox_processes,
-            mounts=_mounts(order.mounts),
+            mounts=_mounts(options.mounts),
         ),
     )
 
@@ -159,3 +169,56 @@ def _mounts(mounts: Iterable[Path]) -> tuple[Path, ...]:
         if not folder.is_dir() or folder == folder.parent:
             raise UsageError(f"--mount {folder} must be a folder of programs, such as the one where Node is installed.")
     return folders
+
+
+def subject_of_task(task: Task) -> str:
+    return task.name or one_line(task.prompt.partition("\n")[0], 60)
+
+
+def rubric_of_task(task: Task) -> Rubric | None:
+    if task.rubric:
+        return choose_rubric(task.rubric)
+    return rubric_from(task.requirements) if task.requirements else None
+
+
+def keeps_snapshots(run: Run) -> bool:
+    """Whether a run still has every snapshot that it took, which an export leaves out."""
+    return (run.path / REPOSITORY).exists() or not run.events(Snapshot)
+
+
+def _brief(run: Run) -> Brief:
+    task, frozen = current_request(run).task, run.events(RequirementsFrozen)
+    rubric = rubric_of_task(task)
+    if not rubric and frozen and frozen[0].requirements:
+        rubric = rubric_from(frozen[0].requirements)
+    return Brief(task.prompt, rubric)
+
+
+def _reused_settings(run: Run) -> dict[str, JsonValue]:
+    """An agent that Playproof ships, and that nobody has altered, needs no trust."""
+    settings = run.header.settings
+    agent = settings.get("agent")
+    if isinstance(agent, dict) and (name := str(agent.get("name"))) in shipped_agents():
+        shipped = choose_agent(name)
+        if shipped and shipped.adapter.model_dump(mode="json") == agent.get("adapter"):
+            return settings | {"agent": None}
+    return settings
+
+
+BUILD: RunKind[BuildOptions, BuildResult] = RunKind(
+    KIND,
+    start=start_build,
+    summary=summary,
+    page=report.page,
+    resume=resume_build,
+    verify=verify_checks,
+    rescore=rescore_checks,
+    brief=_brief,
+    began=BuildBegan,
+    halted=BuildHalted,
+    inside=(CHECK,),
+    reused_settings=_reused_settings,
+    keeps_workspace=keeps_snapshots,
+    trajectory=export.trajectory,
+    ranks_proofs=True,
+)

@@ -1,4 +1,4 @@
-"""Checks games, each in a run of its own, and says whether the results are good enough."""
+"""The check as a kind of run: checks games, each in a run of its own, and says whether they are good enough."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -6,45 +6,34 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from pydantic import JsonValue
+
 from playproof.browser.game import BUILD_FOLDERS, locate_game
-from playproof.check.playback.shrinking import shrink
-from playproof.check.playback.takes import GameSetup
-from playproof.check.results import CHECK_IDS, CheckRequest, CheckResult, Shortened, Status, Verdict
+from playproof.check import report
+from playproof.check.kept_game import kept_game
+from playproof.check.replaying import KIND, VARIES, rescore_checks, verify_checks
+from playproof.check.results import CheckRequest, CheckResult, Shortened, Status, Verdict
 from playproof.check.runner import GAME_FOLDER, read_request, run_check
+from playproof.check.summary import CheckedGame as CheckedGame
+from playproof.check.summary import summary
 from playproof.config.settings import Settings
 from playproof.errors import UsageError
-from playproof.proofs.status import ProofStatus, RequirementStatus, requirement_statuses
-from playproof.results.report.page import write_report
+from playproof.lifecycle.kind import Brief, RunKind
+from playproof.pages.page import REPORT
 from playproof.runs.folder import Run
 from playproof.runs.listing import find_run
 from playproof.runs.records import score_text
-from playproof.runs.writer import RunWriter, Watcher, start_run
+from playproof.runs.writer import RunWriter, Watcher
 from playproof.scenario.notes import notes_beside, read_notes
 from playproof.scenario.parser import SUFFIX
-from playproof.suites.suites import CHECKS
+from playproof.scenario.playback import GameSetup
+from playproof.scenario.shrinking import shrink
+from playproof.suites.scenarios import game_setup
+from playproof.suites.table import ALL_CHECK_IDS, SUITES
 
-Sequel = Callable[[RunWriter, CheckRequest, CheckResult, GameSetup], None]
+# Work that is done in a check's run once the game is scored.
+FollowUp = Callable[[RunWriter, CheckRequest, CheckResult, GameSetup], None]
 HOST = re.compile(r"([a-z0-9]([a-z0-9.-]*[a-z0-9])?|\[[0-9a-f:]+\])(:\d{1,5})?")
-
-
-@dataclass(frozen=True)
-class CheckedGame:
-    run: Run
-    request: CheckRequest
-    result: CheckResult
-    report: Path
-
-    @property
-    def requirements(self) -> tuple[RequirementStatus, ...]:
-        return requirement_statuses(self.run)
-
-    @property
-    def unproved(self) -> list[str]:
-        return [f"{each.id} is {each.status}" for each in self.requirements if each.status is not ProofStatus.PROVED]
-
-    @property
-    def shrunk(self) -> list[Shortened]:
-        return self.run.events(Shortened)
 
 
 @dataclass(frozen=True)
@@ -77,8 +66,8 @@ class PassMark:
 
 
 def _worse(before: Sequence[Verdict], now: Sequence[Verdict]) -> list[str]:
-    """`smooth` depends on the machine, so it never counts as having got worse."""
-    excused = {verdict.id for verdict in before if verdict.status is not Status.PASS} | {"smooth"}
+    """A check that depends on the machine never counts as having got worse."""
+    excused = {verdict.id for verdict in before if verdict.status is not Status.PASS} | {VARIES}
     return [
         f"{each.id} is now {each.status}" for each in now if each.status is not Status.PASS and each.id not in excused
     ]
@@ -101,15 +90,16 @@ def check_games(
     requests = [_with_notes(request) for request in requests]
     for request in requests:
         _, scenarios = read_request(request)
-        checks = set(CHECK_IDS[request.suite] if request.suite else CHECKS) - set(request.skip)
+        checks = set(SUITES[request.suite].check_ids if request.suite else ALL_CHECK_IDS) - set(request.skip)
         if not checks and not scenarios and not extras.requirements:
             raise UsageError(
                 "There is nothing to check: every check is left out, and there is no scenario. Add --scenario FILE."
             )
-        for host in (host for host in request.allow_hosts if not HOST.fullmatch(host)):
-            raise UsageError(f"'{host}' is not a host to allow. Write it as example.com or localhost:3000.")
+        for host in request.allow_hosts:
+            if not HOST.fullmatch(host):
+                raise UsageError(f"'{host}' is not a host to allow. Write it as example.com or localhost:3000.")
     with ExitStack() as stack:
-        after: list[Sequel] = [_shrink_failures] * extras.shrink
+        after: list[FollowUp] = [_shrink_failures] if extras.shrink else []
         if extras.requirements:
             after.append(stack.enter_context(_proving(extras.requirements, settings, watcher)))
         for request in requests:
@@ -121,14 +111,15 @@ def _with_notes(request: CheckRequest) -> CheckRequest:
     return request.model_copy(update={"notes": str(notes)}) if notes and not request.notes else request
 
 
-def _shrink_failures(run: RunWriter, request: CheckRequest, result: CheckResult, venue: GameSetup) -> None:
+def _shrink_failures(run: RunWriter, request: CheckRequest, result: CheckResult, setup: GameSetup) -> None:
     for scenario, verdict in zip(read_request(request)[1], result.scenarios, strict=False):
         run.doing(f"shrinking {scenario.name}")
         seed = request.seed if scenario.seed is None else scenario.seed
-        if verdict.status is Status.FAIL and (shrunk := shrink(venue, scenario, seed)):
+        if verdict.status is Status.FAIL and (shrunk := shrink(setup, scenario, seed)):
             path = run.path / "scenarios" / f"{scenario.name}.short{SUFFIX}"
             path.parent.mkdir(exist_ok=True)
-            path.write_text(f"seed {seed}\n" * (scenario.seed is None) + shrunk.scenario.text, encoding="utf-8")
+            seed_line = f"seed {seed}\n" if scenario.seed is None else ""
+            path.write_text(seed_line + shrunk.scenario.text, encoding="utf-8")
             for name, picture in scenario.pictures.items():
                 (path.parent / Path(name).name).write_bytes(picture)
             counts = {"steps": len(shrunk.scenario.steps), "steps_before": shrunk.steps_before}
@@ -136,10 +127,10 @@ def _shrink_failures(run: RunWriter, request: CheckRequest, result: CheckResult,
 
 
 @contextmanager
-def _proving(file: Path, settings: Settings, watcher: Watcher | None) -> Iterator[Sequel]:
+def _proving(file: Path, settings: Settings, watcher: Watcher | None) -> Iterator[FollowUp]:
     # Most checks need no model, and its client is slow to import.
+    from playproof.lifecycle.models import RunModels
     from playproof.models.chat import Sampling
-    from playproof.models.connect import open_model
     from playproof.proofs.asking import Judge
     from playproof.proofs.proving import prove_by_tester
     from playproof.proofs.requirements import read_requirements
@@ -147,35 +138,24 @@ def _proving(file: Path, settings: Settings, watcher: Watcher | None) -> Iterato
     requirements = read_requirements(file)
     if not settings.model:
         raise UsageError("--requirements needs a model to play-test with. Add --model PROVIDER/NAME.")
-    with open_model(settings.model, settings.base_url, settings.timeout, watcher.doing if watcher else None) as client:
-        yield lambda run, request, _, venue: prove_by_tester(
-            Judge(client, run, Sampling(effort=settings.effort)), venue, requirements, request.seed
+    with RunModels(settings, watcher) as models:
+        client = models.open(settings.model, settings.base_url)
+        yield lambda run, request, _, setup: prove_by_tester(
+            Judge(client, run, Sampling(effort=settings.effort)), setup, requirements, request.seed
         )
 
 
 def check_game(
-    request: CheckRequest, settings: Settings, watcher: Watcher | None, after: Sequence[Sequel] = ()
+    request: CheckRequest, settings: Settings, watcher: Watcher | None, after: Sequence[FollowUp] = ()
 ) -> CheckedGame:
-    """A run that is interrupted, or ends in a fault, gets its report too."""
-    opening = start_run(settings.runs, "check", subject_of(request.game), request, watcher)
-    run = None
-    try:
-        with opening as writer:
-            run = writer.run
-            result = run_check(writer, request, settings)
-            for sequel in after:
-                game = replace(locate_game(request.game), keep_in=writer.path / GAME_FOLDER)
-                notes = read_notes(request.notes)
-                sequel(
-                    writer,
-                    request,
-                    result,
-                    GameSetup(game, settings, result.suite, result.input, request.allow_hosts, notes=notes),
-                )
-    finally:
-        report = write_report(run) if run else None
-    assert run and report
-    return CheckedGame(run, request, result, report)
+    with CHECK.open_run(subject_of(request.game), request, settings, watcher) as writer:
+        result = run_check(writer, request, settings)
+        for step in after:
+            game = replace(locate_game(request.game), keep_in=writer.path / GAME_FOLDER)
+            notes = read_notes(request.notes)
+            setup = game_setup(game, settings, result.suite, result.input, request.allow_hosts, notes=notes)
+            step(writer, request, result, setup)
+    return CheckedGame(writer.run, request, result, writer.path / REPORT)
 
 
 def subject_of(game: str) -> str:
@@ -185,3 +165,20 @@ def subject_of(game: str) -> str:
     path = path.parent if path.stem.lower() == "index" else path
     # Two games that are each in a folder called dist are two entrants.
     return f"{path.parent.name}/{path.name}" if path.name in BUILD_FOLDERS else path.name
+
+
+def _reused_settings(run: Run) -> dict[str, JsonValue]:
+    """The game is taken from where it first was only if the run keeps no copy."""
+    return run.header.settings | {"game": None} if kept_game(run) else run.header.settings
+
+
+CHECK: RunKind[CheckRequest, CheckedGame] = RunKind(
+    KIND,
+    start=check_game,
+    summary=summary,
+    page=report.page,
+    verify=verify_checks,
+    rescore=rescore_checks,
+    brief=lambda run: Brief(game=str(run.header.settings["game"])),
+    reused_settings=_reused_settings,
+)

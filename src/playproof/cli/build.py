@@ -1,15 +1,12 @@
 """`playproof build`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option
 
 from playproof.cli import options
 from playproof.errors import UsageError
-
-if TYPE_CHECKING:
-    from playproof.build.result import BuildResult
 
 Minutes = Annotated[float | None, Option("--minutes", help="The limit of active time.", show_default="the task's")]
 MaxTurns = Annotated[int | None, Option("--max-turns", help="The limit of requests to the model.")]
@@ -18,19 +15,6 @@ Timeout = Annotated[
     float | None,
     Option("--timeout", metavar="SECONDS", help="How long the model's server may be silent.", show_default="1800"),
 ]
-
-ENDINGS = {
-    "finished": "The build is finished.",
-    "incomplete": "The build is incomplete.",
-    "time_limit": "The build ran out of time. `playproof resume {id} --minutes N` goes on.",
-    "turn_limit": "The build ran out of turns. `playproof resume {id} --max-turns N` goes on.",
-    "cost_limit": "The build reached its limit of cost. `playproof resume {id} --max-cost N` goes on.",
-    "stuck": "The agent was stuck. `playproof tell {id} ADVICE`, then `playproof resume {id}`, goes on.",
-    "refused": "The model, or its provider's filter, refused to go on. What it had written was scored.",
-    "crashed": "The agent's program failed, and what it had written was scored. agent.log, in the run, says why.",
-    "cut_off": "The reply was cut off, so it scores 0. A larger --max-tokens or context may let it finish.",
-    "no_page": "The reply held no page, so it scores 0.",
-}
 
 
 def build(
@@ -80,7 +64,7 @@ def build(
 ) -> None:
     """Have a model build a game, then score it by playing it."""
     flags = dict(locals())
-    from playproof.cli.output import progress
+    from playproof.cli.output import progress, show
     from playproof.config.settings import Settings, load_settings
 
     if (one_shot or agent not in (None, "playproof")) and (decider or decider_url):
@@ -89,9 +73,9 @@ def build(
         )
     settings = load_settings(**{name: flags[name] for name in flags.keys() & Settings.model_fields.keys()})
     with progress() as watcher:
-        from playproof.build.kind import BuildOptions, start_build
+        from playproof.build.kind import BUILD, BuildOptions, start_build
 
-        order = BuildOptions(
+        asked = BuildOptions(
             prompt,
             task,
             one_shot,
@@ -104,36 +88,5 @@ def build(
             requirements,
             judge,
         )
-        result = start_build(order, settings, watcher)
-    show_build(result, as_json=as_json)
-
-
-def show_build(result: "BuildResult", *, as_json: bool) -> None:
-    from playproof.cli.output import print_json, say
-    from playproof.results.report.builds import advice_on_proofs
-    from playproof.results.report.wording import plural
-    from playproof.runs.folder import Run
-    from playproof.runs.records import score_text
-
-    if as_json:
-        print_json(result)
-        return
-    figures = result.statistics
-    cost = "cost unknown" if figures.cost is None else f"${figures.cost:.2f}"
-    tokens = f"{'about ' * figures.tokens_estimated}{figures.input_tokens:,} tokens in, {figures.output_tokens:,} out"
-    turns = "1 turn" if figures.turns == 1 else f"{figures.turns} turns"
-    others = figures.calls - figures.turns
-    calls = f"{turns} and {plural(others, 'other request')}" if others else turns
-    ending = ENDINGS[result.status].format(id=result.run.name)
-    say(f"{result.proved.text}. {ending}" if result.proved else ending)
-    for each in result.requirements:
-        say(each.line)
-    if advice := advice_on_proofs(Run.open(result.run)):
-        say(advice)
-    meaning = ", for checks that show only that a game runs" if result.proved else ""
-    say(f"score   {score_text(result.score, result.score_max)}{meaning}")
-    if short := [check.id for check in result.checks if check.status != "pass"]:
-        say(f"missed  {', '.join(short)}")
-    say(f"spent   {figures.seconds / 60:.1f} minutes, {calls}, {tokens}, {cost}")
-    say(f"game    {result.workspace}")
-    say(f"report  {result.report}")
+        result = start_build(asked, settings, watcher)
+    show(BUILD, result, as_json=as_json)

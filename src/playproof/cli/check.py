@@ -6,14 +6,17 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Exit, Option
 
 from playproof.cli import options
+from playproof.suites import SUITE_NAMES
 
 if TYPE_CHECKING:
-    from playproof.check.kind import CheckedGame
+    from playproof.check.summary import CheckedGame
 
 
 def check(
     games: Annotated[list[str], Argument(metavar="GAME...", help="A folder, an HTML file or a URL.")],
-    suite: Annotated[str | None, Option(metavar="voxel|basic|none", help="Left out, it is chosen by the code.")] = None,
+    suite: Annotated[
+        str | None, Option(metavar="|".join([*SUITE_NAMES, "none"]), help="Left out, it is chosen by the code.")
+    ] = None,
     scenario: Annotated[list[Path] | None, Option(metavar="FILE|DIR", help="Also play these scenarios.")] = None,
     shrink: Annotated[bool, Option("--shrink", help="Cut each failing scenario down to its fewest steps.")] = False,
     awkward: Annotated[bool, Option(help="Try other frame rates, small windows and a lost focus.")] = True,
@@ -37,12 +40,13 @@ def check(
     """Play-test games with a real mouse and keyboard."""
     from playproof.check.kind import Extras, PassMark, check_games, read_baseline
     from playproof.check.results import CheckRequest
-    from playproof.cli.output import print_json, progress, say
+    from playproof.check.summary import headline, summary
+    from playproof.cli.output import print_json, print_lines, progress, say
     from playproof.config.datafiles import validate
     from playproof.config.settings import load_settings
     from playproof.results.junit import write_junit
     from playproof.scenario.parser import scenario_files
-    from playproof.suites.suites import CHECKS
+    from playproof.suites.table import ALL_CHECK_IDS
 
     settings = load_settings(
         runs=runs, seed=seed, input=input, label=label, model=model, base_url=base_url, effort=effort
@@ -51,7 +55,7 @@ def check(
         "suite": None if suite == "none" else suite,
         "input": settings.input,
         "label": settings.label,
-        "skip": list(CHECKS)
+        "skip": list(ALL_CHECK_IDS)
         if suite == "none"
         else [name.strip() for names in skip or () for name in names.split(",")],
         "scenarios": [str(file) for given in scenario or () for file in scenario_files(given)],
@@ -70,8 +74,9 @@ def check(
                 say(headline(checked), stderr=True)
     if as_json:
         print_json([as_value(checked) for checked in checks] if len(checks) > 1 else as_value(checks[0]))
-    for checked in () if as_json else checks:
-        show(checked, bar.shortfalls(checked.result) + checked.unproved)
+    else:
+        for checked in checks:
+            print_lines(summary(checked, bar.shortfalls(checked.result) + checked.unproved))
     if junit:
         write_junit(junit, checks)
     raise Exit(int(any(bar.shortfalls(checked.result) or checked.unproved for checked in checks)))
@@ -86,26 +91,3 @@ def as_value(checked: "CheckedGame") -> dict[str, object]:
         "requirements": checked.requirements,
         "shrunk": checked.shrunk,
     }
-
-
-def headline(checked: "CheckedGame") -> str:
-    from playproof.runs.records import score_text
-
-    result = checked.result
-    score = f"score {score_text(result.score, result.score_max)} on the {result.suite} suite, " * bool(result.checks)
-    counted = next((each.requirements for each in reversed(checked.run.scores())), None)
-    proved = f"{'' if counted.complete else 'incomplete, '}{counted.text}, " if counted else ""
-    return f"{checked.run.header.subject}: {proved}{score}seed {checked.request.seed}, {result.input} input"
-
-
-def show(checked: "CheckedGame", shortfalls: list[str]) -> None:
-    from playproof.cli.output import say
-
-    say(f"\n{headline(checked)}")
-    if checked.result.suite_reason and checked.result.checks:
-        say(f"  suite: chosen because {checked.result.suite_reason}")
-    for each in checked.requirements:
-        say(f"  {each.line}")
-    if shortfalls:
-        say(f"  not met: {', '.join(shortfalls)}")
-    say(f"  report: {checked.report}")

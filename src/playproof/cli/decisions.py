@@ -27,7 +27,7 @@ def export(names: RunNames = None, runs: options.Runs = None, as_json: options.J
 
     from playproof.cli.output import print_json, say
     from playproof.config.settings import load_settings
-    from playproof.operations.decisions import export_decisions
+    from playproof.results.decisions import export_decisions
 
     examples, problems = export_decisions(names or (), load_settings(runs=runs).runs)
     for problem in problems:
@@ -50,7 +50,7 @@ def compare(
     """Compare deciders with the rules, on model-labelled cases."""
     from playproof.cli.output import print_json, progress, say
     from playproof.config.settings import load_settings
-    from playproof.operations.decisions import compare_deciders
+    from playproof.decisions.comparison import compare_deciders
 
     settings = load_settings(runs=runs, decider_url=decider_url, timeout=timeout)
     with progress() as shown:

@@ -7,12 +7,13 @@ from playproof.errors import HarnessError
 def demo(input: options.Input = None, runs: options.Runs = None, as_json: options.Json = False) -> None:
     """Check a sound game and a broken one, and play a mission. It needs no network, model or key."""
     from playproof.check.results import Status
-    from playproof.cli.check import as_value, headline, show
-    from playproof.cli.output import print_json, progress, say
-    from playproof.cli.play import show_play
+    from playproof.check.summary import headline, summary
+    from playproof.cli.check import as_value
+    from playproof.cli.output import print_json, print_lines, progress, say
     from playproof.config.settings import load_settings
     from playproof.machine.demo import play_demo, run_demo, went_as_it_should
     from playproof.play.doom.engine.definitions import NoEngineError
+    from playproof.play.kind import PLAY
 
     settings = load_settings(runs=runs, input=input)
     say("Playing a small voxel game, and then the same game with its camera stuck.\n", stderr=True)
@@ -29,11 +30,12 @@ def demo(input: options.Input = None, runs: options.Runs = None, as_json: option
             say(f"The mission is left out. {error}\n", stderr=True)
     if as_json:
         print_json({"checks": [as_value(checked) for checked in checks], "play": played})
-    for checked in () if as_json else checks:
-        show(checked, [f"{each.id}: {each.detail}" for each in checked.result.checks if each.status is Status.FAIL])
-    if played and not as_json:
-        say("")
-        show_play(played, as_json=False)
+    else:
+        for checked in checks:
+            failed = [f"{each.id}: {each.detail}" for each in checked.result.checks if each.status is Status.FAIL]
+            print_lines(summary(checked, failed))
+        if played:
+            print_lines(["", *PLAY.summary(played)])
     if not went_as_it_should(*checks):
         raise HarnessError(
             "The demo's verdicts are not the known ones, so this browser cannot be trusted. Run `playproof doctor`."

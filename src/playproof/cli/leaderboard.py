@@ -22,9 +22,9 @@ def leaderboard(
     from playproof.cli.output import print_json, say
     from playproof.cli.tables import print_table
     from playproof.config.settings import load_settings
+    from playproof.pages.wording import plural
+    from playproof.results.leaderboard.grids import LEGEND, absences, grids, title
     from playproof.results.reading import read_results
-    from playproof.results.report.grids import LEGEND, absences, grids, title
-    from playproof.results.report.wording import plural
 
     gc.disable()  # Every run stays in memory until the command ends, so the collector would walk them for nothing.
     folder = load_settings(runs=runs).runs

@@ -10,7 +10,6 @@ from playproof.cli.build import Timeout
 from playproof.cli.judge import By, Panel, Requirements, RubricName, Seats, TesterTurns
 
 if TYPE_CHECKING:
-    from playproof.marathon.result import MarathonResult
     from playproof.runs.folder import Run
 
 marathon = Typer(no_args_is_help=True, help="Improve one game round by round, until a stop rule fires.")
@@ -84,18 +83,18 @@ def start(
 ) -> None:
     """Build a game in one shot, or take yours; then plan, build and verify round after round."""
     flags = {name: value for name, value in locals().items() if value is not None}
-    from playproof.cli.output import progress
+    from playproof.cli.output import progress, show
     from playproof.config.datafiles import validate
     from playproof.config.settings import Settings, load_settings
 
     settings = load_settings(**{name: flags[name] for name in flags.keys() & Settings.model_fields.keys()})
     with progress() as watcher:
-        from playproof.marathon.kind import start_marathon
+        from playproof.marathon.kind import MARATHON, start_marathon
         from playproof.marathon.request import MarathonOrder
 
         given = {name: flags[name] for name in flags.keys() & MarathonOrder.model_fields.keys()}
         result = start_marathon(validate(given, MarathonOrder, "The command line"), settings, watcher)
-    show_marathon(result, as_json=as_json)
+    show(MARATHON, result, as_json=as_json)
 
 
 @marathon.command()
@@ -119,10 +118,10 @@ def resume(
 ) -> None:
     """Go on with a marathon, under other stop rules if you give them. Ceilings count what is already spent."""
     flags = dict(locals())
-    from playproof.cli.output import progress
+    from playproof.cli.output import progress, show
     from playproof.config.datafiles import validate
     from playproof.config.settings import Settings, load_settings
-    from playproof.marathon.kind import resume_marathon
+    from playproof.marathon.kind import MARATHON, resume_marathon
     from playproof.marathon.stopping import StopRules
 
     changes = {name: flags[name] for name in (*StopRules.model_fields, "attended")}
@@ -130,15 +129,16 @@ def resume(
     given = validate(limits, Settings, "The command line")
     with progress() as watcher:
         result = resume_marathon(_find(run, runs), given, load_settings(runs=runs, timeout=timeout), watcher, changes)
-    show_marathon(result, as_json=as_json)
+    show(MARATHON, result, as_json=as_json)
 
 
 @marathon.command()
 def status(run: Marathon = None, runs: options.Runs = None, as_json: options.Json = False) -> None:
     """Show the ledger, the open findings and the reviews that are owed."""
-    from playproof.marathon.kind import marathon_status
+    from playproof.cli.output import show
+    from playproof.marathon.kind import MARATHON, marathon_status
 
-    show_marathon(marathon_status(_find(run, runs)), as_json=as_json)
+    show(MARATHON, marathon_status(_find(run, runs)), as_json=as_json)
 
 
 @marathon.command()
@@ -179,14 +179,15 @@ def note(
 ) -> None:
     """Say what you found at the controls. It outranks the judges."""
     flags = {name: value for name, value in locals().items() if value is not None and name != "scenario"}
+    from playproof.cli.output import show
     from playproof.config.datafiles import validate
-    from playproof.marathon.kind import marathon_status
+    from playproof.marathon.kind import MARATHON, marathon_status
     from playproof.marathon.note_taking import leave_note
     from playproof.marathon.notes import Note
 
     given = validate({name: flags[name] for name in flags.keys() & Note.model_fields.keys()}, Note, "The command line")
     leave_note(found := _find(run, runs), given, scenario)
-    show_marathon(marathon_status(found), as_json=as_json)
+    show(MARATHON, marathon_status(found), as_json=as_json)
 
 
 @marathon.command()
@@ -211,54 +212,26 @@ def finish(
     as_json: options.Json = False,
 ) -> None:
     """Have a fresh panel give the final score. No round can follow."""
-    from playproof.cli.output import progress
+    from playproof.cli.output import progress, show
     from playproof.config.settings import load_settings
-    from playproof.marathon.kind import finish_marathon
+    from playproof.marathon.kind import MARATHON, finish_marathon
 
     with progress() as watcher:
         result = finish_marathon(_find(run, runs), load_settings(runs=runs, timeout=timeout), watcher, base_url)
-    show_marathon(result, as_json=as_json)
-
-
-def show_marathon(result: "MarathonResult", *, as_json: bool) -> None:
-    from playproof.cli.output import print_json, say
-
-    if as_json:
-        print_json(result)
-        return
-    say("round  score   gain  forecast  outcome")
-    for line in result.rounds:
-        gain, forecast = ("" if each is None else f"{each:+.1f}" for each in (line.gain, line.forecast))
-        remarks = [line.outcome.replace("_", " "), *(["panel"] * bool(line.panel)), *(["WORLD DRIFT"] * line.drift)]
-        say(f"{line.round:>5}  {line.score:>5.1f}  {gain:>5}  {forecast:>8}  {', '.join(remarks)}")
-    say(f"score    {'none yet' if result.score is None else f'{result.score:g} {result.standing}'}")
-    if result.stopped:
-        say(f"stopped  by the rule '{result.stopped.rule}': {result.stopped.detail}")
-    elif result.status != "finished":
-        say(f"status   {result.status}")
-    spent, share = result.spent, result.verification_share or 0
-    cost = "cost unknown" if spent.cost is None else f"${spent.cost:.2f}"
-    say(f"spent    {spent.seconds / 60:.1f} minutes, {spent.tokens:,} tokens ({share:.0%} on verification), {cost}")
-    say(f"ratchet  {len(result.ratchet)} scenarios; unprotected: {', '.join(result.unprotected) or 'nothing'}")
-    for finding in (finding for finding in result.findings if finding.open):
-        say(f"finding  {finding.number}. {finding.text}")
-    for owed in result.reviews_owed:
-        say(f"owed     a review of round {owed.round}: {owed.why}")
-    if result.game:
-        say(f"game     {result.game}")
-    say(f"report   {result.report}")
+    show(MARATHON, result, as_json=as_json)
 
 
 def _find(name: str | None, runs: Path | None) -> "Run":
     from playproof.config.settings import load_settings
     from playproof.errors import UsageError
     from playproof.marathon.ledger import Ledger
+    from playproof.marathon.request import KIND
     from playproof.runs.listing import find_run, read_runs
 
     folder = load_settings(runs=runs).runs
     if name:
         return Ledger.read(find_run(name, folder)).run
     for stored in reversed(read_runs(folder)[0]):
-        if stored.run.header.kind == "marathon":
+        if stored.run.header.kind == KIND:
             return stored.run
     raise UsageError(f"There is no marathon in {folder}. `playproof marathon start` begins one.")

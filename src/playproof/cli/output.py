@@ -2,8 +2,9 @@
 
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
 
 from pydantic_core import to_json
 from rich.console import Console
@@ -11,6 +12,9 @@ from rich.status import Status
 from rich.text import Text
 
 from playproof.runs.records import Event
+
+if TYPE_CHECKING:
+    from playproof.lifecycle.kind import RunKind
 
 COLOURS = {
     r"^\s*(pass|ok)\b": "green",
@@ -33,6 +37,19 @@ def say(text: str, *, stderr: bool = False) -> None:
 
 def print_json(value: object) -> None:
     sys.stdout.buffer.write(to_json(value, indent=2) + b"\n")
+
+
+def print_lines(lines: Iterable[str]) -> None:
+    for line in lines:
+        say(line)
+
+
+def show(kind: "RunKind[Any, Any]", result: object, *, as_json: bool) -> None:
+    """Prints the result of a run of this kind."""
+    if as_json:
+        print_json(result)
+    else:
+        print_lines(kind.summary(result))
 
 
 class ProgressPrinter:

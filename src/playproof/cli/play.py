@@ -11,7 +11,6 @@ from playproof.cli.build import Timeout
 from playproof.errors import UsageError
 
 if TYPE_CHECKING:
-    from playproof.play.result import PlayResult
     from playproof.play.season import SeasonResult
 
 Wad = Annotated[Path | None, Option("--wad", metavar="FILE", help="A WAD of your own, to take maps from.")]
@@ -47,7 +46,7 @@ def play(
 ) -> None:
     """Have a model, a script or yourself play a level of a shooter through text."""
     flags = dict(locals())
-    from playproof.cli.output import progress
+    from playproof.cli.output import progress, show
     from playproof.config.settings import Settings, load_settings
 
     if (level is None) == (season is None):
@@ -59,41 +58,24 @@ def play(
     settings = load_settings(**{name: flags[name] for name in flags.keys() & Settings.model_fields.keys()})
     # A live status line would write over what a person is typing.
     with nullcontext() if player == "human" else progress() as watcher:
-        from playproof.play.kind import PlayOptions, start_play
+        from playproof.play.kind import PLAY, PlayOptions, start_play
         from playproof.play.season import play_season
 
-        order = PlayOptions(level or "", player, wad, difficulty, not no_monsters, observation, decisions, not no_tools)
+        asked = PlayOptions(level or "", player, wad, difficulty, not no_monsters, observation, decisions, not no_tools)
         if season is not None:
-            played = play_season(season, 1 if seeds is None else seeds, order, settings, watcher)
+            played = play_season(season, 1 if seeds is None else seeds, asked, settings, watcher)
         else:
-            result = start_play(order, settings, watcher)
+            result = start_play(asked, settings, watcher)
     if season is not None:
         show_season(played, as_json=as_json)
     else:
-        show_play(result, as_json=as_json)
-
-
-def show_play(result: "PlayResult", *, as_json: bool) -> None:
-    from playproof.cli.output import print_json, say
-
-    if as_json:
-        print_json(result)
-        return
-    say(f"{result.level}, seed {result.seed}. {result.detail}")
-    for objective in result.objectives:
-        say(f"{objective.progress:<7} {objective.text}")
-    if result.score is None:
-        say(f"score   none yet. `playproof resume {result.run.name} --max-cost N` goes on.")
-    else:
-        say(f"score   {result.score:g}")
-    cost = _cost(result.cost)
-    say(f"spent   {result.decisions} of {result.budget} decisions, {result.game_seconds:.0f} s of game time, {cost}")
-    say(f"report  {result.report}")
+        show(PLAY, result, as_json=as_json)
 
 
 def show_season(result: "SeasonResult", *, as_json: bool) -> None:
     from playproof.cli.output import print_json, say
     from playproof.cli.tables import print_table
+    from playproof.play.summary import cost_text
 
     if as_json:
         print_json(result)
@@ -110,7 +92,7 @@ def show_season(result: "SeasonResult", *, as_json: bool) -> None:
     total = (f"season {result.season}", *("" for _ in result.seeds), _score(result.score))
     print_table(("mission", *(f"seed {seed}" for seed in result.seeds), "mean"), [*rows, total])
     if result.cost:
-        say(f"It cost {_cost(result.cost)}.")
+        say(f"It cost {cost_text(result.cost)}.")
     if result.stopped:
         say(f"It has no score: it stopped because {result.stopped}.")
         for each in (each for mission in result.missions for each in mission.episodes if each.score is None):
@@ -120,12 +102,6 @@ def show_season(result: "SeasonResult", *, as_json: bool) -> None:
 
 def _score(score: float | None) -> str:
     return "-" if score is None else f"{score:g}"
-
-
-def _cost(cost: float | None) -> str:
-    from playproof.play.cost_cap import dollars
-
-    return "cost unknown" if cost is None else dollars(cost)
 
 
 def levels(wad: Wad = None, runs: options.Runs = None, as_json: options.Json = False) -> None:

@@ -22,12 +22,10 @@ def resume(
     as_json: options.Json = False,
 ) -> None:
     """Go on with a run that was stopped. Limits are totals, and count what is already spent."""
-    from importlib import import_module
-
-    from playproof.cli.output import progress
+    from playproof import kinds
+    from playproof.cli.output import progress, show
     from playproof.config.datafiles import validate
     from playproof.config.settings import Settings, load_settings
-    from playproof.operations import resume as operation
     from playproof.runs.listing import find_run
 
     settings = load_settings(runs=runs, timeout=timeout)
@@ -35,9 +33,8 @@ def resume(
     flags = validate(changes | {"max_tokens": max_tokens}, Settings, "The command line")
     found = find_run(run, settings.runs)
     with progress() as watcher:
-        result = operation.resume(found, flags, settings, watcher)
-    kind = found.header.kind
-    getattr(import_module(f"playproof.cli.{kind}"), f"show_{kind}")(result, as_json=as_json)
+        result = kinds.resume(found, flags, settings, watcher)
+    show(kinds.kind_of(found), result, as_json=as_json)
 
 
 def tell(
@@ -47,13 +44,13 @@ def tell(
     as_json: options.Json = False,
 ) -> None:
     """Send a message to a build's agent, which reads it before its next turn."""
+    from playproof.build import telling
     from playproof.cli.output import print_json, say
     from playproof.config.settings import load_settings
-    from playproof.operations import resume as operation
     from playproof.runs.listing import find_run
 
     found = find_run(run, load_settings(runs=runs).runs)
-    letter, running = operation.tell(found, message), found.has_writer()
+    letter, running = telling.tell(found, message), found.has_writer()
     if as_json:
         print_json({"run": found.path, "message": letter.id, "running": running})
     else:

@@ -17,7 +17,7 @@ def trust(
     """Let a file or a run use the programs, addresses and paths that it names."""
     from playproof.cli.output import print_json, say
     from playproof.config.settings import load_settings
-    from playproof.operations import trust as operation
+    from playproof.results import trust as operation
 
     # The settings cannot be read while their own file waits to be trusted.
     folder = Path() if Path(name).expanduser().exists() else load_settings(runs=runs).runs

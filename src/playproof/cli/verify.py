@@ -24,14 +24,13 @@ def verify(
 
     from playproof.cli.output import print_json, say
     from playproof.config.settings import load_settings
-    from playproof.operations.files import unpack
     from playproof.results import verify as operation
 
     settings, results = load_settings(runs=runs), []
     with TemporaryDirectory() as scratch:
         bundles = [name for name in names or () if Path(name).is_file()]
         for number, bundle in enumerate(bundles):
-            unpack(Path(bundle), Path(scratch, str(number)))
+            operation.unpack(Path(bundle), Path(scratch, str(number)))
         named = [name for name in names or () if name not in bundles]
         found, problems = _find(Path(scratch), []) if bundles else _find(settings.runs, named)
         found += _find(settings.runs, named)[0] if bundles and named else []

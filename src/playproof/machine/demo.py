@@ -4,8 +4,9 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from playproof.check.kind import CheckedGame, check_game
-from playproof.check.results import CheckRequest, Status, Suite
+from playproof.check.kind import check_game
+from playproof.check.results import CheckRequest, Status
+from playproof.check.summary import CheckedGame
 from playproof.config.settings import Settings
 from playproof.play.doom.missions.library import SEASONS
 from playproof.play.kind import PlayOptions, start_play
@@ -22,7 +23,7 @@ def run_demo(settings: Settings, watcher: Watcher | None) -> Iterator[CheckedGam
     with tempfile.TemporaryDirectory() as folder:
         for name, faults in GAMES.items():
             game = write_game(Path(folder, name), faults)
-            request = CheckRequest(game=str(game), suite=Suite.VOXEL, input=settings.input, query="test=1")
+            request = CheckRequest(game=str(game), suite="voxel", input=settings.input, query="test=1")
             yield check_game(request, settings, watcher)
 
 

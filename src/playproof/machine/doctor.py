@@ -8,7 +8,7 @@ from pathlib import Path
 
 from playproof.browser.chromium import is_sandboxed
 from playproof.browser.libraries import LibraryCache
-from playproof.check.results import CHECK_IDS, CheckRequest, Status, Suite
+from playproof.check.results import CheckRequest, Status
 from playproof.check.runner import run_check
 from playproof.config.settings import Settings
 from playproof.errors import HarnessError, UsageError
@@ -21,6 +21,7 @@ from playproof.runs.records import Record
 from playproof.runs.writer import start_run
 from playproof.sandbox.box import try_sandbox
 from playproof.suites.reference import write_game
+from playproof.suites.table import SUITES
 
 # Between them these need WebGL, pointer lock, the mouse, screenshots and the camera.
 TRIED_CHECKS = ("loads", "starts", "renders", "look")
@@ -84,8 +85,8 @@ def _runs_folder(runs: Path) -> str:
 
 def _browser(settings: Settings) -> str:
     with tempfile.TemporaryDirectory() as folder:
-        skip = tuple(name for name in CHECK_IDS[Suite.VOXEL] if name not in TRIED_CHECKS)
-        request = CheckRequest(game=str(write_game(Path(folder, "game"))), suite=Suite.VOXEL, skip=skip)
+        skip = tuple(name for name in SUITES["voxel"].check_ids if name not in TRIED_CHECKS)
+        request = CheckRequest(game=str(write_game(Path(folder, "game"))), suite="voxel", skip=skip)
         with start_run(Path(folder), "check", "doctor", request) as run:
             result = run_check(run, request, settings)
     for verdict in (each for each in result.checks if each.status is not Status.PASS):

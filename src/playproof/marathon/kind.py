@@ -1,46 +1,48 @@
-"""Starts a marathon, takes one up again or finishes it, once all that it needs is known to work."""
+"""The marathon as a kind of run: starts one, takes one up again, or finishes it."""
 
-from collections.abc import Callable, Mapping
-from contextlib import ExitStack, closing
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
-from playproof.agent.events import one_line
+from pydantic import JsonValue
+
 from playproof.browser.game import Game, locate_game
-from playproof.build.cost import require_prices
 from playproof.build.events import BuildBegan, BuildHalted
-from playproof.build.kind import BuildOptions, build_request
-from playproof.check.playback.batch import play_all
-from playproof.check.playback.takes import GameSetup, PlaybackRequest
+from playproof.build.kind import BUILD, BuildOptions, build_request, keeps_snapshots, rubric_of_task, subject_of_task
+from playproof.check.kind import CHECK
 from playproof.check.runner import require_browser
 from playproof.config.datafiles import validate
 from playproof.config.settings import Settings
-from playproof.decisions.deciders import open_decider
 from playproof.errors import UsageError
-from playproof.judge.kind import given_rubric, rubric_of_task
+from playproof.judge.kind import JudgeOptions, given_rubric, new_score, start_judge
 from playproof.judge.panel import merge
 from playproof.judge.request import ModelChoice
-from playproof.marathon import running
+from playproof.judge.subject import subject_of_run
+from playproof.lifecycle.kind import Brief, RunKind
+from playproof.lifecycle.models import RunModels
+from playproof.lifecycle.replaying import NewScore, miscounts
+from playproof.marathon import report, running
 from playproof.marathon.context import MarathonContext
-from playproof.marathon.events import MarathonResumed, PanelSat, Priced
+from playproof.marathon.events import Built, MarathonResumed, PanelSat, Priced
 from playproof.marathon.ledger import Ledger
 from playproof.marathon.ratchet import plays_of
 from playproof.marathon.request import KIND, MarathonOrder, MarathonRequest, Method
 from playproof.marathon.result import MarathonResult
 from playproof.marathon.stopping import StopRules
-from playproof.models.connect import open_model
-from playproof.models.context_size import require_chosen_context
-from playproof.operations.trust import require_trusted
-from playproof.proofs.asking import Judge, open_judges
+from playproof.marathon.summary import summary
+from playproof.pages.page import REPORT
+from playproof.proofs.asking import Judge
 from playproof.proofs.trials import read_play
-from playproof.results.report.page import write_report
 from playproof.runs.folder import Run
 from playproof.runs.records import RunStatus
-from playproof.runs.writer import Watcher, reopen_run, start_run
+from playproof.runs.writer import Watcher
 from playproof.sandbox.box import try_sandbox
+from playproof.scenario.playback import PlaybackRequest
+from playproof.scenario.runner import play_all
+from playproof.suites.scenarios import game_setup
 
 
-def start_marathon(order: MarathonOrder, settings: Settings, watcher: Watcher | None = None) -> MarathonResult:
-    return _carry_out(marathon_request(order, settings), settings, watcher, None, running.run_marathon)
+def start_marathon(options: MarathonOrder, settings: Settings, watcher: Watcher | None = None) -> MarathonResult:
+    return _carry_out(marathon_request(options, settings), settings, watcher, None, running.run_marathon)
 
 
 def resume_marathon(
@@ -60,9 +62,9 @@ def resume_marathon(
     attended = bool(given.pop("attended", was.method.attended))
     stop = validate(dict(was.stop) | given, StopRules, "The command line")
 
-    def go_on(course: MarathonContext) -> None:
-        course.run.log(MarathonResumed(stop=stop, attended=attended))
-        running.run_marathon(course)
+    def go_on(context: MarathonContext) -> None:
+        context.run.log(MarathonResumed(stop=stop, attended=attended))
+        running.run_marathon(context)
 
     request = _moved(was, flags.base_url).model_copy(update={"stop": stop})
     return _carry_out(request, settings, watcher, run, go_on, flags.max_tokens)
@@ -81,10 +83,10 @@ def finish_marathon(
 
 def marathon_status(run: Run) -> MarathonResult:
     ledger = Ledger.read(run)
-    return MarathonResult.of(ledger, write_report(run))
+    return MarathonResult.of(ledger, MARATHON.write_report(run))
 
 
-def recount(run: Run) -> dict[str, float]:
+def _recount(run: Run) -> dict[str, float]:
     """The score, worked out again from the seats' and the pricer's own marks."""
     ledger, marks = Ledger.read(run, with_inbox=False), {}
     for event in [*(phase for row in ledger.rows for phase in row.phases), ledger.final]:
@@ -92,49 +94,49 @@ def recount(run: Run) -> dict[str, float]:
             marks = merge(event.seats)
         elif isinstance(event, Priced):
             marks |= event.marks
-    return {"rubric": ledger.word.score(ledger.rubric, marks)} if ledger.rows else {}
+    return {"rubric": ledger.review.score(ledger.rubric, marks)} if ledger.rows else {}
 
 
-def replay_ratchet(run: Run, settings: Settings) -> list[str]:
+def _replay_ratchet(run: Run, settings: Settings) -> list[str]:
     """Plays the scenarios that earned points on the build that stands, and says why any fails. Logs nothing."""
     ledger = Ledger.read(run, with_inbox=False)
     if not ledger.kept or not ledger.kept.entry:
         return []
     build, ratchet = ledger.request.build, [each for each in ledger.ratchet if each.feature]
-    venue = GameSetup(Game(run.path / ledger.kept.game, ledger.kept.entry), settings, ledger.rubric.suite, build.input)
-    takes = [
+    setup = game_setup(Game(run.path / ledger.kept.game, ledger.kept.entry), settings, ledger.rubric.suite, build.input)
+    requests = [
         PlaybackRequest(read_play(run.path, play), play.seed, picture=False)
         for play in plays_of(ratchet, build.seed, seen=False)
     ]
-    played = zip(ratchet, play_all(venue, takes), strict=True)
+    played = zip(ratchet, play_all(setup, requests), strict=True)
     return [f"{each.id}: {playback.detail}" for each, playback in played if not playback.holds]
 
 
-def marathon_request(order: MarathonOrder, settings: Settings) -> MarathonRequest:
+def marathon_request(options: MarathonOrder, settings: Settings) -> MarathonRequest:
     """Finds every mistake that can be found without a server."""
-    rubric = given_rubric(order.rubric, order.requirements)
-    prompt = order.prompt
-    if order.start_from and not (prompt or order.task):
+    rubric = given_rubric(options.rubric, options.requirements)
+    prompt = options.prompt
+    if options.start_from and not (prompt or options.task):
         if not rubric:
             raise UsageError("Say what the game should become: give a prompt, --task, --rubric or --requirements.")
         prompt = rubric.game
     wanted = BuildOptions(
-        prompt, order.task, allow_network=order.allow_network, unconfined=order.unconfined, mounts=order.mounts
+        prompt, options.task, allow_network=options.allow_network, unconfined=options.unconfined, mounts=options.mounts
     )
-    build = build_request(wanted, settings.model_copy(update={"minutes": order.lane_minutes, "max_cost": None}))
+    build = build_request(wanted, settings.model_copy(update={"minutes": options.lane_minutes, "max_cost": None}))
     rubric = rubric or rubric_of_task(build.task)
     # The marathon does its own proving, so a lane is held to the suite alone.
     task = build.task.model_copy(update={"suite": rubric.suite if rubric else build.task.suite, "requirements": ()})
-    limits = {"minutes": order.minutes or settings.minutes, "max_cost": order.max_cost or settings.max_cost}
-    judge_url = order.judge_url or (None if order.judge else build.base_url)
+    limits = {"minutes": options.minutes or settings.minutes, "max_cost": options.max_cost or settings.max_cost}
+    judge_url = options.judge_url or (None if options.judge else build.base_url)
     return MarathonRequest(
         build=build.model_copy(update={"task": task}),
-        game=_own_game(order.start_from) if order.start_from else None,
+        game=_own_game(options.start_from) if options.start_from else None,
         rubric=rubric,
-        judge=(judge := ModelChoice(model=order.judge or build.model, base_url=judge_url)),
-        panel=tuple(judge.beside(name) for name in order.panel),
-        method=Method(**{name: getattr(order, name) for name in Method.model_fields}),
-        stop=StopRules(**{name: getattr(order, name) for name in StopRules.model_fields} | limits),
+        judge=(judge := ModelChoice(model=options.judge or build.model, base_url=judge_url)),
+        panel=tuple(judge.beside(name) for name in options.panel),
+        method=Method(**{name: getattr(options, name) for name in Method.model_fields}),
+        stop=StopRules(**{name: getattr(options, name) for name in StopRules.model_fields} | limits),
     )
 
 
@@ -148,7 +150,7 @@ def _idle(run: Run, base_url: str | None) -> Ledger:
     ledger = Ledger.read(run)
     if run.has_writer():
         raise UsageError(f"{run.id} is still running. `playproof marathon pause {run.id}` stops it after this round.")
-    require_trusted(run, [base_url])
+    MARATHON.require_trusted(run, [base_url])
     return ledger
 
 
@@ -169,30 +171,50 @@ def _carry_out(
     work: Callable[[MarathonContext], None],
     max_tokens: int | None = None,
 ) -> MarathonResult:
-    build, doing = request.build, watcher.doing if watcher else None
+    build = request.build
     settings = settings.model_copy(update={"input": build.input, "seed": build.seed})
-    with ExitStack() as stack:
-        client = stack.enter_context(open_model(build.model, build.base_url, settings.timeout, doing, max_tokens))
-        require_chosen_context(client, build.context)
-        judges = stack.enter_context(open_judges([request.judge, *request.panel], settings.timeout, doing, max_tokens))
-        decider = stack.enter_context(closing(open_decider(build.decider, build.decider_url)))
+    with RunModels(settings, watcher, max_tokens) as models:
+        client = models.open_builder(build, build.context)
+        judges = models.open_judges([request.judge, *request.panel])
+        decider = models.open_decider(build.decider, build.decider_url)
         if request.stop.max_cost or request.stop.max_cost_per_point:
-            require_prices([client, *judges], decider, "--total-tokens")
+            models.require_prices("--total-tokens")
         try_sandbox(build.walls)
         require_browser(settings)
-        subject = build.task.name or one_line(build.task.prompt.partition("\n")[0], 60)
-        writing = reopen_run(run, watcher) if run else start_run(settings.runs, KIND, subject, request, watcher)
-        try:
-            with writing as writer:
-                run = writer.run
-                writer.log(BuildBegan(id=run.id))
-                judge, *panel = (Judge(each, writer, request.judging) for each in judges)
-                builder = Judge(client, writer, build.sampling)
-                try:
-                    work(MarathonContext(writer, request, settings, builder, decider, judge, tuple(panel)))
-                except BaseException:
-                    writer.log(BuildHalted(id=run.id))
-                    raise
-        finally:
-            report = write_report(run) if run else Path()
-    return MarathonResult.of(Ledger.read(writer.run), report)
+        with MARATHON.open_run(subject_of_task(build.task), request, settings, watcher, run) as writer:
+            judge, *panel = (Judge(each, writer, request.judging) for each in judges)
+            builder = Judge(client, writer, build.sampling)
+            work(MarathonContext(writer, request, settings, builder, decider, judge, tuple(panel)))
+    return MarathonResult.of(Ledger.read(writer.run), writer.path / REPORT)
+
+
+def _verify(run: Run, settings: Settings, allow_hosts: Sequence[str]) -> list[str]:
+    return miscounts(run, _recount(run)) + _replay_ratchet(run, settings)
+
+
+def _rescore(run: Run, settings: Settings) -> NewScore:
+    return new_score(run, start_judge(JudgeOptions(subject_of_run(MARATHON, run)), settings))
+
+
+def _reused_settings(run: Run) -> dict[str, JsonValue]:
+    """The game that it began with is read only until the first build is kept."""
+    return run.header.settings | {"game": None} if run.events(Built) else run.header.settings
+
+
+MARATHON: RunKind[MarathonOrder, MarathonResult] = RunKind(
+    KIND,
+    start=start_marathon,
+    summary=summary,
+    page=report.page,
+    resume=resume_marathon,
+    verify=_verify,
+    rescore=_rescore,
+    judged=True,
+    brief=lambda run: Brief(rubric=Ledger.read(run).rubric),
+    began=BuildBegan,
+    halted=BuildHalted,
+    inside=(BUILD, CHECK),
+    reused_settings=_reused_settings,
+    keeps_workspace=keeps_snapshots,
+    project_setting="game",
+)

@@ -1,30 +1,37 @@
-"""Plays an episode in a run of its own, takes one up again, or replays one. Playing always leaves a report."""
+"""The episode as a kind of run: plays one, takes one up again, or replays one."""
 
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+import hashlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from playproof.config.datafiles import suggest, validate
 from playproof.config.settings import Settings
 from playproof.errors import UsageError
+from playproof.lifecycle.kind import RunKind
+from playproof.lifecycle.models import RunModels
+from playproof.lifecycle.replaying import CannotReplayError, NewScore, add_score
 from playproof.models.chat import Sampling
+from playproof.pages.page import REPORT
+from playproof.play import export, report
 from playproof.play.assignment import Assignment, Difficulty
 from playproof.play.catalogue import open_level
 from playproof.play.cost_cap import current_cap
+from playproof.play.doom.engine.definitions import NoEngineError, engine_folder
 from playproof.play.doom.missions.library import is_mission, source_of
 from playproof.play.episode import Episode
 from playproof.play.events import CapSet
-from playproof.play.observation.features import DEFAULT_PROFILE, Profile
-from playproof.play.players.choice import open_player_factory
+from playproof.play.observation.features import DEFAULT_PROFILE, ObservationFeature, Profile
+from playproof.play.players.choice import PlayerFactory
 from playproof.play.recording import DivergedError, RecordedEpisode, reenact
 from playproof.play.request import KIND, PlayerName, PlayRequest
 from playproof.play.result import PlayResult
 from playproof.play.scoring import episode_score
-from playproof.results.report.page import REPORT, write_report
+from playproof.play.summary import summary
 from playproof.runs.folder import Run
 from playproof.runs.records import RunStatus, Score
-from playproof.runs.writer import RunWriter, Watcher, reopen_run, start_run
+from playproof.runs.writer import Watcher
 
 
 @dataclass(frozen=True)
@@ -44,6 +51,8 @@ class PlayOptions:
 
 @dataclass(frozen=True)
 class Replayed:
+    """What came of playing an episode's recorded actions again."""
+
     decisions: int
     difference: str | None
     """How the replay first departed from the record, if it did."""
@@ -51,18 +60,18 @@ class Replayed:
     """What the replay earns in today's era. None if the episode is unfinished, or its states differ."""
 
 
-def play_request(order: PlayOptions, settings: Settings) -> PlayRequest:
-    """Refuses a bad order, without starting the engine."""
-    _require_player(order, settings)
-    request = _request(order, settings)
+def play_request(options: PlayOptions, settings: Settings) -> PlayRequest:
+    """Refuses bad options, without starting the engine."""
+    _require_player(options, settings)
+    request = _request(options, settings)
     open_level(request)
     return request
 
 
-def start_play(order: PlayOptions, settings: Settings, watcher: Watcher | None = None) -> PlayResult:
-    request = _request(order, settings)
+def start_play(options: PlayOptions, settings: Settings, watcher: Watcher | None = None) -> PlayResult:
+    request = _request(options, settings)
     assignment = open_level(request)
-    _require_player(order, settings)
+    _require_player(options, settings)
     return _play(request, assignment, settings, watcher)
 
 
@@ -72,7 +81,7 @@ def resume_play(run: Run, flags: Settings, settings: Settings, watcher: Watcher 
     if flags.minutes or flags.max_turns:
         raise UsageError(f"{run.id} is an episode, whose decisions are fixed when it begins. Only --max-cost changes.")
     if run.ending().status is RunStatus.FINISHED and run.scores():
-        return PlayResult.read(run, write_report(run))
+        return PlayResult.read(run, PLAY.write_report(run))
     if request.player not in set(PlayerName):
         raise UsageError(f"{run.id} was played by {request.player}, which Playproof cannot start. Play it afresh.")
     request = request.model_copy(update={"base_url": flags.base_url or request.base_url})
@@ -81,15 +90,15 @@ def resume_play(run: Run, flags: Settings, settings: Settings, watcher: Watcher 
 
 
 @contextmanager
-def open_play(order: PlayOptions, settings: Settings, watcher: Watcher | None = None) -> Iterator[RecordedEpisode]:
-    """An episode for an outside driver, whose name is `order.player`. Leaving before its end gives it up."""
-    request = _request(order, settings)
-    if order.player is None or order.player in set(PlayerName):
+def open_play(options: PlayOptions, settings: Settings, watcher: Watcher | None = None) -> Iterator[RecordedEpisode]:
+    """An episode for an outside driver, whose name is `options.player`. Leaving before its end gives it up."""
+    request = _request(options, settings)
+    if options.player is None or options.player in set(PlayerName):
         raise UsageError(f"An outside driver needs a name of its own, and not one of {', '.join(PlayerName)}.")
     assignment = open_level(request)
     with (
         Episode(assignment, request) as episode,
-        _reported(start_run(settings.runs, KIND, assignment.id, request, watcher)) as writer,
+        PLAY.open_run(assignment.id, request, settings, watcher) as writer,
     ):
         recorded = RecordedEpisode(writer, request, episode)
         recorded.begin()
@@ -138,51 +147,40 @@ def _play(
     run: Run | None = None,
     max_tokens: int | None = None,
 ) -> PlayResult:
-    with (
-        open_player_factory(
-            request, settings.max_cost, settings.timeout, watcher.doing if watcher else None, max_tokens
-        ) as seat,
-        Episode(assignment, request, request.player) as episode,
-        _reported(
-            reopen_run(run, watcher) if run else start_run(settings.runs, KIND, assignment.id, request, watcher)
-        ) as writer,
-    ):
+    with RunModels(settings, watcher, max_tokens) as models:
+        client = models.open(request.model, request.base_url) if request.model else None
+        if client and not client.sees and ObservationFeature.PICTURE in Profile.read(request.observation):
+            raise UsageError(f"{request.model} cannot see pictures. Leave +picture out of --observation.")
         if settings.max_cost:
-            writer.log(CapSet(dollars=settings.max_cost))
-        recorded = RecordedEpisode(writer, request, episode)
-        player = seat.player(episode, writer)
-        recorded.begin(player)
-        recorded.play(player)
+            models.require_prices("--decisions")
+        with (
+            Episode(assignment, request, request.player) as episode,
+            PLAY.open_run(assignment.id, request, settings, watcher, run) as writer,
+        ):
+            if settings.max_cost:
+                writer.log(CapSet(dollars=settings.max_cost))
+            recorded = RecordedEpisode(writer, request, episode)
+            player = PlayerFactory(request, client).player(episode, writer)
+            recorded.begin(player)
+            recorded.play(player)
     return PlayResult.read(writer.run, writer.path / REPORT)
 
 
-@contextmanager
-def _reported(writing: AbstractContextManager[RunWriter]) -> Iterator[RunWriter]:
-    run = None
-    try:
-        with writing as writer:
-            run = writer.run
-            yield writer
-    finally:
-        if run:
-            write_report(run)
-
-
-def _require_player(order: PlayOptions, settings: Settings) -> None:
+def _require_player(options: PlayOptions, settings: Settings) -> None:
     scripted = [name for name in PlayerName if name is not PlayerName.MODEL]
-    if order.player in (None, PlayerName.MODEL):
+    if options.player in (None, PlayerName.MODEL):
         if not settings.model:
             raise UsageError(f"Say who plays: --model PROVIDER/NAME, or --player {'|'.join(scripted)}.")
-    elif order.player not in scripted:
-        raise UsageError(f"There is no player '{order.player}'. {suggest(str(order.player), scripted)}")
+    elif options.player not in scripted:
+        raise UsageError(f"There is no player '{options.player}'. {suggest(str(options.player), scripted)}")
 
 
-def _request(order: PlayOptions, settings: Settings) -> PlayRequest:
-    values = asdict(order) | {
-        "player": order.player or PlayerName.MODEL,
-        "wad": order.wad.expanduser().resolve() if order.wad else None,
-        "observation": str(Profile.read(order.observation)),
-        "mission": source_of(order.level) if is_mission(order.level) else None,
+def _request(options: PlayOptions, settings: Settings) -> PlayRequest:
+    values = asdict(options) | {
+        "player": options.player or PlayerName.MODEL,
+        "wad": options.wad.expanduser().resolve() if options.wad else None,
+        "observation": str(Profile.read(options.observation)),
+        "mission": source_of(options.level) if is_mission(options.level) else None,
         "seed": settings.seed,
         "label": settings.label,
     }
@@ -190,3 +188,53 @@ def _request(order: PlayOptions, settings: Settings) -> PlayRequest:
         sampling = Sampling.of(settings)
         values |= {"model": settings.model, "base_url": settings.base_url, "sampling": sampling}
     return validate(values, PlayRequest, "The episode")
+
+
+def _verify(run: Run, settings: Settings, allow_hosts: Sequence[str]) -> list[str]:
+    _require_level(run)
+    difference = replay(run).difference
+    return [difference] if difference else []
+
+
+def _rescore(run: Run, settings: Settings) -> NewScore:
+    _require_level(run)
+    replayed, old = replay(run), run.scores()[-1]
+    if not replayed.score:
+        raise CannotReplayError(
+            f"Its actions no longer lead where they did, so it must be played afresh. {replayed.difference}"
+        )
+    if (replayed.score.era.id, replayed.score.value) != (old.era.id, old.value):
+        add_score(run, replayed.score.model_copy(update={"entrant": old.entrant, "spent": old.spent}))
+    return NewScore(replayed.score.value)
+
+
+def _require_level(run: Run) -> None:
+    """An episode cannot be replayed where there is no engine, or if an export left its mission or WAD out."""
+    try:
+        engine_folder()
+    except NoEngineError as error:
+        raise CannotReplayError(str(error)) from None
+    request, facts = PlayRequest.read(run), run.scores()[-1].era.facts
+    if request.mission or not (request.wad or "mission" in facts):
+        return
+    if (file := request.wad or Path(request.level)).is_file():
+        content = file.read_bytes() if request.wad else "\n".join(source_of(request.level).text.splitlines()).encode()
+        if hashlib.sha256(content).hexdigest()[:16] == facts.get("wad" if request.wad else "mission"):
+            return
+    place = f"at {file}" if file.is_absolute() else "in the current folder"
+    raise CannotReplayError(f"It was played on {file.name}, which the run does not hold. Put that very file {place}.")
+
+
+PLAY: RunKind[PlayOptions, PlayResult] = RunKind(
+    KIND,
+    start=start_play,
+    summary=summary,
+    page=report.page,
+    resume=resume_play,
+    verify=_verify,
+    rescore=_rescore,
+    # An episode only replays its level, and shows nobody the file.
+    reused_settings=lambda run: run.header.settings | {"level": None},
+    trajectory=export.trajectory,
+    needed_files=export.needed_files,
+)

@@ -8,17 +8,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
-from playproof.build import kind as build
 from playproof.build.others.events import Proxied
 from playproof.config.settings import Settings
-from playproof.judge import kind as judge
+from playproof.judge.kind import JudgeOptions, start_judge
 from playproof.judge.request import KIND as JUDGE
-from playproof.marathon import kind as marathon
+from playproof.kinds import kind_named, resume
+from playproof.marathon.kind import finish_marathon
 from playproof.models.recording import ModelReplied, ModelRequested
-from playproof.operations.resume import resume
-from playproof.play import kind as play
-from playproof.play.cost_cap import Spending, current_cap
+from playproof.models.spending import Spending
+from playproof.play.cost_cap import current_cap
 from playproof.processes.job import ProcessLimits, Send, run_job
+from playproof.results.subjects import find_subject
 from playproof.runs.folder import HEADER, Run
 from playproof.runs.records import Event
 from playproof.sweep.budget import AllowanceSpentError
@@ -29,6 +29,7 @@ from playproof.sweep.options import MARATHON, Judging, Options
 UNLIMITED = ProcessLimits(seconds=math.inf, silence_seconds=math.inf, memory_bytes=2**62)
 # `resume` keeps an episode's cap unless it is given another, so this stands for one that the file no longer has.
 NO_CAP = 1e9
+ORDERS = {"play": play_order, "build": build_order, MARATHON: marathon_order}
 
 
 @dataclass(frozen=True)
@@ -80,11 +81,11 @@ class _Meter:
 
     def __init__(self, allowance: float | None, begun: Run | None) -> None:
         self._allowance = allowance
-        self._spending = Spending().after_run(begun) if begun and allowance else Spending()
+        self._spending = Spending.of_runs(begun) if begun and allowance else Spending()
 
     def event(self, event: Event, depth: int) -> None:
         if isinstance(event, ModelReplied):
-            self._spending = self._spending.after(event.reply)
+            self._spending.add(event.reply)
         asking = isinstance(event, ModelRequested | Proxied)
         if asking and self._allowance and not self._spending.has_room(self._allowance):
             raise _Pause
@@ -117,14 +118,10 @@ def _make(job: Job, options: Options, begun: Run | None, settings: Settings, met
         if job.kind == "play":
             cap = job.terms.max_cost or (NO_CAP if current_cap(begun) else None)
         resume(begun, Settings(base_url=settings.base_url, max_cost=cap), settings, meter)
-    elif job.kind == "play":
-        play.start_play(play_order(options), settings, meter)
-    elif job.kind == MARATHON:
-        marathon.start_marathon(marathon_order(options), settings, meter)
     else:
-        build.start_build(build_order(options), settings, meter)
+        kind_named(job.kind).start(ORDERS[job.kind](options), settings, meter)
     if job.kind == MARATHON:
-        marathon.finish_marathon(runs_in(settings.runs)[0], settings, meter, settings.base_url)
+        finish_marathon(runs_in(settings.runs)[0], settings, meter, settings.base_url)
 
 
 def _judge(built: Path, asked: Judging, begun: Run | None, settings: Settings, meter: _Meter) -> None:
@@ -133,7 +130,11 @@ def _judge(built: Path, asked: Judging, begun: Run | None, settings: Settings, m
     if begun:
         resume(begun, Settings(base_url=asked.base_url), settings, meter)
     else:
-        how = judge.JudgeOptions(
-            str(built), rubric=asked.rubric, seats=asked.seats, seeds=asked.seeds, turns=asked.tester_turns
+        how = JudgeOptions(
+            find_subject(str(built), settings.runs),
+            rubric=asked.rubric,
+            seats=asked.seats,
+            seeds=asked.seeds,
+            turns=asked.tester_turns,
         )
-        judge.start_judge(how, settings, meter)
+        start_judge(how, settings, meter)
