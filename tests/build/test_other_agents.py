@@ -9,6 +9,7 @@ import pytest
 from playproof.build.others.adapter import Adapter, OtherAgent
 from playproof.errors import HarnessError
 from playproof.models.chat import Sampling
+from playproof.models.recording import ModelReplied
 from playproof.runs.folder import Run
 from tests.building import run_build
 from tests.model_server import Raw, Say, chunk
@@ -31,6 +32,7 @@ def test_the_program_gets_the_runs_model_and_effort_and_never_the_key(tmp_path, 
     assert sent.body.items() >= {"model": "any", "reasoning_budget_tokens": 2048, "temperature": 0.3}.items()
     assert (sent.headers["authorization"], "Make a game." in sent.last_text) == ("Bearer real-key", True)
     assert "real-key" not in (built.workspace / "environment.json").read_text()
+    assert [event.reply.message.text for event in built.run.events(ModelReplied)] == ["Hello."]
     assert "lo." in (built.workspace / "reply.txt").read_text()
     assert (built.handed.outcome, built.run.scores()[-1].entrant.facts["agent"]) == ("finished", "toy")
 

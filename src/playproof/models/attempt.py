@@ -15,7 +15,7 @@ PROGRESS_SECONDS = 0.25
 
 
 class Attempt:
-    """Made as the request is sent."""
+    """One try at a request, from the moment that it is sent."""
 
     def __init__(self, wire: Wire) -> None:
         self.draft = Draft()

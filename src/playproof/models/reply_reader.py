@@ -4,17 +4,20 @@ import json
 import time
 from contextlib import suppress
 
+import httpx2
+
 from playproof.models.attempt import Attempt
 from playproof.models.chat import Reply, Request
 from playproof.models.client import Client
 from playproof.models.failures import OVERFLOW, RequestError
 from playproof.models.providers import Wire
 from playproof.models.replies import finish_message, stop_of
+from playproof.models.transport import events_in
 from playproof.models.wire.format import Json
 
 
 class ReplyReader:
-    """Made as the request is sent. What it cannot read, it passes over."""
+    """One reply that passes through the proxy. It is made as the request is sent, and skips what it cannot read."""
 
     def __init__(self, client: Client, wire: Wire, body: Json) -> None:
         self._client = client
@@ -22,17 +25,15 @@ class ReplyReader:
         self.attempt = Attempt(wire)
         self._draft = self.attempt.draft
         self._unread = bytearray()
-        self._streamed = False
+        self.content_type = ""
+        """The reply's, once its headers have come."""
         self._error: str | None = None
 
     def take(self, piece: bytes) -> None:
         self._unread += piece
-        self._streamed = self._streamed or bytes(self._unread.lstrip()[:1]) not in (b"{", b"")
-        if self._streamed and b"\n" in piece:
-            *lines, self._unread = self._unread.split(b"\n")
-            for line in lines:
-                if line.startswith(b"data:"):
-                    self._read(line.removeprefix(b"data:"))
+        # An empty line ends an event. A reply that is not streamed is read when it has all come.
+        if "json" not in self.content_type:
+            self._read(max(self._unread.rfind(b"\n\n"), self._unread.rfind(b"\n\r\n"), 0))
 
     def broke_off(self) -> str | None:
         """Why the server's answer, all of which has come, is no whole reply. A full context is not its failure."""
@@ -56,14 +57,18 @@ class ReplyReader:
         )
 
     def _finish(self) -> None:
-        self._read(self._unread.removeprefix(b"data:"))
-        self._unread.clear()
+        self._read(len(self._unread))
         if not self._error:
             self.attempt.close_stream()
 
-    def _read(self, data: bytearray) -> None:
+    def _read(self, length: int) -> None:
+        content, self._unread = bytes(self._unread[:length]), self._unread[length:]
+        headers, request = {"content-type": self.content_type}, httpx2.Request("POST", self._client.endpoint.url)
         try:
             with suppress(ValueError):
-                self.attempt.read(json.loads(data))
+                for event in events_in(
+                    httpx2.Response(200, headers=headers, content=content + b"\n\n", request=request)
+                ):
+                    self.attempt.read(event)
         except RequestError as error:
             self._error = error.text

@@ -27,14 +27,14 @@ def stream_events(http: httpx2.Client, url: str, body: bytes, give_up_at: Callab
             if not got.is_success:
                 got.read()
                 raise RequestError.of(got)
-            yield from _events(got)
+            yield from events_in(got)
     except httpx2.HTTPError as error:
         raise RequestError(f"the connection failed ({error or type(error).__name__})", answered=False) from None
     except ValueError:
         raise RequestError("the reply is not JSON") from None
 
 
-def _events(response: httpx2.Response) -> Iterator[Any]:
+def events_in(response: httpx2.Response) -> Iterator[Any]:
     if "application/json" in response.headers.get("content-type", ""):
         yield json.loads(response.read())
         return

@@ -193,6 +193,7 @@ class Proxy:
     async def _stream(self, answer: httpx2.Response, heard: ReplyReader) -> AsyncIterator[bytes]:
         """A reply is paid for, and counted, even if the agent hangs up on it."""
         self._turns += 1
+        heard.content_type = answer.headers.get("content-type", "")
         try:
             async for piece in answer.aiter_bytes():
                 heard.take(piece)
