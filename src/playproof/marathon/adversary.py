@@ -8,6 +8,7 @@ from playproof.marathon.versions import diff
 from playproof.proofs.evidence import TrialRequest
 from playproof.proofs.features import NonEmptyText
 from playproof.proofs.trial_summary import describe_trial, frame_sheet, steps_of
+from playproof.proofs.trials import TrialRunner
 from playproof.proofs.wording import GUARD
 from playproof.scenario.steps import VOCABULARY
 
@@ -34,7 +35,9 @@ class _Faults(BaseModel):
     faults: list[int]
 
 
-def challenge(context: MarathonContext, plan: RoundPlanned, built: Built, proved: Proved) -> Challenged:
+def challenge(
+    context: MarathonContext, runner: TrialRunner, plan: RoundPlanned, built: Built, proved: Proved
+) -> Challenged:
     ledger, judge = context.ledger, context.judge
     assert ledger.kept
     if not (changed := diff(context.run, ledger.kept.version, built.version)):
@@ -54,8 +57,7 @@ def challenge(context: MarathonContext, plan: RoundPlanned, built: Built, proved
         ),
     )
     attacks = answer.attacks[:MOST_ATTACKS]
-    with context.trial_runner(built.version) as runner:
-        trials = runner.trials([TrialRequest(scenario="\n".join(each.steps), seed=context.seed) for each in attacks])
+    trials = runner.trials([TrialRequest(scenario="\n".join(each.steps), seed=context.seed) for each in attacks])
     failed = [
         Break(feature=attack.feature if attack.feature in features else None, claim=attack.claim, trial=trial)
         for attack, trial in zip(attacks, trials, strict=True)

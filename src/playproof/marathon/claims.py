@@ -10,11 +10,12 @@ from playproof.marathon.ratchet import Against, protect, vetting
 from playproof.marathon.versions import diff
 from playproof.proofs.features import Feature
 from playproof.proofs.tester import TesterFindings, playtest
+from playproof.proofs.trials import TrialRunner
 
 NO_SCENARIO = "The play-tester found no scenario that shows it."
 
 
-def prove_claims(context: MarathonContext, plan: RoundPlanned, built: Built, inspected: Inspected) -> Proved:
+def prove_claims(context: MarathonContext, runner: TrialRunner, plan: RoundPlanned, inspected: Inspected) -> Proved:
     ledger = context.ledger
     assert ledger.kept
     features, before = ledger.rubric.features, ledger.kept.inspection.checks
@@ -23,7 +24,7 @@ def prove_claims(context: MarathonContext, plan: RoundPlanned, built: Built, ins
     wanted = [features[name] for name in plan.claims if name not in {each.feature for each in passed}]
     against = _against(ledger, plan)
     lanes = [each for each in ledger.under_way if isinstance(each, LaneBuilt)]
-    with context.trial_runner(built.version) as runner, vetting(context, runner, against) as vet:
+    with vetting(context, runner, against) as vet:
         found = playtest(
             context.judge,
             runner,

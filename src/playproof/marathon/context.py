@@ -68,8 +68,8 @@ class MarathonContext:
         return game_setup(game, self.settings, self.ledger.rubric.suite, self.request.build.input)
 
     def setup_of(self, version: Version) -> GameSetup:
-        assert version.entry
-        return self.setup_for(Game(self.run.path / version.game, version.entry))
+        """How to play a version. One that has no page is never played."""
+        return self.setup_for(Game(self.run.path / version.game, version.entry or ""))
 
     def trial_runner(self, version: Version) -> TrialRunner:
         return TrialRunner(self.run, self.setup_of(version), f"build {version.snapshot.tree[:10]}")

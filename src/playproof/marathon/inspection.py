@@ -19,7 +19,7 @@ from playproof.proofs.trials import TrialRunner
 REPROVING_TURNS = 3
 
 
-def inspect(context: MarathonContext, built: Built) -> Inspected:
+def inspect(context: MarathonContext, runner: TrialRunner, built: Built) -> Inspected:
     ledger, version = context.ledger, built.version
     before = ledger.kept.inspection if ledger.kept else None
     found = Inspected(round=built.round, repair=built.repair, check=built.check)
@@ -43,15 +43,10 @@ def inspect(context: MarathonContext, built: Built) -> Inspected:
     if not found.boots:
         return found
 
-    with context.trial_runner(version) as runner:
-        trials = dict(
-            zip(ledger.ratchet, runner.trials(plays_of(ledger.ratchet, context.seed, seen=False)), strict=True)
-        )
-        # A finding's scenario is expected to fail until the finding is mended.
-        newly = [
-            p for p, trial in trials.items() if not trial.holds and (p.feature or (before and p.id in before.held))
-        ]
-        reproved = {each.id: new for each in newly if (new := _prove_again(context, runner, each, built.round))}
+    trials = dict(zip(ledger.ratchet, runner.trials(plays_of(ledger.ratchet, context.seed, seen=False)), strict=True))
+    # A finding's scenario is expected to fail until the finding is mended.
+    newly = [p for p, trial in trials.items() if not trial.holds and (p.feature or (before and p.id in before.held))]
+    reproved = {each.id: new for each in newly if (new := _prove_again(context, runner, each, built.round))}
     lost = tuple(
         Regression(id=each.id, detail=trials[each].detail, scenario=None if each.saved else each.text)
         for each in newly

@@ -7,16 +7,17 @@ from playproof.judge.panel import mark_by_panel, merge
 from playproof.judge.tour import take_tours
 from playproof.marathon.claims import refusals
 from playproof.marathon.context import MarathonContext
-from playproof.marathon.events import Break, Inspected, PanelReason, PanelSat, Version
+from playproof.marathon.events import Break, Inspected, PanelReason, PanelSat
 from playproof.marathon.ratchet import plays_of, protect, vetting
 from playproof.proofs.evidence import Evidence
 from playproof.proofs.tester import playtest
+from playproof.proofs.trials import TrialRunner
 
 
 def hold_panel(
     context: MarathonContext,
+    runner: TrialRunner,
     number: int,
-    version: Version,
     inspected: Inspected,
     occasion: PanelReason,
     breaks: Sequence[Break] = (),
@@ -32,21 +33,21 @@ def hold_panel(
     # What has never had a mark is a gain only if round 0 lacked it.
     against = {each.id: 0 if number and not ledger.marks.get(each.id) else None for each in wanted}
     retired = {each.text for each in ledger.protections if each.id in ledger.review.retired}
-    with context.trial_runner(version) as runner:
-        tours = take_tours(runner, context.request.seeds)
-        trials = runner.trials(plays_of(ratchet, context.seed, seen=True))
-        with vetting(context, runner, against) as vet:
-            found = playtest(
-                context.judge,
-                runner,
-                wanted,
-                about=rubric.game,
-                seed=context.seed,
-                turns=method.tester_turns,
-                strict=True,
-                known={name: text for name, text in ledger.shown_by.items() if text not in retired},
-                vet=vet,
-            )
+    trials = runner.trials(plays_of(ratchet, context.seed, seen=True))
+    with vetting(context, runner, against) as vet:
+        found = playtest(
+            context.judge,
+            runner,
+            wanted,
+            about=rubric.game,
+            seed=context.seed,
+            turns=method.tester_turns,
+            strict=True,
+            known={name: text for name, text in ledger.shown_by.items() if text not in retired},
+            vet=vet,
+        )
+    # The tours come last, since they need other browsers, which draw at full quality.
+    tours = take_tours(runner, context.request.seeds)
     held = [Evidence(feature=p.feature or "", trial=t) for p, t in zip(ratchet, trials, strict=True) if t.holds]
     evidence = [*passed, *held, *from_tours(wanted, tours), *found.evidence]
     shown = {each.feature for each in evidence}

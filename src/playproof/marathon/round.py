@@ -28,6 +28,7 @@ from playproof.marathon.inspection import inspect
 from playproof.marathon.panel import hold_panel
 from playproof.marathon.spending import Spend
 from playproof.marathon.versions import commit
+from playproof.proofs.trials import TrialRunner
 
 P = TypeVar("P", bound=Phase)
 
@@ -42,39 +43,40 @@ class Round:
     def play_first(self) -> None:
         context = self.context
         built = self._once(Built, lambda: first_build(context))
-        inspected = self._once(Inspected, lambda: inspect(context, built))
-        panel = self._once(PanelSat, lambda: hold_panel(context, 0, built.version, inspected, PanelReason.FIRST))
+        with context.trial_runner(built.version) as runner:
+            inspected = self._once(Inspected, lambda: inspect(context, runner, built))
+            panel = self._once(PanelSat, lambda: hold_panel(context, runner, 0, inspected, PanelReason.FIRST))
         self._close(RoundOutcome.KEPT, panel.marks)
 
     def play(self, plan: RoundPlanned) -> None:
         context = self.context
         built = self._once(Built, lambda: build_lanes(context, plan))
-        inspected = self._once(Inspected, lambda: inspect(context, built))
-        if inspected.regressions:
-            built, inspected = self._repair(built, inspected)
-        if inspected.regressions:
-            self._roll_back()
-        else:
-            marks = self._judge(plan, built, inspected) if inspected.boots else {}
-            self._close(RoundOutcome.REPAIRED if built.repair else RoundOutcome.KEPT, marks)
-
-    def _repair(self, built: Built, inspected: Inspected) -> tuple[Built, Inspected]:
-        context = self.context
+        inspected = self._keep_unless_regressed(plan, built)
+        if not inspected.regressions:
+            return
         diagnosis = self._once(Diagnosed, lambda: diagnose(context, built, inspected))
         repaired = self._once(Built, lambda: build_repair(context, built, diagnosis), repair=True)
-        return repaired, self._once(Inspected, lambda: inspect(context, repaired), repair=True)
+        if self._keep_unless_regressed(plan, repaired).regressions:
+            self._roll_back()
 
-    def _judge(self, plan: RoundPlanned, built: Built, inspected: Inspected) -> Marks:
+    def _keep_unless_regressed(self, plan: RoundPlanned, built: Built) -> Inspected:
+        """Inspects a build. If nothing has regressed, judges it on the same warm browsers and ends the round."""
+        with self.context.trial_runner(built.version) as runner:
+            inspected = self._once(Inspected, lambda: inspect(self.context, runner, built), repair=built.repair)
+            if not inspected.regressions:
+                marks = self._judge(runner, plan, built, inspected) if inspected.boots else {}
+                self._close(RoundOutcome.REPAIRED if built.repair else RoundOutcome.KEPT, marks)
+        return inspected
+
+    def _judge(self, runner: TrialRunner, plan: RoundPlanned, built: Built, inspected: Inspected) -> Marks:
         context = self.context
-        proved = self._once(Proved, lambda: prove_claims(context, plan, built, inspected))
+        proved = self._once(Proved, lambda: prove_claims(context, runner, plan, inspected))
         priced = self._once(Priced, lambda: price(context, plan, built, proved))
-        breaks = self._once(Challenged, lambda: challenge(context, plan, built, proved)).breaks
+        breaks = self._once(Challenged, lambda: challenge(context, runner, plan, built, proved)).breaks
         marks = context.ledger.marks | priced.marks
         if not (occasion := self._occasion(disputed=any(marks.get(each.feature or "") for each in breaks))):
             return marks
-        return self._once(
-            PanelSat, lambda: hold_panel(context, self.number, built.version, inspected, occasion, breaks)
-        ).marks
+        return self._once(PanelSat, lambda: hold_panel(context, runner, self.number, inspected, occasion, breaks)).marks
 
     def _occasion(self, *, disputed: bool) -> PanelReason | None:
         """The two judges disagree when one has broken what the other lets stand."""

@@ -52,7 +52,8 @@ def finish_marathon(context: MarathonContext) -> None:
     assert kept
 
     def final_panel() -> MarathonFinished:
-        panel = hold_panel(context, kept.number, kept.version, kept.inspection, PanelReason.FINAL)
+        with context.trial_runner(kept.version) as runner:
+            panel = hold_panel(context, runner, kept.number, kept.inspection, PanelReason.FINAL)
         return MarathonFinished(**dict(panel))
 
     context.run.once(MarathonFinished, final_panel)
