@@ -37,8 +37,8 @@ def export(
     """Write the site, a table, trajectories, a bundle of runs, or an episode's video."""
     from playproof.cli.output import print_json, say
     from playproof.config.datafiles import suggest
+    from playproof.config.outputs import require_new
     from playproof.config.settings import load_settings
-    from playproof.operations.files import require_new
     from playproof.results.export import WRITERS, Export
     from playproof.results.reading import read_results
 
