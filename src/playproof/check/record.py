@@ -12,9 +12,9 @@ from pathlib import Path
 from playproof.browser.clock import FPS
 from playproof.browser.game import locate_game
 from playproof.browser.limits import LIMITS
+from playproof.config.outputs import require_new
 from playproof.config.settings import Settings
 from playproof.errors import HarnessError
-from playproof.operations.files import require_new
 from playproof.processes.job import Limit, run_job
 from playproof.runs.records import Record
 from playproof.runs.writer import write_whole

@@ -11,9 +11,9 @@ from playproof.browser.game import locate_game
 from playproof.check.kind import check_games
 from playproof.check.results import CheckRequest, Status
 from playproof.config.datafiles import validate
+from playproof.config.outputs import require_new
 from playproof.config.settings import Settings
 from playproof.errors import UsageError
-from playproof.operations.files import require_new
 from playproof.runs.writer import write_whole
 from playproof.scenario.live import LiveSession, PlayedLines
 from playproof.scenario.notes import notes_beside, read_notes
