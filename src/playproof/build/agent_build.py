@@ -26,8 +26,8 @@ from playproof.build.request import BuildRequest
 from playproof.build.snapshots import Snapshots
 from playproof.build.wording import PROMPTS
 from playproof.decisions.log import Decisions
-from playproof.judge.rubric import Feature
 from playproof.models.recording import RecordedModel
+from playproof.proofs.features import Feature
 from playproof.proofs.requirements import format_requirements
 from playproof.runs.records import Event
 from playproof.sandbox.box import Sandbox

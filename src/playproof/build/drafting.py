@@ -6,11 +6,11 @@ from playproof.build.task import choose_task
 from playproof.config.settings import Settings
 from playproof.errors import UsageError
 from playproof.judge.request import ModelChoice
-from playproof.judge.rubric import Feature
 from playproof.models.chat import Sampling
 from playproof.models.connect import open_model
 from playproof.operations.files import require_new
 from playproof.proofs.asking import Judge
+from playproof.proofs.features import Feature
 from playproof.proofs.requirements import RequirementsFrozen, draft_requirements, format_requirements
 from playproof.runs.writer import Watcher, start_run, write_whole
 

@@ -14,9 +14,9 @@ from playproof.build.request import BuildRequest
 from playproof.build.snapshots import REPOSITORY, Snapshots
 from playproof.build.wording import PROMPTS
 from playproof.config.settings import Settings
-from playproof.judge.rubric import Feature
 from playproof.proofs.asking import CostLimitError, Judge
 from playproof.proofs.evidence import TrialRequest
+from playproof.proofs.features import Feature
 from playproof.proofs.proving import NO_PROOF, examine, proofs_by_tester, settle
 from playproof.proofs.requirements import FILE, RequirementsFrozen, draft_requirements, format_requirements
 from playproof.proofs.status import ProofRefused, ProofsSettled, ProofStatus, RequirementStatus
@@ -120,7 +120,7 @@ class Proving:
         """The fewest steps that show what has broken, and the change that broke it."""
         seed, taken = self._request.seed, self._snapshots.taken
         with self._bench(now) as bad, self._bench(proof.snapshot) as good:
-            shrunk = shrink(bad.venue, read_text_scenario(proof.scenario), seed, good.venue)
+            shrunk = shrink(bad.setup, read_text_scenario(proof.scenario), seed, good.setup)
         if not shrunk or not shrunk.passes_on_good:
             return None
 

@@ -7,7 +7,8 @@ from pydantic import Field
 from playproof.build.wording import PROMPTS
 from playproof.config.datafiles import Strict, read_text, read_toml, suggest
 from playproof.errors import UsageError
-from playproof.judge.rubric import Feature, shipped_rubrics
+from playproof.judge.rubric import shipped_rubrics
+from playproof.proofs.features import Feature
 from playproof.proofs.requirements import FILE, format_requirements, read_requirements
 from playproof.runs.records import Record
 from playproof.suites import DEFAULT_SUITE
