@@ -5,7 +5,7 @@ from pathlib import Path
 
 from playproof.errors import UsageError
 from playproof.play.assignment import Assignment
-from playproof.play.doom.level.wads import map_names, stock_maps
+from playproof.play.doom.level.wads import Wad, stock_maps
 from playproof.play.doom.maps import open_map
 from playproof.play.doom.missions.library import is_mission, shipped, source_of
 from playproof.play.request import EpisodeSetup
@@ -20,7 +20,7 @@ class LevelListing:
 
 def list_levels(wad: Path | None = None) -> list[LevelListing]:
     if wad:
-        return [LevelListing(name, None, wad.name) for name in map_names(wad)]
+        return [LevelListing(name, None, wad.name) for name in Wad(wad).maps]
     missions = [LevelListing(source.id, source.season, source.mission().title) for source in shipped()]
     return missions + [
         LevelListing(name, None, f"Freedoom: Phase {2 if 'map' in name else 1}") for name in stock_maps()

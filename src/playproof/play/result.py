@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Self
 
 from playproof.play.assignment import Objective
-from playproof.play.cost_cap import Spending
+from playproof.models.spending import Spending
 from playproof.play.events import CapReached, Ended, Ending, EpisodeBegan
 from playproof.play.request import PlayRequest
 from playproof.runs.folder import Run
@@ -33,11 +33,12 @@ class PlayResult(Record):
         kinds: tuple[type[Ended | CapReached], ...] = (Ended, CapReached)
         began, ended = run.events(EpisodeBegan)[0], run.events(*kinds)[-1]
         ending = ended.ending if isinstance(ended, Ended) else Ending.COST_LIMIT
+        cost = Spending.of_runs(run).cost
         return cls(
             run=run.path,
             level=began.level,
             seed=PlayRequest.read(run).seed,
-            score=next((score.value for score in reversed(run.scores())), None),
+            score=run.scores()[-1].value if run.scores() else None,
             completed=ending is Ending.COMPLETED,
             ending=ending,
             detail=ended.detail,
@@ -45,6 +46,6 @@ class PlayResult(Record):
             budget=began.budget,
             game_seconds=ended.game_seconds,
             objectives=ended.objectives,
-            cost=Spending().after_run(run).cost,
+            cost=None if cost is None else round(cost, 6),
             report=report,
         )

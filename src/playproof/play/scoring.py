@@ -4,6 +4,7 @@ from pydantic import JsonValue
 
 from playproof.models.chat import Reply, effort_mark
 from playproof.models.recording import ModelReplied
+from playproof.models.spending import Spending
 from playproof.play.assignment import ObjectiveState
 from playproof.play.episode import Episode
 from playproof.play.request import PlayerName, PlayRequest
@@ -19,7 +20,7 @@ PLAYER_VERSION = 2
 
 def episode_score(run: Run, request: PlayRequest, episode: Episode) -> Score:
     replies = [event.reply for event in run.events(ModelReplied)]
-    costs = [reply.usage.cost for reply in replies]
+    spending = Spending.of(replies)
     last = run.last_entry()
     return Score(
         metric=METRIC,
@@ -32,11 +33,7 @@ def episode_score(run: Run, request: PlayRequest, episode: Episode) -> Score:
         parts={
             objective.id: float(objective.progress is ObjectiveState.DONE) for objective in episode.standing.objectives
         },
-        spent=Spent(
-            cost=None if None in costs else sum(filter(None, costs)),
-            seconds=last.seconds if last else 0.0,
-            tokens=sum(reply.usage.input_tokens + reply.usage.output_tokens for reply in replies),
-        ),
+        spent=Spent(cost=spending.cost, seconds=last.seconds if last else 0.0, tokens=spending.tokens),
     )
 
 

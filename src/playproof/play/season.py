@@ -7,7 +7,7 @@ from statistics import fmean
 
 from playproof.config.settings import Settings
 from playproof.errors import UsageError
-from playproof.play.cost_cap import Spending, dollars
+from playproof.models.spending import Spending, dollars
 from playproof.play.doom.missions.library import SEASONS
 from playproof.play.kind import PlayOptions, play_request, start_play
 from playproof.play.result import PlayResult
@@ -59,7 +59,7 @@ def play_season(
         left = each.model_copy(update={"max_cost": cap - spending.estimate if cap else None})
         episode = start_play(replace(order, level=id), left, watcher)
         played[id].append(episode)
-        spending = spending.after_run(Run.open(episode.run))
+        spending.add_run(Run.open(episode.run))
         if episode.score is None:
             break
     score = _mean([episode for episodes in played.values() for episode in episodes], len(played) * seeds)
@@ -68,7 +68,7 @@ def play_season(
         score=score,
         seeds=tuple(each.seed for each in seeded),
         missions=tuple(MissionResult(id=id, score=_mean(own, seeds), episodes=own) for id, own in played.items()),
-        cost=spending.cost,
+        cost=None if spending.cost is None else round(spending.cost, 6),
         stopped=f"another decision could take the cost past {dollars(cap)}" if cap and score is None else None,
     )
 

@@ -20,7 +20,7 @@ from playproof.play.assignment import (
     ObjectiveState,
 )
 from playproof.play.doom.level.level import read_level
-from playproof.play.doom.level.wads import is_iwad, map_names, stock_iwad
+from playproof.play.doom.level.wads import Wad, stock_iwad
 
 SKILLS = {Difficulty.EASY: 2, Difficulty.NORMAL: 3, Difficulty.HARD: 4}
 BUDGET = 300
@@ -63,7 +63,7 @@ class PlainMap:
         return BUDGET
 
     def score(self, standing: LevelStatus, game_seconds: float) -> float:
-        return 100.0 * standing.completed
+        return 100.0 if standing.completed else 0.0
 
     def facts(self) -> dict[str, JsonValue]:
         if not self.wad:
@@ -75,10 +75,10 @@ class PlainMap:
 def open_map(name: str, wad: Path | None, difficulty: Difficulty) -> PlainMap:
     """A WAD that is not a whole game is played over Freedoom."""
     name = name.lower()
-    if wad and name not in (names := map_names(wad)):
-        raise UsageError(f"{wad} has no map '{name}'. Its maps are: {', '.join(names) or 'none'}.")
-    if wad and is_iwad(wad):
-        return PlainMap(name, EngineFiles(wad, None, name, SKILLS[difficulty]), wad)
-    iwad = stock_iwad(name) or stock_iwad("map01")
-    assert iwad
-    return PlainMap(name, EngineFiles(iwad, wad, name, SKILLS[difficulty]), wad)
+    if wad:
+        opened = Wad(wad)
+        if name not in opened.maps:
+            raise UsageError(f"{wad} has no map '{name}'. Its maps are: {', '.join(opened.maps) or 'none'}.")
+        if opened.is_iwad:
+            return PlainMap(name, EngineFiles(wad, None, name, SKILLS[difficulty]), wad)
+    return PlainMap(name, EngineFiles(stock_iwad(name), wad, name, SKILLS[difficulty]), wad)

@@ -1,4 +1,4 @@
-"""Seats the player that an episode asks for."""
+"""Makes the player that an episode asks for."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,7 +9,8 @@ from playproof.models.chat import Model, Progress
 from playproof.models.client import Client
 from playproof.models.connect import open_model
 from playproof.models.recording import ModelReplied, RecordedModel
-from playproof.play.cost_cap import CappedModel, Spending, current_cap
+from playproof.play.cost_cap import CappedModel, current_cap
+from playproof.models.spending import Spending
 from playproof.play.episode import Episode
 from playproof.play.events import Decided
 from playproof.play.observation.features import ObservationFeature, Profile
@@ -32,7 +33,7 @@ class PlayerFactory:
             earlier = [event.reply for event in writer.run.events(ModelReplied)]
             model: Model = RecordedModel(self.client, writer, CHANNEL)
             if cap := current_cap(writer.run):
-                model = CappedModel(model, cap, Spending().after_run(writer.run))
+                model = CappedModel(model, cap, Spending.of_runs(writer.run))
             sampling, tools = self.request.sampling, self.request.tools
             return ModelPlayer(model, episode.profile, sampling, tools=tools, earlier=earlier, progress=writer.doing)
         if self.request.player == PlayerName.HUMAN:

@@ -3,8 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping
+from ctypes import sizeof
+from typing import Any
 
 import numpy as np
+import omg
 
 from playproof.play.doom.engine.definitions import translations
 from playproof.play.doom.level.arrays import Array
@@ -15,23 +18,8 @@ from playproof.play.doom.level.legend import SpecialAlias
 # The engine reports no more than these.
 MOST_LINES = 65_536
 MOST_SECTORS = 16_384
-NO_SIDE = 0xFFFF
-ENDS = [("v1", "<u2"), ("v2", "<u2"), ("flags", "<u2")]
-SIDES = [("front", "<u2"), ("back", "<u2")]
-PLACE = [("x", "<i2"), ("y", "<i2")]
-SORT = [("angle", "<i2"), ("type", "<u2"), ("flags", "<u2")]
-DOOM = {
-    "VERTEXES": np.dtype(PLACE),
-    "LINEDEFS": np.dtype([*ENDS, ("special", "<u2"), ("tag", "<u2"), *SIDES]),
-    "SIDEDEFS": np.dtype([("looks", "V28"), ("sector", "<u2")]),
-    "SECTORS": np.dtype({"names": ["floor", "ceiling", "flat", "roof", "light", "special", "tag"],
-                         "formats": ["<i2", "<i2", "S8", "S8", "<i2", "<u2", "<u2"]}),
-    "THINGS": np.dtype([*PLACE, *SORT]),
-}  # fmt: skip
-HEXEN = DOOM | {
-    "LINEDEFS": np.dtype([*ENDS, ("special", "u1"), ("args", "u1", 5), *SIDES]),
-    "THINGS": np.dtype([("tid", "<u2"), *PLACE, ("z", "<i2"), *SORT, ("action", "V6")]),
-}
+# The flags of a line that stop a player.
+DOOM_BLOCKING, HEXEN_BLOCKING = 0x0001, 0xC001
 DOOM_HURTS = [4, 5, 7, 11, 16]
 HEXEN_HURTS = [68, 69, 71, 75, 80, 82, 83, 84, 85, 115, 116]
 HEXEN_HOW = {0: Activation.CROSS, 1: Activation.USE, 3: Activation.SHOOT, 6: Activation.USE}
@@ -48,30 +36,38 @@ def read_layout(lumps: Mapping[str, bytes], aliases: Mapping[int, SpecialAlias])
     if "TEXTMAP" in lumps:
         return _read_udmf(lumps["TEXTMAP"].decode("latin-1"))
     hexen = "BEHAVIOR" in lumps
-    tables = {}
-    for name, row in (HEXEN if hexen else DOOM).items():
-        if len(lumps.get(name, b"")) < row.itemsize:
-            raise ValueError(f"it has no {name}")
-        tables[name] = np.frombuffer(lumps[name], row, len(lumps[name]) // row.itemsize)
-    lines, sectors, vertices = tables["LINEDEFS"], tables["SECTORS"], tables["VERTEXES"]
-    marked = np.flatnonzero(lines["special"]).tolist()
-    if hexen:
-        specials = [_hexen_special(line, *lines[["special", "args", "flags"]][line].item()) for line in marked]
-    else:
-        specials = [
-            _doom_special(line, int(lines["special"][line]), int(lines["tag"][line]), aliases) for line in marked
-        ]
-    back = np.where(lines["back"] == NO_SIDE, -1, lines["back"].astype(int))
+    vertices = np.frombuffer(_records(lumps, "VERTEXES", omg.Vertex), omg.Vertex)
+    lines = _records(lumps, "LINEDEFS", omg.ZLinedef if hexen else omg.Linedef)
+    sides = np.frombuffer(_records(lumps, "SIDEDEFS", omg.Sidedef), omg.Sidedef)
+    sectors = np.frombuffer(_records(lumps, "SECTORS", omg.Sector), omg.Sector)
+    things = _records(lumps, "THINGS", omg.ZThing if hexen else omg.Thing)
+    blocking = HEXEN_BLOCKING if hexen else DOOM_BLOCKING
+    rows, specials = [], []
+    for number, line in enumerate(lines):
+        back = -1 if line.back == omg.Linedef.NONE else line.back
+        rows.append((line.vx_a, line.vx_b, line.front, back, line.flags & blocking))
+        if line.action and hexen:
+            specials.append(_hexen_special(number, line))
+        elif line.action:
+            specials.append(_doom_special(number, line.action, line.tag, aliases))
     return _assemble(
         np.column_stack([vertices["x"], vertices["y"]]),
-        np.column_stack([lines["v1"], lines["v2"], lines["front"], back, lines["flags"] & (0xC001 if hexen else 1)]),
-        lines["flags"] & 0x20 > 0,
-        tables["SIDEDEFS"]["sector"],
-        np.column_stack([sectors["floor"], sectors["ceiling"], sectors["tag"], _hurts(sectors["special"], hexen)]),
-        np.column_stack([sectors["flat"], sectors["roof"]]),
+        np.array(rows),
+        np.array([line.secret for line in lines], bool),
+        sides["sector"],
+        np.column_stack([sectors["z_floor"], sectors["z_ceil"], sectors["tag"], _hurts(sectors["type"], hexen)]),
+        np.column_stack([sectors["tx_floor"], sectors["tx_ceil"]]).view("S8"),
         specials,
-        [_spawn(dict(zip(tables["THINGS"].dtype.names or (), row, strict=True))) for row in tables["THINGS"].tolist()],
+        [_spawn(thing, hexen) for thing in things],
     )
+
+
+def _records(lumps: Mapping[str, bytes], name: str, record: Any) -> Any:
+    """A lump as an array of one of omgifol's structures. Bytes left over at its end are ignored, as in the engine."""
+    count = len(lumps.get(name, b"")) // sizeof(record)
+    if not count:
+        raise ValueError(f"it has no {name}")
+    return (record * count).from_buffer_copy(lumps[name])
 
 
 def _assemble(
@@ -121,16 +117,17 @@ def _hurts(special: Array, hexen: bool) -> Array:
     return hurts
 
 
-def _spawn(thing: Mapping[str, int]) -> Spawn:
-    flags = thing["flags"]
-    alone = flags & 0x100 if "tid" in thing else not flags & 0x10
-    skills = tuple(bool(alone and flags & bit) for bit in (1, 1, 2, 4, 4))
-    return Spawn(thing["type"], thing["x"], thing["y"], thing.get("tid", 0), skills)
+def _spawn(thing: omg.Thing | omg.ZThing, hexen: bool) -> Spawn:
+    single_player = thing.solo if hexen else not thing.multiplayer
+    skills = (thing.easy, thing.easy, thing.medium, thing.hard, thing.hard)
+    present = tuple(bool(single_player and skill) for skill in skills)
+    return Spawn(thing.type, thing.x, thing.y, thing.tid if hexen else 0, present)
 
 
-def _hexen_special(line: int, number: int, args: Array, flags: int) -> Special | None:
-    how = HEXEN_HOW.get(flags >> 10 & 7)
-    return how and Special(line, NAMES.get(number, ""), tuple(args.tolist()), how, bool(flags & 0x200))
+def _hexen_special(number: int, line: omg.ZLinedef) -> Special | None:
+    how = HEXEN_HOW.get(line.trigger)
+    args = (line.arg0, line.arg1, line.arg2, line.arg3, line.arg4)
+    return Special(number, NAMES.get(line.action, ""), args, how, bool(line.repeat)) if how else None
 
 
 def _doom_special(line: int, number: int, tag: int, aliases: Mapping[int, SpecialAlias]) -> Special | None:
@@ -170,6 +167,8 @@ def _boom_special(line: int, number: int, tag: int) -> Special:
 
 
 class _TextMapBlock(dict[str, str]):
+    """The fields of one block of a UDMF map. omgifol's parser refuses some that the engine takes, such as TRUE."""
+
     def number(self, key: str, default: float = 0) -> float:
         text = self.get(key, str(default))
         try:

@@ -17,7 +17,10 @@ NUMBERED_MAPS = [f"map{number:02}" for number in range(1, 33)]
 
 
 class Wad:
-    """Reads only the directory, and then the lumps that are asked for."""
+    """A user's WAD file, of which only the directory is read until a lump is asked for.
+
+    omgifol's WadIO would open the file for writing, respell the names of its maps, and read a lump of any size.
+    """
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -81,16 +84,6 @@ def stock_maps() -> list[str]:
     return EPISODE_MAPS + NUMBERED_MAPS
 
 
-def stock_iwad(name: str) -> Path | None:
-    """The Freedoom WAD that holds a map."""
-    if name.lower() not in stock_maps():
-        return None
+def stock_iwad(name: str) -> Path:
+    """The Freedoom WAD for a map: Phase 1 for its own maps, such as e1m1, and Phase 2 for any other."""
     return engine_folder() / ("freedoom1.wad" if name.lower() in EPISODE_MAPS else "freedoom2.wad")
-
-
-def map_names(path: Path) -> list[str]:
-    return Wad(path).maps
-
-
-def is_iwad(path: Path) -> bool:
-    return Wad(path).is_iwad

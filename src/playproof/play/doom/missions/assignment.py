@@ -1,7 +1,7 @@
 """A mission as an assignment, scored against the time that the reference player takes on the same seed."""
 
 import hashlib
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -10,7 +10,7 @@ from pydantic import JsonValue
 from playproof.errors import HarnessError, UsageError
 from playproof.play.assignment import Difficulty, EngineFiles, LevelStatus, ObjectiveState
 from playproof.play.doom.level.wads import stock_iwad
-from playproof.play.doom.missions.compiler import MAP, compile_mission
+from playproof.play.doom.missions.compiler import MAP, CompiledMission, compile_mission
 from playproof.play.doom.missions.layout import NoRoomError
 from playproof.play.doom.missions.library import MissionSource
 from playproof.play.doom.missions.referee import MissionReferee
@@ -38,21 +38,20 @@ class MissionAssignment:
     def __init__(self, source: MissionSource, seed: int, difficulty: Difficulty, *, monsters: bool = True) -> None:
         self.id = source.id
         self._source, self._seed, self._difficulty, self._monsters = source, seed, difficulty, monsters
-        self._mission = source.mission()
-        try:
-            compiled = compile_mission(self._mission, seed, difficulty, monsters=monsters)
-        except NoRoomError as error:
-            raise UsageError(f"{source.origin}, {error}") from None
-        self.lore, self._spots = compiled.lore, compiled.spots
-        # The folder goes when this object does.
+        self._compiled = _compiled(source, seed, difficulty, monsters)
+        self._iwad = stock_iwad(MAP)
+        self.lore = self._compiled.lore
+
+    @cached_property
+    def venue(self) -> EngineFiles:
+        """The WAD is written when it is first asked for, to a folder that goes when this object does."""
         self._folder = TemporaryDirectory(prefix="playproof-mission-")
-        path, iwad = Path(self._folder.name, "mission.wad"), stock_iwad(MAP)
-        compiled.wad.to_file(str(path))
-        assert iwad
-        self.venue = EngineFiles(iwad, path, MAP, SKILL)
+        path = Path(self._folder.name, "mission.wad")
+        self._compiled.wad.to_file(str(path))
+        return EngineFiles(self._iwad, path, MAP, SKILL)
 
     def referee(self) -> MissionReferee:
-        return MissionReferee(self._mission, self._difficulty, self._spots)
+        return MissionReferee(self._source.mission(), self._difficulty, self._compiled.spots)
 
     def anchor_seconds(self) -> float:
         return _anchor(self._source, self._seed, self._difficulty, self._monsters)
@@ -69,6 +68,15 @@ class MissionAssignment:
             return {"season": self._source.season, "missions_version": MISSIONS_VERSION}
         text = hashlib.sha256("\n".join(self._source.text.splitlines()).encode()).hexdigest()[:16]
         return {"mission": text, "missions_version": MISSIONS_VERSION}
+
+
+@lru_cache(maxsize=64)
+def _compiled(source: MissionSource, seed: int, difficulty: Difficulty, monsters: bool) -> CompiledMission:
+    """Kept, because a sweep checks the same mission for each of its entrants."""
+    try:
+        return compile_mission(source.mission(), seed, difficulty, monsters=monsters)
+    except NoRoomError as error:
+        raise UsageError(f"{source.origin}, {error}") from None
 
 
 @lru_cache(maxsize=256)
