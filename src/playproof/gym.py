@@ -49,7 +49,7 @@ class PlayproofEnv(gymnasium.Env[Observation, str]):
         """How to play, for an agent's prompt."""
 
         # A user's own mission may have names in any alphabet.
-        characters = "".join(sorted({*string.printable, *repr(open_level(self._setup).lore)}))
+        characters = "".join(sorted({*string.printable, *repr(open_level(self._setup).level_text)}))
         self._text = spaces.Text(LONGEST_TEXT, charset=characters)
         self.action_space = spaces.Text(LONGEST_LINE, min_length=0, charset=characters)
         picture = spaces.Box(0, 255, (VIEW_SIZE[1], VIEW_SIZE[0], 3), np.uint8)

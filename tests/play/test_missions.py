@@ -24,7 +24,7 @@ def test_the_explorer_wins_from_the_text_and_rushing_does_not():
 
 def test_the_seed_changes_the_layout_and_nothing_else_does():
     wads = [
-        (level := open_level(EpisodeSetup(level="bunker", seed=seed))) and level.venue.pwad.read_bytes()
+        (level := open_level(EpisodeSetup(level="bunker", seed=seed))) and level.engine_files.pwad.read_bytes()
         for seed in (1, 1, 2)
     ]
     assert wads[0] == wads[1] != wads[2]

@@ -90,7 +90,7 @@ def test_a_second_stall_in_one_place_is_told_only_with_its_feature(observation, 
     with playing(observation=observation) as table:
         table.game.world.engine.command("god; summon Demon; freeze; take Clip; take Chaingun; take Pistol; take Fist")
         table.do("wait 1")
-        x, y, _ = next(it.at for it in table.game.world.census.beings.values() if it.name == "Demon")
+        x, y, _ = next(it.at for it in table.game.world.tracker.things.values() if it.name == "Demon")
         steps = [table.do(f"walk {x:.0f} {y:.0f}") for _ in range(4)]
         assert steps[0].outcome == "stalled"
         assert "stalled_again" in [step.outcome for step in steps]
@@ -101,7 +101,7 @@ def test_nothing_is_told_of_what_has_not_been_seen():
     with playing() as table:
         listed = table.text.partition("Ways out")[2]
         assert not any(word in listed for word in ("clerk", "console", "tank", "EXIT"))
-        unseen = next(it.number for it in table.game.world.census.beings.values() if it.kind.name == "console")
+        unseen = next(it.number for it in table.game.world.tracker.things.values() if it.kind.name == "console")
         assert "is not an id that you know" in table.do(f"walk t{unseen}").told
 
 

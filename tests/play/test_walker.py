@@ -9,8 +9,8 @@ from playproof.play.request import EpisodeSetup
 from tests.playing import playing
 
 
-def being(table, name):
-    return next(it for it in table.game.world.census.beings.values() if it.kind.name == name)
+def tracked(table, name):
+    return next(it for it in table.game.world.tracker.things.values() if it.kind.name == name)
 
 
 def test_going_through_a_way_never_arrives_in_the_same_area():
@@ -45,7 +45,7 @@ def test_a_key_a_storey_up_is_said_to_be_there_and_is_fetched_by_the_lift():
     with playing() as table:
         table.do("use p1")
         table.do("go {shutter}")
-        x, y, z = being(table, "clerk").at
+        x, y, z = tracked(table, "clerk").at
         below = table.game.level.areas[table.game.scene().me.area].at
         wrong = table.do(f"walk {below.x} {below.y} {z}")
         assert (wrong.outcome, "96 above you" in wrong.told) == ("wrong_storey", True)
@@ -76,7 +76,7 @@ def test_a_locked_way_says_why_and_costs_no_time(way, cause):
 
 def test_a_point_with_no_route_costs_no_time_and_names_what_bars_it():
     with playing() as table:
-        began, (x, y, _) = table.game.tic, being(table, "console").at
+        began, (x, y, _) = table.game.tic, tracked(table, "console").at
         barred, nowhere = table.do(f"walk {x + 50} {y}"), table.do("walk 30000 30000")
         assert (barred.outcome, nowhere.outcome, table.game.tic) == ("unreachable", "unreachable", began)
         assert "needs yellow keycard" in barred.told
@@ -102,14 +102,14 @@ def test_fire_is_returned():
     with playing(monsters=True) as table:
         for command in ("attack {padlock:}", "go {shed door}", "go {dock door}", "wait 3"):
             table.do(command)
-        assert [it.alive for it in table.game.world.census.beings.values() if it.kind.name == "guard"] == [False] * 2
+        assert [it.alive for it in table.game.world.tracker.things.values() if it.kind.name == "guard"] == [False] * 2
 
 
 def test_fire_is_held_while_a_friend_is_in_the_line():
     with playing() as table:
         for command in ("use p1", "go {shutter}", "go {lift}", "walk {clerk}", "use {clerk}"):
             table.do(command)
-        gunner, clerk, me = table.game.gunner, being(table, "clerk"), table.game.world.body.at
+        gunner, clerk, me = table.game.gunner, tracked(table, "clerk"), table.game.world.body.at
         behind = (2 * clerk.at.x - me.x, 2 * clerk.at.y - me.y)
         assert not gunner.line_is_safe(me, behind)
         assert gunner.line_is_safe(me, (2 * me.x - clerk.at.x, 2 * me.y - clerk.at.y))

@@ -1,1 +1,1 @@
-"""The shooter: engine, level, walker, observation, missions and players."""
+"""The shooter: episodes, what a player is told, and who plays. All that is about the engine is in `doom/`."""

@@ -123,6 +123,8 @@ class Apply(Record):
 
 
 class Wait(Record):
+    """Stand still for some seconds of game time."""
+
     do: Literal["wait"] = "wait"
     seconds: float = Field(default=1.0, gt=0, le=LONGEST_WAIT_SECONDS)
 

@@ -12,6 +12,8 @@ from playproof.runs.records import Record
 
 
 class Difficulty(StrEnum):
+    """How hard a level is. In a mission it also decides which objectives count."""
+
     EASY = "easy"
     NORMAL = "normal"
     HARD = "hard"
@@ -86,15 +88,19 @@ class ObjectiveKind(StrEnum):
 
 
 class ObjectiveState(StrEnum):
+    """Whether an objective is still to be done."""
+
     OPEN = "open"
     DONE = "done"
     FAILED = "failed"
 
 
 class Objective(Record):
+    """One thing that the player must do, and how far that has got."""
+
     id: str
     text: str
-    """An order in one line, which calls things and areas by their names in the lore."""
+    """An order in one line, which calls things and areas by their names in the level's text."""
     aim: ObjectiveKind
     progress: ObjectiveState = ObjectiveState.OPEN
     targets: tuple[str, ...] = ()
@@ -106,6 +112,8 @@ class Objective(Record):
 
 
 class Hazard(Record):
+    """A danger that the player is warned of."""
+
     text: str
     """Such as "Poison gas is filling the mixing hall"."""
     seconds_left: float | None = None
@@ -113,7 +121,7 @@ class Hazard(Record):
 
 
 class LevelStatus(Record):
-    """How the assignment stands just now. It lists only the objectives that count."""
+    """The state of a level's objectives and hazards. It lists only the objectives that count."""
 
     objectives: tuple[Objective, ...]
     completed: bool = False
@@ -139,9 +147,9 @@ class EngineReport:
 
 
 class Referee(Protocol):
-    """Follows one episode. It must depend on nothing but what it is shown, so that a replay agrees."""
+    """The judge of one episode. It must depend on nothing but what it is shown, so that a replay agrees."""
 
-    def review(self, happenings: EngineReport) -> LevelStatus:
+    def review(self, engine_report: EngineReport) -> LevelStatus:
         """Called before the first decision and after every action."""
         ...
 
@@ -165,10 +173,10 @@ class Assignment(Protocol):
         """Such as `e1m1`."""
 
     @property
-    def venue(self) -> EngineFiles: ...
+    def engine_files(self) -> EngineFiles: ...
 
     @property
-    def lore(self) -> LevelText: ...
+    def level_text(self) -> LevelText: ...
 
     def referee(self) -> Referee:
         """A fresh one."""
@@ -176,7 +184,7 @@ class Assignment(Protocol):
     def budget(self) -> int:
         """Decisions, where the profile scales them to the level. A rehearsal never asks."""
 
-    def score(self, standing: LevelStatus, game_seconds: float) -> float:
+    def score(self, status: LevelStatus, game_seconds: float) -> float:
         """From 0 to 100. A rehearsal never asks."""
 
     def facts(self) -> dict[str, JsonValue]:

@@ -13,6 +13,8 @@ from playproof.play.request import EpisodeSetup
 
 @dataclass(frozen=True)
 class LevelListing:
+    """One line of `playproof levels`."""
+
     id: str
     season: int | None
     title: str

@@ -22,6 +22,8 @@ FILLERS = {"to", "on", "at", "through", "the", "for", "s", "second", "seconds"}
 
 
 class Command(Strict):
+    """A command as a player is told of it: its forms, its help and its arguments."""
+
     forms: tuple[str, ...]
     help: str
     arguments: dict[str, str]

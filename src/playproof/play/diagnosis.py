@@ -22,6 +22,8 @@ SUCCESSES = frozenset({"arrived", "pressed", "destroyed", "drawn", "applied", "w
 
 @dataclass(frozen=True)
 class AreaVisit:
+    """How many decisions were taken in one area, and the first of them."""
+
     area: str
     decisions: int
     first: int
@@ -29,6 +31,8 @@ class AreaVisit:
 
 @dataclass(frozen=True)
 class ObjectiveOutcome:
+    """How an objective ended, and when."""
+
     objective: Objective
     decision: int | None
     """The one at which it was completed or failed."""
@@ -36,6 +40,8 @@ class ObjectiveOutcome:
 
 @dataclass(frozen=True)
 class EpisodeFinding:
+    """Something that went wrong in an episode, as a sentence for its report."""
+
     text: str
     decision: int
     """Where to start reading."""
@@ -43,6 +49,8 @@ class EpisodeFinding:
 
 @dataclass(frozen=True)
 class EpisodeDiagnosis:
+    """An account of where an episode's decisions went."""
+
     stays: tuple[AreaVisit, ...]
     """The decisions taken in each area, most first."""
     outcomes: tuple[tuple[str, int], ...]

@@ -30,6 +30,8 @@ Picture = NDArray[np.uint8]
 
 
 class Episode:
+    """One play of a level, from its start to its ending. It keeps no record: see RecordedEpisode."""
+
     def __init__(
         self,
         assignment: Assignment,
@@ -55,16 +57,16 @@ class Episode:
         with ExitStack() as starting:
             self.game = starting.enter_context(
                 DoomGame(
-                    assignment.venue,
+                    assignment.engine_files,
                     seed=setup.seed,
                     monsters=setup.monsters,
-                    kinds=assignment.lore.kinds,
+                    kinds=assignment.level_text.kinds,
                     auto_press=ObservationFeature.AUTO_PRESS in self.profile,
                     resolution=view_size,
                     on_frame=on_frame,
                 )
             )
-            self.names = PlaceNames.of(self.game, assignment.lore)
+            self.names = PlaceNames.of(self.game, assignment.level_text)
             self._review()
             self._engine = starting.pop_all()
 
@@ -81,7 +83,7 @@ class Episode:
 
     def step(self, action: Action) -> EpisodeStep:
         meant = action if self._knows_map else self._observation.translate(action)
-        before = self.standing.objectives
+        before = self.status.objectives
         self.decisions += 1
         if isinstance(meant, Malformed):
             outcome, told, trail = "malformed", meant.problem, []
@@ -97,7 +99,7 @@ class Episode:
             told=told,
             path=_path(trail),
             state=self.state,
-            settled=tuple(objective for objective in self.standing.objectives if objective not in before),
+            settled=tuple(objective for objective in self.status.objectives if objective not in before),
         )
         self._judge()
         return self._last
@@ -106,7 +108,7 @@ class Episode:
         self.ending, self.detail = ending, GIVING_UP[ending]
 
     def score(self) -> float:
-        return self.assignment.score(self.standing, self.game_seconds)
+        return self.assignment.score(self.status, self.game_seconds)
 
     def view(self) -> Picture:
         return self.game.picture()
@@ -125,18 +127,18 @@ class Episode:
         )
 
     def _review(self) -> None:
-        self.standing = self._referee.review(self.game.happenings())
-        view = Viewpoint(self.game, self.game.scene(), self.standing, self.profile, self.names)
-        self._observation = Observation(view, self.assignment.lore)
+        self.status = self._referee.review(self.game.engine_report())
+        view = Viewpoint(self.game, self.game.scene(), self.status, self.profile, self.names)
+        self._observation = Observation(view, self.assignment.level_text)
         self._digest = self.game.digest()
 
     def _judge(self) -> None:
-        if self.standing.completed:
+        if self.status.completed:
             self.ending, self.detail = Ending.COMPLETED, "The level was completed."
         elif self.game.dead:
-            self.ending, self.detail = Ending.DIED, self.standing.failure or "The player died."
-        elif self.standing.failure:
-            self.ending, self.detail = Ending.FAILED, self.standing.failure
+            self.ending, self.detail = Ending.DIED, self.status.failure or "The player died."
+        elif self.status.failure:
+            self.ending, self.detail = Ending.FAILED, self.status.failure
         elif self.decisions >= self.budget:
             self.ending, self.detail = Ending.OUT_OF_DECISIONS, f"All {self.budget} decisions were spent."
 

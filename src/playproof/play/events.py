@@ -9,6 +9,8 @@ from playproof.runs.records import Event, Record
 
 
 class Ending(StrEnum):
+    """The way in which an episode ended."""
+
     COMPLETED = "completed"
     DIED = "died"
     FAILED = "failed"
@@ -75,6 +77,8 @@ class EpisodeStep(Record):
 
 
 class EpisodeBegan(Event):
+    """The start of an episode, with the plan of its level."""
+
     TYPE = "play.began"
 
     level: str
@@ -85,6 +89,8 @@ class EpisodeBegan(Event):
 
 
 class Decided(Event):
+    """One decision: what the player was shown, what it chose, and what came of that."""
+
     TYPE = "play.decided"
 
     text: str
@@ -119,6 +125,8 @@ class CapReached(Event):
 
 
 class Ended(Event):
+    """The end of an episode, with its score."""
+
     TYPE = "play.ended"
 
     ending: Ending

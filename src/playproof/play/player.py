@@ -1,4 +1,4 @@
-"""The seam between an episode and whoever plays it."""
+"""What an episode gives to whoever plays it, and what it gets back."""
 
 from dataclasses import dataclass
 from typing import Protocol
@@ -19,6 +19,8 @@ class Turn:
 
 @dataclass(frozen=True)
 class Decision:
+    """A player's answer to a turn."""
+
     action: Action
     said: str = ""
     """The player's own words about it: a model's reply, or a scripted player's reason."""
@@ -31,6 +33,8 @@ class RefusedError(Exception):
 
 
 class Player(Protocol):
+    """Whoever plays an episode: a model, a person or a script."""
+
     def decide(self, turn: Turn) -> Decision | None:
         """The game is paused meanwhile. None gives up, and ends the episode, as does a RefusedError."""
         ...

@@ -46,6 +46,8 @@ def _compare(recorded: EpisodeState, replayed: EpisodeState, when: str) -> None:
 
 
 class RecordedEpisode:
+    """An episode, with the run that it is written to."""
+
     def __init__(self, writer: RunWriter, request: PlayRequest, episode: Episode) -> None:
         self.run = writer.run
         self.episode = episode
@@ -66,7 +68,7 @@ class RecordedEpisode:
                 budget=episode.budget,
                 plan=draw_plan(episode),
                 state=episode.state,
-                objectives=episode.standing.objectives,
+                objectives=episode.status.objectives,
             )
             self._writer.log(began)
         try:
@@ -132,7 +134,7 @@ class RecordedEpisode:
             detail=detail,
             decisions=episode.decisions,
             game_seconds=episode.game_seconds,
-            objectives=episode.standing.objectives,
+            objectives=episode.status.objectives,
         )
         self._writer.log(reached)
         self._writer.leave_unfinished(detail)
@@ -148,7 +150,7 @@ class RecordedEpisode:
                 score=episode.score(),
                 decisions=episode.decisions,
                 game_seconds=episode.game_seconds,
-                objectives=episode.standing.objectives,
+                objectives=episode.status.objectives,
                 view=self.view(),
             )
             self._writer.log(ended)

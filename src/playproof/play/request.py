@@ -19,6 +19,8 @@ MOST_DECISIONS = 100_000
 
 
 class PlayerName(StrEnum):
+    """A player that Playproof can start by itself."""
+
     MODEL = "model"
     REFERENCE = "reference"
     EXPLORER = "explorer"
@@ -28,7 +30,7 @@ class PlayerName(StrEnum):
 
 
 class EpisodeSetup(Strict):
-    """The game, whoever plays it."""
+    """The settings of the game, which are the same whoever plays it."""
 
     level: str
     """A map, a mission, or the path of a mission file."""
@@ -44,6 +46,8 @@ class EpisodeSetup(Strict):
 
 
 class PlayRequest(EpisodeSetup):
+    """The settings of the game and of its player, as a run stores them."""
+
     player: str
     """A PlayerName, or the name of whatever drives the episode from outside."""
     model: str | None = None

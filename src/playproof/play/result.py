@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Self
 
-from playproof.play.assignment import Objective
 from playproof.models.spending import Spending
+from playproof.play.assignment import Objective
 from playproof.play.events import CapReached, Ended, Ending, EpisodeBegan
 from playproof.play.request import PlayRequest
 from playproof.runs.folder import Run
@@ -12,6 +12,8 @@ from playproof.runs.records import Record
 
 
 class PlayResult(Record):
+    """The result of one episode."""
+
     run: Path
     level: str
     seed: int

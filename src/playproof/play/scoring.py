@@ -31,7 +31,7 @@ def episode_score(run: Run, request: PlayRequest, episode: Episode) -> Score:
         seed=request.seed,
         case=episode.assignment.id,
         parts={
-            objective.id: float(objective.progress is ObjectiveState.DONE) for objective in episode.standing.objectives
+            objective.id: float(objective.progress is ObjectiveState.DONE) for objective in episode.status.objectives
         },
         spent=Spent(cost=spending.cost, seconds=last.seconds if last else 0.0, tokens=spending.tokens),
     )

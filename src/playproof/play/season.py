@@ -19,6 +19,8 @@ MOST_SEEDS = 1000
 
 
 class MissionResult(Record):
+    """The result of one mission of a season, over all its seeds."""
+
     id: str
     score: float | None
     """The mean over its seeds. None unless every seed has a score."""
@@ -27,6 +29,8 @@ class MissionResult(Record):
 
 
 class SeasonResult(Record):
+    """The result of a whole season."""
+
     season: int
     score: float | None
     """The mean over its missions. None unless every episode has a score."""

@@ -1,1 +1,1 @@
-"""All that is about the Doom engine: running it, reading its levels, and walking through them."""
+"""All that is about the Doom engine: running it, reading and making its levels, and walking through them."""

@@ -36,21 +36,25 @@ def heading(start: tuple[float, ...], end: tuple[float, ...]) -> str:
 
 
 class ExitReferee:
-    def review(self, happenings: EngineReport) -> LevelStatus:
-        if not happenings.exited:
+    """The referee of a plain map, which is won by leaving it."""
+
+    def review(self, engine_report: EngineReport) -> LevelStatus:
+        if not engine_report.exited:
             return LevelStatus(objectives=(LEAVE,))
         return LevelStatus(objectives=(LEAVE.model_copy(update={"progress": ObjectiveState.DONE}),), completed=True)
 
 
 @dataclass(frozen=True)
 class PlainMap:
+    """A map from a WAD, as an assignment."""
+
     id: str
-    venue: EngineFiles
+    engine_files: EngineFiles
     wad: Path | None
 
     @cached_property
-    def lore(self) -> LevelText:
-        level = read_level(self.venue)
+    def level_text(self) -> LevelText:
+        level = read_level(self.engine_files)
         start = f"You started at ({round(level.start.x)}, {round(level.start.y)})."
         if not level.exits:
             return LevelText(brief=f"{start} This level has no marked exit: it ends when its strongest enemy is dead.")
@@ -62,8 +66,8 @@ class PlainMap:
     def budget(self) -> int:
         return BUDGET
 
-    def score(self, standing: LevelStatus, game_seconds: float) -> float:
-        return 100.0 if standing.completed else 0.0
+    def score(self, status: LevelStatus, game_seconds: float) -> float:
+        return 100.0 if status.completed else 0.0
 
     def facts(self) -> dict[str, JsonValue]:
         if not self.wad:

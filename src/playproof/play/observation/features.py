@@ -9,6 +9,8 @@ from playproof.errors import UsageError
 
 
 class ObservationFeature(StrEnum):
+    """A part of the observation that can be switched on or off."""
+
     POSITION = "position"
     OBJECTIVE = "objective"
     THINGS = "things"

@@ -33,7 +33,7 @@ def tell(view: Viewpoint, action: Action, outcome: ActionOutcome, ids: Mapping[i
         f"Shot down: {_counted(fallen)}." if fallen else None,
         f"Picked up: {_counted(map(view.name, outcome.taken))}." if outcome.taken else None,
         f"Lost {outcome.damage} health." if outcome.damage else None,
-        *view.standing.news,
+        *view.status.news,
     ]
     return " ".join(filter(None, sentences))
 
@@ -75,4 +75,4 @@ def _obstacle(view: Viewpoint, outcome: ActionOutcome, ids: Mapping[int, int]) -
 
 
 def _counted(names: Iterable[str]) -> str:
-    return ", ".join(name + f" x{count}" * (count > 1) for name, count in Counter(names).items())
+    return ", ".join(f"{name} x{count}" if count > 1 else name for name, count in Counter(names).items())

@@ -15,9 +15,11 @@ MOST_IDS_OFFERED = 12
 
 
 class Observation:
-    def __init__(self, view: Viewpoint, lore: LevelText) -> None:
+    """The text that a player reads before one decision."""
+
+    def __init__(self, view: Viewpoint, level_text: LevelText) -> None:
         self.view = view
-        self._lore = lore
+        self._level_text = level_text
         self._things = noticed(view)
         stable = ObservationFeature.STABLE_IDS in view.profile
         self.ids = {each.number: each.number if stable else place for place, each in enumerate(self._things, 1)}
@@ -30,9 +32,9 @@ class Observation:
     def _lines(self) -> Iterator[str]:
         view, profile = self.view, self.view.profile
         if ObservationFeature.BRIEF in profile:
-            yield f"Brief: {self._lore.brief}"
+            yield f"Brief: {self._level_text.brief}"
         if ObservationFeature.OBJECTIVE in profile:
-            yield from map(self._objective, view.standing.objectives)
+            yield from map(self._objective, view.status.objectives)
         if ObservationFeature.HAZARDS in profile:
             yield from self._hazards()
         if ObservationFeature.POSITION in profile:
@@ -73,8 +75,8 @@ class Observation:
         return line
 
     def _hazards(self) -> Iterator[str]:
-        yield from (f"Rule: {rule}" for rule in self._lore.rules)
-        for hazard in self.view.standing.hazards:
+        yield from (f"Rule: {rule}" for rule in self._level_text.rules)
+        for hazard in self.view.status.hazards:
             left = "" if hazard.seconds_left is None else f" About {hazard.seconds_left:.0f} s left."
             yield f"HAZARD: {hazard.text}{left}"
         if self.view.scene.me.hurting:

@@ -25,16 +25,16 @@ def rise(height: float) -> str:
 
 @dataclass(frozen=True)
 class PlaceNames:
-    """The lore's names, by the numbers that the level gives to areas and ways."""
+    """The names of areas and doors, by the numbers that the level gives to areas and ways."""
 
     areas: Mapping[int | None, str]
     doors: Mapping[int, str]
 
     @classmethod
-    def of(cls, game: DoomGame, lore: LevelText) -> "PlaceNames":
+    def of(cls, game: DoomGame, level_text: LevelText) -> "PlaceNames":
         return cls(
-            areas={game.level.area_at(place.x, place.y): place.name for place in lore.areas},
-            doors={way: place.name for place in lore.doors for way in game.level.door_at(place.x, place.y)},
+            areas={game.level.area_at(place.x, place.y): place.name for place in level_text.areas},
+            doors={way: place.name for place in level_text.doors for way in game.level.door_at(place.x, place.y)},
         )
 
     def area(self, number: int | None) -> str:
@@ -43,9 +43,11 @@ class PlaceNames:
 
 @dataclass(frozen=True)
 class Viewpoint:
+    """What the player knows at one moment."""
+
     game: DoomGame
     scene: Scene
-    standing: LevelStatus
+    status: LevelStatus
     profile: Profile
     names: PlaceNames
 
@@ -96,4 +98,4 @@ class Viewpoint:
 
     @cached_property
     def open_objectives(self) -> Sequence[Objective]:
-        return [objective for objective in self.standing.objectives if objective.progress is ObjectiveState.OPEN]
+        return [objective for objective in self.status.objectives if objective.progress is ObjectiveState.OPEN]

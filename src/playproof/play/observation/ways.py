@@ -27,7 +27,9 @@ Ids = Mapping[int, int]
 def way_lines(view: Viewpoint, ids: Ids) -> list[str]:
     ways = _choose(view, (way for way in view.ways if way.area == view.scene.me.area))
     lines = [_way_line(view, way, ids) for way in ways[:MOST_WAYS]]
-    return lines + [f"and {len(ways) - MOST_WAYS} more"] * (len(ways) > MOST_WAYS)
+    if len(ways) > MOST_WAYS:
+        lines.append(f"and {len(ways) - MOST_WAYS} more")
+    return lines
 
 
 def unexplored_lines(view: Viewpoint, ids: Ids) -> list[str]:
@@ -71,7 +73,7 @@ def _way_line(view: Viewpoint, way: Way, ids: Ids) -> str:
     profile = view.profile
     notes = [view.whereabouts(way.area), _destination(view, way)]
     if ObservationFeature.HEIGHTS in profile and abs(way.rise) > STEP:
-        notes.append(rise(way.rise) + ", no climbing back" * (way.passage is WayKind.DROP))
+        notes.append(f"{rise(way.rise)}, no climbing back" if way.passage is WayKind.DROP else rise(way.rise))
     if way.lock:
         notes.append(barred(view, way.lock, way, ids))
     elif way.keys and way.shut and ObservationFeature.KEYS in profile:
@@ -99,9 +101,9 @@ def _destination(view: Viewpoint, way: Way) -> str | None:
     place = "to somewhere" if way.passage is WayKind.TELEPORTER and not known else f"to {view.names.area(way.to)}"
     if ObservationFeature.VISITED in view.profile:
         place += ", visited" if known else ", NEW"
-    return place + ", whose floor hurts" * (
-        ObservationFeature.HAZARDS in view.profile and view.game.level.areas[way.to].hurting
-    )
+    if ObservationFeature.HAZARDS in view.profile and view.game.level.areas[way.to].hurting:
+        place += ", whose floor hurts"
+    return place
 
 
 def _exit(view: Viewpoint) -> str | None:
@@ -117,7 +119,7 @@ def barred(view: Viewpoint, lock: Lock, way: Way | None, ids: Ids) -> str:
     match lock.bar:
         case Obstacle.KEY if ObservationFeature.KEYS in profile:
             keys = " and ".join(_key(view, group, ids) for group in lock.keys)
-            return f"locked{' from this side' * lock.one_sided}, needs {keys}"
+            return f"locked from this side, needs {keys}" if lock.one_sided else f"locked, needs {keys}"
         case Obstacle.PADLOCK if ObservationFeature.PADLOCKS in profile:
             return "locked by a padlock, shoot it" + (f": t{told}" if (told := ids.get(lock.padlock or 0)) else "")
         case Obstacle.PANEL if ObservationFeature.PANELS in profile:

@@ -14,8 +14,10 @@ STRIDE = 512
 class RushPlayer(Explorer):
     """Opens what is in its way and takes the first exit. It picks no fight, and ignores every other objective."""
 
-    def _ideas(self) -> Iterator[CandidateAction]:
-        return (idea for idea in super()._ideas() if not idea.why.startswith(("fight", "an objective")))
+    def _candidates(self) -> Iterator[CandidateAction]:
+        return (
+            candidate for candidate in super()._candidates() if not candidate.why.startswith(("fight", "an objective"))
+        )
 
     def _order_for(self, thing: ListedLine) -> None:
         return None

@@ -9,8 +9,8 @@ from playproof.models.chat import Model, Progress
 from playproof.models.client import Client
 from playproof.models.connect import open_model
 from playproof.models.recording import ModelReplied, RecordedModel
-from playproof.play.cost_cap import CappedModel, current_cap
 from playproof.models.spending import Spending
+from playproof.play.cost_cap import CappedModel, current_cap
 from playproof.play.episode import Episode
 from playproof.play.events import Decided
 from playproof.play.observation.features import ObservationFeature, Profile
@@ -24,6 +24,8 @@ from playproof.runs.writer import RunWriter
 
 @dataclass(frozen=True)
 class PlayerFactory:
+    """The maker of an episode's player, with the client of its model if it has one."""
+
     request: PlayRequest
     client: Client | None = None
 

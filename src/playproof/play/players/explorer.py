@@ -27,6 +27,8 @@ CHANGES = re.compile(r"Pressed (p\d|a switch)|Objective done|Picked up: [^.]*key
 
 @dataclass(frozen=True)
 class CandidateAction:
+    """An action that the explorer could take next, and how costly it looks."""
+
     key: object
     """What makes two ideas the same."""
     action: Action
@@ -56,20 +58,22 @@ class Explorer:
         self._tried: dict[object, int] = {}
         self._tries: Counter[object] = Counter()
         self._done: set[object] = set()
-        self._idea: CandidateAction | None = None
+        self._candidate: CandidateAction | None = None
         self._repeats = 0
 
     def decide(self, turn: Turn) -> Decision:
         self._now = now = ParsedObservation.of(turn.text)
         self._learn(now)
-        ideas = [
-            idea
-            for idea in self._ideas()
-            if idea.key not in self._done and self._tried.get(idea.key, -1) < self._changes
+        candidates = [
+            candidate
+            for candidate in self._candidates()
+            if candidate.key not in self._done and self._tried.get(candidate.key, -1) < self._changes
         ]
-        idea = min(ideas, key=lambda idea: idea.cost + RETRY_COST * self._tries[idea.key], default=None)
-        self._idea = idea or self._roam()
-        return Decision(self._idea.action, self._idea.why)
+        candidate = min(
+            candidates, key=lambda candidate: candidate.cost + RETRY_COST * self._tries[candidate.key], default=None
+        )
+        self._candidate = candidate or self._roam()
+        return Decision(self._candidate.action, self._candidate.why)
 
     def _learn(self, now: ParsedObservation) -> None:
         self._areas[now.area] += 1
@@ -80,18 +84,20 @@ class Explorer:
             if entry.sort == "t" and ("go" not in self._commands or _fleeting(entry)):
                 del self._known[key]
         self._known |= {(entry.id, entry.to): entry for entry in now.entries}
-        idea, failed = self._idea, now.last.startswith(FAILURES)
+        candidate, failed = self._candidate, now.last.startswith(FAILURES)
         self._repeats = self._repeats + 1 if now.last.startswith(("Interrupted", "It still stands")) else 0
-        if not idea or 0 < self._repeats <= MOST_REPEATS:
+        if not candidate or 0 < self._repeats <= MOST_REPEATS:
             return
-        if CHANGES.search(now.last) and not (isinstance(idea.action, Attack) and idea.why.startswith("fight")):
+        if CHANGES.search(now.last) and not (
+            isinstance(candidate.action, Attack) and candidate.why.startswith("fight")
+        ):
             self._changes += 1
-        self._tried[idea.key] = self._changes
-        self._tries[idea.key] += 1
-        if (idea.once and not failed) or "is not an id" in now.last:
-            self._done.add(idea.key)
+        self._tried[candidate.key] = self._changes
+        self._tries[candidate.key] += 1
+        if (candidate.once and not failed) or "is not an id" in now.last:
+            self._done.add(candidate.key)
 
-    def _ideas(self) -> Iterator[CandidateAction]:
+    def _candidates(self) -> Iterator[CandidateAction]:
         for entry in self._known.values():
             kind = {"t": self._about_thing, "w": self._about_way, "p": self._about_panel}[entry.sort]
             yield from kind(entry, math.dist(entry.at, self._now.at))
@@ -189,9 +195,13 @@ class Explorer:
         """Near ways first, and those that lead towards the exit. Drops and hurting floors are left till later."""
         goal = self._now.goal
         onward = math.dist(way.at, goal) - math.dist(self._now.at, goal) if goal and self._may_leave() else 0
-        risk = 1200 * ("no climbing back" in way.notes) + 2500 * ("hurts" in way.notes)
-        opened = way.id in self._now.last and "opens" in self._now.last
-        return 0.6 * far + 0.4 * onward + risk - 200 * (way.name not in ("opening", "drop")) - 5000 * opened
+        risk = (1200 if "no climbing back" in way.notes else 0) + (2500 if "hurts" in way.notes else 0)
+        cost = 0.6 * far + 0.4 * onward + risk
+        if way.name not in ("opening", "drop"):
+            cost -= 200
+        if way.id in self._now.last and "opens" in self._now.last:
+            cost -= 5000
+        return cost
 
     def _through(self, way: ListedLine) -> Action:
         if "go" in self._commands:

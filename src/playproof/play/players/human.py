@@ -10,7 +10,7 @@ from playproof.play.player import Decision, Turn
 
 
 class HumanPlayer:
-    """Talks on stderr, so that stdout is left for the result. A slip of the fingers costs no decision."""
+    """A person, who is asked on stderr so that stdout is left for the result. A mistyped command is free."""
 
     def __init__(self, profile: Profile, earlier: Iterable[Action] = ()) -> None:
         self._profile = profile

@@ -37,11 +37,15 @@ NOTES_HELP = "Replaces your notes. Leave it out to keep them."
 
 @dataclass(frozen=True)
 class PastDecision:
+    """An earlier turn, and the model's reply to it."""
+
     turn: Turn
     reply: AssistantMessage
 
 
 class ModelPlayer:
+    """A language model as a player."""
+
     def __init__(
         self,
         model: Model,

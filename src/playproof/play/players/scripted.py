@@ -18,5 +18,5 @@ READERS: dict[str, type[Explorer | RandomPlayer]] = {
 def scripted(name: str, episode: Episode) -> Player:
     """Only `reference` is given the game. The others know the commands on offer, and then read the text."""
     if name == PlayerName.REFERENCE:
-        return ReferencePlayer(episode.game, lambda: episode.standing)
+        return ReferencePlayer(episode.game, lambda: episode.status)
     return READERS[name](set(offered(episode.profile)), episode.seed)

@@ -35,6 +35,8 @@ class Translation:
 
 @dataclass(frozen=True)
 class Actor:
+    """The size and flags of one engine class of thing."""
+
     name: str
     radius: float = 20
     height: float = 16

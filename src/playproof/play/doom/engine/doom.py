@@ -32,6 +32,8 @@ INVENTORY_LINE = re.compile(r"(\w+) #\d+ \((-?\d+)/-?\d+\)")
 
 
 class Controls(NamedTuple):
+    """The buttons and axes that are held for one tic."""
+
     forward: float = 0
     """From -50 to 50, as is `right`."""
     right: float = 0
@@ -54,6 +56,8 @@ BUTTONS = [
 
 
 class PlayerPose(NamedTuple):
+    """The player's position, velocity and condition, as the engine reports them."""
+
     x: float
     y: float
     z: float
@@ -88,6 +92,8 @@ VARIABLES = [
 
 
 class EngineObject(NamedTuple):
+    """A thing in the running level, as the engine reports it."""
+
     name: str
     x: float
     y: float
@@ -97,6 +103,8 @@ class EngineObject(NamedTuple):
 
 @dataclass(frozen=True)
 class EngineState:
+    """A full reading of the running level."""
+
     floors: NDArray[np.float64]
     ceilings: NDArray[np.float64]
     objects: list[EngineObject]
@@ -107,6 +115,8 @@ class EngineState:
 
 
 class Engine:
+    """A running ViZDoom, with one level loaded."""
+
     def __init__(self, game: "vizdoom.DoomGame", on_frame: Callable[[Picture], None] | None) -> None:
         import vizdoom
 
@@ -169,7 +179,7 @@ class Engine:
 
 @contextmanager
 def start_engine(
-    venue: EngineFiles,
+    engine_files: EngineFiles,
     seed: int,
     *,
     monsters: bool,
@@ -182,11 +192,11 @@ def start_engine(
         game = vizdoom.DoomGame()
         game.set_vizdoom_path(str(program))
         game.set_doom_config_path(str(program.with_name("engine.ini")))
-        game.set_doom_game_path(str(venue.iwad.resolve()))
-        if venue.pwad:
-            game.set_doom_scenario_path(str(venue.pwad.resolve()))
-        game.set_doom_map(venue.map)
-        game.set_doom_skill(venue.skill)
+        game.set_doom_game_path(str(engine_files.iwad.resolve()))
+        if engine_files.pwad:
+            game.set_doom_scenario_path(str(engine_files.pwad.resolve()))
+        game.set_doom_map(engine_files.map)
+        game.set_doom_skill(engine_files.skill)
         game.set_seed(seed % 2**32)
         game.set_episode_start_time(FIRST_TIC)
         game.set_window_visible(False)
@@ -204,7 +214,7 @@ def start_engine(
             try:
                 game.init()
             except _failures() as error:
-                raise HarnessError(f"The game's engine could not start {venue.map}: {error}") from error
+                raise HarnessError(f"The game's engine could not start {engine_files.map}: {error}") from error
             yield Engine(game, on_frame)
         finally:
             game.close()

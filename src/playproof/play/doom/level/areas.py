@@ -35,6 +35,8 @@ MOST_SIDES = 4
 
 @dataclass
 class Piece:
+    """A connected part of the ground, before small ones are merged into areas."""
+
     size: int
     box: list[float]
     machine: int
@@ -45,6 +47,8 @@ class Piece:
 
 
 class Areas:
+    """The division of a level into areas."""
+
     def __init__(self, terrain: Terrain, legend: Legend) -> None:
         self._terrain, self._legend = terrain, legend
         self.named = len(legend.areas)
@@ -201,7 +205,6 @@ class Areas:
             Point(*at[middle].round().tolist(), float(self._terrain.first_floors[patches[middle]])),  # type: ignore[call-arg]
             (float(west), float(south), float(east), float(north)),
             hurting=bool(size[layout.hurts[sector]].sum() > size.sum() / 2),
-            outdoors=bool(size[layout.sky[sector]].sum() > size.sum() / 2),
         )
 
 

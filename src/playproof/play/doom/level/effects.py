@@ -5,6 +5,8 @@ from enum import Enum, auto
 
 
 class MoverKind(Enum):
+    """What a line special sets going."""
+
     OPEN = auto()
     CLOSE = auto()
     LIFT = auto()
@@ -37,6 +39,8 @@ class Destination(Enum):
 
 @dataclass(frozen=True)
 class Effect:
+    """What a line special does to the sectors that it names."""
+
     move: MoverKind
     to: Destination = Destination.HERE
     offset: float = 0

@@ -56,7 +56,7 @@ def read_layout(lumps: Mapping[str, bytes], aliases: Mapping[int, SpecialAlias])
         np.array([line.secret for line in lines], bool),
         sides["sector"],
         np.column_stack([sectors["z_floor"], sectors["z_ceil"], sectors["tag"], _hurts(sectors["type"], hexen)]),
-        np.column_stack([sectors["tx_floor"], sectors["tx_ceil"]]).view("S8"),
+        sectors["tx_floor"].view("S8").ravel(),
         specials,
         [_spawn(thing, hexen) for thing in things],
     )
@@ -104,8 +104,7 @@ def _assemble(
         ceiling=sectors[:, 1].astype(float),
         tag=sectors[:, 2].astype(int),
         hurts=sectors[:, 3] > 0,
-        sky=np.array([flat.upper().startswith(b"F_SKY") for flat in flats[:, 1]], bool),
-        flat=flats[:, 0],
+        flat=flats,
         specials=[it for it in specials if it and (points[first[it.line]] != points[second[it.line]]).any()],
         spawns=spawns,
     )
@@ -217,7 +216,7 @@ def _read_udmf(text: str) -> MapGeometry:
         np.array([it.flag("secret") for it in lines]),
         np.array([it.whole("sector", -1) for it in blocks["sidedef"]]),
         np.column_stack([heights, hurts]),
-        np.array([[it.get(key, "-")[:64].encode() for key in ("texturefloor", "textureceiling")] for it in sectors]),
+        np.array([it.get("texturefloor", "-")[:64].encode() for it in sectors]),
         [_udmf_special(line, it, hexen) for line, it in enumerate(lines) if it.whole("special")],
         [_udmf_spawn(it) for it in blocks["thing"]],
     )

@@ -32,6 +32,8 @@ class Special(NamedTuple):
 
 
 class Spawn(NamedTuple):
+    """A thing as the map lists it."""
+
     number: int
     """Its type in an editor."""
     x: float
@@ -43,6 +45,8 @@ class Spawn(NamedTuple):
 
 @dataclass(frozen=True)
 class MapGeometry:
+    """A map's lines and sectors as parallel arrays, with its specials and things."""
+
     start: Array
     """Of each line, as are the next five. Its front is on the right, going from `start` to `end`."""
     end: Array
@@ -56,7 +60,6 @@ class MapGeometry:
     ceiling: Array
     tag: Array
     hurts: Array
-    sky: Array
     flat: Array
     """The floor's texture."""
     specials: list[Special]

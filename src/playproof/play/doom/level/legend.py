@@ -10,6 +10,8 @@ APPLY_REACH = 80
 
 
 class LegendEntry(BaseModel):
+    """A part of the legend, which cannot be changed once it is read."""
+
     model_config = ConfigDict(frozen=True)
 
 
@@ -54,6 +56,8 @@ class SpecialAlias(LegendEntry):
 
 
 class Legend(LegendEntry):
+    """A compiled mission's areas, classes of thing, sealed doors and line specials."""
+
     areas: tuple[tuple[int, ...], ...] = ()
     """The sectors of each area, doors left out."""
     scenery: tuple[int, ...] = ()

@@ -22,6 +22,8 @@ from playproof.play.doom.level.wads import Wad
 
 
 class Level:
+    """All that is known of a level before it is played: its terrain, areas, links and switches."""
+
     def __init__(self, wad: Wad, name: str, skill: int, patch: Wad | None) -> None:
         """`patch` is the PWAD, whose classes and locks count even if the map is not in it."""
         text = wad.text(LUMP)
@@ -48,13 +50,12 @@ class Level:
             if link.to is not None and not link.triggers:
                 self.links_of[link.to].append(link)
         self.start = terrain.start
-        self.exits = [
-            Point(x, y, float(layout.floor[layout.front[trigger.line]]))
-            for trigger in sorted(terrain.triggers, key=lambda trigger: trigger.secret)
-            if trigger.move is MoverKind.EXIT
-            for x, y in [terrain.middle_of(trigger).tolist()]
-        ]
+        self.exits: list[Point] = []
         """The middle of each line that ends the level, with those that lead to a secret level last."""
+        for trigger in sorted(terrain.triggers, key=lambda trigger: trigger.secret):
+            if trigger.move is MoverKind.EXIT:
+                x, y = terrain.middle_of(trigger).tolist()
+                self.exits.append(Point(x, y, float(layout.floor[layout.front[trigger.line]])))
         lines = np.hstack([layout.start, layout.end])
         self.walls = lines[layout.blocking]
         self.steps = lines[~layout.blocking & (np.abs(layout.floor[layout.front] - layout.floor[layout.back]) > STEP)]
@@ -73,19 +74,19 @@ class Level:
         return tuple(number for number, link in self.links.items() if sector in link.movers)
 
 
-def read_level(venue: EngineFiles) -> Level:
-    path = venue.pwad or venue.iwad
-    return _read_level(venue, path.stat().st_mtime_ns if path.exists() else 0)
+def read_level(engine_files: EngineFiles) -> Level:
+    path = engine_files.pwad or engine_files.iwad
+    return _read_level(engine_files, path.stat().st_mtime_ns if path.exists() else 0)
 
 
 @lru_cache(maxsize=1)
-def _read_level(venue: EngineFiles, _saved: int) -> Level:
-    patch = Wad(venue.pwad) if venue.pwad else None
-    wad = patch if patch and venue.map.lower() in patch.maps else Wad(venue.iwad)
-    if venue.map.lower() not in wad.maps:
+def _read_level(engine_files: EngineFiles, _saved: int) -> Level:
+    patch = Wad(engine_files.pwad) if engine_files.pwad else None
+    wad = patch if patch and engine_files.map.lower() in patch.maps else Wad(engine_files.iwad)
+    if engine_files.map.lower() not in wad.maps:
         source = patch if patch and patch.maps else wad
-        raise UsageError(f"{source.path} has no map {venue.map}. It has: {', '.join(source.maps) or 'none'}.")
+        raise UsageError(f"{source.path} has no map {engine_files.map}. It has: {', '.join(source.maps) or 'none'}.")
     try:
-        return Level(wad, venue.map, venue.skill, patch)
+        return Level(wad, engine_files.map, engine_files.skill, patch)
     except ValueError as error:
-        raise UsageError(f"The map {venue.map} of {wad.path} cannot be played: {error}.") from error
+        raise UsageError(f"The map {engine_files.map} of {wad.path} cannot be played: {error}.") from error

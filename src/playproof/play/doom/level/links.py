@@ -23,6 +23,8 @@ SILL_DEPTHS = (24, 48, 80, 152, 216)
 
 @dataclass(frozen=True, eq=False)
 class Link:
+    """What joins one area to another, or leads out of the level."""
+
     area: int
     to: int | None
     edges: Array = field(default_factory=lambda: np.zeros(0, int))
@@ -39,7 +41,7 @@ class Link:
 
 @dataclass(frozen=True, eq=False)
 class Switch:
-    """A panel."""
+    """A line on a wall that can be pressed or shot. The player is told of it as a panel."""
 
     number: int
     triggers: tuple[Trigger, ...]

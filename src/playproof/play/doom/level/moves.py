@@ -22,7 +22,7 @@ HURT_FACTOR = 6
 
 @dataclass(frozen=True)
 class Reachability:
-    """From one patch."""
+    """The cost of getting from one patch to every other, and the routes."""
 
     moves: "Moves"
     cost: Array
@@ -40,6 +40,8 @@ class Reachability:
 
 
 class Moves:
+    """The edges that can be taken in one state of the machinery, and what each costs."""
+
     def __init__(self, gates: Gates, setting: MachineryState) -> None:
         self.gates, self.setting = gates, setting
         self.terrain = terrain = gates.terrain

@@ -11,6 +11,8 @@ TICS_PER_SECOND = 35
 
 
 class Point(NamedTuple):
+    """A position in map units."""
+
     x: float
     y: float
     z: float
@@ -18,6 +20,8 @@ class Point(NamedTuple):
 
 @dataclass(frozen=True)
 class PlayerState:
+    """Where the player is, and what the player has."""
+
     at: Point
     angle: float
     """Degrees anticlockwise from east."""
@@ -38,6 +42,8 @@ class PlayerState:
 
 @dataclass(frozen=True)
 class Thing:
+    """An object or a character that the player has seen."""
+
     number: int
     """Lasts the episode."""
     name: str
@@ -55,6 +61,8 @@ class Thing:
 
 @dataclass(frozen=True)
 class Area:
+    """What a player would call a room."""
+
     number: int
     at: Point
     """A place to stand, near its middle."""
@@ -62,7 +70,6 @@ class Area:
     """West, south, east and north."""
     hurting: bool
     """Most of its floor hurts."""
-    outdoors: bool
 
 
 class WayKind(StrEnum):
@@ -100,6 +107,8 @@ class Obstacle(StrEnum):
 
 @dataclass(frozen=True)
 class Lock:
+    """What bars a way or a panel, and what would open it."""
+
     bar: Obstacle
     keys: tuple[tuple[str, ...], ...] = ()
     """Engine classes. It takes one from each group; groups that are already met are left out."""
@@ -151,6 +160,8 @@ class PanelEffect(StrEnum):
 
 @dataclass(frozen=True)
 class Panel:
+    """A switch on a wall that the player has seen."""
+
     number: int
     at: Point
     """On its wall, at the height of the floor before it."""
@@ -171,6 +182,8 @@ class Panel:
 
 @dataclass(frozen=True)
 class Scene:
+    """All that the player has seen, as it stands between two actions."""
+
     tic: int
     me: PlayerState
     things: tuple[Thing, ...]

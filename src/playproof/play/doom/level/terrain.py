@@ -52,6 +52,8 @@ class MachineryState:
 
 
 class Terrain:
+    """A map's ground, triggers and placed things."""
+
     def __init__(self, layout: MapGeometry, actors: Mapping[int, Actor], locks: Mapping[int, Keys], skill: int) -> None:
         self.layout = layout
         self.sectors = len(layout.floor)

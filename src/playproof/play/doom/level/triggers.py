@@ -18,6 +18,8 @@ PLAYER_TELEPORT_SPOTS = (14, 9043, 9044)
 
 @dataclass(frozen=True)
 class Trigger:
+    """A line that does something, with the sectors that it moves."""
+
     number: int
     line: int
     how: Activation
@@ -100,7 +102,11 @@ def _sectors(layout: MapGeometry, special: Special, effect: Effect) -> tuple[tup
     if effect.move in (MoverKind.TELEPORT, MoverKind.EXIT, MoverKind.SCRIPT):
         return (), ()
     tag, behind = special.args[0], int(layout.back[special.line])
-    named: list[int] = np.flatnonzero(layout.tag == tag).tolist() if tag else [behind] * (behind >= 0)
+    named: list[int] = []
+    if tag:
+        named = np.flatnonzero(layout.tag == tag).tolist()
+    elif behind >= 0:
+        named = [behind]
     if effect.move is MoverKind.DONUT:
         named += [int(layout.neighbours(sector)[0]) for sector in named]
     if effect.move is not MoverKind.STAIRS:

@@ -30,22 +30,22 @@ class ActorGroup:
     """The tag of a padlock's door."""
 
     @property
-    def model(self) -> ThingTemplate:
+    def template(self) -> ThingTemplate:
         return thing_templates()[self.kind]
 
     @property
     def sprite(self) -> str:
-        return self.model.sprite or f"M{list(thing_templates()).index(self.kind):03d}"
+        return self.template.sprite or f"M{list(thing_templates()).index(self.kind):03d}"
 
     @property
     def usable(self) -> bool:
         return self.aim in (ObjectiveKind.USE, ObjectiveKind.MEET) or (
-            self.model.role is ThingRole.FRIEND and bool(self.drops)
+            self.template.role is ThingRole.FRIEND and bool(self.drops)
         )
 
     @property
     def shootable(self) -> bool:
-        return self.aim is ObjectiveKind.DESTROY or self.model.role in (
+        return self.aim is ObjectiveKind.DESTROY or self.template.role in (
             ThingRole.ENEMY,
             ThingRole.FRIEND,
             ThingRole.PADLOCK,
@@ -57,26 +57,26 @@ class ActorGroup:
         return self.usable or bool(self.takes)
 
     def bodies(self) -> list[ThingClass]:
-        model = self.model
+        template = self.template
         body = ThingClass(
             number=self.number,
             name=self.engine_class,
-            radius=model.radius,
-            height=model.height,
-            solid=model.role in SOLID,
+            radius=template.radius,
+            height=template.height,
+            solid=template.role in SOLID,
             shootable=self.shootable,
-            hostile=model.role is ThingRole.ENEMY,
-            friendly=model.role is ThingRole.FRIEND,
+            hostile=template.role is ThingRole.ENEMY,
+            friendly=template.role is ThingRole.FRIEND,
             drops=self.drops,
             usable=self.usable,
             takes=self.takes,
-            portable=model.role is ThingRole.ITEM,
+            portable=template.role is ThingRole.ITEM,
         )
         done = {"number": self.number + 1, "name": f"{body.name}Done", "drops": None, "usable": False, "takes": None}
         return [body, body.model_copy(update=done)] if self.changes else [body]
 
     def kinds(self) -> dict[str, ThingKind]:
-        role = self.model.role
+        role = self.template.role
         done = ThingKind(self.name if role is ThingRole.FRIEND else f"finished {self.name}", role)
         return {self.engine_class: ThingKind(self.name, role, self.drops), f"{self.engine_class}Done": done}
 
@@ -87,9 +87,9 @@ def class_of(mission: Mission, name: str) -> str:
 
 def actor_groups(mission: Mission) -> dict[str, ActorGroup]:
     """By name. The engine's own things are left out."""
-    cast = {}
+    groups = {}
     for place, thing in enumerate(mission.things):
-        if thing.name in cast or thing_templates()[thing.kind].stock:
+        if thing.name in groups or thing_templates()[thing.kind].stock:
             continue
         goals = enumerate(mission.objectives)
         number, goal = next(
@@ -97,7 +97,7 @@ def actor_groups(mission: Mission) -> dict[str, ActorGroup]:
         )
         carried = next((each.name for each in mission.things if each.carrier == thing.name), None)
         served = [each for goal in mission.objectives if goal.item == thing.name for each in mission.named(goal.target)]
-        cast[thing.name] = ActorGroup(
+        groups[thing.name] = ActorGroup(
             engine_class=class_of(mission, thing.name),
             number=FIRST_NUMBER + 2 * place,
             name=thing.name,
@@ -108,4 +108,4 @@ def actor_groups(mission: Mission) -> dict[str, ActorGroup]:
             drops=class_of(mission, carried) if carried else None,
             uses=sum(each.count for each in served) or 1,
         )
-    return cast
+    return groups

@@ -35,15 +35,17 @@ def mission_score(share: float, anchor_seconds: float | None, game_seconds: floa
 
 
 class MissionAssignment:
+    """A mission at one seed and difficulty, as an assignment."""
+
     def __init__(self, source: MissionSource, seed: int, difficulty: Difficulty, *, monsters: bool = True) -> None:
         self.id = source.id
         self._source, self._seed, self._difficulty, self._monsters = source, seed, difficulty, monsters
         self._compiled = _compiled(source, seed, difficulty, monsters)
         self._iwad = stock_iwad(MAP)
-        self.lore = self._compiled.lore
+        self.level_text = self._compiled.level_text
 
     @cached_property
-    def venue(self) -> EngineFiles:
+    def engine_files(self) -> EngineFiles:
         """The WAD is written when it is first asked for, to a folder that goes when this object does."""
         self._folder = TemporaryDirectory(prefix="playproof-mission-")
         path = Path(self._folder.name, "mission.wad")
@@ -59,9 +61,9 @@ class MissionAssignment:
     def budget(self) -> int:
         return min(max(round(DECISIONS_PER_ANCHOR_SECOND * self.anchor_seconds()), LEAST_BUDGET), MOST_BUDGET)
 
-    def score(self, standing: LevelStatus, game_seconds: float) -> float:
-        share = sum(each.progress is ObjectiveState.DONE for each in standing.objectives) / len(standing.objectives)
-        return mission_score(share, self.anchor_seconds() if standing.completed else None, game_seconds)
+    def score(self, status: LevelStatus, game_seconds: float) -> float:
+        share = sum(each.progress is ObjectiveState.DONE for each in status.objectives) / len(status.objectives)
+        return mission_score(share, self.anchor_seconds() if status.completed else None, game_seconds)
 
     def facts(self) -> dict[str, JsonValue]:
         if self._source.season:

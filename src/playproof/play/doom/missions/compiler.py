@@ -33,8 +33,10 @@ DRAFTS = 8
 
 @dataclass(frozen=True)
 class CompiledMission:
+    """A mission's WAD, with the text that goes with it."""
+
     wad: omg.WAD
-    lore: LevelText
+    level_text: LevelText
     spots: dict[str, Corner]
     """A free point in each area."""
 
@@ -50,50 +52,52 @@ def compile_mission(mission: Mission, seed: int, difficulty: Difficulty, *, mons
 
 
 class _MissionDraft:
+    """One attempt to furnish a layout and place its things."""
+
     def __init__(
         self, mission: Mission, layout: RoomLayout, random: Random, difficulty: Difficulty, monsters: bool
     ) -> None:
         self._mission, self._layout, self._random = mission, layout, random
         self._difficulty, self._monsters = difficulty, monsters
         self._sketch = Sketch()
-        self._cast = actor_groups(mission)
+        self._groups = actor_groups(mission)
         self._padlocks: list[ActorGroup] = []
         self._seals: list[tuple[Sector, SealedDoor]] = []
         self._aliases: dict[int, SpecialAlias] = {}
         self._doors: list[Place] = []
-        self._sites = {
+        self._furnishers = {
             name: RoomFurnisher(self._sketch, mission, layout, name, area_tag(mission, name), random)
             for name in mission.areas
         }
 
     def finish(self) -> CompiledMission:
-        mission, sites = self._mission, self._sites
+        mission, furnishers = self._mission, self._furnishers
         for passage in self._layout.passages:
             self._join(passage)
-        way_out = sites[str(mission.objectives[-1].area)].switch(EXIT, 0, is_exit=True)
-        spots = {name: site.spot(16, solid=False) for name, site in sites.items()}
-        start, ahead = spots[mission.start], sites[mission.start].box.centre
+        way_out = furnishers[str(mission.objectives[-1].area)].switch(EXIT, 0, is_exit=True)
+        spots = {name: furnisher.spot(16, solid=False) for name, furnisher in furnishers.items()}
+        start, ahead = spots[mission.start], furnishers[mission.start].box.centre
         facing = round(math.degrees(math.atan2(ahead[1] - start[1], ahead[0] - start[0]))) % 360
         self._sketch.things += [PlacedThing(PLAYER_START, start, facing), PlacedThing(DIRECTOR, start)]
         for thing in sorted(mission.things, key=lambda thing: -thing_templates()[thing.kind].radius):
             for _ in range(thing.count if thing.areas else 0):
                 self._place(thing)
-        for site in sites.values():
-            site.furnish()
-        actors = [*self._cast.values(), *self._padlocks]
+        for furnisher in furnishers.values():
+            furnisher.furnish()
+        actors = [*self._groups.values(), *self._padlocks]
         kinds = {name: kind for actor in actors for name, kind in actor.kinds().items()}
-        lore = LevelText(
+        level_text = LevelText(
             brief=f"{mission.brief} You started at {start}. The exit is {heading(start, way_out)} of there.",
             kinds=kinds | {engine_class: ThingKind(name, ThingRole.KEY) for name, engine_class in KEYS.items()},
             areas=[Place(name, *spot) for name, spot in spots.items()],
             doors=self._doors,
             rules=[mission.gas.rule] if mission.gas else [],
         )
-        return CompiledMission(self._wad(actors), lore, spots)
+        return CompiledMission(self._wad(actors), level_text, spots)
 
     def _join(self, passage: Corridor) -> None:
         mission, link, tag = self._mission, passage.link, link_tag(self._mission, passage.link)
-        rooms = {name: site.sector for name, site in self._sites.items()}
+        rooms = {name: furnisher.sector for name, furnisher in self._furnishers.items()}
         if not (leaf := build_passage(self._sketch, mission, passage, rooms, tag)):
             return
         band = PassageBuilder(self._sketch, passage).band
@@ -113,21 +117,21 @@ class _MissionDraft:
                 like=PANEL_RAISES, wait_tics=link.seconds * TICS_PER_SECOND
             )
         if link.panel:
-            self._sites[link.panel].switch(FIRST_OWN_SPECIAL + tag if link.seconds else PANEL_OPENS, tag)
+            self._furnishers[link.panel].switch(FIRST_OWN_SPECIAL + tag if link.seconds else PANEL_OPENS, tag)
 
     def _place(self, thing: ThingSpec) -> None:
-        model, actor = thing_templates()[thing.kind], self._cast.get(thing.name)
-        site = self._sites[self._random.choice(thing.areas)]
-        at = site.spot(model.radius, solid=model.role in SOLID and model.role is not ThingRole.ENEMY)
-        angle = site.heading() if model.role is ThingRole.VEHICLE else 45 * self._random.randrange(8)
+        template, actor = thing_templates()[thing.kind], self._groups.get(thing.name)
+        furnisher = self._furnishers[self._random.choice(thing.areas)]
+        at = furnisher.spot(template.radius, solid=template.role in SOLID and template.role is not ThingRole.ENEMY)
+        angle = furnisher.heading() if template.role is ThingRole.VEHICLE else 45 * self._random.randrange(8)
         # With no monsters, an enemy that the mission needs stands there and does not fight.
         if (
             actor
-            and model.role is ThingRole.ENEMY
+            and template.role is ThingRole.ENEMY
             and not (self._monsters or actor.drops or actor.aim is ObjectiveKind.DESTROY)
         ):
             return
-        self._sketch.things.append(PlacedThing(actor.number if actor else int(model.stock or 0), at, angle))
+        self._sketch.things.append(PlacedThing(actor.number if actor else int(template.stock or 0), at, angle))
 
     def _wad(self, actors: list[ActorGroup]) -> omg.WAD:
         mission = self._mission
@@ -150,7 +154,9 @@ class _MissionDraft:
         wad.maps[MAP.upper()] = editor.to_lumps()
         for name, text in texts.items():
             wad.data[name] = omg.Lump(text.encode())
-        for actor in (actor for actor in actors if actor.model.parts):
-            for ending, png in pictures(actor.model, "ABC" if actor.model.role is ThingRole.FIXTURE else "A").items():
+        for actor in (actor for actor in actors if actor.template.parts):
+            for ending, png in pictures(
+                actor.template, "ABC" if actor.template.role is ThingRole.FIXTURE else "A"
+            ).items():
                 wad.sprites[actor.sprite + ending] = omg.Lump(png)
         return wad

@@ -27,6 +27,8 @@ DIRECTIONS = ((1, 0), (0, 1), (-1, 0), (0, -1))
 
 
 class Box(NamedTuple):
+    """A rectangle on the map, with its sides along the axes."""
+
     west: int
     south: int
     east: int
@@ -63,6 +65,8 @@ class Box(NamedTuple):
 
 
 class Room(NamedTuple):
+    """An area, as it is placed on the map."""
+
     box: Box
     axis: int
     """0 if its length runs east, and 1 if north."""
@@ -75,6 +79,8 @@ class Room(NamedTuple):
 
 
 class Corridor(NamedTuple):
+    """A link, as it is placed on the map."""
+
     link: LinkSpec
     box: Box
     side: int
@@ -83,6 +89,8 @@ class Corridor(NamedTuple):
 
 @dataclass(frozen=True)
 class RoomLayout:
+    """The places of all a mission's rooms and corridors."""
+
     rooms: dict[str, Room] = field(default_factory=dict)
     passages: tuple[Corridor, ...] = ()
 
@@ -108,6 +116,8 @@ def lay_out(mission: Mission, random: Random) -> RoomLayout:
 
 
 class _Search:
+    """A search for a layout in which every room and corridor fits."""
+
     def __init__(self, mission: Mission, random: Random) -> None:
         self._mission = mission
         self._random = random

@@ -23,6 +23,8 @@ GAS_DAMAGE_PER_SECOND = GAS_DAMAGE * TICS_PER_SECOND / 32
 
 @dataclass(frozen=True)
 class GuardSkill:
+    """How well guards fight at one difficulty."""
+
     health: float
     damage: int
     spread: int
@@ -41,6 +43,8 @@ FIGHTS = {
 
 @dataclass(frozen=True)
 class WatchedObjective:
+    """An objective as the engine watches for it, with the doors and the gas that it sets off."""
+
     goal: int
     token: str
     count: int

@@ -17,6 +17,8 @@ KEYS = {"blue keycard": "BlueCard", "yellow keycard": "YellowCard", "red keycard
 
 
 class AreaSpec(Strict):
+    """An area in a mission file."""
+
     theme: str
     size: tuple[Side, Side] = (512, 512)
     floor: int = Field(default=0, ge=-1024, le=1024)
@@ -25,6 +27,8 @@ class AreaSpec(Strict):
 
 
 class LinkKind(StrEnum):
+    """The way in which a link joins two areas."""
+
     OPENING = "opening"
     DOOR = "door"
     LIFT = "lift"
@@ -34,6 +38,8 @@ class LinkKind(StrEnum):
 
 
 class LinkSpec(Strict):
+    """A link between two areas in a mission file."""
+
     start: Name = Field(alias="from")
     to: Name
     kind: LinkKind = LinkKind.OPENING
@@ -60,6 +66,8 @@ class LinkSpec(Strict):
 
 
 class ThingSpec(Strict):
+    """A thing, or several of one name, in a mission file."""
+
     kind: str
     called: Name | None = Field(default=None, alias="name")
     areas: Names = Field(default=(), alias="in")
@@ -73,6 +81,8 @@ class ThingSpec(Strict):
 
 
 class ObjectiveSpec(Strict):
+    """An objective in a mission file."""
+
     id: Name
     text: Sentence
     aim: ObjectiveKind
@@ -87,6 +97,8 @@ class ObjectiveSpec(Strict):
 
 
 class GasSpec(Strict):
+    """The poison gas of a mission file, and the objective that starts it."""
+
     areas: Annotated[Names, Field(min_length=1)]
     started_by: Name
     seconds: int = Field(default=20, ge=0, le=300)
@@ -95,6 +107,8 @@ class GasSpec(Strict):
 
 
 class Mission(Strict):
+    """A whole mission file."""
+
     format: Literal[1] = 1
     title: Sentence
     brief: Sentence

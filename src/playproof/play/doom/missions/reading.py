@@ -26,7 +26,8 @@ TARGETS = {
 def read_mission(text: str, origin: str) -> Mission:
     mission = validate(parse_toml(text, origin), Mission, origin)
     for check in (_misfits, obstacles):
-        for place, cause in check(mission):
+        if problem := next(iter(check(mission)), None):
+            place, cause = problem
             raise UsageError(f"{origin}{_line(text, cause)}, {place}: {cause}")
     return mission
 
@@ -72,20 +73,20 @@ def _unknown(what: str, names: Collection[str | None], known: Collection[str]) -
 
 
 def _thing(mission: Mission, thing: ThingSpec) -> Iterator[str]:
-    model = thing_templates()[thing.kind]
+    template = thing_templates()[thing.kind]
     yield from _unknown("area", thing.areas, mission.areas)
     yield from _unknown("thing", [thing.carrier], {each.name for each in mission.things})
     if bool(thing.areas) == bool(thing.carrier):
         yield "give either 'in' or 'carrier'."
-    if model.stock and thing.called:
+    if template.stock and thing.called:
         yield f"a {thing.kind} cannot be renamed. Remove 'name'."
     if any(each.kind != thing.kind for each in mission.named(thing.name)):
         yield "a thing of another kind has the same name. Rename one."
-    if model.role in (ThingRole.KEY, ThingRole.ITEM) and (thing.count > 1 or len(mission.named(thing.name)) > 1):
+    if template.role in (ThingRole.KEY, ThingRole.ITEM) and (thing.count > 1 or len(mission.named(thing.name)) > 1):
         yield "there can be only one of each key or item. One item serves all the targets of its objectives."
     if thing.carrier:
         carrier, *others = mission.named(thing.carrier)
-        if model.role not in (ThingRole.KEY, ThingRole.ITEM):
+        if template.role not in (ThingRole.KEY, ThingRole.ITEM):
             yield "only a key or an item can be carried."
         if (
             others
@@ -135,7 +136,7 @@ def _goal(mission: Mission, goal: ObjectiveSpec) -> Iterator[str]:
     if goal.aim is ObjectiveKind.EXIT and goal.difficulty != "easy":
         yield "the exit counts at every difficulty. Remove 'difficulty'."
     if goal.target and thing_templates()[mission.named(goal.target)[0].kind].role not in TARGETS[goal.aim]:
-        kinds = ", ".join(name for name, model in thing_templates().items() if model.role in TARGETS[goal.aim])
+        kinds = ", ".join(name for name, template in thing_templates().items() if template.role in TARGETS[goal.aim])
         yield f"the target of '{goal.aim}' must be of one of these kinds: {kinds}."
     if goal.item and thing_templates()[mission.named(goal.item)[0].kind].role is not ThingRole.ITEM:
         yield f"'{goal.item}' is not an item."

@@ -1,4 +1,4 @@
-"""Keeps a mission's standing, from what the engine reports and nothing else."""
+"""Keeps the status of a mission's objectives, from what the engine reports and nothing else."""
 
 from collections.abc import Mapping
 
@@ -19,6 +19,8 @@ from playproof.play.doom.missions.mission import Mission, ObjectiveSpec
 
 
 class MissionReferee:
+    """The referee of a mission, which follows the signals that its WAD prints."""
+
     def __init__(self, mission: Mission, difficulty: Difficulty, spots: Mapping[str, tuple[int, int]]) -> None:
         self._mission = mission
         self._spots = spots
@@ -28,16 +30,16 @@ class MissionReferee:
         self._failure: str | None = None
         self._gas_began: int | None = None
 
-    def review(self, happenings: EngineReport) -> LevelStatus:
-        signals = [(tic, line[1:].split()) for tic, line in happenings.messages if line.startswith(SIGNAL)]
+    def review(self, engine_report: EngineReport) -> LevelStatus:
+        signals = [(tic, line[1:].split()) for tic, line in engine_report.messages if line.startswith(SIGNAL)]
         news = [self._hear(tic, word, subject) for tic, (word, subject) in signals]
-        if happenings.exited:
+        if engine_report.exited:
             self._leave()
         return LevelStatus(
             objectives=tuple(map(self._objective, self._goals)),
             completed=all(progress is ObjectiveState.DONE for progress in self._progress.values()),
             failure=self._failure,
-            hazards=self._hazards(happenings),
+            hazards=self._hazards(engine_report),
             news=tuple(filter(None, news)),
         )
 
@@ -72,13 +74,13 @@ class MissionReferee:
         if not self._failure:
             self._progress |= {goal.id: ObjectiveState.DONE for goal in closing}
 
-    def _hazards(self, happenings: EngineReport) -> tuple[Hazard, ...]:
+    def _hazards(self, engine_report: EngineReport) -> tuple[Hazard, ...]:
         gas = self._mission.gas
         if not gas or self._gas_began is None:
             return ()
-        grace = max(gas.seconds - (happenings.tic - self._gas_began) / TICS_PER_SECOND, 0)
+        grace = max(gas.seconds - (engine_report.tic - self._gas_began) / TICS_PER_SECOND, 0)
         text = f"Poison gas is {'spreading through' if grace else 'filling'}: {', '.join(gas.areas)}. It kills there."
-        return (Hazard(text=text, seconds_left=5 * round((grace + happenings.health / GAS_DAMAGE_PER_SECOND) / 5)),)
+        return (Hazard(text=text, seconds_left=5 * round((grace + engine_report.health / GAS_DAMAGE_PER_SECOND) / 5)),)
 
     def _objective(self, goal: ObjectiveSpec) -> Objective:
         return Objective(

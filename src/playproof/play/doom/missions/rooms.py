@@ -24,6 +24,8 @@ VISTAS = {"water": (56, "FWATER1", "SP_ROCK1", 144), "valley": (448, "RROCK19", 
 
 
 class RoomFurnisher:
+    """The builder of one room, which also finds free places in it."""
+
     def __init__(
         self, sketch: Sketch, mission: Mission, layout: RoomLayout, name: str, tag: int, random: Random
     ) -> None:
@@ -168,7 +170,8 @@ class RoomFurnisher:
         inner = self.box.grown(-AISLE - (BUTTRESS if solid else 0))
         if inner.length(0) < width or inner.length(1) < depth:
             return None
-        across, road = 1 - self._room.axis, max((strip.width for strip in self._theme.strips), default=0) * off_road
+        across = 1 - self._room.axis
+        road = max((strip.width for strip in self._theme.strips), default=0) if off_road else 0
         for _ in range(TRIES):
             x = self._random.randrange(inner.west, inner.east - width + 1, 8)
             y = self._random.randrange(inner.south, inner.north - depth + 1, 8)

@@ -16,6 +16,8 @@ NONE = "-"
 
 @dataclass(frozen=True, eq=False)
 class Sector:
+    """The heights, textures and light of one sector of a sketch."""
+
     floor: int
     ceiling: int
     floor_flat: str
@@ -48,6 +50,8 @@ class Edge:
 
 @dataclass(frozen=True)
 class PlacedThing:
+    """A thing on a sketch, by its editor number."""
+
     number: int
     at: Corner
     angle: int = 0
@@ -59,6 +63,8 @@ def corners(box: Box) -> list[Corner]:
 
 @dataclass
 class Sketch:
+    """A map as shapes that are painted over one another."""
+
     shapes: list[tuple[shapely.Polygon, Sector]] = field(default_factory=list)
     edges: dict[frozenset[Corner], Edge] = field(default_factory=dict)
     things: list[PlacedThing] = field(default_factory=list)

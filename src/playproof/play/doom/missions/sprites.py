@@ -20,40 +20,42 @@ LOOKING_DOWN = math.radians(7)
 PNG_HEADER = 33
 
 
-def detail(model: ThingTemplate) -> int:
+def detail(template: ThingTemplate) -> int:
     """Pixels to a map unit."""
-    return 2 if model.radius <= 20 else 1
+    return 2 if template.radius <= 20 else 1
 
 
 @cache
-def pictures(model: ThingTemplate, frames: str) -> dict[str, bytes]:
+def pictures(template: ThingTemplate, frames: str) -> dict[str, bytes]:
     """PNGs, by the frame and rotation that end a sprite's name. A small thing looks the same from every side."""
-    turns = {str(turn + 1): 45 * turn for turn in range(8)} if model.height > 20 and model.radius > 10 else {"0": 12}
+    turns = (
+        {str(turn + 1): 45 * turn for turn in range(8)} if template.height > 20 and template.radius > 10 else {"0": 12}
+    )
     drawn = {}
     for rotation, degrees in turns.items():
-        part, shade = _trace(model, math.radians(degrees))
+        part, shade = _trace(template, math.radians(degrees))
         for frame in frames:
-            colours = [bytes.fromhex(each[4].replace("lamp", LAMPS[frame])[1:])[::-1] for each in model.parts]
+            colours = [bytes.fromhex(each[4].replace("lamp", LAMPS[frame])[1:])[::-1] for each in template.parts]
             palette = np.array([list(colour) for colour in colours]) * (0.3 if frame == "C" else 1)
             colour = np.clip(palette[part] * shade[..., None], 0, 255)
             drawn[frame + rotation] = _png(np.dstack([colour, 255 * (part >= 0)]).astype(np.uint8))
     return drawn
 
 
-def _trace(model: ThingTemplate, turn: float) -> tuple[NDArray[np.int64], Floats]:
+def _trace(template: ThingTemplate, turn: float) -> tuple[NDArray[np.int64], Floats]:
     """The part that each pixel shows, or -1, and how brightly it is lit."""
     flat = np.array([math.cos(turn), math.sin(turn), 0])
     towards = flat * math.cos(LOOKING_DOWN) + [0, 0, math.sin(LOOKING_DOWN)]
     right = np.array([-flat[1], flat[0], 0])
     up = np.cross(towards, right)
     light = 0.55 * towards - 0.5 * right + 0.65 * up
-    ends = np.array([(x, y, z) for _, xs, ys, zs, _ in model.parts for x in xs for y in ys for z in zs])
-    half, pixel = math.ceil(np.abs(ends @ right).max()), 1 / detail(model)
+    ends = np.array([(x, y, z) for _, xs, ys, zs, _ in template.parts for x in xs for y in ys for z in zs])
+    half, pixel = math.ceil(np.abs(ends @ right).max()), 1 / detail(template)
     columns = np.arange(-half, half, pixel, dtype=np.float32) + pixel / 2
     rows = np.arange((ends @ up).max(), min((ends @ up).min(), 0), -pixel, dtype=np.float32)
     nearest = np.full((len(rows), len(columns)), -np.inf, np.float32)
     part, shade = np.full(nearest.shape, -1), np.zeros_like(nearest)
-    for number, solid in enumerate(model.parts):
+    for number, solid in enumerate(template.parts):
         normals, offsets = _planes(solid)
         facing = normals @ towards + 1e-6
         across, down = np.outer(normals @ right, columns), np.outer(normals @ up, rows)

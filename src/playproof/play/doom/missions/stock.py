@@ -33,6 +33,8 @@ class Strip(Strict):
 
 
 class Theme(Strict):
+    """The textures, light and furniture of a kind of area."""
+
     wall: str
     floor: str
     ceiling: str | None = None
@@ -79,4 +81,6 @@ def themes() -> dict[str, Theme]:
 
 @cache
 def thing_templates() -> dict[str, ThingTemplate]:
-    return {name: ThingTemplate.model_validate(model) for name, model in tomllib.loads(data("kinds.toml")).items()}
+    return {
+        name: ThingTemplate.model_validate(template) for name, template in tomllib.loads(data("kinds.toml")).items()
+    }

@@ -23,14 +23,15 @@ WAIT_SECONDS = 8
 
 
 class ReferencePlayer:
-    def __init__(self, game: DoomGame, standing: Callable[[], LevelStatus]) -> None:
-        self._game, self._world, self._standing = game, game.world, standing
-        self._prospects = TripPlanner(game)
+    """The scripted player that knows the whole map."""
+
+    def __init__(self, game: DoomGame, status: Callable[[], LevelStatus]) -> None:
+        self._game, self._world, self._status = game, game.world, status
+        self._planner = TripPlanner(game)
         self._tries: Counter[object] = Counter()
         self._last: CandidateTrip | None = None
         self._lost = 0
         self._waits = 0
-        self.gave_up = ""
 
     def decide(self, turn: Turn) -> Decision | None:
         body = self._world.body
@@ -38,53 +39,52 @@ class ReferencePlayer:
         if self._last and body.lost - self._lost < 20:
             self._tries[self._last.key] += 1
         self._lost, reach = body.lost, self._game.survey.reach
-        errand = self._supplies(reach) or self._prospects.choose(reach, self._goals, self._tries)
-        self._last = errand
-        if errand:
-            return Decision(errand.action, errand.why)
+        trip = self._supplies(reach) or self._planner.choose(reach, self._goals, self._tries)
+        self._last = trip
+        if trip:
+            return Decision(trip.action, trip.why)
         self._waits += 1
         if self._waits <= MOST_WAITS:
             self._tries.clear()
             return Decision(Wait(seconds=WAIT_SECONDS), "something may yet move")
-        self.gave_up = "Nothing within reach opens a way on."
         return None
 
     def _supplies(self, reach: Reachability) -> CandidateTrip | None:
         world = self._world
-        fighting = bool(world.census.living(ThingRole.ENEMY))
+        fighting = bool(world.tracker.living(ThingRole.ENEMY))
         rounds = world.carried.get("Clip", 0) + 5 * world.carried.get("Shell", 0)
         detours = {
             ThingRole.HEALTH: UNITS_PER_POINT * (HEALTHY - world.body.pose.health),
-            ThingRole.AMMO: AMMO_DETOUR * (fighting and rounds < FEW_ROUNDS),
-            ThingRole.WEAPON: ARMS_DETOUR * fighting,
-            ThingRole.ARMOUR: ARMS_DETOUR * (fighting and not world.body.pose.armour),
+            ThingRole.AMMO: AMMO_DETOUR if fighting and rounds < FEW_ROUNDS else 0,
+            ThingRole.WEAPON: ARMS_DETOUR if fighting else 0,
+            ThingRole.ARMOUR: ARMS_DETOUR if fighting and not world.body.pose.armour else 0,
         }
-        errands = [
-            errand
-            for being in world.census.living(*detours)
-            if "Bonus" not in being.name and world.body.distance(being.at) < detours[being.kind.role]
-            if not self._tries[being.number] and not (being.name in WEAPONS and being.name in world.carried)
-            for errand in self._prospects.visit(reach, being, Approach(target=thing(being.number)), "supplies")
-            if errand.cost < detours[being.kind.role] and self._prospects.returns(reach, errand.patch)
+        trips = [
+            trip
+            for tracked in world.tracker.living(*detours)
+            if "Bonus" not in tracked.name and world.body.distance(tracked.at) < detours[tracked.kind.role]
+            if not self._tries[tracked.number] and not (tracked.name in WEAPONS and tracked.name in world.carried)
+            for trip in self._planner.visit(reach, tracked, Approach(target=thing(tracked.number)), "supplies")
+            if trip.cost < detours[tracked.kind.role] and self._planner.returns(reach, trip.patch)
         ]
-        return min(errands, key=lambda errand: errand.cost, default=None)
+        return min(trips, key=lambda trip: trip.cost, default=None)
 
     def _goals(self, reach: Reachability) -> Iterator[CandidateTrip]:
         """What would do an objective. They are taken in their order, and leaving comes last."""
-        objectives = self._standing().objectives
+        objectives = self._status().objectives
         pending = [
             it for it in objectives if it.progress is ObjectiveState.OPEN and it.aim is not ObjectiveKind.PROTECT
         ]
         for objective in [it for it in pending if it.aim is not ObjectiveKind.EXIT] or pending:
-            errands = [it for it in self._errands(reach, objective) if self._tries[it.key] < 2 * MOST_FAILURES]
-            yield from sorted(errands, key=lambda errand: errand.cost)
+            trips = [it for it in self._trips(reach, objective) if self._tries[it.key] < 2 * MOST_FAILURES]
+            yield from sorted(trips, key=lambda trip: trip.cost)
             if objective.aim is not ObjectiveKind.APPLY or objective.item in self._world.carried:
                 return
 
-    def _errands(self, reach: Reachability, objective: Objective) -> Iterator[CandidateTrip]:
-        world, prospects = self._world, self._prospects
+    def _trips(self, reach: Reachability, objective: Objective) -> Iterator[CandidateTrip]:
+        world, planner = self._world, self._planner
         if objective.aim is ObjectiveKind.EXIT:
-            yield from prospects.exits(reach)
+            yield from planner.exits(reach)
         elif objective.place:
             cell = world.terrain.cell_of(*objective.place, 96)
             patch = int(world.ground.patch[cell or 0])
@@ -92,13 +92,13 @@ class ReferencePlayer:
                 x, y = world.ground.xy[cell or 0].round().tolist()
                 yield CandidateTrip(objective.id, Walk(x=x, y=y), objective.text, reach.cost[patch], patch)
         elif objective.aim is not ObjectiveKind.APPLY or objective.item in world.carried:
-            for being in world.census.beings.values():
-                if being.alive and being.name in objective.targets:
-                    yield from prospects.visit(reach, being, _order(objective, being), objective.text)
+            for tracked in world.tracker.things.values():
+                if tracked.alive and tracked.name in objective.targets:
+                    yield from planner.visit(reach, tracked, _order(objective, tracked), objective.text)
 
 
-def _order(objective: Objective, being: TrackedThing) -> Action:
-    target = thing(being.number)
+def _order(objective: Objective, tracked: TrackedThing) -> Action:
+    target = thing(tracked.number)
     match objective.aim:
         case ObjectiveKind.TAKE:
             return Approach(target=target)

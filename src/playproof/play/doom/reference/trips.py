@@ -21,12 +21,14 @@ from playproof.play.doom.walker.tracking import TrackedThing
 
 IDLE = (MoverKind.CLOSE, MoverKind.CRUSH, MoverKind.EXIT)
 MOST_TRIES, MOST_REPEATS = 4, 12
-# How many errands in a row it thinks through, when none alone leads to anything new.
+# How many trips in a row it thinks through, when none alone leads to anything new.
 DEEPEST = 3
 
 
 @dataclass(frozen=True)
 class CandidateTrip:
+    """Somewhere that the reference player could go next, and what it would do there."""
+
     key: object
     action: Action
     why: str
@@ -34,76 +36,77 @@ class CandidateTrip:
     patch: int
     """Where it leaves the player."""
     trigger: Trigger | None = None
-    being: TrackedThing | None = None
+    tracked: TrackedThing | None = None
 
 
 Goals = Callable[[Reachability], Iterator[CandidateTrip]]
 
 
 class TripPlanner:
+    """The part of the reference player that chooses the next trip."""
+
     def __init__(self, game: DoomGame) -> None:
         self._game, self._world = game, game.world
         self._level, self._terrain, self._ground = game.level, game.level.terrain, game.level.terrain.ground
         self._returning: tuple[Reachability, Array] | None = None
         self._plan: list[object] = []
-        self._carried = {body.name for body in game.level.legend.bodies if body.drops}
 
     def choose(self, reach: Reachability, goals: Goals, tries: Counter[object]) -> CandidateTrip | None:
-        """A goal if one is in reach. Or else the nearest errand that gets somewhere, with a way back if any has."""
+        """A goal if one is in reach. Or else the nearest trip that gets somewhere, with a way back if any has."""
         if goal := next(goals(reach), None):
             return goal
-        errands = self._errands(reach, tries)
+        trips = self._trips(reach, tries)
         while self._plan:
-            planned = errands.get(self._plan[0])
-            if planned and not (len(self._plan) > 1 and self._plan[1] in errands):
+            planned = trips.get(self._plan[0])
+            if planned and not (len(self._plan) > 1 and self._plan[1] in trips):
                 return planned
             self._plan.pop(0)
-        ordered = sorted(errands.values(), key=lambda errand: errand.cost)
+        ordered = sorted(trips.values(), key=lambda trip: trip.cost)
         for returning in (True, False):
-            some = [errand for errand in ordered if self.returns(reach, errand.patch) == returning]
-            for errand in some:
-                if plan := self._leads_on(reach, errand, set(errands), goals, tries, DEEPEST):
+            some = [trip for trip in ordered if self.returns(reach, trip.patch) == returning]
+            for trip in some:
+                if plan := self._leads_on(reach, trip, set(trips), goals, tries, DEEPEST):
                     self._plan = plan
-                    return errand
-            if untried := [errand for errand in some if self._fresh(errand, tries) and not _passing(errand)]:
+                    return trip
+            if untried := [trip for trip in some if self._fresh(trip, tries) and not _passing(trip)]:
                 return untried[0]
         return None
 
     def _leads_on(
         self,
         reach: Reachability,
-        errand: CandidateTrip,
+        trip: CandidateTrip,
         known: set[object],
         goals: Goals,
         tries: Counter[object],
         depth: int,
     ) -> list[object]:
-        """The errands from this one to something new, or none."""
-        if errand.being and errand.being.kind.role is not ThingRole.BARREL:
-            return [errand.key]
-        after = Moves(self._level.gates, self._after(reach.moves.setting, errand)).reach(errand.patch)
+        """The trips from this one to something new, or none."""
+        if trip.tracked and trip.tracked.kind.role is not ThingRole.BARREL:
+            return [trip.key]
+        after = Moves(self._level.gates, self._after(reach.moves.setting, trip)).reach(trip.patch)
         if not (np.isfinite(after.cost) & np.isinf(reach.cost)).any():
             return []
         if next(goals(after), None):
-            return [errand.key]
-        opened = [it for key, it in self._errands(after, tries).items() if key not in known]
+            return [trip.key]
+        opened = [it for key, it in self._trips(after, tries).items() if key not in known]
         opened.sort(key=lambda it: it.cost)
         if fresh := [it for it in opened if self._fresh(it, tries) and not _passing(it)]:
-            return [errand.key, fresh[0].key]
+            return [trip.key, fresh[0].key]
         for onward in opened if depth > 1 else ():
             if plan := self._leads_on(after, onward, known | {it.key for it in opened}, goals, tries, depth - 1):
-                return [errand.key, *plan]
+                return [trip.key, *plan]
         return []
 
-    def _fresh(self, errand: CandidateTrip, tries: Counter[object]) -> bool:
-        if errand.trigger:
-            return not self._world.machinery.worked[errand.trigger.number] and tries[errand.key] < MOST_TRIES
-        return bool(errand.being and errand.being.kind.role is not ThingRole.BARREL)
+    def _fresh(self, trip: CandidateTrip, tries: Counter[object]) -> bool:
+        if trip.trigger:
+            return not self._world.machinery.worked[trip.trigger.number] and tries[trip.key] < MOST_TRIES
+        return bool(trip.tracked and trip.tracked.kind.role is not ThingRole.BARREL)
 
-    def _after(self, setting: MachineryState, errand: CandidateTrip) -> MachineryState:
-        floor, ceiling, trigger = setting.floor.copy(), setting.ceiling.copy(), errand.trigger
+    def _after(self, setting: MachineryState, trip: CandidateTrip) -> MachineryState:
+        floor, ceiling, trigger = setting.floor.copy(), setting.ceiling.copy(), trip.trigger
         if not trigger:
-            floor[self._terrain.sectors + self._world.census.props.index(errand.being)] = -FAR
+            floor[self._terrain.sectors + self._world.tracker.props.index(trip.tracked)] = -FAR
             return replace(setting, floor=floor)
         running = setting.running | set(trigger.sectors if trigger.move in (MoverKind.LIFT, MoverKind.SHUTTLE) else ())
         if trigger.move is not MoverKind.LIFT:
@@ -120,32 +123,32 @@ class TripPlanner:
             self._returning = reach, flood(tails[order], heads[order], self._ground.count, self._world.patch)
         return bool(self._returning[1][patch])
 
-    def _errands(self, reach: Reachability, tries: Counter[object]) -> dict[object, CandidateTrip]:
-        errands = [*self._things(reach), *self._switches(reach), *self._tripwires(reach)]
-        return {it.key: it for it in errands if tries[it.key] < (MOST_REPEATS if it.trigger else MOST_TRIES)}
+    def _trips(self, reach: Reachability, tries: Counter[object]) -> dict[object, CandidateTrip]:
+        trips = [*self._things(reach), *self._switches(reach), *self._tripwires(reach)]
+        return {it.key: it for it in trips if tries[it.key] < (MOST_REPEATS if it.trigger else MOST_TRIES)}
 
-    def visit(self, reach: Reachability, being: TrackedThing, action: Action, why: str) -> Iterator[CandidateTrip]:
-        patches = self._ground.patch[cells_by(self._world, reach, being, being.at)]
+    def visit(self, reach: Reachability, tracked: TrackedThing, action: Action, why: str) -> Iterator[CandidateTrip]:
+        patches = self._ground.patch[cells_by(self._world, reach, tracked, tracked.at)]
         if len(patches):
             patch = int(patches[np.argmin(reach.cost[patches])])
-            yield CandidateTrip(being.number, action, why, reach.cost[patch], patch, being=being)
+            yield CandidateTrip(tracked.number, action, why, reach.cost[patch], patch, tracked=tracked)
 
     def _things(self, reach: Reachability) -> Iterator[CandidateTrip]:
-        census, carried = self._world.census, self._world.carried
-        standing = {it for it, stands in zip(census.props, census.standing_props(), strict=True) if stands}
-        for being in census.beings.values():
-            target, role = thing(being.number), being.kind.role
-            if not being.alive:
+        tracker, carried = self._world.tracker, self._world.carried
+        standing = {it for it, stands in zip(tracker.props, tracker.standing_props(), strict=True) if stands}
+        for tracked in tracker.things.values():
+            target, role = thing(tracked.number), tracked.kind.role
+            if not tracked.alive:
                 continue
-            if role in (ThingRole.KEY, ThingRole.ITEM) and being.name not in carried:
-                yield from self.visit(reach, being, Approach(target=target), "it will be needed")
-            elif being.kind.carries and being.kind.carries not in {*carried, *census.taken}:
+            if role in (ThingRole.KEY, ThingRole.ITEM) and tracked.name not in carried:
+                yield from self.visit(reach, tracked, Approach(target=target), "it will be needed")
+            elif tracked.kind.carries and tracked.kind.carries not in {*carried, *tracker.taken}:
                 action = Use(target=target) if role is ThingRole.FRIEND else Attack(target=target)
-                yield from self.visit(reach, being, action, "it carries what is needed")
+                yield from self.visit(reach, tracked, action, "it carries what is needed")
             elif role is ThingRole.PADLOCK or (
-                role is ThingRole.BARREL and being in standing and self._plugs(reach, being)
+                role is ThingRole.BARREL and tracked in standing and self._plugs(reach, tracked)
             ):
-                yield from self.visit(reach, being, Attack(target=target), "it bars the way")
+                yield from self.visit(reach, tracked, Attack(target=target), "it bars the way")
 
     def _plugs(self, reach: Reachability, barrel: TrackedThing) -> bool:
         """There is floor beside it that cannot be reached."""
@@ -213,5 +216,5 @@ class TripPlanner:
                 yield CandidateTrip(("exit", link.number), Go(target=way(link.number)), "leave", cost, int(patches[0]))
 
 
-def _passing(errand: CandidateTrip) -> bool:
-    return bool(errand.trigger and errand.trigger.passing)
+def _passing(trip: CandidateTrip) -> bool:
+    return bool(trip.trigger and trip.trigger.passing)

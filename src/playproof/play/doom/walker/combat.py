@@ -29,6 +29,8 @@ SPARED = (ThingRole.FRIEND, ThingRole.FIXTURE)
 
 
 class Gunner:
+    """The part of the walker that picks weapons, aims and fires."""
+
     def __init__(self, world: World) -> None:
         self._world = world
         self.drawn: str | None = None
@@ -72,7 +74,7 @@ class Gunner:
         hurt = tic - self._hurt_at < HURT_LATELY
         near = [
             enemy
-            for enemy in world.census.living(ThingRole.ENEMY)
+            for enemy in world.tracker.living(ThingRole.ENEMY)
             if enemy.in_sight and self._ignored.get(enemy.number, 0) <= tic
             if body.distance(enemy.at) < (RETURN_RANGE * (1 + hurt) if enemy.awake or hurt else RETURN_RANGE / 3)
         ]
@@ -88,10 +90,10 @@ class Gunner:
         self, start: tuple[float, ...], end: tuple[float, ...], target: TrackedThing | None = None
     ) -> bool:
         """A shot that misses flies on, so what stands behind the target counts too."""
-        census, heading = self._world.census, math.atan2(end[1] - start[1], end[0] - start[0])
+        tracker, heading = self._world.tracker, math.atan2(end[1] - start[1], end[0] - start[0])
         spread = math.tan(math.radians(SPREAD.get(self.weapon or "", USUAL_SPREAD)))
-        friends = census.living(ThingRole.FRIEND)
-        for other in census.living(*SPARED, ThingRole.BARREL):
+        friends = tracker.living(ThingRole.FRIEND)
+        for other in tracker.living(*SPARED, ThingRole.BARREL):
             dx, dy = other.at.x - start[0], other.at.y - start[1]
             if other.kind.role is ThingRole.BARREL:
                 if math.hypot(dx, dy) > BLAST and all(math.dist(it.at, other.at) > BLAST for it in friends):

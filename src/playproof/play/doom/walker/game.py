@@ -26,9 +26,11 @@ SAME_STALL = 64
 
 
 class DoomGame:
+    """A level being played in its own engine."""
+
     def __init__(
         self,
-        venue: EngineFiles,
+        engine_files: EngineFiles,
         *,
         seed: int = 0,
         monsters: bool = True,
@@ -38,12 +40,12 @@ class DoomGame:
         on_frame: Callable[[Picture], None] | None = None,
     ) -> None:
         """`on_frame` is shown every tic. Neither it nor the resolution changes the play."""
-        self.level = read_level(venue)
+        self.level = read_level(engine_files)
         self._auto_press = auto_press
         self._stalls: list[Point] = []
         self._heard = 0
         with ExitStack() as starting:
-            engine = start_engine(venue, seed, monsters=monsters, resolution=resolution, on_frame=on_frame)
+            engine = start_engine(engine_files, seed, monsters=monsters, resolution=resolution, on_frame=on_frame)
             self._engine = starting.enter_context(engine)
             self.world = World(self._engine, self.level, kinds or {})
             self.survey, self.gunner = Survey(self.world), Gunner(self.world)
@@ -74,12 +76,12 @@ class DoomGame:
 
     def perform(self, action: Action) -> ActionOutcome:
         """Items are named by their engine classes, and things by their numbers in the scene."""
-        world, body, census = self.world, self.world.body, self.world.census
+        world, body, tracker = self.world, self.world.body, self.world.tracker
         world.clear_trail()
-        tic, lost, taken, fallen = self.tic, body.lost, len(census.taken), len(census.fallen)
-        deed = ActionPerformer(world, self.survey, self.gunner, auto_press=self._auto_press)
+        tic, lost, taken, fallen = self.tic, body.lost, len(tracker.taken), len(tracker.fallen)
+        performer = ActionPerformer(world, self.survey, self.gunner, auto_press=self._auto_press)
         try:
-            outcome = self._see_through(deed, action)
+            outcome = self._see_through(performer, action)
         except LevelOver:
             outcome = ActionOutcome(result=ActionResult.DIED if self.dead else ActionResult.EXITED)
         result = outcome.result
@@ -95,19 +97,19 @@ class DoomGame:
             "result": result,
             "tics": self.tic - tic,
             "walked": round(sum(stride for stride in strides if stride <= JUMP), 1),
-            "short": round(body.distance(deed.target), 1) if deed.target else 0.0,
-            "above": round(deed.target.z - body.at.z, 1) if deed.target else 0.0,
-            "killed": tuple(census.fallen[fallen:]),
-            "taken": tuple(census.taken[taken:]),
+            "short": round(body.distance(performer.target), 1) if performer.target else 0.0,
+            "above": round(performer.target.z - body.at.z, 1) if performer.target else 0.0,
+            "killed": tuple(tracker.fallen[fallen:]),
+            "taken": tuple(tracker.taken[taken:]),
             "damage": body.lost - lost,
         }
         return outcome.model_copy(update=facts)
 
-    def _see_through(self, deed: ActionPerformer, action: Action) -> ActionOutcome:
+    def _see_through(self, performer: ActionPerformer, action: Action) -> ActionOutcome:
         """Whatever takes time ends at a standstill, with a fresh look round."""
         world, began = self.world, self.tic
         try:
-            outcome = deed.do(action)
+            outcome = performer.do(action)
         except Interrupted as danger:
             outcome = ActionOutcome(
                 result=ActionResult.INTERRUPTED, threat=danger.threat.number if danger.threat else None
@@ -115,14 +117,14 @@ class DoomGame:
         else:
             if self.tic != began:
                 with suppress(Interrupted):
-                    deed.trip.settle()
+                    performer.trip.settle()
         if self.tic != began:
             halt(world)
             world.look()
             world.notice(thorough=True)
             self.survey.refresh()
         arrived = outcome.result is ActionResult.ARRIVED
-        return ActionOutcome(result=ActionResult.STALLED) if arrived and not deed.still_there() else outcome
+        return ActionOutcome(result=ActionResult.STALLED) if arrived and not performer.still_there() else outcome
 
     def scene(self) -> Scene:
         """Only what has been seen."""
@@ -143,7 +145,7 @@ class DoomGame:
         return Scene(
             tic=self.tic,
             me=me,
-            things=tuple(survey.thing(being) for being in world.census.beings.values() if being.seen_at),
+            things=tuple(survey.thing(tracked) for tracked in world.tracker.things.values() if tracked.seen_at),
             ways=survey.ways_of(world.area),
             panels=tuple(survey.panel(self.level.switches[number]) for number in sorted(world.panels_seen)),
             visited=tuple(world.visited),
@@ -158,12 +160,12 @@ class DoomGame:
         return None if math.isinf(length) else length
 
     def kind(self, engine_class: str) -> ThingKind:
-        return self.world.census.kind(engine_class)
+        return self.world.tracker.kind(engine_class)
 
     def picture(self) -> Picture:
         return self.world.picture
 
-    def happenings(self) -> EngineReport:
+    def engine_report(self) -> EngineReport:
         """With the messages since the last call."""
         world = self.world
         messages, self._heard = world.messages[self._heard :], len(world.messages)
@@ -173,7 +175,7 @@ class DoomGame:
     def digest(self) -> str:
         """Of every height, every thing and all that is carried. Two games that agree in it are in the same state."""
         world = self.world
-        things = [(it.number, it.at, it.alive) for it in world.census.beings.values()]
+        things = [(it.number, it.at, it.alive) for it in world.tracker.things.values()]
         digest = hashlib.sha256(repr((things, sorted(world.carried.items()))).encode())
         digest.update(world.machinery.floor.tobytes() + world.machinery.ceiling.tobytes())
         return digest.hexdigest()[:16]

@@ -26,6 +26,8 @@ LEEWAY = np.array([(8, 8, 3), (-8, 8, -3), (-8, -8, 3), (8, -8, -3)])
 
 
 class TargetCell(NamedTuple):
+    """The cell to stand on for a point that was asked for."""
+
     cell: int
     level: bool
     """False if it is only under or over the target."""
@@ -74,26 +76,26 @@ def _off_storey(world: World, reach: Reachability, at: Point) -> TargetCell | No
     return TargetCell(cell, level=False) if abs(reach.moves.floors[ground.patch[cell]] - at.z) > SAME_STOREY else None
 
 
-def cells_by(world: World, reach: Reachability, being: TrackedThing, at: Point) -> Array:
+def cells_by(world: World, reach: Reachability, tracked: TrackedThing, at: Point) -> Array:
     """Those from which a thing at that place can be picked up or touched."""
-    ground, touching = world.ground, being.actor.radius + RADIUS
-    cells = _reachable(world, reach, ground.cells_near(at.x, at.y, touching + (1 if being.pickup else ARMS_LENGTH)))
+    ground, touching = world.ground, tracked.actor.radius + RADIUS
+    cells = _reachable(world, reach, ground.cells_near(at.x, at.y, touching + (1 if tracked.pickup else ARMS_LENGTH)))
     patches = ground.patch[cells]
     above = at.z - reach.moves.floors[patches]
-    if being.pickup:
+    if tracked.pickup:
         return cells[(at.z - reach.moves.lows[patches] >= -SAME_STOREY) & (above <= HEIGHT)]
-    outside = np.abs(ground.xy[cells] - at[:2]).max(axis=1, initial=0) > touching * being.actor.solid + 2
-    return np.compress(outside & (above <= EYE) & (above >= -max(being.actor.height - STEP, STEP)), cells)
+    outside = np.abs(ground.xy[cells] - at[:2]).max(axis=1, initial=0) > touching * tracked.actor.solid + 2
+    return np.compress(outside & (above <= EYE) & (above >= -max(tracked.actor.height - STEP, STEP)), cells)
 
 
-def by_thing(world: World, reach: Reachability, being: TrackedThing) -> TargetCell | None:
-    ground, cells = world.ground, cells_by(world, reach, being, being.at)
-    cells = cells if being.pickup else _in_view(world, reach, being.middle, cells)
+def by_thing(world: World, reach: Reachability, tracked: TrackedThing) -> TargetCell | None:
+    ground, cells = world.ground, cells_by(world, reach, tracked, tracked.at)
+    cells = cells if tracked.pickup else _in_view(world, reach, tracked.middle, cells)
     if not len(cells):
-        return _off_storey(world, reach, being.at)
-    offset = ground.xy[cells] - being.at[:2]
+        return _off_storey(world, reach, tracked.at)
+    offset = ground.xy[cells] - tracked.at[:2]
     cost = reach.cost[ground.patch[cells]]
-    if being.pickup:
+    if tracked.pickup:
         return TargetCell(int(cells[np.argmin(np.maximum(np.abs(offset).max(axis=1), 12) + 0.02 * cost)]), level=True)
     near = 0.3 * norm(ground.xy[cells] - world.body.at[:2])
     return TargetCell(int(cells[np.argmin(cost + near + 3 * norm(offset))]), level=True)

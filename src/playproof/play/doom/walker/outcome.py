@@ -7,6 +7,8 @@ from playproof.runs.records import Record
 
 
 class ActionResult(StrEnum):
+    """The way in which an action ended."""
+
     ARRIVED = "arrived"
     """Within reach of the target, on its storey; or through the way and inside the next area."""
     UNREACHABLE = "unreachable"
@@ -40,6 +42,8 @@ class ActionResult(StrEnum):
 
 
 class ActionOutcome(Record):
+    """An action's result, with all that happened during it."""
+
     result: ActionResult
     tics: int = 0
     walked: float = 0.0

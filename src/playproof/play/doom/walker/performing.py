@@ -65,8 +65,12 @@ class ActionPerformer:
                     return self._at_way(action, link)
                 if action.target.sort is RefKind.PANEL and (switch := world.level.switches.get(number)):
                     return self._at_panel(action, switch)
-                if action.target.sort is RefKind.THING and (being := world.census.beings.get(number)) and being.alive:
-                    return self._at_thing(action, being)
+                if (
+                    action.target.sort is RefKind.THING
+                    and (tracked := world.tracker.things.get(number))
+                    and tracked.alive
+                ):
+                    return self._at_thing(action, tracked)
         return _only(ActionResult.GONE)
 
     def _walk(self, walk: Walk) -> ActionOutcome:
@@ -235,20 +239,20 @@ class ActionPerformer:
                 return ActionOutcome(result=ActionResult.PRESSED, pressed=switch.number)
         return _only(ActionResult.NO_EFFECT)
 
-    def _at_thing(self, action: Action, being: TrackedThing) -> ActionOutcome:
+    def _at_thing(self, action: Action, tracked: TrackedThing) -> ActionOutcome:
         world = self._world
-        self.target = being.at
+        self.target = tracked.at
         if isinstance(action, Attack):
-            return self._attack(being)
+            return self._attack(tracked)
         if isinstance(action, Apply):
             if (action.item or world.item) not in world.carried:
                 return _only(ActionResult.NOT_CARRIED)
             world.item = action.item or world.item
-        if failed := self._go_up_to(being):
+        if failed := self._go_up_to(tracked):
             return failed
-        if isinstance(action, Approach) or being.pickup or not being.alive:
+        if isinstance(action, Approach) or tracked.pickup or not tracked.alive:
             return _only(ActionResult.ARRIVED)
-        face(world, being.at)
+        face(world, tracked.at)
         if isinstance(action, Use):
             return _only(ActionResult.PRESSED if self.trip.push(None) else ActionResult.NO_EFFECT)
         world.look()
@@ -257,50 +261,50 @@ class ActionPerformer:
         world.pause(PRESS_TICS)
         return _only(ActionResult.NO_EFFECT if before == (len(world.messages), world.carried) else ActionResult.APPLIED)
 
-    def _go_up_to(self, being: TrackedThing) -> ActionOutcome | None:
+    def _go_up_to(self, tracked: TrackedThing) -> ActionOutcome | None:
         world = self._world
         for attempt in range(MOST_TRIES):
-            self.target, mark = being.at, marks.by_thing(world, world.reach(), being)
+            self.target, mark = tracked.at, marks.by_thing(world, world.reach(), tracked)
             failed = self._reach(mark) if mark or not attempt else _only(ActionResult.STALLED)
             world.look()
-            if being.pickup and being.alive and not failed:
-                lean(world, being.at)
-            if being.pickup and not being.alive:
+            if tracked.pickup and tracked.alive and not failed:
+                lean(world, tracked.at)
+            if tracked.pickup and not tracked.alive:
                 return None
-            if failed or not being.alive or math.dist(being.at[:2], self.target[:2]) < marks.ARMS_LENGTH / 2:
+            if failed or not tracked.alive or math.dist(tracked.at[:2], self.target[:2]) < marks.ARMS_LENGTH / 2:
                 return failed
         return _only(ActionResult.STALLED)
 
-    def _attack(self, being: TrackedThing) -> ActionOutcome:
+    def _attack(self, tracked: TrackedThing) -> ActionOutcome:
         world, gunner, began = self._world, self._gunner, self._world.engine.tic
-        if not being.actor.shootable:
+        if not tracked.actor.shootable:
             return _only(ActionResult.NO_EFFECT)
         hits = world.body.pose.hits
         for attempt in range(MOST_TRIES):
-            most = min(gunner.longest_range, SURE_RANGE / (1 + attempt)) + being.actor.radius
-            least = BLAST + 24 if being.kind.role is ThingRole.BARREL else being.actor.radius + 20
-            far = being.kind.role is not ThingRole.ENEMY and world.body.distance(being.at) > max(most, least + 64)
-            if attempt or far or not gunner.can_hit(being):
-                safe = lambda at: gunner.line_is_safe(at, being.at, being)  # noqa: E731
-                cell = marks.vantage(world, world.reach(), being.middle, least, max(most, least + 64), safe)
+            most = min(gunner.longest_range, SURE_RANGE / (1 + attempt)) + tracked.actor.radius
+            least = BLAST + 24 if tracked.kind.role is ThingRole.BARREL else tracked.actor.radius + 20
+            far = tracked.kind.role is not ThingRole.ENEMY and world.body.distance(tracked.at) > max(most, least + 64)
+            if attempt or far or not gunner.can_hit(tracked):
+                safe = lambda at: gunner.line_is_safe(at, tracked.at, tracked)  # noqa: E731
+                cell = marks.vantage(world, world.reach(), tracked.middle, least, max(most, least + 64), safe)
                 if cell is None and gunner.longest_range > most:
-                    cell = marks.vantage(world, world.reach(), being.middle, least, gunner.longest_range, safe)
+                    cell = marks.vantage(world, world.reach(), tracked.middle, least, gunner.longest_range, safe)
                 if cell is not None:
                     self.trip.to(cell)
                     world.look()
-                elif not gunner.can_hit(being):
+                elif not gunner.can_hit(tracked):
                     break
-            gunner.duel(being, self.trip.allowance)
-            if not being.alive:
+            gunner.duel(tracked, self.trip.allowance)
+            if not tracked.alive:
                 world.pause(PRESS_TICS)
                 return _only(ActionResult.DESTROYED)
             self.trip.fight()
-        if not being.alive:
+        if not tracked.alive:
             return _only(ActionResult.DESTROYED)
         if gunner.longest_range <= USE_REACH:
             return _only(ActionResult.NO_AMMO)
         if world.engine.tic == began:
-            cell = world.terrain.cell_of(being.at.x, being.at.y, 2 * marks.ARRIVAL)
+            cell = world.terrain.cell_of(tracked.at.x, tracked.at.y, 2 * marks.ARRIVAL)
             return self._unreachable(world.ground.patch[[] if cell is None else [cell]])
         return _only(ActionResult.NO_EFFECT if hits == world.body.pose.hits else ActionResult.SURVIVED)
 

@@ -17,6 +17,8 @@ STALL_TICS = 14
 
 
 class SteeringEnd(Enum):
+    """Why the walker stopped following a path."""
+
     THERE = auto()
     STUCK = auto()
     DIVERTED = auto()

@@ -37,6 +37,8 @@ DETOUR = 5000
 
 
 class Survey:
+    """The walker's view of the level from where the player stands: what is in reach, and what bars the rest."""
+
     def __init__(self, world: World) -> None:
         self._world, self._level = world, world.level
         self.ways = Ways(world.level)
@@ -63,7 +65,7 @@ class Survey:
         if changed or before.moves is not self._reach.moves:
             self._areas.clear()
             self._panels.clear()
-        self._padlocks = {it.name: it.number for it in world.census.living(ThingRole.PADLOCK)}
+        self._padlocks = {it.name: it.number for it in world.tracker.living(ThingRole.PADLOCK)}
         return self._reach
 
     def way(self, side: LinkSide) -> Way:
@@ -85,13 +87,15 @@ class Survey:
     def route_to(self, side: LinkSide) -> float:
         return float(self.reach.cost[self._world.ground.tail[side.entries]].min(initial=np.inf))
 
-    def thing(self, being: TrackedThing) -> Thing:
-        reach, at = self.reach, being.seen_at or being.at
-        area, own, around = self._place(at, being.actor.radius)
+    def thing(self, tracked: TrackedThing) -> Thing:
+        reach, at = self.reach, tracked.seen_at or tracked.at
+        area, own, around = self._place(at, tracked.actor.radius)
         reachable = own >= 0 and self._reachable[own] and abs(reach.moves.floors[own] - at.z) <= STEP
         if not reachable and self._reachable[around].any():
-            reachable = len(cells_by(self._world, reach, being, at)) > 0
-        return Thing(being.number, being.name, being.kind, at, area, being.alive, being.in_sight, bool(reachable))
+            reachable = len(cells_by(self._world, reach, tracked, at)) > 0
+        return Thing(
+            tracked.number, tracked.name, tracked.kind, at, area, tracked.alive, tracked.in_sight, bool(reachable)
+        )
 
     def _find_place(self, at: Point, radius: float) -> tuple[int, int, Array]:
         """A thing's area, the patch that it stands on or else beside, and all the patches about it."""

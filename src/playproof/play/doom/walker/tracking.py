@@ -17,6 +17,8 @@ NUDGED = 12
 
 @dataclass(eq=False)
 class TrackedThing:
+    """A thing in the level, followed from one reading of the engine to the next."""
+
     number: int
     name: str
     kind: ThingKind
@@ -42,6 +44,8 @@ class TrackedThing:
 
 
 class ThingTracker:
+    """The record of every thing in the level, and of which the player has seen."""
+
     def __init__(self, level: Level, kinds: Mapping[str, ThingKind]) -> None:
         self._level = level
         self._kinds = {name.lower(): kind for name, kind in {**STOCK, **kinds}.items()}
@@ -50,7 +54,7 @@ class ThingTracker:
         self._by_id: dict[int, TrackedThing] = {}
         self._props: list[TrackedThing | None] | None = None
         self._numbered = 0
-        self.beings: dict[int, TrackedThing] = {}
+        self.things: dict[int, TrackedThing] = {}
         """By number, without those that have been picked up."""
         self.taken: list[str] = []
         self.fallen: list[int] = []
@@ -76,45 +80,45 @@ class ThingTracker:
         vanished = {it.id for it in gone} - {it.id for it in changed}
         for it in sorted(changed, key=lambda it: (math.dist((it.x, it.y), self._level.start[:2]), it.id)):
             at = Point(it.x, it.y, it.z)
-            if being := self._by_id.get(it.id):
-                being.at = at
-                self._mark(being, alive=it.name == being.name)
+            if tracked := self._by_id.get(it.id):
+                tracked.at = at
+                self._mark(tracked, alive=it.name == tracked.name)
             elif (kind := self.kind(it.name)).role is not ThingRole.SCENERY:
                 if heir := self._inherit(it, kind, vanished):
                     self._by_id[it.id] = heir
                     continue
                 self._numbered += 1
                 actor = self._actors.get(it.name.lower(), Actor(it.name))
-                self.beings[self._numbered] = self._by_id[it.id] = TrackedThing(
+                self.things[self._numbered] = self._by_id[it.id] = TrackedThing(
                     self._numbered, it.name, kind, actor, at, at
                 )
         for number in sorted(vanished):
-            if not (being := self._by_id.pop(number, None)):
+            if not (tracked := self._by_id.pop(number, None)):
                 continue
-            if being.pickup:
-                self.taken.append(self.beings.pop(being.number).name)
-                being.alive = False
-            self._mark(being, alive=False)
+            if tracked.pickup:
+                self.taken.append(self.things.pop(tracked.number).name)
+                tracked.alive = False
+            self._mark(tracked, alive=False)
 
     def _inherit(self, it: EngineObject, kind: ThingKind, vanished: set[int]) -> TrackedThing | None:
         """A character or a fixture that has been used gives way to another class, which keeps its number."""
         for number in sorted(vanished & self._by_id.keys()):
-            being = self._by_id[number]
-            if being.kind.role is kind.role and not being.pickup and being.at[:2] == (it.x, it.y):
-                being.name, being.kind = it.name, kind
+            tracked = self._by_id[number]
+            if tracked.kind.role is kind.role and not tracked.pickup and tracked.at[:2] == (it.x, it.y):
+                tracked.name, tracked.kind = it.name, kind
                 return self._by_id.pop(number)
         return None
 
-    def _mark(self, being: TrackedThing, *, alive: bool) -> None:
-        if being.alive and not alive:
-            self.fallen.append(being.number)
-        being.alive = alive
+    def _mark(self, tracked: TrackedThing, *, alive: bool) -> None:
+        if tracked.alive and not alive:
+            self.fallen.append(tracked.number)
+        tracked.alive = alive
 
     @property
     def props(self) -> list[TrackedThing | None]:
         """In the terrain's order."""
         if self._props is None:
-            solid = {(it.home.x, it.home.y): it for it in self.beings.values() if it.actor.shootable}
+            solid = {(it.home.x, it.home.y): it for it in self.things.values() if it.actor.shootable}
             self._props = [solid.get((prop.x, prop.y)) for prop in self._level.terrain.props]
         return self._props
 
@@ -122,9 +126,9 @@ class ThingTracker:
         return [bool(it and it.alive and math.dist(it.at[:2], it.home[:2]) <= NUDGED) for it in self.props]
 
     def living(self, *roles: ThingRole) -> list[TrackedThing]:
-        return [being for being in self.beings.values() if being.alive and being.kind.role in roles]
+        return [tracked for tracked in self.things.values() if tracked.alive and tracked.kind.role in roles]
 
     def obstacles(self) -> list[tuple[float, float, float]]:
         """What is solid and is not where the terrain has it, as x, y and radius."""
-        solid = (it for it in self.beings.values() if it.alive and it.actor.solid and (it.actor.monster or it.awake))
+        solid = (it for it in self.things.values() if it.alive and it.actor.solid and (it.actor.monster or it.awake))
         return [(it.at.x, it.at.y, it.actor.radius) for it in solid]

@@ -27,7 +27,7 @@ DANGER = 30
 GRACE_TICS, TICS_PER_UNIT = 420, 0.5
 MOST_STALLS, MOST_CALLS = 6, 3
 # A call may need a lift of its own, and that one a door.
-DEEPEST_ERRAND = 2
+DEEPEST_TRIP = 2
 POLL_TICS, LONGEST_WAIT = 8, 700
 PRESS_TICS = 3
 OVERSTEP = 7
@@ -35,6 +35,8 @@ BACK_OFF = 28
 
 
 class Interrupted(Exception):
+    """Something happened on the way that ends the action."""
+
     def __init__(self, threat: TrackedThing | None) -> None:
         self.threat = threat
 
@@ -158,7 +160,7 @@ class Trip:
     def _walk(self, edges: Array, cell: int, open_now: Array) -> bool:
         world, ground, body, moves = self._world, self._world.ground, self._world.body, self._world.moves()
         patches = np.append(ground.head[edges], world.patch)
-        obstacles = [*world.census.obstacles(), *self._snags]
+        obstacles = [*world.tracker.obstacles(), *self._snags]
         field = RouteCells(
             ground, patches, open_now & ~moves.leaps & ~self._banned, world.floors, moves.hurting, obstacles
         )
@@ -193,7 +195,7 @@ class Trip:
         world, body, ground = self._world, self._world.body, self._world.ground
         x, y, angle = body.x, body.y, math.radians(body.angle)
         snag = (x + 20 * math.cos(angle), y + 20 * math.sin(angle), 0.0)
-        crowded = any(max(abs(ox - x), abs(oy - y)) < radius + 24 for ox, oy, radius in world.census.obstacles())
+        crowded = any(max(abs(ox - x), abs(oy - y)) < radius + 24 for ox, oy, radius in world.tracker.obstacles())
         if not crowded and sum(math.dist(snag, earlier) < 40 for earlier in self._snags) >= 2:
             self._banned[next_edge] = True
         self._snags.append(snag)
@@ -235,7 +237,7 @@ class Trip:
                 self._wait(gate, sectors)
             return
         self._calls[gate] += 1
-        if self._calls[gate] > MOST_CALLS or depth >= DEEPEST_ERRAND:
+        if self._calls[gate] > MOST_CALLS or depth >= DEEPEST_TRIP:
             self._banned[gate] = True
             return
         gates, moves = world.level.gates, world.moves()
@@ -259,7 +261,8 @@ class Trip:
                 edges = ground.crossings[ground.crossings[:, 1] == trigger.number, 0]
                 places = [(None, edge, ground.sill[edge, 0]) for edge in edges[reach.allowed[edges]].tolist()]
             else:
-                places = [(stand, -1, stands.cell[stand]) for stand in [self.stand_for([trigger])] if stand is not None]
+                stand = self.stand_for([trigger])
+                places = [] if stand is None else [(stand, -1, stands.cell[stand])]
             for stand, edge, cell in places:
                 patch = ground.patch[cell]
                 apart = reach.moves.region[patch] != reach.moves.region[ground.tail[gate]]

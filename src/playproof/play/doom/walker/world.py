@@ -31,10 +31,12 @@ class LevelOver(Exception):
 
 
 class World:
+    """The running game, with all that the walker has seen of it."""
+
     def __init__(self, engine: Engine, level: Level, kinds: Mapping[str, ThingKind]) -> None:
         self.engine, self.level = engine, level
         self.terrain, self.ground = level.terrain, level.terrain.ground
-        self.machinery, self.census = Machinery(level), ThingTracker(level, kinds)
+        self.machinery, self.tracker = Machinery(level), ThingTracker(level, kinds)
         self.messages: list[tuple[int, str]] = []
         self.visited: dict[int, None] = {}
         self.panels_seen: set[int] = set()
@@ -90,9 +92,9 @@ class World:
         self.looked_at = tic = self.engine.tic
         self.carried, self.picture = snapshot.carried, snapshot.picture
         self.messages += [(tic, line) for line in snapshot.messages]
-        self.census.update(snapshot.objects)
+        self.tracker.update(snapshot.objects)
         machinery = self.machinery
-        machinery.update(tic, snapshot.floors, snapshot.ceilings, self.census.standing_props())
+        machinery.update(tic, snapshot.floors, snapshot.ceilings, self.tracker.standing_props())
         machinery.note_strides(self.body.strides)
         self.body.strides.clear()
         if self._changes != machinery.changes:
@@ -104,7 +106,7 @@ class World:
         self.area = max(int(self.level.division.nearest[self.patch]), 0)
         self._visit()
         self.notice(thorough=self.body.distance(self._searched_from) > SEARCH_SPACING)
-        near = any(self.body.distance(it.at) < WARY_RANGE for it in self.census.living(ThingRole.ENEMY))
+        near = any(self.body.distance(it.at) < WARY_RANGE for it in self.tracker.living(ThingRole.ENEMY))
         self._next_look = tic + (WARY_TICS if near else CALM_TICS)
 
     def _own_cell(self) -> int:
@@ -131,25 +133,27 @@ class World:
         """
         body, level = self.body, self.level
         self._searched_from = body.at if thorough else self._searched_from
-        for being in self.census.beings.values():
-            being.in_sight = False
-        beings = [
+        for tracked in self.tracker.things.values():
+            tracked.in_sight = False
+        things = [
             it
-            for it in self.census.beings.values()
+            for it in self.tracker.things.values()
             if it.alive and ((thorough and it.seen_at != it.at) or not it.pickup) and body.distance(it.at) < SIGHT_RANGE
         ]
         panels = [it for it in level.switches.values() if thorough and it.number not in self.panels_seen]
-        points = [it.middle for it in beings] + [self.face_of(it.face, it.sector) for it in panels]
+        points = [it.middle for it in things] + [self.face_of(it.face, it.sector) for it in panels]
         if not points:
             return
         seen = self.sees(body.eye, np.array(points))
         west, south, east, north = level.areas[self.area].bounds
-        for being, in_sight in zip(beings, seen.tolist(), strict=False):
-            being.in_sight, (x, y, _) = in_sight, being.at
-            near = west - 64 < x < east + 64 and south - 64 < y < north + 64 and being.kind.role is not ThingRole.ENEMY
+        for tracked, in_sight in zip(things, seen.tolist(), strict=False):
+            tracked.in_sight, (x, y, _) = in_sight, tracked.at
+            near = (
+                west - 64 < x < east + 64 and south - 64 < y < north + 64 and tracked.kind.role is not ThingRole.ENEMY
+            )
             if in_sight or (near and self._area_at(x, y) == self.area):
-                being.seen_at = being.at
-        for panel, in_sight in zip(panels, seen[len(beings) :].tolist(), strict=True):
+                tracked.seen_at = tracked.at
+        for panel, in_sight in zip(panels, seen[len(things) :].tolist(), strict=True):
             if panel.area in self.visited or (in_sight and body.distance(panel.at) < SIGHT_RANGE / 2):
                 self.panels_seen.add(panel.number)
 
