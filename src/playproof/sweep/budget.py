@@ -1,10 +1,11 @@
 """Counts what a sweep has spent, over all its calls, and shares out what is left of its `total_cost`."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 
 from playproof.errors import PlayproofError, UsageError
 from playproof.judge.request import KIND as JUDGE
-from playproof.play.cost_cap import ROUNDING, Spending
+from playproof.models.spending import ROUNDING, Spending
 from playproof.runs.folder import Run
 from playproof.runs.records import RunStatus
 from playproof.sweep.jobs import Job
@@ -15,11 +16,13 @@ class AllowanceSpentError(PlayproofError):
 
 
 class Budget:
+    """What a sweep has spent, and what it has set aside for the jobs that are running."""
+
     def __init__(self, total: float | None) -> None:
         self.total = total
         self.spent = 0.0
         self._costs: dict[str, float] = {}
-        self._dearest = {"job": 0.0, "judge": 0.0}
+        self._dearest_job = self._dearest_judge = 0.0
         self._allowances: dict[str, float] = {}
 
     @property
@@ -29,10 +32,13 @@ class Budget:
     def count(self, runs: Iterable[Run]) -> None:
         """Each run counts once, at its latest cost, whether it finished, failed or is still under way."""
         for run in runs:
-            cost, part = cost_of(run), "judge" if run.header.kind == JUDGE else "job"
+            cost = _cost_of(run)
             self.spent += cost - self._costs.get(run.id, 0)
             self._costs[run.id] = cost
-            self._dearest[part] = max(self._dearest[part], cost)
+            if run.header.kind == JUDGE:
+                self._dearest_judge = max(self._dearest_judge, cost)
+            else:
+                self._dearest_job = max(self._dearest_job, cost)
 
     def set_aside(self, job: Job, begun: Spending, places: int) -> float | None:
         """What the job may spend from here on, or None if what is left is not enough for it.
@@ -42,7 +48,7 @@ class Budget:
         assert self.total
         if not job.server:
             return 0
-        expected = self._dearest["judge"] if job.judging else job.terms.max_cost or self._dearest["job"]
+        expected = self._dearest_judge if job.judging else job.terms.max_cost or self._dearest_job
         needed = max(expected - begun.estimate, begun.dearest, 2 * ROUNDING)
         left = self.total - self.spent - sum(self._allowances.values())
         if needed > left + ROUNDING:
@@ -54,15 +60,13 @@ class Budget:
         self._allowances.pop(job.id, None)
 
 
-def cost_of(run: Run) -> float:
+def _cost_of(run: Run) -> float:
     """A finished run's score holds its cost. Any other's is added up from its log, as far as that can be read."""
-    try:
-        spent = run.scores()[-1].spent if run.scores() and run.ending().status is RunStatus.FINISHED else None
-    except UsageError:
-        spent = None
-    if spent and spent.cost is not None:
-        return spent.cost
-    try:
-        return Spending().after_run(run).estimate
-    except UsageError:
-        return 0
+    with suppress(UsageError):
+        if run.scores() and run.ending().status is RunStatus.FINISHED:
+            spent = run.scores()[-1].spent
+            if spent and spent.cost is not None:
+                return spent.cost
+    with suppress(UsageError):
+        return Spending.of_runs(run).estimate
+    return 0

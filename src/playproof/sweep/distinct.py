@@ -1,4 +1,4 @@
-"""Sees that every line of a sweep's file does something, and that no two of its jobs count as one."""
+"""Checks that every line of a sweep's file does something, and that no two of its jobs count as one."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -31,11 +31,11 @@ def distinct_jobs(cells: Sequence[Cell]) -> list[Job]:
     firsts: dict[str, Cell] = {}
     for cell in cells:
         firsts.setdefault(cell.job.terms.work, cell)
-    fruitful = {choice for cell in firsts.values() for choice in cell.choices}
+    adding_jobs = {choice for cell in firsts.values() for choice in cell.choices}
     for cell in cells:
-        for choice in (choice for choice in cell.choices if choice not in fruitful):
+        if repeats := [choice for choice in cell.choices if choice not in adding_jobs]:
             raise UsageError(
-                f"{choice} adds no job: it would measure the same as '{firsts[cell.job.terms.work].job.name}', and "
+                f"{repeats[0]} adds no job: it would measure the same as '{firsts[cell.job.terms.work].job.name}', and "
                 "count that seed twice. Remove it, or make it differ in something that the job uses."
             )
     return _marked([cell.job for cell in firsts.values()])

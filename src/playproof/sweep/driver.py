@@ -8,7 +8,8 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from playproof.errors import HarnessError, PlayproofError, UsageError
-from playproof.play.cost_cap import Spending, dollars
+from playproof.models.spending import Spending, dollars
+from playproof.runs.folder import Run
 from playproof.runs.records import Record
 from playproof.runs.writer import Watcher, require_writable
 from playproof.sweep.budget import AllowanceSpentError, Budget
@@ -22,6 +23,8 @@ from playproof.sweep.working import Order, Workers
 
 
 class SweepResult(Record):
+    """How each job of a sweep ended, and what they cost."""
+
     jobs: list[JobLine]
     cost: float
     """Of all its runs, finished or not, in this call and earlier ones."""
@@ -30,34 +33,37 @@ class SweepResult(Record):
 
 
 class Sweep:
+    """One call of a sweep: it finds the jobs that have no result yet, and runs them."""
+
     def __init__(self, plan: SweepPlan, runs: Path, again: list[str]) -> None:
         """`again` names jobs to run once more, by their id or part of their name."""
-        for name in (name for name in again if not any(_is_named(job, name) for job in plan.jobs)):
-            raise UsageError(f"No job is called '{name}'. --dry-run lists them.")
-        self._plan, self._shelf = plan, SweepStore(runs)
+        for name in again:
+            if not any(_is_named(job, name) for job in plan.jobs):
+                raise UsageError(f"No job is called '{name}'. --dry-run lists them.")
+        self._plan, self._store = plan, SweepStore(runs)
         self.budget = Budget(plan.file.total_cost)
         self.lines: dict[str, JobLine] = {}
         self.waiting: list[Job] = []
         for job in plan.jobs:
-            stored, under_way = self._shelf.stored(job), self._shelf.under_way(job)
+            stored, under_way = self._store.stored(job), self._store.under_way(job)
             self.budget.count([*stored, *under_way])
-            standing = Standing.of(job, stored)
-            self.lines[standing.line.id] = standing.line
+            progress = Standing.of(job, stored)
+            self.lines[progress.line.id] = progress.line
             if any(run.header.kind == job.kind for run in under_way) or any(_is_named(job, name) for name in again):
                 self.waiting.append(job)
-            elif standing.next:
-                self.waiting.append(standing.next)
+            elif progress.next:
+                self.waiting.append(progress.next)
         self._running: dict[Future[None], Job] = {}
         self._faults: Counter[tuple[str, str | None]] = Counter()
         self._ended: set[tuple[str, str | None]] = set()
 
     def run(self, workers: Workers, until: datetime | None, watcher: Watcher) -> SweepResult:
-        require_writable(self._shelf.own)
+        require_writable(self._store.own)
         try:
-            lock = FileLock(self._shelf.own / "lock", timeout=3).acquire()
+            lock = FileLock(self._store.own / "lock", timeout=3).acquire()
         except Timeout:
             raise UsageError("Another sweep is using this runs folder. Wait for it, or give another --runs.") from None
-        servers = Servers(self._shelf.own / "servers.log")
+        servers = Servers(self._store.own / "servers.log")
         with lock, ThreadPoolExecutor(workers.count) as threads:
             try:
                 if not _is_past(until):
@@ -72,7 +78,8 @@ class Sweep:
                             break
                         if self._ready(job, servers, watcher):
                             self.waiting.remove(job)
-                            self._running[threads.submit(workers.run, order, self._prepare(job))] = job
+                            folder = self._store.prepare(job, self._unfinished(job))
+                            self._running[threads.submit(workers.run, order, folder)] = job
                     if not self._running:
                         break
                     self._collect(watcher)
@@ -84,19 +91,22 @@ class Sweep:
     def _try_models(self, servers: Servers, watcher: Watcher) -> None:
         """Finds a server that is down, one model under two names, or a cap that cannot be kept, before any job runs."""
         prices, jobs = PriceCheck(self._plan.file.total_cost), list(self.waiting)
-        for job in (job for job in jobs if not job.start):
-            servers.identify(job)
-            prices.require(job)
+        for job in jobs:
+            if not job.start:
+                servers.identify(job)
+                prices.require(job)
         # A price is known only once the server is up. The one that is needed first is tried last, and stays up.
         starts = list(dict.fromkeys(job.start for job in jobs if job.start))
         for start in reversed(starts):
-            for job in (job for job in jobs if job.start == start and prices.is_due(job)):
-                if not self._ready(job, servers, watcher):
-                    break
-                prices.require(job)
+            for job in jobs:
+                if job.start == start and prices.is_due(job):
+                    if not self._ready(job, servers, watcher):
+                        break
+                    prices.require(job)
 
     def _server_count(self) -> int:
-        return len({job.server for job in self.waiting} - {None}) + bool(self._plan.file.judge)
+        count = len({job.server for job in self.waiting if job.server})
+        return count + 1 if self._plan.file.judge else count
 
     def _next(self, servers: Servers) -> Job | None:
         """No entrant runs more than a seed ahead, and a server is changed only when none of its jobs is running."""
@@ -117,17 +127,16 @@ class Sweep:
             return f"it is past {until:%H:%M}"
         if not self.budget.total:
             return Order(job)
-        begun = Spending()
-        for run in self._shelf.under_way(job) or filter(None, [Standing.of(job, self._shelf.stored(job)).unfinished]):
-            begun = begun.after_run(run)
+        unfinished = self._unfinished(job)
+        begun = Spending.of_runs(unfinished) if unfinished else Spending.of_runs(*self._store.under_way(job))
         allowance = self.budget.set_aside(job, begun, places)
         if allowance is None:
             return f"the next job could take the cost past {dollars(self.budget.total)}"
         return Order(job, begun.estimate + allowance)
 
-    def _prepare(self, job: Job) -> Path:
-        unfinished = None if self._shelf.under_way(job) else Standing.of(job, self._shelf.stored(job)).unfinished
-        return self._shelf.prepare(job, unfinished)
+    def _unfinished(self, job: Job) -> Run | None:
+        """The stored run that the job is to go on with, unless it has one under way in its own folder."""
+        return None if self._store.under_way(job) else Standing.of(job, self._store.stored(job)).unfinished
 
     def _ready(self, job: Job, servers: Servers, watcher: Watcher) -> bool:
         try:
@@ -152,8 +161,9 @@ class Sweep:
             if error and not isinstance(error, PlayproofError):
                 raise error
             self.budget.release(job)
-            self.budget.count(self._shelf.under_way(job))
-            self._faults[job.id, job.judging] += isinstance(error, HarnessError)
+            self.budget.count(self._store.under_way(job))
+            if isinstance(error, HarnessError):
+                self._faults[job.id, job.judging] += 1
             if isinstance(error, AllowanceSpentError):
                 self._wait(job, "It was paused, to keep within total_cost.", watcher)
             elif isinstance(error, HarnessError) and self._faults[job.id, job.judging] <= self._plan.file.retries:
@@ -167,10 +177,10 @@ class Sweep:
 
     def _finish(self, job: Job, error: BaseException | None, watcher: Watcher) -> None:
         """Stores the job's run, and sends a build on to its judge."""
-        made = self._shelf.commit(job)
+        made = self._store.commit(job)
         self._ended.add((job.id, job.judging))
-        standing = Standing.of(job, self._shelf.stored(job))
-        line, following = standing.line, standing.next
+        progress = Standing.of(job, self._store.stored(job))
+        line, following = progress.line, progress.next
         # Whatever the stored runs say, nothing is paid for twice in one call.
         if error or (following and (job.id, following.judging) in self._ended):
             problem = str(error or "The run ended with no score.")

@@ -8,6 +8,8 @@ from playproof.sweep.jobs import Job
 
 
 class JobBound(Record):
+    """The most minutes and dollars that one job can take."""
+
     id: str
     name: str
     minutes: float | None
@@ -16,6 +18,8 @@ class JobBound(Record):
 
 
 class SweepEstimate(Record):
+    """What a dry run reports: the jobs that are to run, and the most that they can take."""
+
     jobs: list[JobBound]
     hours: float
     cost: float

@@ -60,6 +60,8 @@ class Terms(Record):
 
 
 class Job(Record):
+    """One build, marathon or episode of a sweep, at one seed."""
+
     model_config = ConfigDict(ser_json_bytes="base64")
 
     options: Options
@@ -171,7 +173,8 @@ class Job(Record):
 
     def checked(self) -> Self:
         """Raises for any mistake that can be found without a server."""
-        if sum(map(bool, (self.options.level, self.options.task, self.options.prompt))) != 1:
+        subjects = [given for given in (self.options.level, self.options.task, self.options.prompt) if given]
+        if len(subjects) != 1:
             raise UsageError("give exactly one of 'task', 'prompt' and 'level'.")
         request: PlayRequest | MarathonRequest | BuildRequest
         with tempfile.TemporaryDirectory() as folder:
@@ -184,7 +187,7 @@ class Job(Record):
             else:
                 request = build.build_request(build_order(options), settings)
         asked = json.loads(request.model_dump_json().replace(folder, ""))
-        models = [*filter(None, [self._own_model])]
+        models = [self._own_model] if self._own_model else []
         unrecorded = UNRECORDED | {"model"}
         if isinstance(request, MarathonRequest):
             minutes, max_cost = request.stop.minutes, request.stop.max_cost

@@ -27,6 +27,8 @@ OF_BUILDS = (
 
 
 class Judging(Strict):
+    """The [judge] table of a sweep's file."""
+
     model: str
     base_url: str | None = None
     effort: Effort | None = None
@@ -37,7 +39,7 @@ class Judging(Strict):
 
 
 class Options(Settings):
-    """Named as the flags of `build` and `play` are."""
+    """The options of one job, which are named as the flags of `build` and `play` are."""
 
     task: str | None = None
     prompt: str | None = None

@@ -20,10 +20,12 @@ from playproof.sweep.options import Judging, Options
 SHIPPED = Path(__file__).with_name("shipped")
 MOST_JOBS = 100_000
 LARGEST_FILE = 1_000_000
-# They say what is to be done, and the other options who does it.
+# The options that say what is to be done. The others say who does it.
 CASE = ("task", "prompt", "requirements", "level", "difficulty", "monsters", "decisions")
-# They are for the machine that a job runs on to settle.
+# The settings that come from the machine on which a job runs.
 LOCAL = {"runs", "cache", "chromium", "seed"}
+SEASON_LEVELS = {f"season-{season}": levels for season, levels in SEASONS.items()}
+Seed = Annotated[int, Field(ge=0, lt=2**31)]
 
 
 def _counted(seeds: object) -> object:
@@ -31,11 +33,9 @@ def _counted(seeds: object) -> object:
 
 
 class SweepFile(Strict):
-    seeds: Annotated[list[Annotated[int, Field(ge=0, lt=2**31)]], BeforeValidator(_counted), Field(min_length=1)] = [
-        0,
-        1,
-        2,
-    ]
+    """The parts of a sweep's file that are not options of its jobs."""
+
+    seeds: Annotated[list[Seed], BeforeValidator(_counted), Field(min_length=1)] = [0, 1, 2]
     per_server: int = Field(default=1, ge=1)
     retries: int = Field(default=2, ge=0, le=10)
     total_cost: float | None = Field(default=None, gt=0)
@@ -46,6 +46,8 @@ class SweepFile(Strict):
 
 @dataclass(frozen=True)
 class SweepPlan:
+    """A sweep's file, with all its jobs."""
+
     file: SweepFile
     jobs: list[Job]
     """A seed of every entrant comes before the next seed of any, so that a sweep cut short is still fair."""
@@ -60,8 +62,10 @@ def read_plan(given: str, settings: Settings) -> SweepPlan:
     if path.stat().st_size > LARGEST_FILE:
         raise UsageError(f"{path} is larger than {LARGEST_FILE:,} bytes, which is the limit for a sweep's file.")
     written = parse_toml(read_text(path), str(path))
-    for key in written.keys() - (known := {*SweepFile.model_fields, *Options.model_fields}):
-        raise UsageError(f"{path}: unknown setting '{key}'. {suggest(key, known)}")
+    known = {*SweepFile.model_fields, *Options.model_fields}
+    for key in written:
+        if key not in known:
+            raise UsageError(f"{path}: unknown setting '{key}'. {suggest(key, known)}")
     _check_seeds(path, written.get("seeds", 1))
     shared = {key: value for key, value in written.items() if key in Options.model_fields}
     file = validate({key: value for key, value in written.items() if key not in shared}, SweepFile, str(path))
@@ -100,24 +104,24 @@ def _cells(path: Path, file: SweepFile, settings: Mapping[str, Any], shared: Map
             validate({key: value}, Options, f"{path}, [grid]")
     for (number, entrant), cell in product(enumerate(file.entrants, 1), product(*file.grid.values())):
         source = f"{path}, entrant {number}" if entrant or number > 1 else str(path)
-        for key in entrant.keys() & file.grid.keys():
-            raise UsageError(f"{source}: '{key}' is in [grid] too. Keep one of the two.")
+        for key in entrant:
+            if key in file.grid:
+                raise UsageError(f"{source}: '{key}' is in [grid] too. Keep one of the two.")
         gridded = dict(zip(file.grid, cell, strict=True))
         options = validate({**settings, **shared, **gridded, **entrant}, Options, source)
         places = ((str(path), shared), (f"{path}, [grid]", gridded), (source, entrant))
         written = [(place, key) for place, keys in places for key in keys]
-        choices = [source, *(f"{path}, [grid]: {_word(file, key, value)}" for key, value in gridded.items())]
+        choices = [source, *(f"{path}, [grid]: {_option_text(file, key, value)}" for key, value in gridded.items())]
         unnamed = {*CASE, "stop", *options.ignored()}
         own = {key: value for key, value in (gridded | entrant).items() if key not in unnamed}
         if own.keys() & {"label", "model"} and "start" not in gridded:
             own.pop("start", None)
-        seasons = {f"season-{season}": levels for season, levels in SEASONS.items()}
-        for level in seasons.get(options.level or "", [options.level]):
+        for level in SEASON_LEVELS.get(options.level or "", [options.level]):
             job = Job(
                 options=options.model_copy(update={"level": level}),
                 seed=file.seeds[0],
                 judge=None if level else file.judge,
-                who=", ".join(_word(file, key, value) for key, value in own.items()),
+                who=", ".join(_option_text(file, key, value) for key, value in own.items()),
                 case=digest([level, *(getattr(options, key) for key in CASE)]),
             )
             try:
@@ -126,7 +130,7 @@ def _cells(path: Path, file: SweepFile, settings: Mapping[str, Any], shared: Map
                 raise UsageError(f"{source}: {error}") from None
 
 
-def _word(file: SweepFile, key: str, value: object) -> str:
+def _option_text(file: SweepFile, key: str, value: object) -> str:
     """An option as a job's name gives it. A command may be long or hold a key, so it goes by its place in the file."""
     if key == "start":
         starts = file.grid.get(key) or [entrant.get(key) for entrant in file.entrants]

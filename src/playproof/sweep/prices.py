@@ -1,4 +1,4 @@
-"""Sees that each model under a cap on cost has a known price, before a sweep spends anything."""
+"""Checks that each model under a cap on cost has a known price, before a sweep spends anything."""
 
 from contextlib import closing
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from playproof.sweep.jobs import Job
 
 
 @dataclass(frozen=True)
-class _Payee:
+class _Service:
     """A model or a decider that a job calls."""
 
     name: str
@@ -27,30 +27,32 @@ class _Payee:
 
 
 class PriceCheck:
+    """A check that the price of all that a job calls is known. Each model is asked once."""
+
     def __init__(self, total_cost: float | None) -> None:
         self._total_cost = total_cost
-        self._priced: set[_Payee] = set()
+        self._priced: set[_Service] = set()
 
     def is_due(self, job: Job) -> bool:
         return bool(self._unasked(job))
 
     def require(self, job: Job) -> None:
         """The job's server must be up."""
-        for payee in self._unasked(job):
-            if not payee.is_priced(job.options.timeout):
+        for service in self._unasked(job):
+            if not service.is_priced(job.options.timeout):
                 cap = "total_cost" if self._total_cost else "max_cost"
                 raise UsageError(
-                    f"No price is known for {payee.name}, so '{cap}' cannot hold for '{job.name}', and no job was run. "
+                    f"No price is known for {service.name}, so '{cap}' cannot hold for '{job.name}', and no job was run. "
                     "Give its provider a price, or leave the cap out and limit 'max_turns', 'minutes' or 'decisions'."
                 )
-            self._priced.add(payee)
+            self._priced.add(service)
 
-    def _unasked(self, job: Job) -> list[_Payee]:
-        payees: list[_Payee] = []
+    def _unasked(self, job: Job) -> list[_Service]:
+        services: list[_Service] = []
         if not job.judging and (job.terms.max_cost or self._total_cost):
-            payees += [_Payee(model.model, model.base_url, job.start) for model in job.terms.models]
+            services += [_Service(model.model, model.base_url, job.start) for model in job.terms.models]
             if job.options.has_decider_server and "decider" not in job.options.ignored():
-                payees.append(_Payee(job.options.decider, job.options.decider_url, job.start, is_decider=True))
+                services.append(_Service(job.options.decider, job.options.decider_url, job.start, is_decider=True))
         if job.judge and self._total_cost:
-            payees.append(_Payee(job.judge.model, job.judge.base_url, job.start))
-        return [payee for payee in payees if payee not in self._priced]
+            services.append(_Service(job.judge.model, job.judge.base_url, job.start))
+        return [service for service in services if service not in self._priced]

@@ -20,10 +20,12 @@ CONNECT_SECONDS = 2
 
 
 class Servers:
+    """The model servers of a sweep. Of those that it starts itself, one is up at a time."""
+
     def __init__(self, log: Path) -> None:
         self._log = log
         self._up: Job | None = None
-        self._keeper: Generator[object, None, None] | None = None
+        self._process: Generator[object, None, None] | None = None
         self._answered_before = False
         """Whether something answered at the address of the server that is up, before that was started."""
         self._served: dict[tuple[str | None, str | None, str | None], str] = {}
@@ -36,9 +38,9 @@ class Servers:
     def start(self, job: Job) -> None:
         self.stop()
         self._answered_before = _answers(str(job.server))
-        self._up, self._keeper = job, run_job(_keep, (str(job.start), self._log), UNLIMITED, beat=True)
+        self._up, self._process = job, run_job(_run_server, (str(job.start), self._log), UNLIMITED, beat=True)
         deadline = time.monotonic() + job.options.start_seconds
-        for status in self._keeper:
+        for status in self._process:
             if status or time.monotonic() > deadline:
                 break
             with suppress(HarnessError):
@@ -57,7 +59,7 @@ class Servers:
         first = self._by_address.setdefault((job.server, served), job)
         # A server that came up at a silent address is the one that its command describes, whatever name it gives.
         its_own = job.start and job.start != first.start and not self._answered_before
-        if _claim(first) != _claim(job) and not its_own:
+        if _claimed_model(first) != _claimed_model(job) and not its_own:
             raise UsageError(
                 f"The entrants '{first.who}' and '{job.who}' are both served {served} at {job.server}, so "
                 "they would measure one model. Give each its own server, or commands to start and stop it."
@@ -78,13 +80,13 @@ class Servers:
         if self._up and self._up.options.stop:
             with self._log.open("ab") as log, suppress(subprocess.TimeoutExpired):
                 subprocess.run(self._up.options.stop, shell=True, stdout=log, stderr=log, timeout=STOP_SECONDS)
-        if self._keeper:
+        if self._process:
             with suppress(PlayproofError):
-                self._keeper.close()
-        self._up = self._keeper = None
+                self._process.close()
+        self._up = self._process = None
 
 
-def _claim(job: Job) -> object:
+def _claimed_model(job: Job) -> object:
     return job.options.model, job.options.label, job.start
 
 
@@ -98,9 +100,9 @@ def _answers(url: str) -> bool:
         return False
 
 
-def _keep(order: tuple[str, Path], send: Send) -> None:
+def _run_server(given: tuple[str, Path], send: Send) -> None:
     """The server is this process's child, and so ends with the sweep, however that ends."""
-    command, path = order
+    command, path = given
     with path.open("ab") as log:
         send(subprocess.run(command, shell=True, stdin=subprocess.DEVNULL, stdout=log, stderr=log).returncode)
     threading.Event().wait()

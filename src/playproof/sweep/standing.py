@@ -1,4 +1,4 @@
-"""How a job stands, going by its stored runs, and what is left to do for it."""
+"""How far a job has got, going by its stored runs, and what is left to do for it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -18,6 +18,8 @@ from playproof.sweep.jobs import Job
 
 
 class State(StrEnum):
+    """The status of a job."""
+
     DONE = "done"
     FAILED = "failed"
     WAITING = "waiting"
@@ -26,6 +28,8 @@ class State(StrEnum):
 
 
 class JobLine(Event):
+    """One job's line in a sweep's progress and in its result."""
+
     TYPE = "sweep.job"
     id: str
     name: str
@@ -37,7 +41,7 @@ class JobLine(Event):
 
     @classmethod
     def of(cls, job: Job, status: State, run: Run | None = None, detail: str = "") -> Self:
-        score = next(reversed(run.scores()), None) if run else None
+        score = run.scores()[-1] if run and run.scores() else None
         return cls(
             id=job.id,
             name=job.name,
@@ -61,6 +65,8 @@ class JobLine(Event):
 
 @dataclass(frozen=True)
 class Standing:
+    """How far a job has got, and what is to be done for it next."""
+
     line: JobLine
     next: Job | None
     """The job, or its judging alone. None if there is nothing to do."""
@@ -75,9 +81,10 @@ class Standing:
         if results := [run for run in own if statuses[run.id] is RunStatus.FINISHED]:
             judges = [run for run in stored if run.header.kind == JUDGE and statuses[run.id] is RunStatus.FINISHED]
             judged = {_judged(run, job) for run in judges}
-            for run in (run for run in reversed(results) if job.judge and run.id not in judged):
-                line = JobLine.of(job, State.WAITING, run, "It is still to be judged.")
-                return cls(line, job.model_copy(update={"judging": run.id}))
+            unjudged = [run for run in results if run.id not in judged]
+            if job.judge and unjudged:
+                line = JobLine.of(job, State.WAITING, unjudged[-1], "It is still to be judged.")
+                return cls(line, job.model_copy(update={"judging": unjudged[-1].id}))
             return cls(JobLine.of(job, State.DONE, results[-1]), None)
         last = own[-1] if own else None
         if last and statuses[last.id] is RunStatus.RUNNING:

@@ -14,18 +14,20 @@ from playproof.sweep.jobs import Job
 from playproof.sweep.working import runs_in
 
 # In a run, the id of the job that made it.
-TICKET = "job.txt"
+JOB_ID_FILE = "job.txt"
 
 
 class SweepStore:
+    """The runs of a runs folder that sweeps made, by the id of their job."""
+
     def __init__(self, runs: Path) -> None:
         self._runs = runs.resolve()
         self.own = self._runs / SWEEPS
         self._stored: defaultdict[str, dict[str, Run]] = defaultdict(dict)
-        for ticket in self._runs.glob(f"*/{TICKET}"):
+        for id_file in self._runs.glob(f"*/{JOB_ID_FILE}"):
             with suppress(UsageError):  # A damaged run is no result, so its job is done again.
-                self._stored[ticket.read_text("utf-8").strip()][ticket.parent.name] = Run.open(ticket.parent)
-        self._benches = {folder.name for folder in self.own.glob("*")}
+                self._stored[id_file.read_text("utf-8").strip()][id_file.parent.name] = Run.open(id_file.parent)
+        self._job_folders = {folder.name for folder in self.own.glob("*")}
 
     def stored(self, job: Job) -> list[Run]:
         """The job's runs that are among the others, however they ended, and its judge's. The oldest is first."""
@@ -36,14 +38,14 @@ class SweepStore:
 
     def under_way(self, job: Job) -> list[Run]:
         """The job's runs that are still in its own folder."""
-        if not self._benches:
+        if not self._job_folders:
             return []
-        runs = [run for id in job.ids if id in self._benches for run in runs_in(self.own / id)]
+        runs = [run for id in job.ids if id in self._job_folders for run in runs_in(self.own / id)]
         return [run for run in runs if not (self._runs / run.id).exists()]
 
     def prepare(self, job: Job, unfinished: Run | None) -> Path:
         """Gives the job's folder, with the stored run that it is to go on with, or a copy of the one to be judged."""
-        folder = self._bench(job)
+        folder = self._job_folder(job)
         folder.mkdir(parents=True, exist_ok=True)
         for copy in (run for run in runs_in(folder) if (self._runs / run.id).exists() and run.id != job.judging):
             _remove(copy.path)
@@ -61,16 +63,16 @@ class SweepStore:
         """One rename makes a run a result, so a kill can neither lose it nor count it twice."""
         runs = []
         for run in self.under_way(job):
-            write_whole(run.path / TICKET, job.id.encode())
+            write_whole(run.path / JOB_ID_FILE, job.id.encode())
             runs.append(moved := Run.open(run.path.rename(self._runs / run.id)))
             self._stored[job.id][moved.id] = moved
             write_report(moved)
-        _remove(self._bench(job))
+        _remove(self._job_folder(job))
         return runs
 
-    def _bench(self, job: Job) -> Path:
-        id = next((id for id in job.ids if id in self._benches), job.id)
-        self._benches.add(id)
+    def _job_folder(self, job: Job) -> Path:
+        id = next((id for id in job.ids if id in self._job_folders), job.id)
+        self._job_folders.add(id)
         return self.own / id
 
 
