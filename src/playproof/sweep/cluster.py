@@ -11,7 +11,8 @@ from shutil import rmtree
 import ray
 
 from playproof.errors import HarnessError, PlayproofError
-from playproof.operations.trust import require_trusted, trust_run
+from playproof.kinds import kind_of
+from playproof.results.trust import trust_run
 from playproof.sweep.working import Order, Processes, runs_in
 
 # A node that dies is no fault of the job's, so these are apart from the sweep's own retries.
@@ -33,7 +34,7 @@ class Cluster:
 
     def run(self, order: Order, folder: Path) -> None:
         for run in runs_in(folder):
-            require_trusted(run)
+            kind_of(run).require_trusted(run)
         pending = self._task.remote(order, _pack(folder))
         while not ray.wait([pending], timeout=1)[0]:
             if self._stopped:

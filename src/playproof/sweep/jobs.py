@@ -9,7 +9,8 @@ from typing import Self
 
 from pydantic import ConfigDict, JsonValue
 
-from playproof.build import kind as build
+from playproof.build.kind import BuildOptions, build_request
+from playproof.build.request import KIND as BUILD
 from playproof.build.request import BuildRequest
 from playproof.config.datafiles import validate
 from playproof.config.settings import Settings, load_settings
@@ -17,10 +18,11 @@ from playproof.errors import UsageError
 from playproof.judge.kind import NO_RUBRIC
 from playproof.judge.request import ModelChoice
 from playproof.judge.rubric import choose_rubric, shipped_rubrics
-from playproof.marathon import kind as marathon
+from playproof.marathon.kind import marathon_request
 from playproof.marathon.request import MarathonOrder, MarathonRequest
 from playproof.models.endpoint import locate
-from playproof.play import kind as play
+from playproof.play.kind import PlayOptions, play_request
+from playproof.play.request import KIND as PLAY
 from playproof.play.request import PlayRequest
 from playproof.runs.records import Record
 from playproof.sweep.options import MARATHON, ONE_SHOT, OURS, Judging, Options
@@ -85,7 +87,7 @@ class Job(Record):
     @property
     def id(self) -> str:
         # An episode's cap only decides whether it gets to its end, so a higher one goes on with the same job.
-        cap = {"max_cost"} if self.kind == "play" else set()
+        cap = {"max_cost"} if self.kind == PLAY else set()
         return self._hash(INCIDENTAL | self.options.ignored().keys() | cap)
 
     @property
@@ -108,7 +110,10 @@ class Job(Record):
 
     @property
     def kind(self) -> str:
-        return "play" if self.options.level else MARATHON if self.options.agent == MARATHON else "build"
+        """The kind of its run, as `playproof.kinds` names it."""
+        if self.options.level:
+            return PLAY
+        return MARATHON if self.options.agent == MARATHON else BUILD
 
     @property
     def model(self) -> ModelChoice | None:
@@ -176,27 +181,24 @@ class Job(Record):
         subjects = [given for given in (self.options.level, self.options.task, self.options.prompt) if given]
         if len(subjects) != 1:
             raise UsageError("give exactly one of 'task', 'prompt' and 'level'.")
+        models = [self._own_model] if self._own_model else []
+        unrecorded = UNRECORDED | {"model"}
         request: PlayRequest | MarathonRequest | BuildRequest
         with tempfile.TemporaryDirectory() as folder:
             (options, judge), settings = self.unpack(Path(folder)), self.settings(Path(folder))
             rubric = choose_rubric(judge.rubric) if judge and judge.rubric and judge.rubric != NO_RUBRIC else None
-            if self.kind == "play":
-                request = play.play_request(play_order(options), settings)
+            if self.kind == PLAY:
+                request = play_request(play_order(options), settings)
+                minutes, max_cost = None, options.max_cost
             elif self.kind == MARATHON:
-                request = marathon.marathon_request(marathon_order(options), settings)
+                request = marathon_request(marathon_order(options), settings)
+                minutes, max_cost = request.stop.minutes, request.stop.max_cost
+                models += [request.judge, *request.panel]
+                unrecorded.add("context")
             else:
-                request = build.build_request(build_order(options), settings)
+                request = build_request(build_order(options), settings)
+                minutes, max_cost = request.limits.minutes, request.limits.cost
         asked = json.loads(request.model_dump_json().replace(folder, ""))
-        models = [self._own_model] if self._own_model else []
-        unrecorded = UNRECORDED | {"model"}
-        if isinstance(request, MarathonRequest):
-            minutes, max_cost = request.stop.minutes, request.stop.max_cost
-            models += [request.judge, *request.panel]
-            unrecorded.add("context")
-        elif isinstance(request, BuildRequest):
-            minutes, max_cost = request.limits.minutes, request.limits.cost
-        else:
-            minutes, max_cost = None, options.max_cost
         endpoints = [locate(model.model, model.base_url) for model in models]
         if "/" in options.decider.partition(":")[0]:
             endpoints.append(locate(options.decider, options.decider_url))
@@ -237,13 +239,13 @@ def _read_files(key: str, path: Path) -> dict[str, bytes]:
     return {f"{key}/{top}" if it == path else f"{key}/{top}/{it.name}": it.read_bytes() for it in found}
 
 
-def play_order(options: Options) -> play.PlayOptions:
+def play_order(options: Options) -> PlayOptions:
     named = options.model_dump(include={"player", "difficulty", "monsters", "observation", "decisions", "tools"})
-    return play.PlayOptions(options.level or "", **named)
+    return PlayOptions(options.level or "", **named)
 
 
-def build_order(options: Options) -> build.BuildOptions:
-    return build.BuildOptions(
+def build_order(options: Options) -> BuildOptions:
+    return BuildOptions(
         options.prompt,
         options.task,
         one_shot=options.agent == ONE_SHOT,

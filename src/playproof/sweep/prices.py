@@ -42,8 +42,9 @@ class PriceCheck:
             if not service.is_priced(job.options.timeout):
                 cap = "total_cost" if self._total_cost else "max_cost"
                 raise UsageError(
-                    f"No price is known for {service.name}, so '{cap}' cannot hold for '{job.name}', and no job was run. "
-                    "Give its provider a price, or leave the cap out and limit 'max_turns', 'minutes' or 'decisions'."
+                    f"No price is known for {service.name}, so '{cap}' cannot hold for '{job.name}', and no job was "
+                    "run. Give its provider a price, or leave the cap out and limit 'max_turns', 'minutes' or "
+                    "'decisions'."
                 )
             self._priced.add(service)
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from playproof.errors import UsageError
-from playproof.results.report.page import write_report
+from playproof.kinds import write_report
 from playproof.runs.folder import Run
 from playproof.runs.listing import SWEEPS
 from playproof.runs.writer import write_whole

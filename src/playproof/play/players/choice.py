@@ -1,19 +1,14 @@
 """Makes the player that an episode asks for."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 
-from playproof.errors import UsageError
-from playproof.models.chat import Model, Progress
+from playproof.models.chat import Model
 from playproof.models.client import Client
-from playproof.models.connect import open_model
 from playproof.models.recording import ModelReplied, RecordedModel
 from playproof.models.spending import Spending
 from playproof.play.cost_cap import CappedModel, current_cap
 from playproof.play.episode import Episode
 from playproof.play.events import Decided
-from playproof.play.observation.features import ObservationFeature, Profile
 from playproof.play.player import Player
 from playproof.play.players.human import HumanPlayer
 from playproof.play.players.model import CHANNEL, ModelPlayer
@@ -41,23 +36,3 @@ class PlayerFactory:
         if self.request.player == PlayerName.HUMAN:
             return HumanPlayer(episode.profile, [decided.step.action for decided in writer.run.events(Decided)])
         return scripted(self.request.player, episode)
-
-
-@contextmanager
-def open_player_factory(
-    request: PlayRequest,
-    cap: float | None,
-    timeout: float | None,
-    progress: Progress | None,
-    max_tokens: int | None = None,
-) -> Iterator[PlayerFactory]:
-    """A model's server is tried first, so that a wrong address costs no run."""
-    if not request.model:
-        yield PlayerFactory(request)
-        return
-    with open_model(request.model, request.base_url, timeout, progress, max_tokens) as client:
-        if ObservationFeature.PICTURE in Profile.read(request.observation) and not client.sees:
-            raise UsageError(f"{request.model} cannot see pictures. Leave +picture out of --observation.")
-        if cap and not client.priced:
-            raise UsageError(f"No price is known for {request.model}, so --max-cost cannot hold. Use --decisions.")
-        yield PlayerFactory(request, client)
