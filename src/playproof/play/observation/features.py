@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cache
 from typing import Self
 
 from playproof.errors import UsageError
@@ -77,6 +78,7 @@ STEPS = {
 DEFAULT_PROFILE = "2i"
 
 
+@cache
 def features_of(step: str) -> frozenset[ObservationFeature]:
     steps = list(STEPS)
     return frozenset(feature for earlier in steps[: steps.index(step) + 1] for feature in STEPS[earlier])
