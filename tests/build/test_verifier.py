@@ -1,6 +1,6 @@
 from playproof.agent.limits import Limits
 from playproof.build.events import Purpose
-from playproof.build.findings import describe
+from playproof.build.feedback import describe
 from playproof.build.handover import best_version
 from playproof.build.request import BuildRequest
 from playproof.build.snapshots import Snapshots

@@ -145,3 +145,14 @@ def test_the_limit_of_files_is_the_one_that_the_manual_gives(tmp_path, pytestcon
     with pytest.raises(UsageError, match="over 20,000 files, not counting"):
         require_few_files(tmp_path, tmp_path / "runs", tmp_path / "cache")
     assert f"{MOST_FILES:,} files" in (pytestconfig.rootpath / "docs/build.md").read_text()
+
+
+def test_what_a_killed_call_deleted_keeps_its_backup_after_a_resume(tmp_path):
+    with open_project(tmp_path, {"notes.txt": "mine", "other.txt": "untouched"}) as (project, snapshots):
+        snapshots.take(0)
+        # A kill leaves the change unlogged, and the backups as they are.
+        (project / "notes.txt").unlink()
+        snapshots.close = lambda: None
+    with open_project(tmp_path, {}) as (project, snapshots):
+        snapshots.take(1)
+    assert [copy.read_text() for copy in (tmp_path / "cache/workdirs").glob("*/*")] == ["mine"]

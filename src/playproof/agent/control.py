@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from playproof.agent import guard
-from playproof.agent.context import Context
+from playproof.agent.context_window import ContextWindow
 from playproof.agent.events import Recovered, Speaker, StopReason, Told
 from playproof.agent.limits import Limits
 from playproof.agent.memory import Memory
@@ -25,18 +25,20 @@ RECOVERY_LASTS_TURNS = 40
 TIMES_TOLD_THE_BUDGET = 10
 
 
-class Control:
+class Controller:
+    """What the harness says and does between the model's turns."""
+
     def __init__(
         self,
         memory: Memory,
-        context: Context,
+        window: ContextWindow,
         work: Work,
         decisions: Decisions,
         rules: Collection[Rule],
         limits: Limits,
     ) -> None:
         self._memory = memory
-        self._context = context
+        self._window = window
         self._work = work
         self._decisions = decisions
         self._rules = rules
@@ -59,13 +61,13 @@ class Control:
         held = self._decisions.first(questions.THINKING) if steady else None
         level = held or self._decisions.ask(questions.THINKING, self._situation())
         # A thought that fills the room kept for the reply leaves none to act in.
-        return min(level.tokens, self._context.tokens // 8)
+        return min(level.tokens, self._window.tokens // 8)
 
     def after_calls(self) -> StopReason | None:
         """Keeps the work, and sees whether the agent is getting anywhere."""
         memory = self._memory
-        if finding := self._work.keep(memory.turns):
-            self._pass_on(Speaker.WORK, finding)
+        if feedback := self._work.keep(memory.turns):
+            self._pass_on(Speaker.WORK, feedback)
         if memory.recent_steps:
             last = memory.recent_steps[-1].result
             self._decisions.outcome(questions.THINKING, f"{last.tool} {'failed' if last.failed else 'worked'}")
@@ -81,10 +83,10 @@ class Control:
             return StopReason.REFUSED
         if reply.stop is not Stop.END or self._is_mid_step():
             self._tell(Speaker.NUDGE, stop=reply.stop.value, todo=memory.open_items)
-        elif (finding := self._gate()) and not finding.passed:
-            self._pass_on(Speaker.GATE, finding)
+        elif (feedback := self._gate()) and not feedback.passed:
+            self._pass_on(Speaker.GATE, feedback)
         elif source := self._next_round():
-            verified, images = (finding.text, finding.images) if finding else ("", ())
+            verified, images = (feedback.text, feedback.images) if feedback else ("", ())
             self._tell(source, images, verified=verified, todo=memory.open_items)
             return None
         else:
@@ -99,9 +101,9 @@ class Control:
     def _gate(self) -> Feedback | None:
         if Rule.GATE not in self._rules:
             return None
-        finding = self._work.gate()
-        self._decisions.outcome(questions.FINISHED, f"the gate {'passed' if finding.passed else 'failed'}")
-        return finding
+        feedback = self._work.gate()
+        self._decisions.outcome(questions.FINISHED, f"the gate {'passed' if feedback.passed else 'failed'}")
+        return feedback
 
     def _next_round(self) -> Speaker | None:
         rounds = self._memory.rounds
@@ -111,7 +113,7 @@ class Control:
             return Speaker.REVIEW
         if Rule.ANOTHER_ROUND not in self._rules:
             return None
-        changed = not rounds or self._work.standing().changed_at > rounds[-1]
+        changed = not rounds or self._work.status().changed_at > rounds[-1]
         self._decisions.outcome(questions.ANOTHER_ROUND, f"the round changed {'the work' if changed else 'nothing'}")
         wanted = changed and self._decisions.ask(questions.ANOTHER_ROUND, self._situation()) is RoundChoice.ANOTHER
         return Speaker.ROUND if wanted else None
@@ -128,22 +130,22 @@ class Control:
             how = self._decisions.ask(questions.RECOVERY, self._situation(signals))
         undone = self._work.roll_back() if how is Recovery.ROLL_BACK else ""
         if how is Recovery.FRESH_CONTEXT:
-            self._context.compact(afresh=True)
+            self._window.compact(afresh=True)
         self._memory.log(Recovered(turn=self._memory.turns, how=how, signals=signals))
         if how not in (Recovery.CONTINUE, Recovery.STOP):
             self._tell(Speaker.RECOVERY, signals=signals, undone=undone)
         return StopReason.STUCK if how is Recovery.STOP else None
 
     def _situation(self, signals: tuple[str, ...] = ()) -> Situation:
-        memory, standing = self._memory, self._work.standing()
+        memory, status = self._memory, self._work.status()
         now = memory.spent
         tried = [
             (seconds, recovered.how)
             for seconds, recovered in memory.recoveries
-            if seconds > standing.gained_at and now.turns - recovered.turn < RECOVERY_LASTS_TURNS
+            if seconds > status.gained_at and now.turns - recovered.turn < RECOVERY_LASTS_TURNS
         ]
         # The self-review is owed whatever it gains, so it does not count against another round.
-        chosen_rounds = memory.rounds[Rule.REVIEW in self._rules :]
+        chosen_rounds = memory.rounds[1:] if Rule.REVIEW in self._rules else memory.rounds
         return Situation(
             turn=now.turns + 1,
             minutes_left=self._limits.seconds_left(now) / 60,
@@ -154,20 +156,20 @@ class Control:
             ),
             todo=memory.open_items,
             signals=signals,
-            failing=standing.failing,
-            passed=standing.passed,
-            best_passed=standing.best_passed,
+            failing=status.failing,
+            passed=status.passed,
+            best_passed=status.best_passed,
             # Each recovery is given as long to work as the agent was given before it.
-            minutes_since_gain=(now.seconds - (tried[-1][0] if tried else standing.gained_at)) / 60,
+            minutes_since_gain=(now.seconds - (tried[-1][0] if tried else status.gained_at)) / 60,
             recoveries=tuple(how for _, how in tried),
-            can_roll_back=standing.can_roll_back,
+            can_roll_back=status.can_roll_back,
             round_minutes=(now.seconds - memory.rounds[-1]) / 60 if memory.rounds else None,
-            rounds_without_gain=sum(began > standing.gained_at for began in chosen_rounds),
+            rounds_without_gain=sum(began > status.gained_at for began in chosen_rounds),
         )
 
     def _tell(self, source: Speaker, images: tuple[Image, ...] = (), **values: object) -> None:
         text = PROMPTS.render(source.value, rules=self._rules, **values)
         self._memory.log(Told(source=source, text=text, images=images))
 
-    def _pass_on(self, source: Speaker, finding: Feedback) -> None:
-        self._memory.log(Told(source=source, text=finding.text, images=finding.images))
+    def _pass_on(self, source: Speaker, feedback: Feedback) -> None:
+        self._memory.log(Told(source=source, text=feedback.text, images=feedback.images))

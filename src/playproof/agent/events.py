@@ -17,6 +17,8 @@ def one_line(text: str, width: int = 110) -> str:
 
 
 class Briefed(Event):
+    """The system prompt and the task, as the model first got them."""
+
     TYPE = "agent.briefed"
 
     system: str
@@ -39,6 +41,8 @@ class CallBegan(Event):
 
 
 class CallEnded(Event):
+    """The result of a tool call."""
+
     TYPE = "agent.call_ended"
 
     call_id: str
@@ -53,6 +57,8 @@ class CallEnded(Event):
 
 
 class Speaker(StrEnum):
+    """Who, or which rule, says something to the model."""
+
     USER = "user"
     TIME_LEFT = "time-left"
     NUDGE = "nudge"
@@ -82,11 +88,15 @@ class Told(Event):
 
 
 class TodoItem(Record):
+    """One line of the agent's todo list."""
+
     text: str
     status: Literal["open", "done"] = "open"
 
 
 class TodoChanged(Event):
+    """The agent replaced its todo list."""
+
     TYPE = "agent.planned"
 
     test_plan: str | None
@@ -118,6 +128,8 @@ class Recovered(Event):
 
 
 class StopReason(StrEnum):
+    """Why an agent stopped."""
+
     FINISHED = "finished"
     TIME_LIMIT = "time_limit"
     TURN_LIMIT = "turn_limit"
@@ -130,6 +142,8 @@ class StopReason(StrEnum):
 
 
 class AgentStopped(Event):
+    """The end of the agent's loop."""
+
     TYPE = "agent.stopped"
 
     reason: StopReason

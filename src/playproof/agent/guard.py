@@ -21,7 +21,11 @@ TELLING_LENGTH = 60
 
 def signals(steps: Sequence[FinishedCall], replies: Sequence[AssistantMessage]) -> tuple[str, ...]:
     """A sentence for each sign of a loop in the latest steps and replies."""
-    if steps and steps[-1].call.name == "job" and _times(map(_deed, steps), _deed(steps[-1])) == 1:
+    if (
+        steps
+        and steps[-1].call.name == "job"
+        and _times(map(_call_and_result, steps), _call_and_result(steps[-1])) == 1
+    ):
         replies = replies[-1:]  # The job has written something new, whatever was said while it ran.
     waits = [place for place, step in enumerate(steps) if STILL_RUNNING in step.result.text]
     if waits:
@@ -38,17 +42,17 @@ def _times(values: Iterable[Hashable], value: Hashable) -> int:
     return sum(other == value for other in values)
 
 
-def _deed(step: FinishedCall) -> Hashable:
+def _call_and_result(step: FinishedCall) -> Hashable:
     """A test that is run again after each edit is the same call, but no loop while its result changes."""
     return step.call.name, step.target, repr(step.call.arguments), step.result.text
 
 
 def _same_call(steps: Sequence[FinishedCall]) -> str | None:
-    deeds = [_deed(step) for step in steps[-SAME_CALL_WITHIN:]]
-    if not deeds or _times(deeds, deeds[-1]) < SAME_CALL:
+    calls = [_call_and_result(step) for step in steps[-SAME_CALL_WITHIN:]]
+    if not calls or _times(calls, calls[-1]) < SAME_CALL:
         return None
     # Nor is a check that keeps passing while the work between its runs differs.
-    between = [deed for deed in deeds[deeds.index(deeds[-1]) :] if deed != deeds[-1]]
+    between = [each for each in calls[calls.index(calls[-1]) :] if each != calls[-1]]
     if not steps[-1].result.failed and len(set(between)) >= SAME_CALL - 1:
         return None
     call = f"{steps[-1].call.name} {one_line(steps[-1].target, 60)}".strip()
@@ -88,8 +92,10 @@ def _alike_replies(replies: Sequence[AssistantMessage]) -> str | None:
 
 
 def _repeated_phrase(replies: Sequence[AssistantMessage]) -> str | None:
+    if not replies:
+        return None
     # Numbers and punctuation are left out, since tables and code repeat them for good reason.
-    words = [word for reply in replies[-1:] for word in f"{reply.reasoning} {reply.text}".split() if word.isalpha()]
+    words = [word for word in f"{replies[-1].reasoning} {replies[-1].text}".split() if word.isalpha()]
     phrases = Counter(zip(*(words[start:] for start in range(PHRASE_WORDS)), strict=False))
     for phrase, times in phrases.most_common(1):
         if times >= PHRASE_TIMES:

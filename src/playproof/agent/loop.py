@@ -4,8 +4,8 @@ import time
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 
-from playproof.agent.context import Context
-from playproof.agent.control import Control
+from playproof.agent.context_window import ContextWindow
+from playproof.agent.control import Controller
 from playproof.agent.events import AgentStopped, Briefed, CallBegan, CallEnded, Speaker, StopReason, Told
 from playproof.agent.limits import Limits
 from playproof.agent.memory import Memory
@@ -20,7 +20,9 @@ from playproof.runs import inbox
 
 @dataclass(frozen=True)
 class AgentTask:
-    task: str
+    """What the agent is to do, with what, and under which rules."""
+
+    prompt: str
     setting: str
     """What the model should know of where it works, for the system prompt."""
     tools: Toolbox
@@ -33,7 +35,9 @@ class AgentTask:
 
 @dataclass(frozen=True)
 class AgentModel:
-    model: Model
+    """The model that the agent runs on, and who answers its control questions."""
+
+    client: Model
     sampling: Sampling
     context_tokens: int | None
     decisions: Decisions
@@ -42,16 +46,18 @@ class AgentModel:
 
 
 class Agent:
-    def __init__(self, memory: Memory, mind: AgentModel, job: AgentTask) -> None:
-        system = PROMPTS.render("system", rules=job.rules, setting=job.setting)
+    """A model that works on a task with tools, until it has finished or reaches a limit."""
+
+    def __init__(self, memory: Memory, model: AgentModel, task: AgentTask) -> None:
+        system = PROMPTS.render("system", rules=task.rules, setting=task.setting)
         if not memory.brief:
-            memory.log(Briefed(system=system, task=job.task))
+            memory.log(Briefed(system=system, task=task.prompt))
         self._memory = memory
-        self._mind = mind
-        self._job = job
+        self._model = model
+        self._task = task
         self._system = system
-        self._context = Context(memory, job.work, mind.context_tokens, system, job.tools.specs)
-        self._control = Control(memory, self._context, job.work, mind.decisions, job.rules, job.limits)
+        self._window = ContextWindow(memory, task.work, model.context_tokens, system, task.tools.specs)
+        self._controller = Controller(memory, self._window, task.work, model.decisions, task.rules, task.limits)
 
     def run(self) -> StopReason:
         memory = self._memory
@@ -60,63 +66,64 @@ class Agent:
             memory.log(CallEnded(call_id=began.call_id, tool=began.tool, text=text, failed=True))
         while not memory.stopped:
             # The gate takes a while, and the user may have written meanwhile.
-            if (reason := self._step()) and not self._hear_the_user():
+            if (reason := self._step()) and not self._read_inbox():
                 memory.log(AgentStopped(reason=reason))
         return memory.stopped
 
     def _step(self) -> StopReason | None:
+        """Runs the calls that the model has made, or answers its words, or asks it for its next turn."""
         memory = self._memory
         if memory.waiting:
             while memory.waiting:
-                self._call(memory.waiting[0])
-            return self._control.after_calls()
-        self._hear_the_user()
+                self._run_tool(memory.waiting[0])
+            return self._controller.after_calls()
+        self._read_inbox()
         if reply := memory.unanswered():
-            return self._control.after_words(reply)
+            return self._controller.after_words(reply)
         spent = memory.spent
-        if reason := self._job.limits.reached(replace(spent, cost=spent.cost + self._job.cost_held_back())):
+        if reason := self._task.limits.reached(replace(spent, cost=spent.cost + self._task.cost_held_back())):
             return reason
-        self._ask()
+        self._ask_model()
         return None
 
-    def _ask(self) -> None:
+    def _ask_model(self) -> None:
         memory, run = self._memory, self._memory.run
-        self._context.make_room()
-        self._control.tell_time_left()
-        sampling = self._mind.sampling
+        self._window.make_room()
+        self._controller.tell_time_left()
+        sampling = self._model.sampling
         if not sampling.effort:
-            tokens = self._control.thinking_tokens(steady=not self._mind.thinking_keeps_cache)
+            tokens = self._controller.thinking_tokens(steady=not self._model.thinking_keeps_cache)
             sampling = sampling.model_copy(update={"thinking_tokens": tokens})
-        status = f"turn {memory.turns + 1}, minute {run.seconds / 60:.0f}, context {self._context.used:,}"
+        status = f"turn {memory.turns + 1}, minute {run.seconds / 60:.0f}, context {self._window.used:,}"
         try:
-            reply = self._mind.model.complete(
+            reply = self._model.client.complete(
                 Request(
-                    system=self._system, messages=tuple(memory.history), tools=self._job.tools.specs, sampling=sampling
+                    system=self._system, messages=tuple(memory.history), tools=self._task.tools.specs, sampling=sampling
                 ),
                 seconds=self._seconds_left(),
                 progress=lambda text: run.doing(f"{status}: {text}"),
             )
         except ContextOverflowError as error:
-            self._context.overflowed(error)
+            self._window.overflowed(error)
         else:
-            self._context.calibrate(reply)
-            memory.hear(reply)
+            self._window.calibrate(reply)
+            memory.add_reply(reply)
 
-    def _call(self, call: ToolCall) -> None:
+    def _run_tool(self, call: ToolCall) -> None:
         memory = self._memory
         memory.log(CallBegan(turn=memory.turns, call_id=call.id, tool=call.name, target=target(call)))
         memory.run.doing(f"turn {memory.turns}: {call.name}")
         began = time.monotonic()
-        room = ToolLimits(self._seconds_left(), self._context.result_characters, memory.compactions)
-        result = self._job.tools.use(call, room)
+        limits = ToolLimits(self._seconds_left(), self._window.result_characters, memory.compactions)
+        result = self._task.tools.use(call, limits)
         seconds = round(time.monotonic() - began, 4)
         memory.log(CallEnded(call_id=call.id, tool=call.name, seconds=seconds, **vars(result)))
 
-    def _hear_the_user(self) -> bool:
+    def _read_inbox(self) -> bool:
         letters = inbox.unread(self._memory.run.run, self._memory.letters)
         for letter in letters:
             self._memory.log(Told(source=Speaker.USER, text=letter.text, letter=letter.id))
         return bool(letters)
 
     def _seconds_left(self) -> float:
-        return self._job.limits.seconds_left(self._memory.spent)
+        return self._task.limits.seconds_left(self._memory.spent)

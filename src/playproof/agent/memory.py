@@ -40,6 +40,8 @@ class FinishedCall:
 
 
 class Memory:
+    """The agent's history, todo list and counts, as its events leave them."""
+
     def __init__(self, run: RunWriter) -> None:
         self.run = run
         self.brief: Briefed | None = None
@@ -68,7 +70,7 @@ class Memory:
         run.listen(self._count_others)
 
     def _count_others(self, event: Event) -> None:
-        """Adds what a judge or a decider costs. The agent's own replies come through `hear`."""
+        """Adds what a judge or a decider costs. The agent's own replies come through `add_reply`."""
         if isinstance(event, ModelReplied) and event.channel != CHANNEL:
             self.cost += event.reply.usage.cost or 0.0
 
@@ -76,7 +78,7 @@ class Memory:
         self.run.log(event)
         self._fold(event, self.run.seconds)
 
-    def hear(self, reply: Reply) -> None:
+    def add_reply(self, reply: Reply) -> None:
         """Takes in a reply, which the model's recorder has logged."""
         self._fold(ModelReplied(channel=CHANNEL, reply=reply), self.run.seconds)
 

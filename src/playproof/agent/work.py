@@ -25,18 +25,20 @@ class WorkStatus:
     gained_at: float = 0.0
     """The run's active seconds when the best version was verified."""
     changed_at: float = 0.0
-    """And when a file last changed."""
+    """The run's active seconds when a file last changed."""
     can_roll_back: bool = False
 
 
 class Work(Protocol):
+    """The thing that the agent is making."""
+
     def keep(self, turn: int) -> Feedback | None:
         """Keeps the work as this turn left it, and may have something to say of it."""
 
     def gate(self) -> Feedback:
         """Really tries the work, which the model says is finished."""
 
-    def standing(self) -> WorkStatus: ...
+    def status(self) -> WorkStatus: ...
 
     def files(self) -> list[str]: ...
 

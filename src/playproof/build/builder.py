@@ -1,5 +1,6 @@
 """A build from its first request to its score. Run again on the same run, it repeats nothing that was finished."""
 
+import shutil
 from contextlib import closing
 
 from playproof.agent.rules import Rule
@@ -7,10 +8,10 @@ from playproof.build.agent_build import build_with_agent
 from playproof.build.context import BuildContext
 from playproof.build.cost import CostMeter
 from playproof.build.ending import judged_outcome
-from playproof.build.events import BuildEnding, HandedOver, Purpose
+from playproof.build.events import BuildEnding, HandedOver, Purpose, Snapshot
 from playproof.build.handover import restore_best
 from playproof.build.oneshot import one_shot
-from playproof.build.proving import Proving
+from playproof.build.proving import ProofChecker, freeze_requirements
 from playproof.build.request import current_request
 from playproof.build.scoring import build_score
 from playproof.build.verifier import SnapshotCheck, Verifier
@@ -25,58 +26,66 @@ from playproof.runs.writer import RunWriter
 
 
 def build(run: RunWriter, settings: Settings, client: Client, decider: Decider, judge: Client | None = None) -> None:
-    """`judge` confirms proofs, in place of the model that builds."""
+    """Fixes the requirements, has the game made, hands over its best version and scores that.
+
+    `judge` confirms proofs, in place of the model that builds.
+    """
     request = current_request(run.run)
     cost = CostMeter(run, request.limits.cost)
-    drafter, confirmer = (
-        Judge(each, run, request.sampling, cost_limit_reached=cost.limit_reached) for each in (client, judge or client)
-    )
+    drafter = Judge(client, run, request.sampling, cost_limit_reached=cost.limit_reached)
+    confirmer = Judge(judge or client, run, request.sampling, cost_limit_reached=cost.limit_reached)
     with closing(open_snapshots(run, request, settings.cache)) as snapshots:
-        proving = Proving(run, request, settings, snapshots, confirmer)
-        proving.freeze(drafter)
+        requirements = freeze_requirements(run, request, drafter)
+        proofs = ProofChecker(run, request, settings, snapshots, confirmer, requirements)
         verifier = Verifier(run, request, settings, snapshots)
-        _build_and_score(BuildContext(run, request, settings, client, snapshots, verifier, proving, cost), decider)
+        context = BuildContext(run, request, settings, client, snapshots, verifier, proofs, cost)
+
+        start = snapshots.taken[0] if snapshots.taken else snapshots.take(0, "Start")
+        ending, turns = _make_game(context, decider)
+        shutil.rmtree(context.scratch, ignore_errors=True)
+        check = _hand_over(context, snapshots.take(turns), ending)
+        _record_score(run, build_score(run.run, request, check, start))
 
 
-def _build_and_score(site: BuildContext, decider: Decider) -> None:
-    run, request, snapshots = site.run, site.request, site.snapshots
-    start = snapshots.taken[0] if snapshots.taken else snapshots.take(0, "Start")
-
-    outcome, turns = _make(site, decider)
-
-    last = snapshots.take(turns)
-    chosen = restore_best(snapshots, site.verifier) if Rule.HAND_OVER in request.rules else last
-    played = (
-        SnapshotCheck()
-        if outcome in (BuildEnding.CUT_OFF, BuildEnding.NO_PAGE)
-        else site.verifier.verify(chosen, Purpose.SCORE)
-    )
-    site.proving.hand_over(chosen)
-    outcome = judged_outcome(outcome, run.run)
-    game_lines, test_lines = snapshots.lines(chosen)
-    instead_of = None if chosen.tree == last.tree else last
-    run.log(
-        HandedOver(
-            outcome=outcome, snapshot=chosen, instead_of=instead_of, game_lines=game_lines, test_lines=test_lines
-        )
-    )
-    score = build_score(run.run, request, played, start)
-    if not any(_says_the_same(score, old) for old in run.run.scores()[-1:]):
-        run.score(score)
-
-
-def _make(site: BuildContext, decider: Decider) -> tuple[BuildEnding, int]:
-    if site.request.one_shot:
-        return one_shot(site), 1
-    if site.request.agent:
+def _make_game(context: BuildContext, decider: Decider) -> tuple[BuildEnding, int]:
+    """Returns how the work ended, and at which turn."""
+    if context.request.one_shot:
+        return one_shot(context), 1
+    if context.request.agent:
         # The proxy's web server is slow to import.
         from playproof.build.others.other_build import build_with_other
 
-        with site.snapshots.agent_at_work(command=""):
-            return build_with_other(site, site.request.agent)
-    return build_with_agent(site, Decisions(decider, site.run))
+        with context.snapshots.agent_at_work(command=""):
+            return build_with_other(context, context.request.agent)
+    return build_with_agent(context, Decisions(decider, context.run))
 
 
-def _says_the_same(new: Score, old: Score) -> bool:
-    same_tokens = (new.spent and new.spent.tokens) == (old.spent and old.spent.tokens)
-    return same_tokens and (new.era, new.evidence, new.requirements) == (old.era, old.evidence, old.requirements)
+def _hand_over(context: BuildContext, last: Snapshot, ending: BuildEnding) -> SnapshotCheck:
+    """Leaves the best version in the workspace, and plays its checks and its proofs."""
+    run, snapshots, verifier = context.run, context.snapshots, context.verifier
+    chosen = restore_best(snapshots, verifier) if Rule.HAND_OVER in context.request.rules else last
+    playable = ending not in (BuildEnding.CUT_OFF, BuildEnding.NO_PAGE)
+    check = verifier.verify(chosen, Purpose.SCORE) if playable else SnapshotCheck()
+    context.proofs.settle(chosen)
+    game_lines, test_lines = snapshots.lines(chosen)
+    run.log(
+        HandedOver(
+            outcome=judged_outcome(ending, run.run),
+            snapshot=chosen,
+            instead_of=None if chosen.tree == last.tree else last,
+            game_lines=game_lines,
+            test_lines=test_lines,
+        )
+    )
+    return check
+
+
+def _record_score(run: RunWriter, score: Score) -> None:
+    """A resumed build that has nothing new to say is not scored twice."""
+    earlier = run.run.scores()
+    if not earlier or _substance(earlier[-1]) != _substance(score):
+        run.score(score)
+
+
+def _substance(score: Score) -> object:
+    return score.era, score.evidence, score.requirements, score.spent.tokens if score.spent else None

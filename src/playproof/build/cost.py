@@ -26,7 +26,7 @@ def require_prices(clients: Iterable[Client], decider: Decider, instead: str) ->
 
 
 class CostMeter:
-    """In US dollars."""
+    """The running cost of a build, in US dollars."""
 
     def __init__(self, run: RunWriter, limit: float | None) -> None:
         self._limit = limit

@@ -16,6 +16,6 @@ def judged_outcome(claimed: BuildEnding, run: Run) -> BuildEnding:
 
 
 def outcome_of(run: Run) -> BuildEnding | None:
-    """None for a build that has not got to its end. An older run logged only what its model claimed."""
+    """How a build ended, or None if it has not. An older run logged only what its model claimed."""
     handed = run.events(HandedOver)
     return judged_outcome(handed[-1].outcome, run) if handed else None

@@ -59,6 +59,8 @@ class Snapshot(Event):
 
 
 class Purpose(StrEnum):
+    """Why a snapshot is checked."""
+
     PLAYTEST = "playtest"
     GATE = "gate"
     SPOT_CHECK = "spot-check"

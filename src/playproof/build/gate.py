@@ -7,7 +7,7 @@ from playproof.agent.tools.tool import readable
 from playproof.agent.work import Feedback, WorkStatus
 from playproof.build.context import BuildContext
 from playproof.build.events import Purpose
-from playproof.build.findings import describe
+from playproof.build.feedback import describe
 from playproof.build.wording import PROMPTS
 from playproof.errors import HarnessError
 
@@ -17,19 +17,21 @@ FEWEST_UNPLAYED_TURNS, MOST_UNPLAYED_TURNS = 8, 40
 
 
 class GameWork:
-    def __init__(self, site: BuildContext) -> None:
-        self._run, self._request, self._client = site.run, site.request, site.client
-        self._snapshots, self._verifier = site.snapshots, site.verifier
-        self._proving = site.proving
-        self._turn = site.snapshots.taken[-1].turn
-        self._looked = (self._turn, site.run.seconds)
+    """The game, as the `Work` of the agent's loop."""
+
+    def __init__(self, context: BuildContext) -> None:
+        self._run, self._request, self._client = context.run, context.request, context.client
+        self._snapshots, self._verifier = context.snapshots, context.verifier
+        self._proofs = context.proofs
+        self._turn = context.snapshots.taken[-1].turn
+        self._last_played = (self._turn, context.run.seconds)
 
     def keep(self, turn: int) -> Feedback | None:
         self._turn = turn
         snapshot = self._snapshots.take(turn)
-        if not self._look_is_due():
+        if not self._play_is_due():
             return None
-        self._looked = (turn, self._run.seconds)
+        self._last_played = (turn, self._run.seconds)
         if not snapshot.has_page:
             return Feedback(False, PROMPTS.render("no-page")) if Rule.DRAFT_FIRST in self._request.rules else None
         if Rule.SPOT_CHECK in self._request.rules and not self._verifier.verdict_on(snapshot):
@@ -39,20 +41,23 @@ class GameWork:
         return None
 
     def gate(self) -> Feedback:
-        finding = self.play(Purpose.GATE, self._turn)
-        return (finding.passed and self._proving.gate(self._snapshots.take(self._turn))) or finding
+        checks = self.play(Purpose.GATE, self._turn)
+        if not checks.passed:
+            return checks
+        unproved = self._proofs.gate(self._snapshots.take(self._turn))
+        return unproved or checks
 
     def play(self, purpose: Purpose, turn: int) -> Feedback:
         played = self._verifier.verify(self._snapshots.take(turn), purpose)
-        self._looked = (turn, self._run.seconds)
-        finding = describe(played, purpose, sees=self._client.sees)
-        return Feedback(True, finding.text) if finding.passed and purpose is Purpose.GATE else finding
+        self._last_played = (turn, self._run.seconds)
+        feedback = describe(played, purpose, sees=self._client.sees)
+        return Feedback(True, feedback.text) if feedback.passed and purpose is Purpose.GATE else feedback
 
     def play_scenario(self, text: str, turn: int) -> Feedback:
         played = self._verifier.play_scenario(self._snapshots.take(turn), text)
         return describe(played, "scenario", sees=self._client.sees)
 
-    def standing(self) -> WorkStatus:
+    def status(self) -> WorkStatus:
         history, best = self._verifier.history, self._verifier.best()
         if not best:
             return WorkStatus(changed_at=self._snapshots.changed_at)
@@ -77,8 +82,8 @@ class GameWork:
         self._verifier.verify(self._snapshots.take(self._turn), Purpose.SPOT_CHECK)
         return readable(PROMPTS.render("rolled-back", best=best, changed=changed))
 
-    def _look_is_due(self) -> bool:
-        limits, (turn, seconds) = self._request.limits, self._looked
+    def _play_is_due(self) -> bool:
+        limits, (turn, seconds) = self._request.limits, self._last_played
         turns = UNPLAYED_SHARE * limits.turns if limits.turns else MOST_UNPLAYED_TURNS
         if self._turn - turn >= min(MOST_UNPLAYED_TURNS, max(FEWEST_UNPLAYED_TURNS, turns)):
             return True

@@ -13,26 +13,25 @@ from playproof.runs.writer import write_whole
 REPLY = "reply.md"
 
 
-def one_shot(site: BuildContext) -> BuildEnding:
-    run = site.run
-    paid_for = [event.reply for event in run.run.events(ModelReplied) if event.channel == CHANNEL]
-    reply = paid_for[0] if paid_for else _ask(site)
+def one_shot(context: BuildContext) -> BuildEnding:
+    run = context.run
+    paid_for = run.recall(ModelReplied, channel=CHANNEL)
+    reply = paid_for.reply if paid_for else _ask(context)
     write_whole(run.path / REPLY, reply.message.text.encode())
     if reply.stop is Stop.REFUSED:
         return BuildEnding.REFUSED
     unpacked = unpack(reply.message.text)
     for name, text in unpacked.files.items():
-        site.snapshots.workspace.write(name, text.encode())
+        context.snapshots.workspace.write(name, text.encode())
     if unpacked.cut_off or reply.stop in (Stop.LENGTH, Stop.DEADLINE):
         return BuildEnding.CUT_OFF
     return BuildEnding.FINISHED if unpacked.pages else BuildEnding.NO_PAGE
 
 
-def _ask(site: BuildContext) -> Reply:
-    run, request, model = site.run, site.request, RecordedModel(site.client, site.run, CHANNEL)
+def _ask(context: BuildContext) -> Reply:
+    run, request, model = context.run, context.request, RecordedModel(context.client, context.run, CHANNEL)
     task = PROMPTS.render("one-shot", prompt=request.task.prompt)
-    if not run.run.events(Briefed):
-        run.log(Briefed(system="", task=task))
+    run.once(Briefed, lambda: Briefed(system="", task=task))
     try:
         asked = Request(messages=(UserMessage(text=task),), sampling=request.sampling)
         return model.complete(asked, seconds=60 * request.limits.minutes, progress=run.doing)

@@ -5,7 +5,6 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from playproof.agent.rules import Rule
 from playproof.agent.work import Feedback
 from playproof.browser.game import NoGameError, locate_game
 from playproof.build.changes import breaking_pair, changes
@@ -31,53 +30,57 @@ LONGEST_DIFF = 12_000
 NO_PAGE = "There is no page on which to play its proof."
 
 
-class Proving:
+def freeze_requirements(run: RunWriter, request: BuildRequest, drafter: Judge) -> tuple[Feature, ...]:
+    """The build's requirements: the task's own, or else drafted from a free prompt. Once logged they never change."""
+    if frozen := run.recall(RequirementsFrozen):
+        return frozen.requirements
+    task = request.task
+    requirements = task.requirements
+    if request.submits_proofs and not task.name and not requirements:
+        requirements = draft_requirements(drafter, task.prompt)
+    if requirements:
+        (run.path / FILE).write_text(format_requirements(requirements), encoding="utf-8")
+        run.log(RequirementsFrozen(requirements=requirements))
+    return requirements
+
+
+class ProofChecker:
+    """The player of a build's proofs: as each is submitted, at the gate, and on the version that is handed over."""
+
     def __init__(
-        self, run: RunWriter, request: BuildRequest, settings: Settings, snapshots: Snapshots, judge: Judge
+        self,
+        run: RunWriter,
+        request: BuildRequest,
+        settings: Settings,
+        snapshots: Snapshots,
+        judge: Judge,
+        requirements: tuple[Feature, ...],
     ) -> None:
-        self._run, self._request, self._settings, self._snapshots, self._judge = (
-            run,
-            request,
-            settings,
-            snapshots,
-            judge,
-        )
-        # Scenarios are written on the primitives that the scoring checks use, so a blind agent gets none.
-        self._asks = Rule.PROOFS in request.rules and not request.blind
-        self.requirements: tuple[Feature, ...] = ()
-
-    @property
-    def to_prove(self) -> tuple[Feature, ...]:
-        return self.requirements if self._asks else ()
-
-    def freeze(self, drafter: Judge) -> None:
-        task, run = self._request.task, self._run
-        if frozen := run.run.events(RequirementsFrozen):
-            self.requirements = frozen[0].requirements
-            return
-        self.requirements = task.requirements
-        if self._asks and not task.name and not task.requirements:
-            self.requirements = draft_requirements(drafter, task.prompt)
-        if self.requirements:
-            (run.path / FILE).write_text(format_requirements(self.requirements), encoding="utf-8")
-            run.log(RequirementsFrozen(requirements=self.requirements))
+        self._run = run
+        self._request = request
+        self._settings = settings
+        self._snapshots = snapshots
+        self._judge = judge
+        self._requirements = requirements
+        self.to_prove = requirements if request.submits_proofs else ()
+        """The requirements that the agent is asked to prove."""
 
     def submit(self, feature: Feature, scenario: str, snapshot: Snapshot) -> RequirementStatus:
-        with self._bench(snapshot) as bench:
-            [standing] = examine(bench, self._judge, [feature], {feature.id: scenario}, self._request.seed)
-        if standing.status is ProofStatus.UNPROVED:
+        with self._trial_runner(snapshot) as runner:
+            [result] = examine(runner, self._judge, [feature], {feature.id: scenario}, self._request.seed)
+        if result.status is ProofStatus.UNPROVED:
             self._run.log(ProofRefused(requirement=feature.id, scenario=scenario))
         else:
             self._run.log(Submitted(requirement=feature.id, scenario=scenario, snapshot=snapshot))
-        return standing
+        return result
 
     def gate(self, snapshot: Snapshot) -> Feedback | None:
-        """None if there is nothing to send back."""
+        """What to tell the agent of its unproved requirements. None if there is nothing to send back."""
         if not self.to_prove:
             return None
-        proofs, texts = self._proofs(), self._offered()
-        with self._bench(snapshot) as bench:
-            found = examine(bench, self._judge, self.to_prove, texts, self._request.seed)
+        proofs, texts = self._accepted(), self._offered()
+        with self._trial_runner(snapshot) as runner:
+            found = examine(runner, self._judge, self.to_prove, texts, self._request.seed)
         unproved = [each for each in found if each.status is ProofStatus.UNPROVED]
         sending = SentBack(unproved=tuple(each.id for each in unproved))
         if not unproved or self._run.run.events(SentBack)[-MOST_SENDINGS:] == [sending] * MOST_SENDINGS:
@@ -89,47 +92,47 @@ class Proving:
             False, PROMPTS.render("unproved", unproved=unproved, trace=trace, refused=texts.keys() - proofs.keys())
         )
 
-    def hand_over(self, snapshot: Snapshot) -> None:
-        if not self.requirements:
+    def settle(self, snapshot: Snapshot) -> None:
+        """Logs the final status of every requirement."""
+        if not self._requirements:
             return
         texts = self._offered()
         try:
-            with self._bench(snapshot) as bench:
-                if self._request.judge and not self._asks:
+            with self._trial_runner(snapshot) as runner:
+                if self._request.judge and not self._request.submits_proofs:
                     with suppress(CostLimitError):
-                        texts = proofs_by_tester(bench, self._judge, self.requirements, self._request.seed)
-                settle(bench, self._judge, self.requirements, texts, self._request.seed)
+                        texts = proofs_by_tester(runner, self._judge, self._requirements, self._request.seed)
+                settle(runner, self._judge, self._requirements, texts, self._request.seed)
         except NoGameError:
             bare = (
                 RequirementStatus(
                     id=it.id, text=it.text, status=ProofStatus.UNPROVED, detail=NO_PAGE if it.id in texts else NO_PROOF
                 )
-                for it in self.requirements
+                for it in self._requirements
             )
             self._run.log(ProofsSettled(requirements=tuple(bare)))
 
-    def _proofs(self) -> dict[str, Submitted]:
+    def _accepted(self) -> dict[str, Submitted]:
         return {event.requirement: event for event in self._run.run.events(Submitted)}
 
     def _offered(self) -> dict[str, str]:
         """For each requirement, the last proof that was accepted, or else the last that was refused."""
         refused = {event.requirement: event.scenario for event in self._run.run.events(ProofRefused)}
-        return refused | {name: proof.scenario for name, proof in self._proofs().items()}
+        return refused | {name: proof.scenario for name, proof in self._accepted().items()}
 
     def _trace(self, proof: Submitted, now: Snapshot) -> dict[str, object] | None:
         """The fewest steps that show what has broken, and the change that broke it."""
         seed, taken = self._request.seed, self._snapshots.taken
-        with self._bench(now) as bad, self._bench(proof.snapshot) as good:
+        with self._trial_runner(now) as bad, self._trial_runner(proof.snapshot) as good:
             shrunk = shrink(bad.setup, read_text_scenario(proof.scenario), seed, good.setup)
         if not shrunk or not shrunk.passes_on_good:
             return None
 
         def fails(snapshot: Snapshot) -> bool:
             try:
-                with self._bench(snapshot) as bench:
-                    return not bench.trials([TrialRequest(scenario=shrunk.scenario.text, seed=seed, seen=False)])[
-                        0
-                    ].holds
+                with self._trial_runner(snapshot) as runner:
+                    [trial] = runner.trials([TrialRequest(scenario=shrunk.scenario.text, seed=seed, seen=False)])
+                return not trial.holds
             except NoGameError:
                 return True
 
@@ -138,9 +141,9 @@ class Proving:
         return {"id": proof.requirement, "scenario": shrunk.scenario.text, "turn": after.turn, "diff": diff}
 
     @contextmanager
-    def _bench(self, snapshot: Snapshot) -> Iterator[TrialRunner]:
+    def _trial_runner(self, snapshot: Snapshot) -> Iterator[TrialRunner]:
         with TemporaryDirectory(prefix="playproof-") as scratch:
             self._snapshots.export(snapshot, folder := Path(scratch, "game"))
-            venue = game_setup(locate_game(str(folder)), self._settings, self._request.task.suite, self._request.input)
-            with TrialRunner(self._run, venue, snapshot.tree) as bench:
-                yield bench
+            setup = game_setup(locate_game(str(folder)), self._settings, self._request.task.suite, self._request.input)
+            with TrialRunner(self._run, setup, snapshot.tree) as runner:
+                yield runner

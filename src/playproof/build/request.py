@@ -18,11 +18,13 @@ KIND = "build"
 
 
 class BuildRequest(Record):
+    """What a build was asked to do."""
+
     task: Task
     model: str
     base_url: str | None = None
     context: int | None = None
-    """None asks the server."""
+    """The size of the model's context, in tokens. None asks the server."""
     sampling: Sampling = Sampling()
     seed: int = 0
     label: str | None = None
@@ -30,15 +32,16 @@ class BuildRequest(Record):
     limits: Limits
     one_shot: bool = False
     agent: OtherAgent | None = None
-    """None is Playproof's own."""
+    """Another agent program. None is Playproof's own."""
     blind: bool = False
     workdir: Path | None = None
     rules: tuple[Rule, ...] = ()
     decider: str = "rules"
     decider_url: str | None = None
     walls: SandboxPolicy = SandboxPolicy()
+    """The policy of the agent's sandbox."""
     judge: ModelChoice | None = None
-    """It confirms proofs. None is the model that builds."""
+    """The model that confirms proofs. None is the model that builds."""
 
     @property
     def builder(self) -> ModelChoice:

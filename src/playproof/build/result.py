@@ -14,12 +14,16 @@ from playproof.runs.records import ProofCount, Record
 
 
 class CheckLine(Record):
+    """The verdict of one check."""
+
     id: str
     status: Status
     detail: str
 
 
 class BuildResult(Record):
+    """How a build ended, what it proved and what it scored."""
+
     run: Path
     status: BuildEnding
     proved: ProofCount | None
@@ -35,7 +39,7 @@ class BuildResult(Record):
 
     @classmethod
     def read(cls, run: Run, report: Path) -> Self:
-        """Of a build that got to its end."""
+        """The result of a build that got to its end."""
         score, outcome = run.scores()[-1], outcome_of(run)
         assert outcome
         check = CheckResult.read(Run.open(run.path / score.evidence)) if score.evidence else None

@@ -22,9 +22,9 @@ from playproof.suites.table import SUITES
 AGENT_VERSION = 2
 
 
-def build_score(run: Run, request: BuildRequest, played: SnapshotCheck, start: Snapshot) -> Score:
+def build_score(run: Run, request: BuildRequest, checked: SnapshotCheck, start: Snapshot) -> Score:
     """A build that left nothing to play scores 0."""
-    result = played.result
+    result = checked.result
     passed = {verdict.id for verdict in (result.checks if result else ()) if verdict.status is Status.PASS}
     used = build_statistics(run)
     return Score(
@@ -34,7 +34,7 @@ def build_score(run: Run, request: BuildRequest, played: SnapshotCheck, start: S
         era=_era(run, request, result.era if result else check_era(request.task.suite, request.input), start),
         entrant=_entrant(request, run),
         seed=request.seed,
-        evidence=played.check,
+        evidence=checked.check,
         parts={check: float(check in passed) for check in SUITES[request.task.suite].check_ids},
         spent=Spent(cost=used.cost, seconds=used.seconds, tokens=used.input_tokens + used.output_tokens),
     )
@@ -47,7 +47,7 @@ def _era(run: Run, request: BuildRequest, check: Conditions, start: Snapshot) ->
         "starts_from": start.tree if request.workdir else None,
         "limits": request.limits.model_dump(mode="json"),
         "blind": request.blind,
-        "network": request.walls.network or not request.walls.confined,
+        "network": request.walls.reaches_network,
         "steered": any(told.source is Speaker.USER for told in run.events(Told)),
     }
     marks = [mark for mark in ("blind", "network", "steered") if facts[mark]]

@@ -7,8 +7,9 @@ from playproof.agent.events import CHANNEL, CallEnded, Compacted
 from playproof.build.events import HandedOver, Purpose, Snapshot, SnapshotChecked
 from playproof.decisions.log import DecisionMade
 from playproof.decisions.questions import THINKING
-from playproof.models.chat import Reply, Usage
+from playproof.models.chat import Reply
 from playproof.models.recording import ModelReplied
+from playproof.models.spending import Spending
 from playproof.runs.folder import Run
 from playproof.runs.records import Event, Record
 
@@ -28,7 +29,7 @@ class SpeedBand(Record):
     """The median."""
 
 
-class Time(Record):
+class TimeSpent(Record):
     """Where the seconds went."""
 
     generating: float
@@ -38,7 +39,7 @@ class Time(Record):
     other: float
 
 
-class Share(Record):
+class RoleUsage(Record):
     """What the requests of one role took."""
 
     calls: int
@@ -47,11 +48,13 @@ class Share(Record):
 
 
 class Statistics(Record):
+    """The figures of one build."""
+
     turns: int
     """The builder's replies."""
     calls: int
     """Like the tokens and the cost, those of every role."""
-    by_role: dict[str, Share]
+    by_role: dict[str, RoleUsage]
     """`building`, `drafting` (of requirements), `judging` (of proofs) and `deciding`, where there were any."""
     tool_calls: dict[str, int]
     input_tokens: int
@@ -62,7 +65,7 @@ class Statistics(Record):
     """None where a price is not known."""
     cache_hit_rate: float | None
     seconds: float
-    time: Time
+    time: TimeSpent
     speed: tuple[SpeedBand, ...]
     decisions: int
     decision_seconds: float | None
@@ -98,19 +101,19 @@ def build_statistics(run: Run) -> Statistics:
     usages = [answer.reply.usage for answer in answers]
     by_role = defaultdict(list)
     for answer in answers:
-        by_role[ROLES.get(answer.channel.partition("#")[0], "judging")].append(answer.reply.usage)
+        by_role[ROLES.get(answer.channel.partition("#")[0], "judging")].append(answer.reply)
     sent, cached = sum(usage.input_tokens for usage in usages), sum(usage.cached_tokens for usage in usages)
     seconds = last.seconds if (last := run.last_entry()) else 0.0
     return Statistics(
         turns=len(replies),
         calls=len(usages),
-        by_role={role: _share(used) for role, used in by_role.items()},
+        by_role={role: _role_usage(used) for role, used in by_role.items()},
         tool_calls=Counter(call.tool for call in calls),
         input_tokens=sent,
         cached_tokens=cached,
         output_tokens=sum(usage.output_tokens for usage in usages),
         tokens_estimated=any(usage.estimated for usage in usages),
-        cost=_share(usages).cost,
+        cost=Spending.of(answer.reply for answer in answers).cost,
         cache_hit_rate=cached / sent if sent else None,
         seconds=seconds,
         time=_time(seconds, replies, calls, plays, decisions),
@@ -126,13 +129,9 @@ def build_statistics(run: Run) -> Statistics:
     )
 
 
-def _share(usages: list[Usage]) -> Share:
-    costs = [usage.cost for usage in usages]
-    return Share(
-        calls=len(usages),
-        tokens=sum(usage.input_tokens + usage.output_tokens for usage in usages),
-        cost=None if None in costs else sum(filter(None, costs)),
-    )
+def _role_usage(replies: list[Reply]) -> RoleUsage:
+    spending = Spending.of(replies)
+    return RoleUsage(calls=len(replies), tokens=spending.tokens, cost=spending.cost)
 
 
 def _time(
@@ -141,7 +140,7 @@ def _time(
     calls: list[CallEnded],
     plays: list[SnapshotChecked],
     decisions: list[DecisionMade],
-) -> Time:
+) -> TimeSpent:
     parts = {
         "generating": sum(reply.seconds for reply in replies),
         "tools": sum(call.seconds for call in calls if call.tool != Purpose.PLAYTEST),
@@ -150,7 +149,7 @@ def _time(
         "decisions": sum(decision.seconds for decision in decisions),
     }
     parts["other"] = max(0.0, seconds - sum(parts.values()))
-    return Time(**{name: round(value, 3) for name, value in parts.items()})
+    return TimeSpent(**{name: round(value, 3) for name, value in parts.items()})
 
 
 def _speed(replies: list[Reply]) -> tuple[SpeedBand, ...]:

@@ -24,6 +24,8 @@ VARIES = "smooth"
 
 @dataclass(frozen=True)
 class SnapshotCheck:
+    """The check of one snapshot, or why there was none."""
+
     check: str | None = None
     """The child run, relative to the build's folder."""
     result: CheckResult | None = None
@@ -32,6 +34,8 @@ class SnapshotCheck:
 
 
 class Verifier:
+    """The checker of a build's snapshots, with the history of their verdicts."""
+
     def __init__(self, run: RunWriter, request: BuildRequest, settings: Settings, snapshots: Snapshots) -> None:
         self._run = run
         self._settings = settings

@@ -5,10 +5,11 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-from playproof.build.project_folder import ProjectFolder
-from playproof.build.project_snapshots import ProjectSnapshots
 from playproof.build.request import BuildRequest
-from playproof.build.snapshots import LARGEST_FILE, LEFT_OUT, Snapshots
+from playproof.build.snapshots import Snapshots
+from playproof.build.snapshots.files import LARGEST_FILE, LEFT_OUT
+from playproof.build.snapshots.project import ProjectSnapshots
+from playproof.build.snapshots.project_folder import ProjectFolder
 from playproof.config.settings import SETTINGS_FILE
 from playproof.errors import UsageError
 from playproof.runs.writer import RunWriter
@@ -34,7 +35,7 @@ def require_workdir(workdir: Path, runs: Path) -> None:
 
 
 def require_few_files(workdir: Path, runs: Path, cache: Path) -> None:
-    """For a new build. One whose project has grown since can still be resumed."""
+    """Only a new build is held to this, so one whose project has grown can still be resumed."""
     files = Folder(workdir, _never_open(workdir, runs, cache)).walk(LEFT_OUT)
     if next(islice(files, MOST_FILES, None), None):
         raise UsageError(
@@ -59,7 +60,7 @@ def _never_open(workdir: Path, runs: Path, cache: Path) -> frozenset[str]:
 
 
 def _project(workdir: Path, runs: Path, cache: Path) -> ProjectFolder:
-    """With its keys closed to the agent too, and any file that is too large to be backed up."""
+    """The project, with its keys closed to the agent too, and any file that is too large to be backed up."""
     folder = Folder(workdir, _never_open(workdir, runs, cache))
     closed = {
         name

@@ -15,6 +15,8 @@ DECISION_SECONDS = 10.0
 
 @dataclass(frozen=True)
 class Answer:
+    """A decider's answer to one question."""
+
     probabilities: dict[str, float]
     """Of every open option. They add up to 1."""
 
@@ -36,6 +38,8 @@ class Answer:
 
 
 class Decider(Protocol):
+    """Whatever answers control questions."""
+
     name: str
     priced: bool = True
     """Whether what it costs is known."""

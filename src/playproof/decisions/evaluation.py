@@ -19,6 +19,8 @@ BUILT_IN = sorted((Path(__file__).parent / "cases").glob("*.toml"))
 
 
 class Case(Situation):
+    """A question in a situation, with its right answers."""
+
     question: str
     right: tuple[str, ...] = Field(min_length=1)
     """Every answer that counts as right."""
@@ -29,10 +31,14 @@ class Case(Situation):
 
 
 class CaseFile(Strict):
+    """A TOML file of cases."""
+
     case: tuple[Case, ...] = Field(min_length=1)
 
 
 class QuestionScore(Record):
+    """How many cases of one question a decider got right."""
+
     right: int
     cases: int
 
@@ -59,10 +65,10 @@ def read_cases(path: Path) -> tuple[Case, ...]:
             raise UsageError(
                 f"{path}, case {number}: unknown question '{case.question}'. {suggest(case.question, QUESTIONS)}"
             )
-        for label in set(case.right) - case.asked.criteria.keys():
-            raise UsageError(
-                f"{path}, case {number}: '{label}' is not an open option. {suggest(label, case.asked.criteria)}"
-            )
+        options = case.asked.criteria
+        for label in case.right:
+            if label not in options:
+                raise UsageError(f"{path}, case {number}: '{label}' is not an open option. {suggest(label, options)}")
     return cases
 
 

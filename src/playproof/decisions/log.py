@@ -20,6 +20,8 @@ REST_DECISIONS = 20
 
 
 class DecisionMade(Event):
+    """A control question was answered."""
+
     TYPE = "decision.made"
 
     question: str
@@ -48,6 +50,8 @@ class DecisionOutcome(Event):
 
 
 class Decisions:
+    """The control decisions of one run."""
+
     def __init__(self, decider: Decider, run: RunWriter, seconds: float = DECISION_SECONDS) -> None:
         decider.record_in(run)
         self._decider = decider

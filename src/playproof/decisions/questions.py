@@ -11,6 +11,8 @@ from pydantic import JsonValue
 
 
 class ThinkingLevel(StrEnum):
+    """How hard the model thinks on a turn."""
+
     MINIMAL = "minimal"
     LOW = "low"
     MEDIUM = "medium"
@@ -23,16 +25,22 @@ class ThinkingLevel(StrEnum):
 
 
 class ReplyEnding(StrEnum):
+    """What a reply that calls no tool means."""
+
     FINISHED = "finished"
     MID_STEP = "mid_step"
 
 
 class AgentProgress(StrEnum):
+    """Whether the agent is getting anywhere."""
+
     PROGRESSING = "progressing"
     STUCK = "stuck"
 
 
 class Recovery(StrEnum):
+    """What is done about an agent that is stuck."""
+
     CONTINUE = "continue"
     REORIENT = "reorient"
     FRESH_CONTEXT = "fresh_context"
@@ -41,6 +49,8 @@ class Recovery(StrEnum):
 
 
 class RoundChoice(StrEnum):
+    """Whether finished work gets another round of revision."""
+
     ANOTHER = "another"
     HAND_OVER = "hand_over"
 
@@ -50,6 +60,8 @@ Option = TypeVar("Option", bound=StrEnum, covariant=True)
 
 @dataclass(frozen=True, eq=False)
 class Question(Generic[Option]):
+    """A control question, with its options."""
+
     id: str
     options: type[Option]
     instructions: str

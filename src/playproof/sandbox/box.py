@@ -7,8 +7,8 @@ import shutil
 import subprocess
 import tempfile
 import threading
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO, Self, cast
@@ -28,10 +28,10 @@ from playproof.sandbox.policy import (
     environment,
 )
 
-WEIGH_EVERY_SECONDS = 0.25
+MEASURE_EVERY_SECONDS = 0.25
 # Stops a runaway `yes` from filling the disk.
 LARGEST_FILE_KB = 1 << 19
-# The kernel counts threads, of which a browser has hundreds. Its limit only slows a fork bomb until it is weighed.
+# The kernel counts threads, of which a browser has hundreds. Its limit only slows a fork bomb until it is measured.
 THREADS_PER_PROCESS = 16
 PATIENCE_SECONDS = 5
 # What bubblewrap says when it gets no user namespace, or one in which it may do nothing.
@@ -40,6 +40,8 @@ DENIED = re.compile("namespace|uid map|setgroups|RTM_NEW|mount proc|make / slave
 
 @dataclass
 class SandboxJob:
+    """One command in a sandbox."""
+
     number: int
     ended: threading.Event = field(default_factory=threading.Event)
     status: int | None = None
@@ -53,29 +55,29 @@ class SandboxJob:
 
 
 class Sandbox:
-    """Starts with the first job, and again after anything that brings it down. Files outlast that; processes do not."""
+    """A confined shell. It starts with the first job, and again after anything brings it down, which files outlast."""
 
     def __init__(
         self,
         workspace: Folder,
         scratch: Path,
-        walls: SandboxPolicy,
+        policy: SandboxPolicy,
         hidden: Iterable[Path] = (),
         lent: Iterable[Path] = (),
     ) -> None:
-        """`lent` are further paths to read, which unlike the walls' mounts are not put on the PATH."""
+        """`lent` are further paths to read, which unlike the policy's mounts are not put on the PATH."""
         self.workspace = workspace
         self.scratch = Folder(scratch)
-        self.walls = walls
-        self.workspace_path = WORKSPACE if walls.confined else workspace.root
-        self.scratch_path = SCRATCH if walls.confined else scratch
+        self.policy = policy
+        self.workspace_path = WORKSPACE if policy.confined else workspace.root
+        self.scratch_path = SCRATCH if policy.confined else scratch
         self.jobs: dict[int, SandboxJob] = {}
         self._hidden = tuple(hidden)
         self._lent = tuple(lent)
         self._process: subprocess.Popen[bytes] | None = None
         self._listener: threading.Thread | None = None
         self._cause: str | None = None
-        self._untold: str | None = None
+        self._unreported: str | None = None
         scratch.mkdir(parents=True, exist_ok=True)
         used = (re.fullmatch(r"jobs/(\d+)\.sh", name) for name, _ in self.scratch.walk())
         self._numbered = max((int(match[1]) for match in used if match), default=0)
@@ -103,11 +105,11 @@ class Sandbox:
             self.close()
 
     def has(self, program: str) -> bool:
-        return shutil.which(program, path=environment(self.walls, self.scratch_path)["PATH"]) is not None
+        return shutil.which(program, path=environment(self.policy, self.scratch_path)["PATH"]) is not None
 
-    def fall(self) -> str | None:
+    def take_failure(self) -> str | None:
         """Why the sandbox went down, if it has since this was last asked."""
-        cause, self._untold = self._untold, None
+        cause, self._unreported = self._unreported, None
         return cause
 
     def locate(self, path: str) -> tuple[Folder, str]:
@@ -128,17 +130,17 @@ class Sandbox:
     def _open(self) -> None:
         self.scratch.write("jobs/jobs.sh", Path(__file__).with_name("jobs.sh").read_bytes())
         self.scratch.write("home/.keep", b"")
-        confined, jobs = self.walls.confined, self.scratch_path / "jobs"
-        walls = bubblewrap(self.walls, self.workspace, self.scratch.root, self._hidden, self._lent) if confined else []
-        threads = str(self.walls.processes * THREADS_PER_PROCESS) if confined else ""
+        confined, jobs = self.policy.confined, self.scratch_path / "jobs"
+        wrap = bubblewrap(self.policy, self.workspace, self.scratch.root, self._hidden, self._lent) if confined else []
+        threads = str(self.policy.processes * THREADS_PER_PROCESS) if confined else ""
         process = subprocess.Popen(
-            [*walls, "bash", str(jobs / "jobs.sh"), str(jobs), threads, str(LARGEST_FILE_KB)],
+            [*wrap, "bash", str(jobs / "jobs.sh"), str(jobs), threads, str(LARGEST_FILE_KB)],
             bufsize=0,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             cwd=self.workspace.root,
-            env=environment(self.walls, self.scratch_path),
+            env=environment(self.policy, self.scratch_path),
             start_new_session=True,
         )
         said: list[str] = []
@@ -150,7 +152,7 @@ class Sandbox:
         self._process, self._cause = process, None
         self._listener = threading.Thread(target=self._listen, args=(process,), daemon=True)
         self._listener.start()
-        threading.Thread(target=self._weigh, args=(process, self._listener), daemon=True).start()
+        threading.Thread(target=self._enforce_caps, args=(process, self._listener), daemon=True).start()
 
     def _send(self, line: str) -> None:
         if self._process:
@@ -163,20 +165,20 @@ class Sandbox:
                 if (told := re.fullmatch(rb"(\d+) (\d+)\n", line)) and (job := self.jobs.get(int(told[1]))):
                     job.status = int(told[2]) if job.status is None else job.status
                     job.ended.set()
-        self._untold = self._cause or "A command killed the process that runs its jobs."
+        self._unreported = self._cause or "A command killed the process that runs its jobs."
         for job in list(self.jobs.values()):
             if not job.ended.is_set():
-                job.lost = self._untold
+                job.lost = self._unreported
                 job.ended.set()
 
-    def _weigh(self, process: subprocess.Popen[bytes], listener: threading.Thread) -> None:
+    def _enforce_caps(self, process: subprocess.Popen[bytes], listener: threading.Thread) -> None:
         with suppress(psutil.NoSuchProcess):
             top = psutil.Process(process.pid)
             while listener.is_alive():
-                if cause := broken_cap(top, self.walls):
+                if cause := broken_cap(top, self.policy):
                     self._cause = cause
                     self._end(process)
-                listener.join(WEIGH_EVERY_SECONDS)
+                listener.join(MEASURE_EVERY_SECONDS)
 
     def _end(self, process: subprocess.Popen[bytes]) -> None:
         """At the end of its input the job runner kills its jobs and leaves, which takes the namespace down."""
@@ -194,12 +196,19 @@ def _not_started(said: str) -> HarnessError:
     return HarnessError(f"{failure} {WAYS_ON}")
 
 
-def try_sandbox(walls: SandboxPolicy | None = None) -> None:
-    """Really runs a command in a sandbox. Where that cannot be done, the HarnessError gives the ways on."""
+@contextmanager
+def temporary_sandbox(policy: SandboxPolicy, lent: Iterable[Path] = ()) -> Iterator[Sandbox]:
+    """A sandbox with an empty workspace, for trying something out."""
     with tempfile.TemporaryDirectory(prefix="playproof-") as folder:
         workspace = Path(folder, "workspace")
         workspace.mkdir()
-        with Sandbox(Folder(workspace), Path(folder, "scratch"), walls or SandboxPolicy()) as sandbox:
-            sandbox.start("touch proof").ended.wait(6 * PATIENCE_SECONDS)
-        if not (workspace / "proof").exists():
+        with Sandbox(Folder(workspace), Path(folder, "scratch"), policy, lent=lent) as sandbox:
+            yield sandbox
+
+
+def try_sandbox(policy: SandboxPolicy | None = None) -> None:
+    """Really runs a command in a sandbox. Where that cannot be done, the HarnessError says what to do instead."""
+    with temporary_sandbox(policy or SandboxPolicy()) as sandbox:
+        sandbox.start("touch proof").ended.wait(6 * PATIENCE_SECONDS)
+        if not (sandbox.workspace.root / "proof").exists():
             raise HarnessError(f"The agent's sandbox starts, but a command in it cannot write a file. {WAYS_ON}")

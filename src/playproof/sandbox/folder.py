@@ -23,6 +23,8 @@ DEEPEST = 64
 
 @dataclass(frozen=True)
 class Folder:
+    """A folder that is read and written without following any link."""
+
     root: Path
     closed: frozenset[str] = frozenset()
     """Paths within it that are not to be read, written or listed."""

@@ -26,6 +26,8 @@ WAYS_ON = f"Run Playproof in a Linux container or virtual machine that allows us
 
 
 class SandboxPolicy(Record):
+    """What a sandbox may reach, and how much it may use."""
+
     confined: bool = True
     network: bool = False
     memory_mb: int = 4096
@@ -33,12 +35,16 @@ class SandboxPolicy(Record):
     mounts: tuple[Path, ...] = ()
     """More folders to read, such as a Node that is installed outside /usr. The bin/ of each goes on the PATH."""
 
+    @property
+    def reaches_network(self) -> bool:
+        return self.network or not self.confined
 
-def environment(walls: SandboxPolicy, scratch: Path) -> dict[str, str]:
+
+def environment(policy: SandboxPolicy, scratch: Path) -> dict[str, str]:
     """All that commands are told. Nothing else is inherited, so no key is."""
-    path = PATH if walls.confined else os.environ.get("PATH", PATH)
+    path = PATH if policy.confined else os.environ.get("PATH", PATH)
     return {
-        "PATH": ":".join([*(str(mount / "bin") for mount in walls.mounts), path]),
+        "PATH": ":".join([*(str(mount / "bin") for mount in policy.mounts), path]),
         "HOME": str(scratch / "home"),
         "TMPDIR": str(scratch),
         "LANG": "C.UTF-8",
@@ -50,7 +56,7 @@ def environment(walls: SandboxPolicy, scratch: Path) -> dict[str, str]:
 
 
 def bubblewrap(
-    walls: SandboxPolicy, workspace: Folder, scratch: Path, hidden: Iterable[Path], lent: Iterable[Path]
+    policy: SandboxPolicy, workspace: Folder, scratch: Path, hidden: Iterable[Path], lent: Iterable[Path]
 ) -> list[str]:
     """The words that go before a command to confine it."""
     program = shutil.which("bwrap")
@@ -60,18 +66,19 @@ def bubblewrap(
     # Without a user namespace of its own and --cap-drop, root would keep nearly all its powers inside.
     words = [program, "--unshare-all", "--unshare-user", "--uid", "1000", "--gid", "1000", "--cap-drop", "ALL"]
     words += ["--die-with-parent", "--new-session", "--hostname", "localhost"]
-    words += ["--share-net"] if walls.network else []
+    if policy.network:
+        words.append("--share-net")
     # A tmpfs would be memory that no process is charged for, and Ubuntu 22.04's bubblewrap cannot cap its size.
     words += ["--proc", "/proc", "--dev", "/dev", "--bind", str(scratch), "/dev/shm"]
     words += ["--bind", str(scratch), str(SCRATCH), "--bind", str(workspace.root), str(WORKSPACE)]
-    words += _readable(walls, [*hidden, Path(__file__).resolve().parents[1]], lent)
+    words += _readable(policy, [*hidden, Path(__file__).resolve().parents[1]], lent)
     words += _closed(workspace)
     return [*words, "--remount-ro", "/dev", "--remount-ro", "/", "--chdir", str(WORKSPACE), "--"]
 
 
-def _readable(walls: SandboxPolicy, hidden: list[Path], lent: Iterable[Path]) -> Iterator[str]:
-    etc = [Path("/etc", name) for name in ETC + (ETC_FOR_NETWORK if walls.network else ())]
-    folders = [*map(Path, PROGRAMS), *walls.mounts, *lent]
+def _readable(policy: SandboxPolicy, hidden: list[Path], lent: Iterable[Path]) -> Iterator[str]:
+    etc = [Path("/etc", name) for name in ETC + (ETC_FOR_NETWORK if policy.network else ())]
+    folders = [*map(Path, PROGRAMS), *policy.mounts, *lent]
     for own in Path(__file__).with_name("etc").iterdir():
         yield from ("--ro-bind", str(own), f"/etc/{own.name}")
     for path in [*folders, *etc]:

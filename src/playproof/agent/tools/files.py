@@ -49,6 +49,8 @@ class Edit(BaseModel):
 
 
 class FileTools:
+    """The tools `read`, `write` and `edit`."""
+
     def __init__(self, sandbox: Sandbox, keep: Callable[[bytes, str], str]) -> None:
         """`keep` stores a picture in the run, and returns its path there."""
         self._sandbox = sandbox
@@ -58,20 +60,21 @@ class FileTools:
     def tools(self) -> list[Tool[Any]]:
         return [Tool("read", Read, self._read), Tool("write", Write, self._write), Tool("edit", Edit, self._edit)]
 
-    def _read(self, given: Read, room: ToolLimits) -> ToolResult:
+    def _read(self, given: Read, limits: ToolLimits) -> ToolResult:
         folder, name = self._sandbox.locate(given.path)
         content = folder.read(name, LARGEST_FILE)
         if PurePath(name).suffix.lower() in PICTURES:
             return self._picture(given.path, content)
         if b"\0" in content:
             return ToolResult(f"{given.path} is not text. It has {len(content):,} bytes.", failed=True)
-        text = _page(_lines(_shown(content)), given, READ_ROOM * room.characters)
-        sight = (room.compactions, hash((name, text)))
-        # A model that asks yet again gets the text: it may have lost sight of it.
-        self._seen ^= {sight}
-        return ToolResult(
-            text if sight in self._seen else f"{given.path} is unchanged since you last read these lines."
-        )
+        text = _page(_lines(_shown(content)), given, READ_ROOM * limits.characters)
+        reading = (limits.compactions, hash((name, text)))
+        if reading in self._seen:
+            # A model that asks yet again gets the text: it may have lost sight of it.
+            self._seen.remove(reading)
+            return ToolResult(f"{given.path} is unchanged since you last read these lines.")
+        self._seen.add(reading)
+        return ToolResult(text)
 
     def _picture(self, path: str, content: bytes) -> ToolResult:
         import cv2
@@ -86,12 +89,12 @@ class FileTools:
         jpeg = cv2.imencode(".jpg", cv2.resize(picture, size, interpolation=cv2.INTER_AREA))[1].tobytes()
         return ToolResult(f"{path}: {width} by {height} pixels.", (Image(path=self._keep(jpeg, ".jpg")),))
 
-    def _write(self, given: Write, room: ToolLimits) -> ToolResult:
+    def _write(self, given: Write, limits: ToolLimits) -> ToolResult:
         folder, name = self._sandbox.locate(given.path)
         folder.write(name, given.content.encode(errors="replace"))
         return ToolResult(f"Wrote {given.path}: {len(_lines(given.content))} lines.")
 
-    def _edit(self, given: Edit, room: ToolLimits) -> ToolResult:
+    def _edit(self, given: Edit, limits: ToolLimits) -> ToolResult:
         folder, name = self._sandbox.locate(given.path)
         content = folder.read(name, LARGEST_FILE)
         text = content.decode(errors="surrogateescape")

@@ -41,6 +41,8 @@ class LookAtJob(BaseModel):
 
 
 class ShellTools:
+    """The tools `shell` and `job`."""
+
     def __init__(self, sandbox: Sandbox) -> None:
         self._sandbox = sandbox
         self._shown: dict[int, int] = {}
@@ -51,44 +53,44 @@ class ShellTools:
     def tools(self) -> list[Tool[Any]]:
         return [Tool("shell", Shell, self._shell), Tool("job", LookAtJob, self._look)]
 
-    def _shell(self, given: Shell, room: ToolLimits) -> ToolResult:
+    def _shell(self, given: Shell, limits: ToolLimits) -> ToolResult:
         began = time.monotonic()
         job = self._sandbox.start(given.command)
-        seconds = min(FIRST_WORDS_SECONDS if given.background else given.timeout or DEFAULT_SECONDS, room.seconds)
+        seconds = min(FIRST_WORDS_SECONDS if given.background else given.timeout or DEFAULT_SECONDS, limits.seconds)
         ended = job.ended.wait(seconds)
         if given.background:
             if given.command != self._latest_background:
                 self._waits.clear()
             self._latest_background = given.command
-            return self._report(job, room)
+            return self._report(job, limits)
         if ended:
-            result = self._report(job, room)
+            result = self._report(job, limits)
             slept = SLEEP.search(given.command) and self._running() and not result.failed
             if slept and self._count_wait(began):
                 return ToolResult(f"{result.text}\n{STILL_RUNNING} {self._running()}.]")
             return result
         self._sandbox.stop(job)
         ending = f"Stopped after {seconds:.3g} s. Give a longer timeout, or use background for what never ends."
-        return ToolResult(f"{self._output(job, room)}\n[{ending}]".lstrip(), failed=True)
+        return ToolResult(f"{self._output(job, limits)}\n[{ending}]".lstrip(), failed=True)
 
-    def _look(self, given: LookAtJob, room: ToolLimits) -> ToolResult:
+    def _look(self, given: LookAtJob, limits: ToolLimits) -> ToolResult:
         job = self._sandbox.jobs.get(given.job)
         if not job:
             return ToolResult(f"There is no job {given.job}. Running: {self._running() or 'none'}.", failed=True)
         began = time.monotonic()
-        job.ended.wait(min(given.wait, room.seconds))
+        job.ended.wait(min(given.wait, limits.seconds))
         if given.stop:
             self._sandbox.stop(job)
-            return ToolResult(f"{self._output(job, room)}\n[Job {job.number} is stopped.]".lstrip())
+            return ToolResult(f"{self._output(job, limits)}\n[Job {job.number} is stopped.]".lstrip())
         if self._is_quiet(job):
-            job.ended.wait(min(SHORTEST_QUIET_LOOK_SECONDS, room.seconds) - given.wait)
+            job.ended.wait(min(SHORTEST_QUIET_LOOK_SECONDS, limits.seconds) - given.wait)
         if self._is_quiet(job):
             return ToolResult(
                 f"{STILL_RUNNING} {job.number}.]" if self._count_wait(began) else OVERDUE.format(job.number)
             )
         if not job.ended.is_set():
             self._waits.clear()
-        return self._report(job, room)
+        return self._report(job, limits)
 
     def _running(self) -> str:
         return ", ".join(str(job.number) for job in self._sandbox.jobs.values() if not job.ended.is_set())
@@ -108,30 +110,30 @@ class ShellTools:
         hasty = len(short) > MOST_SHORT_WAITS and self._waits[-1] < SHORT_WAIT_SECONDS
         return not hasty and sum(self._waits) <= MOST_QUIET_SECONDS
 
-    def _report(self, job: SandboxJob, room: ToolLimits) -> ToolResult:
+    def _report(self, job: SandboxJob, limits: ToolLimits) -> ToolResult:
         ended = job.ended.is_set()
-        lines = [self._output(job, room)]
+        lines = [self._output(job, limits)]
         if not ended:
             lines.append(f"[Running as job {job.number}.]")
         elif job.status or (job.status == 0 and not lines[0]):
             lines.append(f"[Exit status {job.status}.]")
-        if cause := self._sandbox.fall() or job.lost:
+        if cause := self._sandbox.take_failure() or job.lost:
             lines.append(f"[The sandbox was restarted, which ended all its processes. {cause} Files are kept.]")
         return ToolResult("\n".join(filter(None, lines)), failed=ended and job.status != 0)
 
-    def _output(self, job: SandboxJob, room: ToolLimits) -> str:
+    def _output(self, job: SandboxJob, limits: ToolLimits) -> str:
         """What the job has written since it was last shown: all of it, or its two ends."""
         try:
             with self._sandbox.scratch.open(job.log) as log:
                 size = os.fstat(log.fileno()).st_size
                 start = log.seek(min(self._shown.get(job.number, 0), size))
                 self._shown[job.number] = size
-                left_out = size - start - room.characters
+                left_out = size - start - limits.characters
                 if left_out <= 0:
                     return _text(log.read(size - start))
-                head = log.read(room.characters // 3)
+                head = log.read(limits.characters // 3)
                 log.seek(left_out, os.SEEK_CUR)
-                tail = log.read(room.characters - len(head))
+                tail = log.read(limits.characters - len(head))
         except OSError:  # The command has not begun, or has cleared /tmp.
             return ""
         whole = self._sandbox.scratch_path / job.log

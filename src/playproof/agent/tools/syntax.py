@@ -27,12 +27,16 @@ SAME_AS = {".mjs": ".js", ".cjs": ".js", ".htm": ".html"}
 
 
 @dataclass(frozen=True)
-class Problem:
+class SyntaxProblem:
+    """A syntax error, and its line."""
+
     line: int
     text: str
 
 
 class SyntaxWatch:
+    """A watch on a folder's files, which parses those that have changed."""
+
     def __init__(self, folder: Folder) -> None:
         self._folder = folder
         self._stamps = self._stamp()
@@ -60,7 +64,7 @@ def _language(name: str) -> str:
     return SAME_AS.get(suffix, suffix)
 
 
-def first_problem(language: str, source: bytes) -> Problem | None:
+def first_problem(language: str, source: bytes) -> SyntaxProblem | None:
     if language in GRAMMARS:
         root = Parser(Language(GRAMMARS[language].language())).parse(source).root_node
         return next(_in_page(root), None) if language == ".html" else _in_tree(root)
@@ -68,44 +72,49 @@ def first_problem(language: str, source: bytes) -> Problem | None:
         if language == ".css":
             return _in_sheet(source.decode("utf-8-sig", "replace"))
         with warnings.catch_warnings(action="ignore"):
-            (json.loads if language == ".json" else ast.parse)(source)
+            if language == ".json":
+                json.loads(source)
+            else:
+                ast.parse(source)
     except (json.JSONDecodeError, SyntaxError) as error:
-        return Problem(error.lineno or 1, error.msg)
+        return SyntaxProblem(error.lineno or 1, error.msg)
     except (ValueError, RecursionError, MemoryError) as error:
-        return Problem(1, str(error))
+        return SyntaxProblem(1, str(error))
     return None
 
 
-def _in_tree(node: Node) -> Problem | None:
+def _in_tree(node: Node) -> SyntaxProblem | None:
     if not node.has_error:
         return None
     while inner := next((child for child in node.children if child.has_error), None):
         node = inner
     first, last = node.start_point.row + 1, node.end_point.row + 1
     if node.is_missing:
-        return Problem(first, f"'{node.type}' is missing")
+        return SyntaxProblem(first, f"'{node.type}' is missing")
     if first == last:
-        return Problem(first, f"unexpected '{_text(node)[:40]}'")
-    return Problem(first, f"cannot be parsed from here to line {last}; look for an unclosed bracket or quote")
+        return SyntaxProblem(first, f"unexpected '{_text(node)[:40]}'")
+    return SyntaxProblem(first, f"cannot be parsed from here to line {last}; look for an unclosed bracket or quote")
 
 
-def _in_sheet(css: str) -> Problem | None:
+def _in_sheet(css: str) -> SyntaxProblem | None:
     # CSS closes whatever is open at its end without complaint, so a last rule of ours shows whether anything was.
     rules = tinycss2.parse_stylesheet(f"{css}\n@end;", skip_comments=True, skip_whitespace=True)
     if not rules or getattr(rules[-1], "at_keyword", None) != "end":
-        return Problem(rules[-1].source_line if rules else 1, "a bracket or a comment from here on is never closed")
+        return SyntaxProblem(
+            rules[-1].source_line if rules else 1, "a bracket or a comment from here on is never closed"
+        )
     return next(_in_rules(rules), None)
 
 
-def _in_rules(nodes: list[Any]) -> Iterator[Problem]:
+def _in_rules(nodes: list[Any]) -> Iterator[SyntaxProblem]:
     for node in nodes:
         for part in (node, *getattr(node, "prelude", ())):
             if part.type == "error":
-                yield Problem(part.source_line, "this is not a rule or a declaration")
+                yield SyntaxProblem(part.source_line, "this is not a rule or a declaration")
         yield from _in_rules(tinycss2.parse_blocks_contents(getattr(node, "content", None) or []))
 
 
-def _in_page(root: Node) -> Iterator[Problem]:
+def _in_page(root: Node) -> Iterator[SyntaxProblem]:
     """Browsers forgive bad HTML, so only the scripts and styles within it are judged."""
     unseen = [root]
     while unseen:
@@ -114,9 +123,9 @@ def _in_page(root: Node) -> Iterator[Problem]:
         if node.type != "raw_text" or not (tag := node.prev_sibling) or not _text(node).strip():
             continue
         if not node.next_sibling or node.next_sibling.type != "end_tag" or node.next_sibling.has_error:
-            yield Problem(tag.start_point.row + 1, "this element is never closed")
+            yield SyntaxProblem(tag.start_point.row + 1, "this element is never closed")
         elif (language := _inline_language(tag)) and (problem := first_problem(language, node.text or b"")):
-            yield Problem(node.start_point.row + problem.line, problem.text.partition(" to line")[0])
+            yield SyntaxProblem(node.start_point.row + problem.line, problem.text.partition(" to line")[0])
 
 
 def _inline_language(tag: Node) -> str | None:

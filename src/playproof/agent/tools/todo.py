@@ -28,7 +28,7 @@ class Todo(BaseModel):
 
 
 def todo_tool(memory: Memory) -> Tool[Todo]:
-    def replace(given: Todo, room: ToolLimits) -> ToolResult:
+    def replace(given: Todo, limits: ToolLimits) -> ToolResult:
         items = tuple(
             TodoItem(text=found["text"], status="done" if found["mark"] in ("x", "X") else "open")
             for found in map(ITEM.match, given.items.splitlines())

@@ -17,6 +17,8 @@ A = TypeVar("A", bound=BaseModel)
 
 @dataclass(frozen=True)
 class ToolResult:
+    """What a call gives back to the model."""
+
     text: str
     images: tuple[Image, ...] = ()
     failed: bool = False
@@ -34,6 +36,8 @@ class ToolLimits:
 
 @dataclass(frozen=True)
 class Tool(Generic[A]):
+    """Something that the model can call by name."""
+
     name: str
     arguments: type[A]
     """Its docstring describes the tool to the model."""
@@ -62,19 +66,21 @@ class _Terse(GenerateJsonSchema):
 
 
 class Toolbox:
+    """All the tools of one agent."""
+
     def __init__(self, tools: Iterable[Tool[Any]], afterwards: Callable[[], str] | None = None) -> None:
         """What `afterwards` says is added to the result of any call."""
         self._tools = {tool.name: tool for tool in tools}
         self._afterwards = afterwards
         self.specs = tuple(tool.spec() for tool in self._tools.values())
 
-    def use(self, call: ToolCall, room: ToolLimits) -> ToolResult:
-        result = self._attempt(call, room)
+    def use(self, call: ToolCall, limits: ToolLimits) -> ToolResult:
+        result = self._attempt(call, limits)
         remark = self._afterwards() if self._afterwards else ""
         text = f"{result.text}\n\n{remark}" if remark else result.text
         return ToolResult(readable(text), result.images, result.failed)
 
-    def _attempt(self, call: ToolCall, room: ToolLimits) -> ToolResult:
+    def _attempt(self, call: ToolCall, limits: ToolLimits) -> ToolResult:
         if call.problem:
             return ToolResult(call.problem, failed=True)
         if call.name not in self._tools:
@@ -87,7 +93,7 @@ class Toolbox:
             takes = ", ".join(tool.arguments.model_fields)
             return ToolResult(f"Nothing was done. {problems}. {call.name} takes: {takes}.", failed=True)
         try:
-            return tool.use(arguments, room)
+            return tool.use(arguments, limits)
         except OSError as error:
             return ToolResult(f"Cannot {call.name} {target(call)[:200]}: {error.strerror or error}.", failed=True)
 

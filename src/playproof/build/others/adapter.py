@@ -25,7 +25,7 @@ Variable = Annotated[str, StringConstraints(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")
 
 
 @dataclass(frozen=True)
-class Values:
+class AdapterValues:
     """What an adapter's templates may use."""
 
     prompt: str = ""
@@ -41,6 +41,8 @@ class Values:
 
 
 class Adapter(Strict):
+    """The command line, variables and files that start an agent program."""
+
     command: tuple[str, ...] = Field(min_length=1)
     """The program, then its arguments. One that comes out empty is left out."""
     stdin: str = ""
@@ -56,7 +58,9 @@ class Adapter(Strict):
     def id(self) -> str:
         return hashlib.sha256(self.model_dump_json(exclude={"install"}).encode()).hexdigest()[:8]
 
-    def script(self, program: Path, arguments: Iterable[str], values: Values, stdin: Path, path: Iterable[Path]) -> str:
+    def script(
+        self, program: Path, arguments: Iterable[str], values: AdapterValues, stdin: Path, path: Iterable[Path]
+    ) -> str:
         """A shell script in which every value is quoted."""
         words = [str(program), *filter(None, (fill(word, values) for word in arguments))]
         variables = {
@@ -70,10 +74,10 @@ class Adapter(Strict):
         exports += [f'PATH={shlex.quote(str(folder))}:"$PATH"' for folder in path]
         return "\n".join([*exports, f"exec {shlex.join(words)} < {shlex.quote(str(stdin))}"])
 
-    def input(self, values: Values) -> str:
+    def input(self, values: AdapterValues) -> str:
         return fill(self.stdin, values)
 
-    def home_files(self, values: Values) -> dict[str, str]:
+    def home_files(self, values: AdapterValues) -> dict[str, str]:
         return {name: fill(template, values) for name, template in self.files.items()}
 
 
@@ -98,7 +102,7 @@ class OtherAgent(Record):
         return Wire.CHAT_COMPLETIONS if speaks_own_only else wires[0]
 
 
-def fill(template: str, values: Values) -> str:
+def fill(template: str, values: AdapterValues) -> str:
     return TEMPLATES.from_string(template).render(asdict(values))
 
 
@@ -130,9 +134,9 @@ def _try_templates(adapter: Adapter, path: Path) -> None:
     templates += [(f"files.{name}", template) for name, template in adapter.files.items()]
     for key, template in templates:
         try:
-            fill(template, Values(wire=adapter.wires[0], context=1))
+            fill(template, AdapterValues(wire=adapter.wires[0], context=1))
         except TemplateError as error:
-            known = ", ".join(asdict(Values()))
+            known = ", ".join(asdict(AdapterValues()))
             raise UsageError(f"{path}: '{key}' cannot be filled in: {error}. It may use {known}.") from None
     for name in map(PurePosixPath, adapter.files):
         if name.is_absolute() or ".." in name.parts or not name.name:

@@ -8,6 +8,8 @@ from playproof.runs.records import Event
 
 
 class Launched(Event):
+    """Another agent program was started."""
+
     TYPE = "program.launched"
 
     agent: str
@@ -18,6 +20,8 @@ class Launched(Event):
 
 
 class Exited(Event):
+    """Another agent program ended by itself."""
+
     TYPE = "program.exited"
 
     status: int | None

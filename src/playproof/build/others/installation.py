@@ -3,15 +3,13 @@
 import os
 import re
 import shutil
-import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from playproof.build.others.adapter import OtherAgent, Values
+from playproof.build.others.adapter import AdapterValues, OtherAgent
 from playproof.errors import HarnessError, UsageError
-from playproof.sandbox.box import Sandbox
-from playproof.sandbox.folder import Folder
+from playproof.sandbox.box import Sandbox, temporary_sandbox
 from playproof.sandbox.policy import PATH, SandboxPolicy
 
 VERSION = re.compile(r"\d+\.\d+[\w.+-]*\w|\d+\.\d+")
@@ -23,15 +21,17 @@ NOT_RUN = (126, 127)
 
 @dataclass(frozen=True)
 class Installation:
+    """Where an agent program is installed."""
+
     program: Path
     mounts: tuple[Path, ...]
     path: tuple[Path, ...]
     """Folders that go on its PATH: that of an interpreter which the sandbox lacks."""
 
 
-def find_installation(agent: OtherAgent, walls: SandboxPolicy) -> Installation:
+def find_installation(agent: OtherAgent, policy: SandboxPolicy) -> Installation:
     name = agent.adapter.command[0]
-    search = os.pathsep.join([*(str(mount / "bin") for mount in walls.mounts), os.environ.get("PATH", PATH)])
+    search = os.pathsep.join([*(str(mount / "bin") for mount in policy.mounts), os.environ.get("PATH", PATH)])
     found = shutil.which(name, path=search)
     if not found:
         mend = f"Install it: {agent.adapter.install}" if agent.adapter.install else "Install it, or mend the adapter."
@@ -73,7 +73,9 @@ def _interpreter(program: Path, search: str) -> Path | None:
     return Path(found).resolve() if found and str(Path(found).parent) not in PATH.split(":") else None
 
 
-def launch_script(agent: OtherAgent, sandbox: Sandbox, found: Installation, values: Values, *, version: bool) -> str:
+def launch_script(
+    agent: OtherAgent, sandbox: Sandbox, found: Installation, values: AdapterValues, *, version: bool
+) -> str:
     """Puts the adapter's files in place, and gives the script that starts the program."""
     adapter = agent.adapter
     for name, text in adapter.home_files(values).items():
@@ -92,24 +94,21 @@ def last_words(sandbox: Sandbox, log: str) -> str:
         return "nothing"
 
 
-def try_agent(agent: OtherAgent, walls: SandboxPolicy) -> OtherAgent:
+def try_agent(agent: OtherAgent, policy: SandboxPolicy) -> OtherAgent:
     """Really runs the program in a sandbox, and gives it back with the version that it reports."""
-    found = find_installation(agent, walls)
-    with tempfile.TemporaryDirectory(prefix="playproof-") as folder:
-        workspace = Path(folder, "workspace")
-        workspace.mkdir()
-        with Sandbox(Folder(workspace), Path(folder, "scratch"), walls, lent=found.mounts) as sandbox:
-            values = Values(wire=agent.adapter.wires[0], home=str(sandbox.scratch_path / "home"))
-            job = sandbox.start(launch_script(agent, sandbox, found, values, version=True))
-            job.ended.wait(VERSION_SECONDS)
-            said = last_words(sandbox, job.log)
-            if job.status is None or job.status in NOT_RUN:
-                raise HarnessError(
-                    f"{found.program} does not run in the sandbox. It said: {said}. Install it with npm, uv or pipx, "
-                    "or pass --mount for each folder that it needs."
-                )
-            with sandbox.scratch.open(job.log) as log:
-                version = VERSION.search(log.read(20_000).decode(errors="replace")) if job.status == 0 else None
+    found = find_installation(agent, policy)
+    with temporary_sandbox(policy, found.mounts) as sandbox:
+        values = AdapterValues(wire=agent.adapter.wires[0], home=str(sandbox.scratch_path / "home"))
+        job = sandbox.start(launch_script(agent, sandbox, found, values, version=True))
+        job.ended.wait(VERSION_SECONDS)
+        said = last_words(sandbox, job.log)
+        if job.status is None or job.status in NOT_RUN:
+            raise HarnessError(
+                f"{found.program} does not run in the sandbox. It said: {said}. Install it with npm, uv or pipx, "
+                "or pass --mount for each folder that it needs."
+            )
+        with sandbox.scratch.open(job.log) as log:
+            version = VERSION.search(log.read(20_000).decode(errors="replace")) if job.status == 0 else None
     now = version[0] if version else None
     if agent.version and agent.version != now:
         raise UsageError(f"This build began with {agent.name} {agent.version}, not {now}. Install that version again.")

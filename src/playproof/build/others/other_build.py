@@ -10,10 +10,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from playproof.agent.events import CHANNEL, AgentStopped, StopReason
-from playproof.build.agent_build import SCRATCH, describe_setting
+from playproof.build.agent_build import describe_setting
 from playproof.build.context import BuildContext
 from playproof.build.events import BuildEnding, BuildResumed
-from playproof.build.others.adapter import OtherAgent, Values
+from playproof.build.others.adapter import AdapterValues, OtherAgent
 from playproof.build.others.events import Exited, Launched, ProxyRefused
 from playproof.build.others.installation import Installation, find_installation, last_words, launch_script, python_parts
 from playproof.build.others.overrides import RequestOverrides
@@ -34,41 +34,36 @@ RELAY_SECONDS = 60
 PYTHON = Path(sys.executable).resolve()
 
 
-def build_with_other(site: BuildContext, agent: OtherAgent) -> tuple[BuildEnding, int]:
+def build_with_other(context: BuildContext, agent: OtherAgent) -> tuple[BuildEnding, int]:
     """Returns how the program ended, and at which turn. One that was interrupted starts again on the files it left."""
     kinds: tuple[type[Event], ...] = (AgentStopped, BuildResumed)
-    last = next(reversed(site.run.run.events(*kinds)), None)
-    transcript = Transcript(site.run)
+    last = next(reversed(context.run.run.events(*kinds)), None)
+    transcript = Transcript(context.run)
     if not isinstance(last, AgentStopped):
-        last = AgentStopped(reason=ProgramRun(site, agent, transcript).carry_out())
-        site.run.log(last)
-    shutil.rmtree(site.run.path / SCRATCH, ignore_errors=True)
+        last = AgentStopped(reason=ProgramRun(context, agent, transcript).run())
+        context.run.log(last)
     return BuildEnding(last.reason.value), transcript.turns
 
 
 class ProgramRun:
     """One run of the program, from its launch to its end."""
 
-    def __init__(self, site: BuildContext, agent: OtherAgent, transcript: Transcript) -> None:
-        request = site.request
-        self._site = site
+    def __init__(self, context: BuildContext, agent: OtherAgent, transcript: Transcript) -> None:
+        request, client = context.request, context.client
+        self._context = context
         self._agent = agent
         self._transcript = transcript
-        network = request.walls.network or not request.walls.confined
-        terms = RequestOverrides(site.client.dialect, site.client.sampling(request.sampling), network)
-        self._proxy = Proxy(site.client, terms, request.limits, transcript.spent, lambda: site.run.seconds)
+        overrides = RequestOverrides(client.dialect, client.sampling(request.sampling), request.walls.reaches_network)
+        self._proxy = Proxy(client, overrides, request.limits, transcript.spent, lambda: context.run.seconds)
 
-    def carry_out(self) -> StopReason:
-        run, request = self._site.run, self._site.request
-        found = find_installation(self._agent, request.walls)
-        with tempfile.TemporaryDirectory(prefix="playproof-") as door:
-            shutil.copy(Path(__file__).with_name("relay.py"), door)
-            lent = (*found.mounts, Path(door), *python_parts(PYTHON.parent.parent))
-            sandbox = Sandbox(
-                self._site.snapshots.workspace, run.path / SCRATCH, request.walls, [run.run.outermost.parent], lent
-            )
-            with self._proxy.serving(Path(door, "model")), sandbox:
-                relay = Relay(sandbox, Path(door))
+    def run(self) -> StopReason:
+        found = find_installation(self._agent, self._context.request.walls)
+        with tempfile.TemporaryDirectory(prefix="playproof-") as shared:
+            shutil.copy(Path(__file__).with_name("relay.py"), shared)
+            lent = (*found.mounts, Path(shared), *python_parts(PYTHON.parent.parent))
+            sandbox = self._context.sandbox(lent)
+            with self._proxy.serving(Path(shared, "model")), sandbox:
+                relay = Relay(sandbox, Path(shared))
                 job = self._launch(sandbox, found, relay.port)
                 try:
                     reason = self._watch(job, relay)
@@ -78,29 +73,29 @@ class ProgramRun:
         return self._ending(reason, job, last_words(sandbox, job.log))
 
     def _launch(self, sandbox: Sandbox, found: Installation, port: int) -> SandboxJob:
-        site, agent = self._site, self._agent
+        context, agent = self._context, self._agent
         prompt = PROMPTS.render(
             "other-agent",
-            task=site.request.task.prompt,
-            setting=describe_setting(site.request, sandbox, existing=bool(site.snapshots.names())),
+            task=context.request.task.prompt,
+            setting=describe_setting(context.request, sandbox, existing=bool(context.snapshots.names())),
             again=self._transcript.turns > 0,
         )
-        values = Values(
+        values = AdapterValues(
             prompt=prompt,
-            model=site.client.endpoint.model,
-            wire=agent.wire_for(site.client.endpoint),
+            model=context.client.endpoint.model,
+            wire=agent.wire_for(context.client.endpoint),
             url=f"http://127.0.0.1:{port}",
             key=self._proxy.key,
-            context=site.request.context or site.client.context_tokens,
+            context=context.context_tokens,
             workspace=str(sandbox.workspace_path),
             home=str(sandbox.scratch_path / "home"),
         )
-        site.run.log(Launched(agent=agent.name, version=agent.version))
+        context.run.log(Launched(agent=agent.name, version=agent.version))
         return sandbox.start(launch_script(agent, sandbox, found, values, version=False))
 
     def _watch(self, job: SandboxJob, relay: "Relay") -> StopReason | None:
         """Until the program exits, which gives None, or reaches a limit."""
-        run, limits, client = self._site.run, self._site.request.limits, self._site.client
+        run, limits, client = self._context.run, self._context.request.limits, self._context.client
         while not job.ended.is_set():
             run.doing(f"{self._agent.name}: turn {self._transcript.turns + 1}, minute {run.seconds / 60:.0f}")
             if reason := self._log_reports(POLL_SECONDS):
@@ -120,11 +115,11 @@ class ProgramRun:
                 match report := self._proxy.reports.get(timeout=wait):
                     case ProxiedRequest():
                         self._transcript.asked(report.wire, report.body)
-                        self._site.snapshots.take(self._transcript.turns)
+                        self._context.snapshots.take(self._transcript.turns)
                     case Reply():
                         self._transcript.replied(report)
                     case RefusedRequest():
-                        self._site.run.log(ProxyRefused(status=report.status, detail=report.detail))
+                        self._context.run.log(ProxyRefused(status=report.status, detail=report.detail))
                     case PlayproofError():
                         raise report
                     case StopReason():
@@ -135,26 +130,26 @@ class ProgramRun:
     def _ending(self, limit: StopReason | None, job: SandboxJob, said: str) -> StopReason:
         """A program that never got a reply, or whose server failed it at the last, has not been measured."""
         if not limit:
-            self._site.run.log(Exited(status=job.status, last_words=job.lost or said))
+            self._context.run.log(Exited(status=job.status, last_words=job.lost or said))
         if self._proxy.trouble and limit in (None, StopReason.TIME_LIMIT):
             raise self._proxy.trouble
         if not self._transcript.turns and not (limit and self._transcript.requests):
-            refusal = next(reversed(self._site.run.run.events(ProxyRefused)), None)
+            refusal = next(reversed(self._context.run.run.events(ProxyRefused)), None)
             cause = f"The server said: {refusal.detail}" if refusal else f"It said: {job.lost or said}"
             raise HarnessError(f"{self._agent.name} ended without one reply from the model. {cause}")
         return limit or (StopReason.FINISHED if job.status == 0 else StopReason.CRASHED)
 
     def _keep_output(self, sandbox: Sandbox, job: SandboxJob) -> None:
-        with suppress(OSError), sandbox.scratch.open(job.log) as log, (self._site.run.path / LOG).open("ab") as kept:
+        with suppress(OSError), sandbox.scratch.open(job.log) as log, (self._context.run.path / LOG).open("ab") as kept:
             shutil.copyfileobj(log, kept)
 
 
 class Relay:
-    """Agents want a port, and the sandbox has no network. A job inside it joins one to the proxy's socket."""
+    """A job in the sandbox that joins a port, which agents want, to the proxy's socket, since it has no network."""
 
-    def __init__(self, sandbox: Sandbox, door: Path) -> None:
+    def __init__(self, sandbox: Sandbox, shared: Path) -> None:
         self._sandbox = sandbox
-        self._command = shlex.join([str(PYTHON), "-I", "-S", str(door / "relay.py"), str(door / "model")])
+        self._command = shlex.join([str(PYTHON), "-I", "-S", str(shared / "relay.py"), str(shared / "model")])
         self._job = sandbox.start(f"exec {self._command} 0")
         deadline = time.monotonic() + RELAY_SECONDS
         while not (said := last_words(sandbox, self._job.log)).isdigit():

@@ -16,6 +16,8 @@ LENGTH_FIELDS = ("max_tokens", "max_completion_tokens", "max_output_tokens")
 
 @dataclass(frozen=True)
 class RequestOverrides:
+    """The model, sampling and network policy that every request is held to."""
+
     dialect: Dialect
     sampling: Sampling
     network: bool
@@ -32,7 +34,8 @@ class RequestOverrides:
             body |= self._effort(body, wire)
         if wire is Wire.CHAT_COMPLETIONS:
             body |= sampling.model_dump(include={"seed"}, exclude_none=True)
-            body |= {"stream_options": {"include_usage": True}} if body.get("stream") else {}
+            if body.get("stream"):
+                body["stream_options"] = {"include_usage": True}
         if self.network:
             return body
         if isinstance(tools := body.get("tools"), list):

@@ -38,12 +38,16 @@ AGENTS_OWN = (400, 413, 422)
 
 @dataclass(frozen=True)
 class ProxiedRequest:
+    """A request that the proxy passed on."""
+
     wire: Wire
     body: Json
 
 
 @dataclass(frozen=True)
 class RefusedRequest:
+    """A request that the model's server would not take."""
+
     status: int
     detail: str
 
@@ -52,17 +56,20 @@ Report = ProxiedRequest | RefusedRequest | Reply | StopReason | PlayproofError
 
 
 class Proxy:
-    """Its reports are read by the run's one writer. After a limit or a fault, it holds every request unanswered."""
+    """The model's server, as another agent sees it.
+
+    Its reports are read by the run's one writer. After a limit or a fault, it holds every request unanswered.
+    """
 
     def __init__(
-        self, client: Client, terms: RequestOverrides, limits: Limits, spent: BudgetUsed, clock: Callable[[], float]
+        self, client: Client, overrides: RequestOverrides, limits: Limits, spent: BudgetUsed, clock: Callable[[], float]
     ) -> None:
         self.key = f"sk-{secrets.token_hex(24)}"
         self.reports: queue.SimpleQueue[Report] = queue.SimpleQueue()
         self.trouble: HarnessError | None = None
         """Set while the server's latest answer is one that broke off."""
         self._client = client
-        self._terms = terms
+        self._overrides = overrides
         self._limits = limits
         self._clock = clock
         self._turns, self._cost = spent.turns, spent.cost
@@ -122,9 +129,9 @@ class Proxy:
             return body
         wire = Wire(request.url.path.removeprefix("/v1/"))
         await self._within_limits()
-        body = self._terms.imposed_on(body, wire)
+        body = self._overrides.imposed_on(body, wire)
         self.reports.put(ProxiedRequest(wire, body))
-        heard = self._latest = ReplyReader(self._client, wire, body)
+        reader = self._latest = ReplyReader(self._client, wire, body)
         self._under_way += 1
         try:
             answer = await self._answer(request, wire, body)
@@ -138,7 +145,7 @@ class Proxy:
             self._latest = None
             self.reports.put(RefusedRequest(answer.status_code, RequestError.of(answer).quote(self._client.endpoint)))
             return self._passed_back(answer.status_code, answer.content)
-        return StreamingResponse(self._stream(answer, heard), media_type=answer.headers.get("content-type"))
+        return StreamingResponse(self._stream(answer, reader), media_type=answer.headers.get("content-type"))
 
     async def _read(self, request: Request) -> Json | Response:
         given = request.headers.get("x-api-key") or request.headers.get("authorization", "").removeprefix("Bearer ")
@@ -190,19 +197,19 @@ class Proxy:
         sent = self._http.build_request("POST", f"{endpoint.url}/{path}", headers=headers, content=json.dumps(body))
         return await self._http.send(sent, stream=True)
 
-    async def _stream(self, answer: httpx2.Response, heard: ReplyReader) -> AsyncIterator[bytes]:
+    async def _stream(self, answer: httpx2.Response, reader: ReplyReader) -> AsyncIterator[bytes]:
         """A reply is paid for, and counted, even if the agent hangs up on it."""
         self._turns += 1
-        heard.content_type = answer.headers.get("content-type", "")
+        reader.content_type = answer.headers.get("content-type", "")
         try:
             async for piece in answer.aiter_bytes():
-                heard.take(piece)
+                reader.take(piece)
                 yield piece
-            broke = heard.broke_off()
+            broke = reader.broke_off()
         except httpx2.HTTPError as failure:
             broke = str(failure) or type(failure).__name__
         finally:
-            reply, self._latest = heard.reply(), None
+            reply, self._latest = reader.reply(), None
             self._cost += reply.usage.cost or 0.0
             self.reports.put(reply)
             await answer.aclose()

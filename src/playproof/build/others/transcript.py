@@ -25,13 +25,15 @@ SYSTEM_ROLES = ("system", "developer")
 
 
 class Transcript:
+    """The log of another agent's conversation with the model."""
+
     def __init__(self, run: RunWriter) -> None:
         self._run = run
         replied = run.run.events(ModelReplied)
         self.turns = sum(event.channel == CHANNEL for event in replied)
         self._cost = sum(event.reply.usage.cost or 0.0 for event in replied)
         self.requests = len(run.run.events(Proxied))
-        self._briefed = bool(run.run.events(Briefed))
+        self._briefed = run.recall(Briefed) is not None
         self._recent: deque[tuple[int, list[Any]]] = deque(maxlen=CONVERSATIONS)
         self._waiting: dict[str, tuple[str, float]] = {}
         """The calls that have no result yet: the tool, and when it was called."""
@@ -51,7 +53,7 @@ class Transcript:
         self._recent.append((self.requests, history))
         self.requests += 1
         items = [item for item in history[kept:] if isinstance(item, dict)]
-        self._hear(items or [{"role": "user", "content": body.get(field)}], body)
+        self._log_messages(items or [{"role": "user", "content": body.get(field)}], body)
 
     def replied(self, reply: Reply) -> None:
         self.turns += 1
@@ -61,7 +63,7 @@ class Transcript:
             self._waiting[call.id] = (call.name, self._run.seconds)
             self._run.log(CallBegan(turn=self.turns, call_id=call.id, tool=call.name, target=target(call)))
 
-    def _hear(self, items: list[Json], head: Json) -> None:
+    def _log_messages(self, items: list[Json], head: Json) -> None:
         for call_id, content, failed in _results(items):
             if waiting := self._waiting.pop(str(call_id), None):
                 tool, seconds = waiting[0], round(self._run.seconds - waiting[1], 4)

@@ -23,7 +23,9 @@ TOKENS_A_LINE = 35
 MOST_PICTURES = 80
 
 
-class Context:
+class ContextWindow:
+    """The model's context, and how much of it the history fills."""
+
     def __init__(self, memory: Memory, work: Work, tokens: int | None, fixed: str, tools: Sequence[ToolSpec]) -> None:
         """`fixed` and `tools` go into every request."""
         self._memory = memory
@@ -78,7 +80,7 @@ class Context:
         text = PROMPTS.render(
             "compacted",
             memory=memory,
-            standing=self._work.standing(),
+            status=self._work.status(),
             files=self._work.files(),
             most_files=4 * lines,
             diary=list(memory.diary)[: len(memory.diary) - in_view][-lines:],

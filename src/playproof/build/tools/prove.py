@@ -24,19 +24,21 @@ class Prove(BaseModel):
     scenario: str
 
 
-def prove_tool(site: BuildContext, memory: Memory, *, vocabulary: bool) -> Tool[Prove]:
-    features = {feature.id: feature for feature in site.proving.to_prove}
+def prove_tool(context: BuildContext, memory: Memory, *, vocabulary: bool) -> Tool[Prove]:
+    features = {feature.id: feature for feature in context.proofs.to_prove}
 
-    def prove(given: Prove, room: ToolLimits) -> ToolResult:
+    def prove(given: Prove, limits: ToolLimits) -> ToolResult:
         if given.requirement not in features:
             return ToolResult(f"There is no such requirement. {suggest(given.requirement, features)}", failed=True)
         try:
-            found = site.proving.submit(features[given.requirement], given.scenario, site.snapshots.take(memory.turns))
+            found = context.proofs.submit(
+                features[given.requirement], given.scenario, context.snapshots.take(memory.turns)
+            )
         except NoGameError:
             return ToolResult("There is no index.html to play.", failed=True)
         if found.status is not ProofStatus.UNPROVED:
             return ToolResult(f"Accepted as the proof of {found.id}.")
-        frames = found.frames[-MOST_PICTURES:] if site.client.sees else ()
+        frames = found.frames[-MOST_PICTURES:] if context.client.sees else ()
         return ToolResult(f"Refused. {found.detail}", tuple(Image(path=frame.path) for frame in frames), failed=True)
 
     return Tool("prove", Prove, prove, VOCABULARY if vocabulary else "Scenarios are written as for `playtest`.")

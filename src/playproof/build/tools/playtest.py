@@ -22,15 +22,15 @@ class Playtest(PlaySuite):
 
 
 def playtest_tool(work: GameWork, memory: Memory, *, blind: bool) -> Tool[PlaySuite]:
-    def play(given: PlaySuite, room: ToolLimits) -> ToolResult:
+    def play(given: PlaySuite, limits: ToolLimits) -> ToolResult:
         try:
             if isinstance(given, Playtest) and given.scenario:
-                finding = work.play_scenario(given.scenario, memory.turns)
+                feedback = work.play_scenario(given.scenario, memory.turns)
             else:
-                finding = work.play(Purpose.PLAYTEST, memory.turns)
+                feedback = work.play(Purpose.PLAYTEST, memory.turns)
         except PlayproofError as error:
             return ToolResult(str(error), failed=True)
-        return ToolResult(finding.text, finding.images, failed=not finding.passed)
+        return ToolResult(feedback.text, feedback.images, failed=not feedback.passed)
 
     # Scenarios are written on the primitives that the scoring checks use, so a blind agent gets none.
     return Tool("playtest", PlaySuite, play) if blind else Tool("playtest", Playtest, play, VOCABULARY)

@@ -6,17 +6,17 @@ from collections.abc import Collection, Mapping
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
-from playproof.build.backups import Backups
 from playproof.build.events import Snapshot
-from playproof.build.project_folder import ProjectFolder
-from playproof.build.snapshots import Snapshots
-from playproof.build.undo import UndoLog
+from playproof.build.snapshots.backups import Backups
+from playproof.build.snapshots.project_folder import ProjectFolder
+from playproof.build.snapshots.store import Snapshots
+from playproof.build.snapshots.undo import UndoLog
 from playproof.runs.writer import RunWriter
 from playproof.sandbox.folder import Folder
 
 
 class ProjectSnapshots(Snapshots):
-    """The run stores the files that the game is made of and those that the agent wrote, and no other."""
+    """Snapshots that store the files that the game is made of and those that the agent wrote, and no other."""
 
     def __init__(self, run: RunWriter, project: ProjectFolder, backups: Path) -> None:
         super().__init__(run, project)
@@ -27,19 +27,19 @@ class ProjectSnapshots(Snapshots):
         return self._undo.recording(len(self.taken), command)
 
     def names(self) -> list[str]:
-        return [name for name, state in self._undo.look().items() if not stat.S_ISDIR(state.mode)]
+        return [name for name, state in self._undo.read_project().items() if not stat.S_ISDIR(state.mode)]
 
     def close(self) -> None:
         self._undo.close()
 
     def _to_keep(self, found: Mapping[str, os.stat_result]) -> Collection[str]:
-        written = {name for name, state in self._undo.look().items() if state.content in self._undo.written}
+        written = {name for name, state in self._undo.read_project().items() if state.content in self._undo.written}
         return (written | self._game_files(found)) & found.keys()
 
     def _put_back(self, snapshot: Snapshot) -> list[str]:
         return self._undo.go_back(self.taken.index(snapshot), len(self.taken))
 
-    def _lend_the_rest(self, snapshot: Snapshot, folder: Folder, stored: Collection[str]) -> None:
+    def _export_unstored(self, snapshot: Snapshot, folder: Folder, stored: Collection[str]) -> None:
         """Play may load a file that no reading of the game could name. A check keeps only those that it loads."""
         for name, state in self._undo.as_at(self.taken.index(snapshot)).items():
             if state.content and stat.S_ISREG(state.mode) and name not in stored:

@@ -27,7 +27,7 @@ class CopyLibrary(BaseModel):
 
 
 def library_tool(cache: Path, workspace: Folder) -> Tool[CopyLibrary]:
-    def copy(given: CopyLibrary, room: ToolLimits) -> ToolResult:
+    def copy(given: CopyLibrary, limits: ToolLimits) -> ToolResult:
         try:
             return ToolResult(_Vendor(LibraryCache(cache), workspace).copy(Spec.parse(given.name.strip())))
         except PlayproofError as error:
@@ -37,6 +37,8 @@ def library_tool(cache: Path, workspace: Folder) -> Tool[CopyLibrary]:
 
 
 class _Vendor:
+    """The workspace's `vendor/` folder."""
+
     def __init__(self, cache: LibraryCache, workspace: Folder) -> None:
         self._cache = cache
         self._workspace = workspace

@@ -3,7 +3,6 @@
 import os
 import re
 import stat
-import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import PurePosixPath
@@ -11,14 +10,16 @@ from urllib.parse import quote, unquote_to_bytes
 
 from pydantic import Field
 
-from playproof.build.backups import Backups
-from playproof.build.project_folder import ProjectFolder
-from playproof.build.snapshots import FRESH_NANOSECONDS, LARGEST_FILE, LEFT_OUT
+from playproof.build.snapshots.backups import Backups
+from playproof.build.snapshots.files import LEFT_OUT, ChangedFileReader
+from playproof.build.snapshots.project_folder import ProjectFolder
 from playproof.runs.records import Event, Record
 from playproof.runs.writer import RunWriter
 
 
 class FileState(Record):
+    """A file, link or folder of the project at one moment."""
+
     content: str | None = Field(default=None, pattern=r"^[0-9a-f]{40}$")
     """Its git id. None for a folder, and for a file that cannot be read."""
     mode: int
@@ -26,6 +27,8 @@ class FileState(Record):
 
 
 class FileChange(Record):
+    """One path before and after a change. None means that nothing was there."""
+
     quoted_name: str
     """As in a URL, since a file's name need not be UTF-8."""
     before: FileState | None
@@ -42,61 +45,59 @@ class FilesChanged(Event):
     TYPE = "build.files_changed"
 
     snapshots: int
-    """How many had been taken before it."""
+    """How many snapshots had been taken before it."""
     changes: tuple[FileChange, ...]
     written: tuple[str, ...]
     """The ids of the contents that are the agent's own, and no copy of something that the project had."""
 
 
 class UndoLog:
+    """The agent's changes to the user's project, each with what it replaced."""
+
     def __init__(self, run: RunWriter, project: ProjectFolder, backups: Backups) -> None:
         self._run = run
         self._project = project
         self._backups = backups
         self._logged = run.run.events(FilesChanged)
-        self._known: dict[str, tuple[tuple[int, int, int], FileState]] = {}
+        self._reader = ChangedFileReader(project, self._back_up)
+        self._inherited = backups.names()
+        """The backups that an earlier writer left. If it was killed within a tool call, no event tells of them."""
         self._seen: set[str | None] = set()
         self.written = {content for event in self._logged for content in event.written}
 
-    def look(self) -> dict[str, FileState]:
+    def read_project(self) -> dict[str, FileState]:
         """The project as it is now. Each file has a backup from here on."""
         states = {name: FileState(mode=mode) for name, mode in self._project.folders(LEFT_OUT)}
-        now = time.time_ns()
         for name, found in self._project.walk(LEFT_OUT):
-            stamp = (found.st_ctime_ns, found.st_size, found.st_ino)
-            if name in self._known and self._known[name][0] == stamp:
-                states[name] = self._known[name][1]
-                continue
-            states[name] = FileState(content=self._back_up(name, found.st_mode), mode=found.st_mode)
-            if now - found.st_ctime_ns > FRESH_NANOSECONDS:
-                self._known[name] = (stamp, states[name])
+            states[name] = self._reader.read(name, found) or FileState(mode=found.st_mode)
         return states
 
     @contextmanager
-    def recording(self, snapshots: int, command: str | None) -> Iterator[None]:
+    def recording(self, snapshots_taken: int, command: str | None) -> Iterator[None]:
         """What changes within the block is the agent's doing.
 
         A shell command can run for minutes while the user works, so a new file is its own only if it names the file.
         """
-        before = self.look()
+        before = self.read_project()
         self._seen |= {state.content for state in before.values()}
         try:
             yield
         finally:
-            changes = _differences(before, self.look())
+            changes = _differences(before, self.read_project())
             if command is not None:
                 words = set(re.findall(r"[\w.-]+", command))
                 changes = [each for each in changes if each.before or _is_named(each.name, words, before)]
             contents = {each.after.content for each in changes if each.after} - self._seen
-            self._log(snapshots, changes, sorted(filter(None, contents)))
+            self._log(snapshots_taken, changes, sorted(filter(None, contents)))
 
     def as_at(self, snapshot: int) -> dict[str, FileState]:
         """The project without what the agent did after this snapshot, which is counted from 0.
 
         A file goes back no further than the last change that someone else made to it.
         """
-        states, settled = self.look(), set()
-        for event in (event for event in reversed(self._logged) if event.snapshots > snapshot):
+        states, settled = self.read_project(), set()
+        later = [event for event in self._logged if event.snapshots > snapshot]
+        for event in reversed(later):
             for change in event.changes:
                 if (name := change.name) in settled or states.get(name) != change.after:
                     settled.add(name)
@@ -106,9 +107,9 @@ class UndoLog:
                     del states[name]
         return states
 
-    def go_back(self, snapshot: int, snapshots: int) -> list[str]:
+    def go_back(self, snapshot: int, snapshots_taken: int) -> list[str]:
         """Returns the files that this changed. It is logged as a change, so it can be undone in its turn."""
-        before = self.look()
+        before = self.read_project()
         planned = _differences(before, self.as_at(snapshot))
         # What cannot be done, as when a folder now holds a file of the user's, is left as it is.
         for change in reversed(planned):
@@ -119,15 +120,16 @@ class UndoLog:
             if change.after:
                 with suppress(OSError):
                     self._put(change.name, change.after, change.before)
-        done = _differences(before, self.look())
+        done = _differences(before, self.read_project())
         names = {change.name for change in planned}
-        self._log(snapshots, [change for change in done if change.name in names], [])
+        self._log(snapshots_taken, [change for change in done if change.name in names], [])
         return [each.name for each in done if any(state and state.content for state in (each.before, each.after))]
 
     def close(self) -> None:
         """Drops every backup but those of what the agent replaced or deleted, which is nowhere else."""
         replaced = {each.before.content for event in self._logged for each in event.changes if each.before}
-        self._backups.keep_only(replaced - {state.content for state in self.look().values()})
+        present = {state.content for state in self.read_project().values()}
+        self._backups.keep_only((replaced | self._inherited) - present)
 
     def _put(self, name: str, state: FileState, there: FileState | None) -> None:
         if not state.content and not stat.S_ISDIR(state.mode):
@@ -137,13 +139,8 @@ class UndoLog:
             self._project.delete(name)
         self._project.put(name, content, state.mode)
 
-    def _back_up(self, name: str, mode: int) -> str | None:
-        project = self._project
-        try:
-            content = os.fsencode(project.read_link(name)) if stat.S_ISLNK(mode) else project.read(name, LARGEST_FILE)
-        except OSError:
-            return None
-        return self._backups.put(content)
+    def _back_up(self, content: bytes, mode: int) -> FileState:
+        return FileState(content=self._backups.put(content), mode=mode)
 
     def _log(self, snapshots: int, changes: list[FileChange], written: list[str]) -> None:
         if changes:
@@ -153,7 +150,7 @@ class UndoLog:
 
 
 def _differences(before: Mapping[str, FileState], after: Mapping[str, FileState]) -> list[FileChange]:
-    """With each folder before what it holds."""
+    """The changes from one state of the project to another, with each folder before what it holds."""
     return [
         FileChange(quoted_name=quote(os.fsencode(name)), before=before.get(name), after=after.get(name))
         for name in sorted(before.keys() | after.keys())

@@ -9,6 +9,8 @@ from playproof.sandbox.folder import DEEPEST, Folder
 
 
 class ProjectFolder(Folder):
+    """A `Folder` whose files, links and folders can be put back with their modes."""
+
     def folders(self, skipping: Collection[str]) -> Iterator[tuple[str, int]]:
         """Every folder within it, with its mode, but for those with one of these names or under one."""
         for above, folders, _, handle in os.fwalk(self._top):

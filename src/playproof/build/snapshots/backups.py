@@ -37,6 +37,9 @@ class Backups:
             return self._snapshots[ObjectID(name.encode())].as_raw_string()
         return (self._folder / name).read_bytes()
 
+    def names(self) -> set[str]:
+        return {copy.name for copy in self._folder.glob("*")}
+
     def keep_only(self, needed: Container[str | None]) -> None:
         for copy in self._folder.glob("*"):
             if copy.name not in needed or self._in_snapshots(copy.name):
