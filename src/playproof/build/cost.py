@@ -1,28 +1,11 @@
-"""Keeps a build's cost, whichever model runs it up, and refuses a cap that could not be kept."""
-
-from collections.abc import Iterable
+"""Keeps a build's cost, whichever model runs it up."""
 
 from playproof.agent.events import CHANNEL
-from playproof.decisions.answers import Decider
-from playproof.errors import UsageError
-from playproof.models.client import Client
 from playproof.models.recording import ModelReplied
 from playproof.runs.records import Event
 from playproof.runs.writer import RunWriter
 
 CONFIRMING = "confirm/"
-
-
-def require_prices(clients: Iterable[Client], decider: Decider, instead: str) -> None:
-    """For a run with a limit of cost. `instead` names the flag that could limit it otherwise."""
-    unpriced = [client.served_model for client in clients if not client.priced]
-    if not decider.priced:
-        unpriced.append(f"the decider {decider.name}")
-    if unpriced:
-        raise UsageError(
-            f"No price is known for {' or '.join(dict.fromkeys(unpriced))}, so no limit of cost can hold. "
-            f"Use {instead}, or a model whose price is known."
-        )
 
 
 class CostMeter:

@@ -3,12 +3,12 @@
 from pathlib import Path
 
 from playproof.build.task import choose_task
+from playproof.config.outputs import require_new
 from playproof.config.settings import Settings
 from playproof.errors import UsageError
 from playproof.judge.request import ModelChoice
+from playproof.lifecycle.models import RunModels
 from playproof.models.chat import Sampling
-from playproof.models.connect import open_model
-from playproof.operations.files import require_new
 from playproof.proofs.asking import Judge
 from playproof.proofs.features import Feature
 from playproof.proofs.requirements import RequirementsFrozen, draft_requirements, format_requirements
@@ -21,11 +21,10 @@ def draft_to_file(prompt: str, out: Path, settings: Settings, watcher: Watcher |
     if not settings.model:
         raise UsageError("Say which model drafts: --model PROVIDER/NAME.")
     asked = ModelChoice(model=settings.model, base_url=settings.base_url)
-    with (
-        open_model(asked.model, asked.base_url, settings.timeout, watcher.doing if watcher else None) as client,
-        start_run(settings.runs, "requirements", " ".join(prompt.split())[:60], asked, watcher) as run,
-    ):
-        requirements = draft_requirements(Judge(client, run, Sampling(effort=settings.effort)), task.prompt)
-        run.log(RequirementsFrozen(requirements=requirements))
+    with RunModels(settings, watcher) as models:
+        client = models.open(asked.model, asked.base_url)
+        with start_run(settings.runs, "requirements", " ".join(prompt.split())[:60], asked, watcher) as run:
+            requirements = draft_requirements(Judge(client, run, Sampling(effort=settings.effort)), task.prompt)
+            run.log(RequirementsFrozen(requirements=requirements))
     write_whole(out, format_requirements(requirements).encode())
     return requirements

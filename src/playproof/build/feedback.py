@@ -1,8 +1,9 @@
 """Puts what the play-tester found into words that a text-only model can act on, with pictures for one that sees."""
 
 from playproof.agent.work import Feedback
-from playproof.build.verifier import VARIES, SnapshotCheck
+from playproof.build.verifier import SnapshotCheck
 from playproof.build.wording import PROMPTS
+from playproof.check.replaying import VARIES
 from playproof.check.results import Status
 from playproof.models.chat import Image
 
@@ -18,7 +19,7 @@ def describe(played: SnapshotCheck, occasion: str, *, sees: bool) -> Feedback:
     passed = result is not None and all(verdict.id == VARIES for verdict in by_status["fail"] + by_status["blocked"])
     telling = by_status["fail"] + by_status["inconclusive"]
     telling += [verdict for verdict in by_status["pass"] if verdict.id == SHOWS_THE_WORLD or occasion == "scenario"]
-    taken = [(verdict.id, picture) for verdict in telling for picture in verdict.pictures if sees]
+    taken = [(verdict.id, picture) for verdict in telling for picture in verdict.pictures] if sees else []
     # A scenario's last pictures are those of its failure.
     pictures = taken[-MOST_PICTURES:] if occasion == "scenario" else taken[:MOST_PICTURES]
     text = PROMPTS.render(

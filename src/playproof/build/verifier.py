@@ -9,6 +9,7 @@ from playproof.browser.game import NoGameError, locate_game
 from playproof.build.events import Purpose, Snapshot, SnapshotChecked
 from playproof.build.request import BuildRequest
 from playproof.build.snapshots import Snapshots
+from playproof.check.replaying import VARIES as VARIES
 from playproof.check.results import CheckRequest, CheckResult, Status
 from playproof.check.runner import run_check
 from playproof.config.settings import Settings
@@ -18,8 +19,6 @@ from playproof.suites import DEFAULT_SUITE
 from playproof.suites.table import ALL_CHECK_IDS
 
 STAGE = "stage"
-# The one verdict that may differ between two plays of the same files.
-VARIES = "smooth"
 
 
 @dataclass(frozen=True)
