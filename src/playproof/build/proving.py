@@ -7,10 +7,10 @@ from tempfile import TemporaryDirectory
 
 from playproof.agent.work import Feedback
 from playproof.browser.game import NoGameError, locate_game
-from playproof.build.changes import breaking_pair, changes
 from playproof.build.events import SentBack, Snapshot, Submitted
 from playproof.build.request import BuildRequest
 from playproof.build.snapshots import REPOSITORY, Snapshots
+from playproof.build.snapshots.changes import breaking_pair, changes
 from playproof.build.wording import PROMPTS
 from playproof.config.settings import Settings
 from playproof.proofs.asking import CostLimitError, Judge

@@ -5,10 +5,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from playproof.browser.game import Game
-from playproof.build.changes import breaking_pair, changes
 from playproof.build.events import Snapshot
 from playproof.build.request import current_request
 from playproof.build.snapshots import REPOSITORY, Snapshots
+from playproof.build.snapshots.changes import breaking_pair, changes
 from playproof.marathon.context import PROMPTS, MarathonContext
 from playproof.marathon.events import Built, Diagnosed, Inspected, LaneBuilt, Regression
 from playproof.marathon.versions import diff, page_in

@@ -5,8 +5,8 @@ import shutil
 from pathlib import Path
 
 from playproof.browser.game import NoGameError, locate_game
-from playproof.build.changes import MOST_CHARACTERS, changes
 from playproof.build.snapshots import REPOSITORY, Snapshots
+from playproof.build.snapshots.changes import MOST_CHARACTERS, changes
 from playproof.marathon.events import Version
 from playproof.runs.writer import RunWriter
 from playproof.sandbox.folder import Folder

@@ -1,14 +1,9 @@
 """Keeps an episode within its cap on cost, by not sending the request that could pass it."""
 
-from dataclasses import dataclass, replace
-
-from playproof.errors import UsageError
 from playproof.models.chat import Model, Progress, Reply, Request
-from playproof.models.recording import ModelReplied
 from playproof.models.spending import Spending, dollars
 from playproof.play.events import CapReached, CapSet
 from playproof.runs.folder import Run
-
 
 
 class CapReachedError(Exception):
