@@ -4,7 +4,8 @@ from playproof.errors import UsageError
 from playproof.play.assignment import Difficulty
 from playproof.play.catalogue import open_level
 from playproof.play.doom.missions.assignment import mission_score
-from playproof.play.doom.missions.library import SEASONS
+from playproof.play.doom.missions.compiler import compile_mission
+from playproof.play.doom.missions.library import SEASONS, source_of
 from playproof.play.rehearsal import rehearse
 from playproof.play.request import EpisodeSetup
 from tests.playing import DEPOT, playing
@@ -22,12 +23,15 @@ def test_the_explorer_wins_from_the_text_and_rushing_does_not():
     assert rehearse(open_level(setup), setup, "rush").score() < 40
 
 
-def test_the_seed_changes_the_layout_and_nothing_else_does():
-    wads = [
-        (level := open_level(EpisodeSetup(level="bunker", seed=seed))) and level.engine_files.pwad.read_bytes()
-        for seed in (1, 1, 2)
-    ]
+def test_the_seed_changes_the_layout_and_nothing_else_does(tmp_path):
+    wads = []
+    for number, seed in enumerate((1, 1, 2)):
+        compiled = compile_mission(source_of("bunker").mission(), seed, Difficulty.NORMAL, monsters=True)
+        compiled.wad.to_file(str(path := tmp_path / f"{number}.wad"))
+        wads.append(path.read_bytes())
     assert wads[0] == wads[1] != wads[2]
+    levels = [open_level(EpisodeSetup(level="bunker", seed=seed)) for seed in (1, 1, 2)]
+    assert [level.engine_files.pwad.read_bytes() for level in levels] == wads
 
 
 @pytest.mark.parametrize(
