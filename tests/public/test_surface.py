@@ -20,7 +20,7 @@ from playproof.results.rescore import Rescored
 from playproof.results.verify import Verification
 from playproof.suites.table import SUITES
 from playproof.sweep.driver import SweepResult
-from playproof.sweep.options import Options
+from playproof.sweep.options import JobOptions
 from playproof.viewer.routes import ROUTES
 from tests.building import GOOD_PAGE
 from tests.checking import write_page
@@ -44,7 +44,7 @@ def fields(schema, within, prefix=""):
 def surface():
     found = {f"playproof {name}": flags(command) for name, command in commands()}
     results = (playproof.CheckReport, playproof.BuildResult, playproof.PlayResult, playproof.RunSummary, SeasonResult)
-    for model in (*results, JudgeResult, MarathonResult, SweepResult, Board, Verification, Rescored, Options):
+    for model in (*results, JudgeResult, MarathonResult, SweepResult, Board, Verification, Rescored, JobOptions):
         schema = model.model_json_schema(mode="serialization")
         found[model.__name__] = list(fields(schema, schema.get("$defs")))
     names = {

@@ -36,7 +36,7 @@ def sweep(
     from playproof.sweep.driver import Sweep
     from playproof.sweep.estimate import SweepEstimate
     from playproof.sweep.plan import read_plan
-    from playproof.sweep.standing import State
+    from playproof.sweep.progress import JobStatus
 
     settings = load_settings(runs=runs, model=model, base_url=base_url, effort=effort, label=label)
     plan = read_plan(file, settings)
@@ -46,19 +46,19 @@ def sweep(
         return
     with progress() as watcher:
         result = driver.run(_workers(ray, workers), _next_time(until) if until else None, watcher)
-    counts = {state: sum(line.status is state for line in result.jobs) for state in State}
+    counts = {state: sum(line.status is state for line in result.jobs) for state in JobStatus}
     if as_json:
         print_json(result)
     else:
         say(f"{', '.join(f'{count} {state}' for state, count in counts.items() if count)}. ${result.cost:,.2f} spent.")
         if incomplete := sum(line.incomplete for line in result.jobs):
             say(f"Builds with a requirement that was not proved, and so incomplete: {incomplete}.")
-        if counts[State.CAPPED]:
+        if counts[JobStatus.CAPPED]:
             say("A capped episode has no score. Raise `max_cost`, and the same command goes on with it.")
         if result.stopped:
             say(f"It stopped because {result.stopped}. Given more room, the same command goes on from here.")
         say("`playproof leaderboard` and `playproof view` compare the results.")
-    raise Exit(HarnessError.exit_code if counts[State.FAILED] else 0)
+    raise Exit(HarnessError.exit_code if counts[JobStatus.FAILED] else 0)
 
 
 def _workers(ray: str | None, count: int | None) -> "Workers":

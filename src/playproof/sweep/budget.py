@@ -15,7 +15,7 @@ class AllowanceSpentError(PlayproofError):
     """A job was paused, because its next request could have cost more than the sweep had set aside for it."""
 
 
-class Budget:
+class SweepBudget:
     """What a sweep has spent, and what it has set aside for the jobs that are running."""
 
     def __init__(self, total: float | None) -> None:

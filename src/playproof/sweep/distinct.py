@@ -15,7 +15,7 @@ UNRECORDED_OPTIONS = (
 
 
 @dataclass(frozen=True)
-class Cell:
+class GridCell:
     """A job at the first seed, with the parts of the file that made it."""
 
     job: Job
@@ -25,10 +25,10 @@ class Cell:
     """Its entrant and its values of the grid, as a message would name them."""
 
 
-def distinct_jobs(cells: Sequence[Cell]) -> list[Job]:
+def distinct_jobs(cells: Sequence[GridCell]) -> list[Job]:
     """Cells that come to the same thing are one job, as when the grid varies a decider and one entrant has none."""
     _require_options_used(cells)
-    firsts: dict[str, Cell] = {}
+    firsts: dict[str, GridCell] = {}
     for cell in cells:
         firsts.setdefault(cell.job.terms.work, cell)
     adding_jobs = {choice for cell in firsts.values() for choice in cell.choices}
@@ -41,7 +41,7 @@ def distinct_jobs(cells: Sequence[Cell]) -> list[Job]:
     return _marked([cell.job for cell in firsts.values()])
 
 
-def _require_options_used(cells: Iterable[Cell]) -> None:
+def _require_options_used(cells: Iterable[GridCell]) -> None:
     used, unused = set(), {}
     for cell in cells:
         ignored = cell.job.options.ignored()

@@ -12,12 +12,12 @@ from playproof.models.spending import Spending, dollars
 from playproof.runs.folder import Run
 from playproof.runs.records import Record
 from playproof.runs.writer import Watcher, require_writable
-from playproof.sweep.budget import AllowanceSpentError, Budget
+from playproof.sweep.budget import AllowanceSpentError, SweepBudget
 from playproof.sweep.jobs import Job
 from playproof.sweep.plan import SweepPlan
 from playproof.sweep.prices import PriceCheck
+from playproof.sweep.progress import JobLine, JobProgress, JobStatus
 from playproof.sweep.servers import Servers
-from playproof.sweep.standing import JobLine, Standing, State
 from playproof.sweep.store import SweepStore
 from playproof.sweep.working import Order, Workers
 
@@ -41,13 +41,13 @@ class Sweep:
             if not any(_is_named(job, name) for job in plan.jobs):
                 raise UsageError(f"No job is called '{name}'. --dry-run lists them.")
         self._plan, self._store = plan, SweepStore(runs)
-        self.budget = Budget(plan.file.total_cost)
+        self.budget = SweepBudget(plan.file.total_cost)
         self.lines: dict[str, JobLine] = {}
         self.waiting: list[Job] = []
         for job in plan.jobs:
             stored, under_way = self._store.stored(job), self._store.under_way(job)
             self.budget.count([*stored, *under_way])
-            progress = Standing.of(job, stored)
+            progress = JobProgress.of(job, stored)
             self.lines[progress.line.id] = progress.line
             if any(run.header.kind == job.kind for run in under_way) or any(_is_named(job, name) for name in again):
                 self.waiting.append(job)
@@ -136,7 +136,7 @@ class Sweep:
 
     def _unfinished(self, job: Job) -> Run | None:
         """The stored run that the job is to go on with, unless it has one under way in its own folder."""
-        return None if self._store.under_way(job) else Standing.of(job, self._store.stored(job)).unfinished
+        return None if self._store.under_way(job) else JobProgress.of(job, self._store.stored(job)).unfinished
 
     def _ready(self, job: Job, servers: Servers, watcher: Watcher) -> bool:
         try:
@@ -147,13 +147,13 @@ class Sweep:
             self.budget.release(job)
             for other in [other for other in self.waiting if other.start == job.start]:
                 self.waiting.remove(other)
-                self._report(JobLine.of(other, State.FAILED, detail=str(error)), watcher)
+                self._report(JobLine.of(other, JobStatus.FAILED, detail=str(error)), watcher)
             return False
         servers.identify(job)
         return True
 
     def _collect(self, watcher: Watcher) -> None:
-        done = sum(line.status is State.DONE for line in self.lines.values())
+        done = sum(line.status is JobStatus.DONE for line in self.lines.values())
         names = "; ".join(job.name for job in self._running.values())
         watcher.doing(f"{done} of {len(self.lines)} done, {dollars(self.budget.spent)} spent. Running: {names}")
         for future in wait(self._running, return_when=FIRST_COMPLETED).done:
@@ -173,21 +173,21 @@ class Sweep:
 
     def _wait(self, job: Job, why: str, watcher: Watcher) -> None:
         self.waiting.insert(0, job)
-        self._report(self.lines[job.id].model_copy(update={"status": State.WAITING, "detail": why}), watcher)
+        self._report(self.lines[job.id].model_copy(update={"status": JobStatus.WAITING, "detail": why}), watcher)
 
     def _finish(self, job: Job, error: BaseException | None, watcher: Watcher) -> None:
         """Stores the job's run, and sends a build on to its judge."""
         made = self._store.commit(job)
         self._ended.add((job.id, job.judging))
-        progress = Standing.of(job, self._store.stored(job))
+        progress = JobProgress.of(job, self._store.stored(job))
         line, following = progress.line, progress.next
         # Whatever the stored runs say, nothing is paid for twice in one call.
         if error or (following and (job.id, following.judging) in self._ended):
             problem = str(error or "The run ended with no score.")
             if job.judging:
-                line = line.model_copy(update={"status": State.FAILED, "detail": f"Its judge failed. {problem}"})
+                line = line.model_copy(update={"status": JobStatus.FAILED, "detail": f"Its judge failed. {problem}"})
             else:
-                line = JobLine.of(job, State.FAILED, made[0] if made else None, problem)
+                line = JobLine.of(job, JobStatus.FAILED, made[0] if made else None, problem)
         elif following:
             self.waiting.insert(0, following)
         self._report(line, watcher)

@@ -25,7 +25,7 @@ from playproof.play.kind import PlayOptions, play_request
 from playproof.play.request import KIND as PLAY
 from playproof.play.request import PlayRequest
 from playproof.runs.records import Record
-from playproof.sweep.options import MARATHON, ONE_SHOT, OURS, Judging, Options
+from playproof.sweep.options import MARATHON, ONE_SHOT, OURS, JobOptions, JudgeTable
 
 # These may name a file or a folder, beside the sweep's own file.
 FILES = ("task", "level", "agent", "requirements")
@@ -39,7 +39,7 @@ INCIDENTAL = {
 UNRECORDED = {"base_url", "decider_url", "mounts", "memory_mb", "processes", "review_every", "attended"}
 
 
-class Terms(Record):
+class ResolvedJob(Record):
     """What a job comes to, once its options are resolved."""
 
     minutes: float | None = None
@@ -66,10 +66,10 @@ class Job(Record):
 
     model_config = ConfigDict(ser_json_bytes="base64")
 
-    options: Options
+    options: JobOptions
     """As they were written, with any that do nothing for this job."""
     seed: int
-    judge: Judging | None
+    judge: JudgeTable | None
     who: str
     case: str
     files: dict[str, bytes] = {}
@@ -80,7 +80,7 @@ class Job(Record):
     """As `files`, for those that the judge's and the marathon's tables name."""
     beside: Path = Path()
     """The folder of the sweep's file."""
-    terms: Terms = Terms()
+    terms: ResolvedJob = ResolvedJob()
     judging: str | None = None
     """Once the job is built and only its judge is left, the id of the run to judge."""
 
@@ -153,7 +153,7 @@ class Job(Record):
                 table_files |= _read_files(key, beside / Path(given).expanduser())
         return self.model_copy(update={"files": files, "table_files": table_files, "beside": beside.resolve()})
 
-    def unpack(self, folder: Path) -> tuple[Options, Judging | None]:
+    def unpack(self, folder: Path) -> tuple[JobOptions, JudgeTable | None]:
         """Writes its files out, and gives its options and its judge with their new paths."""
         options = self.options.in_effect()
         moved: dict[str, dict[str, object]] = {"": {}, "marathon": {}, "judge": {}}
@@ -188,15 +188,15 @@ class Job(Record):
             (options, judge), settings = self.unpack(Path(folder)), self.settings(Path(folder))
             rubric = choose_rubric(judge.rubric) if judge and judge.rubric and judge.rubric != NO_RUBRIC else None
             if self.kind == PLAY:
-                request = play_request(play_order(options), settings)
+                request = play_request(play_options(options), settings)
                 minutes, max_cost = None, options.max_cost
             elif self.kind == MARATHON:
-                request = marathon_request(marathon_order(options), settings)
+                request = marathon_request(marathon_options(options), settings)
                 minutes, max_cost = request.stop.minutes, request.stop.max_cost
                 models += [request.judge, *request.panel]
                 unrecorded.add("context")
             else:
-                request = build_request(build_order(options), settings)
+                request = build_request(build_options(options), settings)
                 minutes, max_cost = request.limits.minutes, request.limits.cost
         asked = json.loads(request.model_dump_json().replace(folder, ""))
         endpoints = [locate(model.model, model.base_url) for model in models]
@@ -204,7 +204,7 @@ class Job(Record):
             endpoints.append(locate(options.decider, options.decider_url))
         judge_endpoint = locate(judge.model, judge.base_url) if judge else None
         helpers = [model.model for model in models[1:] if model.model != options.model]
-        terms = Terms(
+        terms = ResolvedJob(
             minutes=minutes,
             max_cost=max_cost,
             models=tuple(models),
@@ -239,12 +239,12 @@ def _read_files(key: str, path: Path) -> dict[str, bytes]:
     return {f"{key}/{top}" if it == path else f"{key}/{top}/{it.name}": it.read_bytes() for it in found}
 
 
-def play_order(options: Options) -> PlayOptions:
+def play_options(options: JobOptions) -> PlayOptions:
     named = options.model_dump(include={"player", "difficulty", "monsters", "observation", "decisions", "tools"})
     return PlayOptions(options.level or "", **named)
 
 
-def build_order(options: Options) -> BuildOptions:
+def build_options(options: JobOptions) -> BuildOptions:
     return BuildOptions(
         options.prompt,
         options.task,
@@ -256,6 +256,6 @@ def build_order(options: Options) -> BuildOptions:
     )
 
 
-def marathon_order(options: Options) -> MarathonOrder:
+def marathon_options(options: JobOptions) -> MarathonOrder:
     given = options.model_dump(include={"prompt", "task", "requirements", "mounts"})
     return validate(given | options.marathon, MarathonOrder, "'marathon'")

@@ -26,7 +26,7 @@ OF_BUILDS = (
 )
 
 
-class Judging(Strict):
+class JudgeTable(Strict):
     """The [judge] table of a sweep's file."""
 
     model: str
@@ -38,7 +38,7 @@ class Judging(Strict):
     tester_turns: int = Field(default=TESTER_TURNS, ge=0)
 
 
-class Options(Settings):
+class JobOptions(Settings):
     """The options of one job, which are named as the flags of `build` and `play` are."""
 
     task: str | None = None

@@ -13,9 +13,9 @@ from playproof.config.settings import Settings
 from playproof.config.trust import require_trust
 from playproof.errors import UsageError
 from playproof.play.doom.missions.library import SEASONS
-from playproof.sweep.distinct import Cell, distinct_jobs
+from playproof.sweep.distinct import GridCell, distinct_jobs
 from playproof.sweep.jobs import Job, digest
-from playproof.sweep.options import Judging, Options
+from playproof.sweep.options import JobOptions, JudgeTable
 
 SHIPPED = Path(__file__).with_name("shipped")
 MOST_JOBS = 100_000
@@ -39,7 +39,7 @@ class SweepFile(Strict):
     per_server: int = Field(default=1, ge=1)
     retries: int = Field(default=2, ge=0, le=10)
     total_cost: float | None = Field(default=None, gt=0)
-    judge: Judging | None = None
+    judge: JudgeTable | None = None
     grid: dict[str, Annotated[list[Any], Field(min_length=1)]] = {}
     entrants: Annotated[list[dict[str, Any]], Field(min_length=1)] = [{}]
 
@@ -62,12 +62,12 @@ def read_plan(given: str, settings: Settings) -> SweepPlan:
     if path.stat().st_size > LARGEST_FILE:
         raise UsageError(f"{path} is larger than {LARGEST_FILE:,} bytes, which is the limit for a sweep's file.")
     written = parse_toml(read_text(path), str(path))
-    known = {*SweepFile.model_fields, *Options.model_fields}
+    known = {*SweepFile.model_fields, *JobOptions.model_fields}
     for key in written:
         if key not in known:
             raise UsageError(f"{path}: unknown setting '{key}'. {suggest(key, known)}")
     _check_seeds(path, written.get("seeds", 1))
-    shared = {key: value for key, value in written.items() if key in Options.model_fields}
+    shared = {key: value for key, value in written.items() if key in JobOptions.model_fields}
     file = validate({key: value for key, value in written.items() if key not in shared}, SweepFile, str(path))
     if given not in shipped:
         require_trust(path, written)
@@ -93,22 +93,22 @@ def _check_seeds(path: Path, seeds: object) -> None:
         raise UsageError(f"{path}: 'seeds' cannot be {seeds!r}. Give a count from 1, or a list such as [4, 7].")
 
 
-def _cells(path: Path, file: SweepFile, settings: Mapping[str, Any], shared: Mapping[str, Any]) -> Iterator[Cell]:
+def _cells(path: Path, file: SweepFile, settings: Mapping[str, Any], shared: Mapping[str, Any]) -> Iterator[GridCell]:
     count = len(file.entrants)
     for values in file.grid.values():
         if (count := count * len(values)) > MOST_JOBS:
             raise UsageError(f"{path} has more than {MOST_JOBS:,} jobs, which is the limit.")
-    validate(shared, Options, str(path))
+    validate(shared, JobOptions, str(path))
     for key, values in file.grid.items():
         for value in values:
-            validate({key: value}, Options, f"{path}, [grid]")
+            validate({key: value}, JobOptions, f"{path}, [grid]")
     for (number, entrant), cell in product(enumerate(file.entrants, 1), product(*file.grid.values())):
         source = f"{path}, entrant {number}" if entrant or number > 1 else str(path)
         for key in entrant:
             if key in file.grid:
                 raise UsageError(f"{source}: '{key}' is in [grid] too. Keep one of the two.")
         gridded = dict(zip(file.grid, cell, strict=True))
-        options = validate({**settings, **shared, **gridded, **entrant}, Options, source)
+        options = validate({**settings, **shared, **gridded, **entrant}, JobOptions, source)
         places = ((str(path), shared), (f"{path}, [grid]", gridded), (source, entrant))
         written = [(place, key) for place, keys in places for key in keys]
         choices = [source, *(f"{path}, [grid]: {_option_text(file, key, value)}" for key, value in gridded.items())]
@@ -125,7 +125,7 @@ def _cells(path: Path, file: SweepFile, settings: Mapping[str, Any], shared: Map
                 case=digest([level, *(getattr(options, key) for key in CASE)]),
             )
             try:
-                yield Cell(job.with_files(path.parent).checked(), written, choices)
+                yield GridCell(job.with_files(path.parent).checked(), written, choices)
             except UsageError as error:
                 raise UsageError(f"{source}: {error}") from None
 

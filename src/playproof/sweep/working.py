@@ -22,14 +22,14 @@ from playproof.results.subjects import find_subject
 from playproof.runs.folder import HEADER, Run
 from playproof.runs.records import Event
 from playproof.sweep.budget import AllowanceSpentError
-from playproof.sweep.jobs import Job, build_order, marathon_order, play_order
-from playproof.sweep.options import MARATHON, Judging, Options
+from playproof.sweep.jobs import Job, build_options, marathon_options, play_options
+from playproof.sweep.options import MARATHON, JobOptions, JudgeTable
 
 # A job keeps to its own limits.
 UNLIMITED = ProcessLimits(seconds=math.inf, silence_seconds=math.inf, memory_bytes=2**62)
 # `resume` keeps an episode's cap unless it is given another, so this stands for one that the file no longer has.
 NO_CAP = 1e9
-ORDERS = {"play": play_order, "build": build_order, MARATHON: marathon_order}
+ORDERS = {"play": play_options, "build": build_options, MARATHON: marathon_options}
 
 
 @dataclass(frozen=True)
@@ -112,7 +112,7 @@ def work(given: tuple[Order, Path], send: Send) -> None:
         raise AllowanceSpentError from None
 
 
-def _make(job: Job, options: Options, begun: Run | None, settings: Settings, meter: _Meter) -> None:
+def _make(job: Job, options: JobOptions, begun: Run | None, settings: Settings, meter: _Meter) -> None:
     if begun:
         cap = None
         if job.kind == "play":
@@ -124,7 +124,7 @@ def _make(job: Job, options: Options, begun: Run | None, settings: Settings, met
         finish_marathon(runs_in(settings.runs)[0], settings, meter, settings.base_url)
 
 
-def _judge(built: Path, asked: Judging, begun: Run | None, settings: Settings, meter: _Meter) -> None:
+def _judge(built: Path, asked: JudgeTable, begun: Run | None, settings: Settings, meter: _Meter) -> None:
     local = settings.model_dump(include={"runs", "cache", "chromium", "input", "seed", "timeout"})
     settings = Settings(**local, model=asked.model, base_url=asked.base_url, effort=asked.effort)
     if begun:

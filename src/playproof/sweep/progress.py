@@ -17,7 +17,7 @@ from playproof.runs.records import Event, ProofCount, RunStatus
 from playproof.sweep.jobs import Job
 
 
-class State(StrEnum):
+class JobStatus(StrEnum):
     """The status of a job."""
 
     DONE = "done"
@@ -33,14 +33,14 @@ class JobLine(Event):
     TYPE = "sweep.job"
     id: str
     name: str
-    status: State
+    status: JobStatus
     run: Path | None = None
     requirements: ProofCount | None = None
     score: float | None = None
     detail: str = ""
 
     @classmethod
-    def of(cls, job: Job, status: State, run: Run | None = None, detail: str = "") -> Self:
+    def of(cls, job: Job, status: JobStatus, run: Run | None = None, detail: str = "") -> Self:
         score = run.scores()[-1] if run and run.scores() else None
         return cls(
             id=job.id,
@@ -64,7 +64,7 @@ class JobLine(Event):
 
 
 @dataclass(frozen=True)
-class Standing:
+class JobProgress:
     """How far a job has got, and what is to be done for it next."""
 
     line: JobLine
@@ -83,18 +83,18 @@ class Standing:
             judged = {_judged(run, job) for run in judges}
             unjudged = [run for run in results if run.id not in judged]
             if job.judge and unjudged:
-                line = JobLine.of(job, State.WAITING, unjudged[-1], "It is still to be judged.")
+                line = JobLine.of(job, JobStatus.WAITING, unjudged[-1], "It is still to be judged.")
                 return cls(line, job.model_copy(update={"judging": unjudged[-1].id}))
-            return cls(JobLine.of(job, State.DONE, results[-1]), None)
+            return cls(JobLine.of(job, JobStatus.DONE, results[-1]), None)
         last = own[-1] if own else None
         if last and statuses[last.id] is RunStatus.RUNNING:
-            return cls(JobLine.of(job, State.WAITING, last, "Another process is going on with it."), None)
+            return cls(JobLine.of(job, JobStatus.WAITING, last, "Another process is going on with it."), None)
         if not last or statuses[last.id] is not RunStatus.INTERRUPTED:
-            return cls(JobLine.of(job, State.WAITING), job)
+            return cls(JobLine.of(job, JobStatus.WAITING), job)
         cap = job.terms.max_cost
         if cap and stopped_by_cap(last) and cap <= (current_cap(last) or 0):
-            return cls(JobLine.of(job, State.CAPPED, last, last.ending().detail), None)
-        return cls(JobLine.of(job, State.WAITING), job, last)
+            return cls(JobLine.of(job, JobStatus.CAPPED, last, last.ending().detail), None)
+        return cls(JobLine.of(job, JobStatus.WAITING), job, last)
 
 
 def _status(run: Run) -> RunStatus:
