@@ -7,16 +7,13 @@ from os import PathLike, fspath
 from pathlib import Path
 
 from playproof.build.result import BuildResult
-from playproof.check.kind import Extras, check_games
-from playproof.check.results import CheckRequest, CheckResult, Shortened, Status
-from playproof.config.datafiles import validate
+from playproof.check.kind import Extras, check_games, check_request
+from playproof.check.results import CheckResult, Shortened, Status
 from playproof.config.settings import load_settings
 from playproof.errors import HarnessError, PlayproofError, UsageError
 from playproof.play.result import PlayResult
 from playproof.proofs.status import ProofStatus, RequirementStatus
 from playproof.runs.listing import RunSummary, list_runs
-from playproof.scenario.parser import scenario_files
-from playproof.suites.table import ALL_CHECK_IDS
 
 __all__ = [
     "BuildResult",
@@ -33,6 +30,8 @@ Place = str | PathLike[str]
 
 
 class CheckReport(CheckResult):
+    """What `check_game` returns: the verdicts, with the run that holds their evidence."""
+
     run: Path
     game: str
     seed: int
@@ -77,19 +76,17 @@ def check_game(
     settings = load_settings(
         runs=runs, seed=seed, input=input, label=label, model=model, base_url=base_url, effort=effort
     )
-    places = [scenarios] if isinstance(scenarios, str | PathLike) else scenarios
     asked = {
         "game": fspath(game),
-        "suite": None if suite == "none" else suite,
-        "skip": list(ALL_CHECK_IDS) if suite == "none" else _words(skip),
-        "scenarios": [str(file) for given in places for file in scenario_files(Path(given))],
+        "suite": suite,
+        "skip": _words(skip),
+        "scenarios": [scenarios] if isinstance(scenarios, str | PathLike) else scenarios,
         "query": query,
         "awkward": awkward,
-        "allow_hosts": [host.lower() for host in _words(allow_hosts)],
-        **settings.model_dump(include={"seed", "input", "label"}),
+        "allow_hosts": _words(allow_hosts),
     }
     extras = Extras(shrink, Path(requirements) if requirements else None)
-    [checked] = check_games([validate(asked, CheckRequest, "check_game")], settings, None, extras)
+    [checked] = check_games([check_request(asked, settings, "check_game")], settings, None, extras)
     result = checked.result
     problems = [f"{it.id}: {it.detail}" for it in (*result.checks, *result.scenarios) if it.status is not Status.PASS]
     problems += [f"{it.id}: {it.detail}" for it in checked.requirements if it.status is not ProofStatus.PROVED]
@@ -158,13 +155,13 @@ def play_level(
 
     if model and player not in (None, "model"):
         raise UsageError("Give model or player, not both.")
-    order = PlayOptions(
+    options = PlayOptions(
         fspath(level), player, Path(wad) if wad else None, difficulty, monsters, observation, decisions, tools
     )
     settings = load_settings(
         model=model, base_url=base_url, effort=effort, max_cost=max_cost, seed=seed, label=label, runs=runs
     )
-    return start_play(order, settings)
+    return start_play(options, settings)
 
 
 @_our_errors()

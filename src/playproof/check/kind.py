@@ -1,10 +1,11 @@
 """The check as a kind of run: checks games, each in a run of its own, and says whether they are good enough."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from pydantic import JsonValue
 
@@ -16,6 +17,7 @@ from playproof.check.results import CheckRequest, CheckResult, Shortened, Status
 from playproof.check.runner import GAME_FOLDER, read_request, run_check
 from playproof.check.summary import CheckedGame as CheckedGame
 from playproof.check.summary import summary
+from playproof.config.datafiles import validate
 from playproof.config.settings import Settings
 from playproof.errors import UsageError
 from playproof.lifecycle.kind import Brief, RunKind
@@ -25,7 +27,7 @@ from playproof.runs.listing import find_run
 from playproof.runs.records import score_text
 from playproof.runs.writer import RunWriter, Watcher
 from playproof.scenario.notes import notes_beside, read_notes
-from playproof.scenario.parser import SUFFIX
+from playproof.scenario.parser import SUFFIX, scenario_files
 from playproof.scenario.playback import GameSetup
 from playproof.scenario.shrinking import shrink
 from playproof.suites.scenarios import game_setup
@@ -80,6 +82,16 @@ def read_baseline(name: str, settings: Settings) -> CheckResult:
     raise UsageError(
         f"{run.path} is not a finished check, so it cannot be a baseline. `playproof runs` lists the runs."
     )
+
+
+def check_request(asked: Mapping[str, Any], settings: Settings, source: str) -> CheckRequest:
+    """A request from a user's arguments, in which the suite may be "none" and a scenario may be a folder of them."""
+    values = {**settings.model_dump(include={"seed", "input", "label"}), **asked}
+    values["scenarios"] = [str(file) for given in asked["scenarios"] for file in scenario_files(Path(given))]
+    values["allow_hosts"] = [host.lower() for host in asked["allow_hosts"]]
+    if asked["suite"] == "none":
+        values |= {"suite": None, "skip": list(ALL_CHECK_IDS)}
+    return validate(values, CheckRequest, source)
 
 
 def check_games(

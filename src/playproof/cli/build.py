@@ -8,14 +8,6 @@ from typer import Argument, Option
 from playproof.cli import options
 from playproof.errors import UsageError
 
-Minutes = Annotated[float | None, Option("--minutes", help="The limit of active time.", show_default="the task's")]
-MaxTurns = Annotated[int | None, Option("--max-turns", help="The limit of requests to the model.")]
-MaxCost = Annotated[float | None, Option("--max-cost", metavar="DOLLARS", help="The limit of cost.")]
-Timeout = Annotated[
-    float | None,
-    Option("--timeout", metavar="SECONDS", help="How long the model's server may be silent.", show_default="1800"),
-]
-
 
 def build(
     prompt: Annotated[str | None, Argument(help="What to build, unless --task says.")] = None,
@@ -38,24 +30,24 @@ def build(
             show_default="--model",
         ),
     ] = None,
-    minutes: Minutes = None,
-    max_turns: MaxTurns = None,
-    max_cost: MaxCost = None,
+    minutes: options.Minutes = None,
+    max_turns: options.MaxTurns = None,
+    max_cost: options.MaxCost = None,
     blind: Annotated[bool, Option("--blind", help="Never show the agent the checks that score it.")] = False,
-    rules: Annotated[list[str] | None, Option("--rules", metavar="NAMES", help="all, none, or only these.")] = None,
-    without: Annotated[list[str] | None, Option("--without", metavar="NAME", help="Switch a rule off.")] = None,
-    decider: Annotated[str | None, Option(help="rules, fixed:LEVEL, PROVIDER/NAME or server:NAME.")] = None,
-    decider_url: Annotated[str | None, Option(metavar="URL", help="The address of the decider's server.")] = None,
+    rules: options.Rules = None,
+    without: options.Without = None,
+    decider: options.Decider = None,
+    decider_url: options.DeciderUrl = None,
     base_url: options.BaseUrl = None,
     effort: options.Effort = None,
-    timeout: Timeout = None,
-    context: Annotated[int | None, Option(metavar="TOKENS", help="The context, if not all of the server's.")] = None,
-    max_tokens: Annotated[int | None, Option(help="The longest reply.")] = None,
-    temperature: Annotated[float | None, Option(help="For sampling; the server's own unless given.")] = None,
-    top_p: Annotated[float | None, Option(help="For sampling; the server's own unless given.")] = None,
-    allow_network: Annotated[bool, Option("--allow-network", help="Let commands reach the network.")] = False,
-    mount: Annotated[list[Path] | None, Option(metavar="DIR", help="Let commands read and run this too.")] = None,
-    unconfined: Annotated[bool, Option("--unconfined", help="Run the model's commands with no sandbox.")] = False,
+    timeout: options.Timeout = None,
+    context: options.Context = None,
+    max_tokens: options.MaxTokens = None,
+    temperature: options.Temperature = None,
+    top_p: options.TopP = None,
+    allow_network: options.AllowNetwork = False,
+    mount: options.Mounts = None,
+    unconfined: options.Unconfined = False,
     seed: options.Seed = None,
     label: options.Label = None,
     input: options.Input = None,

@@ -38,34 +38,26 @@ def check(
     as_json: options.Json = False,
 ) -> None:
     """Play-test games with a real mouse and keyboard."""
-    from playproof.check.kind import Extras, PassMark, check_games, read_baseline
-    from playproof.check.results import CheckRequest
+    from playproof.check.kind import Extras, PassMark, check_games, check_request, read_baseline
     from playproof.check.summary import headline, summary
     from playproof.cli.output import print_json, print_lines, progress, say
-    from playproof.config.datafiles import validate
     from playproof.config.settings import load_settings
     from playproof.results.junit import write_junit
-    from playproof.scenario.parser import scenario_files
-    from playproof.suites.table import ALL_CHECK_IDS
 
     settings = load_settings(
         runs=runs, seed=seed, input=input, label=label, model=model, base_url=base_url, effort=effort
     )
-    shared = {
-        "suite": None if suite == "none" else suite,
-        "input": settings.input,
-        "label": settings.label,
-        "skip": list(ALL_CHECK_IDS)
-        if suite == "none"
-        else [name.strip() for names in skip or () for name in names.split(",")],
-        "scenarios": [str(file) for given in scenario or () for file in scenario_files(given)],
+    asked = {
+        "suite": suite,
+        "skip": [name.strip() for names in skip or () for name in names.split(",")],
+        "scenarios": scenario or (),
         "query": query,
         "awkward": awkward,
-        "allow_hosts": [host.lower() for host in allow_host or ()],
+        "allow_hosts": allow_host or (),
     }
-    worlds = [shared | {"game": game, "seed": settings.seed + n} for game in games for n in range(seeds)]
-    requests = [validate(world, CheckRequest, "The command line") for world in worlds]
-    bar = PassMark(min_score, read_baseline(baseline, settings) if baseline else None)
+    worlds = [asked | {"game": game, "seed": settings.seed + n} for game in games for n in range(seeds)]
+    requests = [check_request(world, settings, "The command line") for world in worlds]
+    pass_mark = PassMark(min_score, read_baseline(baseline, settings) if baseline else None)
     checks = []
     with progress() as watcher:
         for checked in check_games(requests, settings, watcher, Extras(shrink, requirements)):
@@ -76,10 +68,10 @@ def check(
         print_json([as_value(checked) for checked in checks] if len(checks) > 1 else as_value(checks[0]))
     else:
         for checked in checks:
-            print_lines(summary(checked, bar.shortfalls(checked.result) + checked.unproved))
+            print_lines(summary(checked, pass_mark.shortfalls(checked.result) + checked.unproved))
     if junit:
         write_junit(junit, checks)
-    raise Exit(int(any(bar.shortfalls(checked.result) or checked.unproved for checked in checks)))
+    raise Exit(int(any(pass_mark.shortfalls(checked.result) or checked.unproved for checked in checks)))
 
 
 def as_value(checked: "CheckedGame") -> dict[str, object]:

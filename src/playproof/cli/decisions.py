@@ -15,7 +15,6 @@ Deciders = Annotated[
     list[str] | None,
     Option("--decider", metavar="DECIDER", help="fixed:LEVEL, server:MODEL or provider/name. May be repeated."),
 ]
-DeciderUrl = Annotated[str | None, Option("--decider-url", metavar="URL", help="The address of the decider's server.")]
 Cases = Annotated[list[Path] | None, Option("--cases", metavar="FILE", help="Your own cases. May be repeated.")]
 Timeout = Annotated[float | None, Option("--timeout", metavar="SECONDS", help="For each answer.", show_default="10")]
 
@@ -41,7 +40,7 @@ def export(names: RunNames = None, runs: options.Runs = None, as_json: options.J
 @decisions.command("eval")
 def compare(
     deciders: Deciders = None,
-    decider_url: DeciderUrl = None,
+    decider_url: options.DeciderUrl = None,
     cases: Cases = None,
     timeout: Timeout = None,
     runs: options.Runs = None,

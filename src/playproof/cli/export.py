@@ -6,7 +6,6 @@ from typing import Annotated
 from typer import Argument, Option
 
 from playproof.cli import options
-from playproof.cli.leaderboard import Era, RunNames
 from playproof.errors import UsageError
 
 USUAL_NAMES = {
@@ -23,11 +22,11 @@ USUAL_NAMES = {
 
 def export(
     form: Annotated[str, Argument(metavar="FORM", help=f"One of: {', '.join(USUAL_NAMES)}.")],
-    names: RunNames = None,
+    names: options.RunNames = None,
     out: Annotated[
         Path | None, Option(metavar="PATH", help="Where to write it.", show_default="a name of its own")
     ] = None,
-    era: Era = None,
+    era: options.Era = None,
     with_missions: Annotated[
         bool, Option("--with-missions", help="In a bundle, keep each mission's source, which gives it away.")
     ] = False,

@@ -6,7 +6,6 @@ from typing import Annotated, Literal
 from typer import Argument, Option
 
 from playproof.cli import options
-from playproof.cli.build import Timeout
 from playproof.suites import SUITE_NAMES
 
 Judged = Annotated[str, Argument(metavar="GAME|RUN", help="A folder, page or URL; or a check, build or marathon.")]
@@ -37,7 +36,7 @@ def judge(
     suite: Annotated[Literal[SUITE_NAMES] | None, Option(help="The kind of game, if no rubric says.")] = None,  # type: ignore[valid-type]
     base_url: options.BaseUrl = None,
     effort: options.Effort = None,
-    timeout: Timeout = None,
+    timeout: options.Timeout = None,
     seed: options.Seed = None,
     label: options.Label = None,
     input: options.Input = None,

@@ -3,17 +3,14 @@
 import gc
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
 from playproof.cli import options
 
-RunNames = Annotated[list[str] | None, Argument(metavar="[RUN]...", help="Ids or paths.", show_default="all runs")]
-Era = Annotated[str | None, Option("--era", metavar="ID|NAME", help="Only this era: its id, or part of its name.")]
-
 
 def leaderboard(
-    names: RunNames = None,
-    era: Era = None,
+    names: options.RunNames = None,
+    era: options.Era = None,
     details: Annotated[bool, Option("--details", help="Add each check's pass rate and each level's score.")] = False,
     runs: options.Runs = None,
     as_json: options.Json = False,

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option, Typer
 
 from playproof.cli import options
-from playproof.cli.build import Timeout
 from playproof.cli.judge import By, Panel, Requirements, RubricName, Seats, TesterTurns
 
 if TYPE_CHECKING:
@@ -67,7 +66,7 @@ def start(
     decider_url: options.DeciderUrl = None,
     base_url: options.BaseUrl = None,
     effort: options.Effort = None,
-    timeout: Timeout = None,
+    timeout: options.Timeout = None,
     context: options.Context = None,
     max_tokens: options.MaxTokens = None,
     temperature: options.Temperature = None,
@@ -112,7 +111,7 @@ def resume(
     min_forecast: MinForecast = None,
     base_url: options.BaseUrl = None,
     max_tokens: options.MaxTokens = None,
-    timeout: Timeout = None,
+    timeout: options.Timeout = None,
     runs: options.Runs = None,
     as_json: options.Json = False,
 ) -> None:
@@ -207,7 +206,7 @@ def pause(run: Marathon = None, runs: options.Runs = None, as_json: options.Json
 def finish(
     run: Marathon = None,
     base_url: options.BaseUrl = None,
-    timeout: Timeout = None,
+    timeout: options.Timeout = None,
     runs: options.Runs = None,
     as_json: options.Json = False,
 ) -> None:

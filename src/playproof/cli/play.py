@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from playproof.cli import options
-from playproof.cli.build import Timeout
 from playproof.errors import UsageError
 
 if TYPE_CHECKING:
@@ -35,10 +34,10 @@ def play(
     ] = None,
     base_url: options.BaseUrl = None,
     effort: options.Effort = None,
-    timeout: Timeout = None,
-    max_tokens: Annotated[int | None, Option(help="The longest reply.")] = None,
-    temperature: Annotated[float | None, Option(help="For sampling; the server's own unless given.")] = None,
-    top_p: Annotated[float | None, Option(help="For sampling; the server's own unless given.")] = None,
+    timeout: options.Timeout = None,
+    max_tokens: options.MaxTokens = None,
+    temperature: options.Temperature = None,
+    top_p: options.TopP = None,
     seed: options.Seed = None,
     label: options.Label = None,
     runs: options.Runs = None,

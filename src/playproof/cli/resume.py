@@ -5,19 +5,18 @@ from typing import Annotated
 from typer import Argument
 
 from playproof.cli import options
-from playproof.cli.build import MaxCost, MaxTurns, Minutes, Timeout
 
 RunName = Annotated[str, Argument(metavar="RUN", help="A run's id, or its folder.")]
 
 
 def resume(
     run: RunName,
-    minutes: Minutes = None,
-    max_turns: MaxTurns = None,
-    max_cost: MaxCost = None,
+    minutes: options.Minutes = None,
+    max_turns: options.MaxTurns = None,
+    max_cost: options.MaxCost = None,
     base_url: options.BaseUrl = None,
     max_tokens: options.MaxTokens = None,
-    timeout: Timeout = None,
+    timeout: options.Timeout = None,
     runs: options.Runs = None,
     as_json: options.Json = False,
 ) -> None:

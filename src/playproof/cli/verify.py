@@ -6,8 +6,6 @@ from typing import TYPE_CHECKING
 from typer import Exit
 
 from playproof.cli import options
-from playproof.cli.leaderboard import RunNames
-from playproof.cli.serve import AllowHosts
 from playproof.errors import UsageError
 
 if TYPE_CHECKING:
@@ -17,7 +15,10 @@ WORDS = {True: "ok", False: "fail", None: "skipped"}
 
 
 def verify(
-    names: RunNames = None, allow_host: AllowHosts = None, runs: options.Runs = None, as_json: options.Json = False
+    names: options.RunNames = None,
+    allow_host: options.AllowHosts = None,
+    runs: options.Runs = None,
+    as_json: options.Json = False,
 ) -> None:
     """Play runs or a bundle again, with no model, and say whether each score holds."""
     from tempfile import TemporaryDirectory
@@ -43,7 +44,7 @@ def verify(
 
 
 def rescore(
-    names: RunNames = None,
+    names: options.RunNames = None,
     model: options.ModelName = None,
     base_url: options.BaseUrl = None,
     effort: options.Effort = None,

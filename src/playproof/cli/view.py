@@ -1,5 +1,8 @@
 """`playproof view`."""
 
+import sys
+import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -10,7 +13,7 @@ from playproof.cli import options
 
 def view(
     run: Annotated[str | None, Argument(metavar="[RUN]", help="Open this run's page first.")] = None,
-    port: Annotated[int, Option("--port", min=0, max=65535, help="0 takes any free port.")] = 0,
+    port: options.Port = 0,
     open_browser: Annotated[bool, Option("--open/--no-open", help="Open the site in your browser.")] = True,
     runs: options.Runs = None,
     as_json: options.Json = False,
@@ -30,22 +33,26 @@ def view(
 
 
 def show_site(runs: Path, path: str, *, port: int, open_browser: bool, as_json: bool) -> None:
-    import sys
-    import time
-    import webbrowser
-    from contextlib import suppress
-
-    from playproof.cli.output import print_json, say
     from playproof.config.settings import load_settings
     from playproof.viewer.serving import serving
 
-    with serving(runs, load_settings().cache, port) as address, suppress(KeyboardInterrupt):
+    with serving(runs, load_settings().cache, port) as address:
+        wait_for_ctrl_c(address + path, {}, open_browser=open_browser, as_json=as_json)
+
+
+def wait_for_ctrl_c(url: str, more: dict[str, object], *, open_browser: bool, as_json: bool) -> None:
+    """Says where a page is served, and waits. `more` is printed with the address in JSON."""
+    import webbrowser
+
+    from playproof.cli.output import print_json, say
+
+    with suppress(KeyboardInterrupt):
         if as_json:
-            print_json({"url": address + path})
+            print_json(more | {"url": url})
         else:
-            say(f"Serving {address}{path} until Ctrl-C.")
+            say(f"Serving {url} until Ctrl-C.")
         sys.stdout.flush()
         if open_browser:
-            webbrowser.open(address + path)
+            webbrowser.open(url)
         while True:
             time.sleep(60)

@@ -30,6 +30,8 @@ Commas = BeforeValidator(_listed)
 
 
 class Settings(Strict):
+    """All that a flag, a PLAYPROOF_ variable or `playproof.toml` can set."""
+
     runs: UserPath = Path("runs")
     cache: UserPath = Field(default_factory=lambda: user_cache_path("playproof"))
     chromium: UserPath | None = None
@@ -86,7 +88,8 @@ def _environment() -> dict[str, str]:
     # These are read where they are used, and never from a file.
     for name in ("debug", "public_packages", "shared_folders"):
         given.pop(name, None)
-    for name in given.keys() - Settings.model_fields.keys():
+    if unknown := given.keys() - Settings.model_fields.keys():
+        name = min(unknown)
         raise UsageError(
             f"The environment variable {PREFIX}{name.upper()} names no setting. {suggest(name, Settings.model_fields)}"
         )

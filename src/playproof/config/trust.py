@@ -21,6 +21,8 @@ from playproof.errors import UsageError
 
 
 class PermissionKind(StrEnum):
+    """What a permission allows, in the words that the user is shown."""
+
     PROGRAM = "runs a program"
     ADDRESS = "sends requests to this address, and perhaps a key"
     NETWORK = "opens your network to a game or to a model's commands"
@@ -50,6 +52,8 @@ PASSWORD_OR_QUERY = re.compile(r"(?<=://)[^/\s]*(?=@)|(?<=\?)\S+")
 
 @dataclass(frozen=True)
 class Permission:
+    """One setting, with its value, that only the user may allow."""
+
     key: str
     value: str | bool
     kind: PermissionKind

@@ -33,6 +33,8 @@ AS_ROOT = (
 
 
 class Health(StrEnum):
+    """How well a part of Playproof works on this machine."""
+
     OK = "ok"
     WARNING = "warning"
     """Something works less well, or one kind of run does not."""
@@ -40,6 +42,8 @@ class Health(StrEnum):
 
 
 class DoctorFinding(Record):
+    """What came of trying one part."""
+
     id: str
     status: Health
     detail: str
@@ -57,8 +61,10 @@ def diagnose(settings: Settings) -> Iterator[DoctorFinding]:
     else:
         yield DoctorFinding(id="system", status=Health.OK, detail="Every system package is installed.")
     yield _try("runs", Health.MISSING, lambda: _runs_folder(settings.runs))
-    yield (browser := _try("browser", Health.MISSING, lambda: _browser(settings)))
-    yield (sandbox := _try("sandbox", Health.MISSING if sys.platform == "linux" else Health.WARNING, _sandbox))
+    browser = _try("browser", Health.MISSING, lambda: _browser(settings))
+    yield browser
+    sandbox = _try("sandbox", Health.MISSING if sys.platform == "linux" else Health.WARNING, _sandbox)
+    yield sandbox
     if Health.MISSING in (browser.status, sandbox.status) and (denied := namespaces.find_denied(settings.chromium)):
         yield DoctorFinding(id="namespaces", status=Health.MISSING, detail=namespaces.explain(denied))
     elif not is_sandboxed():
@@ -89,7 +95,7 @@ def _browser(settings: Settings) -> str:
         request = CheckRequest(game=str(write_game(Path(folder, "game"))), suite="voxel", skip=skip)
         with start_run(Path(folder), "check", "doctor", request) as run:
             result = run_check(run, request, settings)
-    for verdict in (each for each in result.checks if each.status is not Status.PASS):
+    if verdict := next((each for each in result.checks if each.status is not Status.PASS), None):
         raise HarnessError(
             f"The browser starts, but the reference game fails `{verdict.id}` in it: {verdict.detail} "
             "Name another Chromium with PLAYPROOF_CHROMIUM."

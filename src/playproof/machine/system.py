@@ -17,6 +17,8 @@ from playproof.browser.chromium import system_chromiums
 
 @dataclass(frozen=True)
 class SystemPart:
+    """A program or a font that comes from the operating system."""
+
     name: str
     present: Callable[[], object]
     packages: dict[str, str]
@@ -64,7 +66,9 @@ LINUX_PARTS = (
         lambda: shutil.which("Xvfb"),
         _packages("xvfb", "xorg-x11-server-Xvfb", "xorg-server-xvfb", "xorg-x11-server-Xvfb"),
     ),
-    SystemPart("bubblewrap", lambda: shutil.which("bwrap"), _packages(*["bubblewrap"] * 4)),
+    SystemPart(
+        "bubblewrap", lambda: shutil.which("bwrap"), _packages("bubblewrap", "bubblewrap", "bubblewrap", "bubblewrap")
+    ),
     *FONTS,
 )
 INSTALL = {
@@ -77,6 +81,8 @@ INSTALL = {
 
 @dataclass(frozen=True)
 class InstallPlan:
+    """What is missing, and the shell commands that install it."""
+
     missing: tuple[str, ...]
     as_root: str
     as_user: str
@@ -84,7 +90,9 @@ class InstallPlan:
     @property
     def command(self) -> str:
         """One line for a shell. It is empty where the package manager is not one that we know."""
-        as_root = self.as_root and (self.as_root if os.geteuid() == 0 else f"sudo sh -c {shlex.quote(self.as_root)}")
+        as_root = self.as_root
+        if as_root and os.geteuid() != 0:
+            as_root = f"sudo sh -c {shlex.quote(as_root)}"
         return " && ".join(filter(None, (as_root, self.as_user)))
 
 
@@ -97,7 +105,8 @@ def plan() -> InstallPlan:
     playwright = f"{shlex.quote(sys.executable)} -m playwright"
     packages = [part.packages[manager] for part in missing if manager and not (part is CHROMIUM and downloaded)]
     as_root = [f"{INSTALL[manager]} {' '.join(packages)}"] if manager and packages else []
-    as_root += [f"{playwright} install-deps chromium"] if downloaded and manager else []
+    if downloaded and manager:
+        as_root.append(f"{playwright} install-deps chromium")
     as_user = f"{playwright} install chromium --no-shell" if downloaded else ""
     return InstallPlan(tuple(part.name for part in missing), " && ".join(as_root), as_user)
 

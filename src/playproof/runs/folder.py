@@ -90,6 +90,8 @@ def read_header(path: Path) -> Header:
 
 @dataclass(frozen=True)
 class Run:
+    """A run's folder, opened for reading."""
+
     path: Path
     header: Header
 

@@ -13,6 +13,8 @@ INBOX = "inbox"
 
 @dataclass(frozen=True)
 class Letter:
+    """One message in a run's inbox."""
+
     id: str
     text: str
 

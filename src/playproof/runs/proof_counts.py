@@ -9,11 +9,13 @@ LIST_FILE = "requirements.md"
 
 
 class _Requirement(Record):
+    """As much of a logged requirement as a count needs."""
+
     status: str = "unproved"
 
 
 class RequirementsListed(Event):
-    """As much of the judges' event as a count needs."""
+    """As much of the event that fixes a run's requirements as a count needs."""
 
     TYPE = "requirements.frozen"
 
@@ -21,6 +23,8 @@ class RequirementsListed(Event):
 
 
 class RequirementsSettled(RequirementsListed):
+    """The same list, once its proofs have been tried."""
+
     TYPE = "requirements.settled"
 
 

@@ -53,6 +53,8 @@ class Entry(Record):
 
 
 class RunStatus(StrEnum):
+    """Whether a run is going on, and if not, how it ended."""
+
     RUNNING = "running"
     FINISHED = "finished"
     INTERRUPTED = "interrupted"
@@ -62,6 +64,8 @@ class RunStatus(StrEnum):
 
 
 class RunEnded(Event):
+    """The last event that each writer of a run logs."""
+
     TYPE = "run.ended"
 
     status: RunStatus
@@ -71,6 +75,8 @@ class RunEnded(Event):
 
 
 class ChildStarted(Event):
+    """A run was made inside this one."""
+
     TYPE = "run.child"
 
     kind: str

@@ -34,12 +34,16 @@ ORDERS = {"play": play_options, "build": build_options, MARATHON: marathon_optio
 
 @dataclass(frozen=True)
 class Order:
+    """A job as it is handed to a worker."""
+
     job: Job
     allowance: float | None = None
     """The most that its run may have cost in all. Short of that, it raises AllowanceSpentError and can go on later."""
 
 
 class Workers(Protocol):
+    """The processes that carry out a sweep's jobs, here or on a cluster."""
+
     count: int
 
     def run(self, order: Order, folder: Path) -> None:
