@@ -10,8 +10,7 @@ from pydantic import Field, model_validator
 
 from playproof.config.datafiles import Strict, read_toml, suggest
 from playproof.errors import UsageError
-from playproof.proofs.features import CheckId, NonEmptyText
-from playproof.proofs.features import Feature as Feature
+from playproof.proofs.features import CheckId, Feature, NonEmptyText
 from playproof.runs.records import Record
 from playproof.suites import DEFAULT_SUITE
 from playproof.suites.table import SUITES, SuiteName

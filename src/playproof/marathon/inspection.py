@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from playproof.build.verifier import VARIES
+from playproof.check.replaying import VARIES
 from playproof.check.results import Status
 from playproof.judge.checking import SuiteResult
 from playproof.judge.marking import gate_failure

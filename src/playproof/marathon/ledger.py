@@ -8,7 +8,7 @@ from typing import Literal, Self, TypeVar
 
 from pydantic import ValidationError
 
-from playproof.build.verifier import VARIES
+from playproof.check.replaying import VARIES
 from playproof.check.results import Status
 from playproof.errors import UsageError
 from playproof.judge.rubric import Rubric

@@ -3,16 +3,17 @@
 from contextlib import suppress
 from pathlib import Path
 
+from playproof.build.kind import keeps_snapshots
 from playproof.config.datafiles import suggest
 from playproof.errors import UsageError
 from playproof.marathon.ledger import Ledger
 from playproof.marathon.notes import Note, PendingNote
 from playproof.marathon.report import page
 from playproof.marathon.running import bring_up_to_date
-from playproof.operations.trust import keeps_versions, require_contained
 from playproof.pages.page import write_page
 from playproof.player.findings import CaptionedPicture
 from playproof.runs import inbox
+from playproof.runs.containment import require_contained
 from playproof.runs.folder import Run
 from playproof.runs.records import RunStatus
 from playproof.runs.writer import RunWriter, reopen_run
@@ -35,7 +36,7 @@ def leave_note(run: Run, note: Note, scenario: Path | None = None) -> None:
     note = note.model_copy(update={"round": latest if note.round is None else note.round})
     inbox.leave(run, PendingNote(note=note, after=latest).model_dump_json())
     # Becoming the writer of a marathon that was interrupted would end it.
-    if run.ending().status is RunStatus.FINISHED and keeps_versions(run):
+    if run.ending().status is RunStatus.FINISHED and keeps_snapshots(run):
         with suppress(UsageError), reopen_run(run) as writer:
             bring_up_to_date(writer)
     write_page(run, page(run))

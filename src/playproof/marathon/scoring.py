@@ -54,7 +54,7 @@ def _era(ledger: Ledger) -> Conditions:
         "starts_from": None if ledger.from_one_shot else ledger.rows[0].version.snapshot.tree,
         "stop": request.stop.model_dump(mode="json"),
         "limits": build.limits.model_dump(mode="json"),
-        "network": build.walls.network or not build.walls.confined,
+        "network": build.walls.reaches_network,
         "steered": any(note.finding or note.steer or note.adjust or note.retire for note in ledger.review.notes),
         "standing": ledger.standing,
     }

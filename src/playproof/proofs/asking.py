@@ -3,17 +3,14 @@
 import hashlib
 import json
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from playproof.errors import HarnessError, UsageError
-from playproof.judge.request import ModelChoice
+from playproof.errors import HarnessError
 from playproof.models.chat import AssistantMessage, Image, Message, Reply, Request, Sampling, Stop, UserMessage
 from playproof.models.client import Client
-from playproof.models.connect import open_model
 from playproof.models.recording import ModelReplied, RecordedModel
 from playproof.proofs.wording import PROMPTS
 from playproof.runs.writer import RunWriter
@@ -119,25 +116,6 @@ class Judge:
             raise BlindError(
                 TOO_MANY_PICTURES.format(self.name, reply.unseen_images, self.client.endpoint.provider.name)
             )
-
-
-@contextmanager
-def open_judges(
-    choices: Sequence[ModelChoice],
-    timeout: float | None,
-    doing: Callable[[str], None] | None,
-    max_tokens: int | None = None,
-) -> Iterator[list[Client]]:
-    """A client for each choice, in order. Each model must be able to see."""
-    with ExitStack() as stack:
-        clients = {
-            choice: stack.enter_context(open_model(choice.model, choice.base_url, timeout, doing, max_tokens))
-            for choice in dict.fromkeys(choices)
-        }
-        for client in clients.values():
-            if not client.sees:
-                raise UsageError(CANNOT_SEE.format(client.served_model))
-        yield [clients[choice] for choice in choices]
 
 
 def _read(reply: Reply, shape: type[A], objection: Callable[[A], str | None]) -> A | str:

@@ -8,7 +8,6 @@ from pydantic import BaseModel, Field
 
 from playproof.config.datafiles import read_text
 from playproof.errors import HarnessError, UsageError
-from playproof.judge.rubric import rubric_from as rubric_from
 from playproof.proofs.asking import Judge, UnusableError
 from playproof.proofs.features import Feature, NonEmptyText, Shown
 from playproof.proofs.markdown_items import items_of

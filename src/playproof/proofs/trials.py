@@ -26,10 +26,6 @@ class TrialRunner:
         self.run, self.setup, self.key = run, setup, key
         self._browsers: GameRunner | None = None
 
-    @property
-    def venue(self) -> GameSetup:
-        return self.setup
-
     def __enter__(self) -> Self:
         return self
 
