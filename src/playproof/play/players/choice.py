@@ -25,14 +25,18 @@ class PlayerFactory:
     client: Client | None = None
 
     def player(self, episode: Episode, writer: RunWriter) -> Player:
-        """In a resumed run, a model or a person first repeats what the log holds, without being asked."""
-        if self.client:
-            earlier = [event.reply for event in writer.run.events(ModelReplied)]
-            model: Model = RecordedModel(self.client, writer, CHANNEL)
-            if cap := current_cap(writer.run):
-                model = CappedModel(model, cap, Spending.of_runs(writer.run))
-            sampling, tools = self.request.sampling, self.request.tools
-            return ModelPlayer(model, episode.profile, sampling, tools=tools, earlier=earlier, progress=writer.doing)
-        if self.request.player == PlayerName.HUMAN:
-            return HumanPlayer(episode.profile, [decided.step.action for decided in writer.run.events(Decided)])
-        return scripted(self.request.player, episode)
+        return make_player(self.request, self.client, episode, writer)
+
+
+def make_player(request: PlayRequest, client: Client | None, episode: Episode, writer: RunWriter) -> Player:
+    """In a resumed run, a model or a person first repeats what the log holds, without being asked."""
+    if client:
+        earlier = [event.reply for event in writer.run.events(ModelReplied)]
+        model: Model = RecordedModel(client, writer, CHANNEL)
+        if cap := current_cap(writer.run):
+            model = CappedModel(model, cap, Spending.of_runs(writer.run))
+        sampling, tools = request.sampling, request.tools
+        return ModelPlayer(model, episode.profile, sampling, tools=tools, earlier=earlier, progress=writer.doing)
+    if request.player == PlayerName.HUMAN:
+        return HumanPlayer(episode.profile, [decided.step.action for decided in writer.run.events(Decided)])
+    return scripted(request.player, episode)

@@ -132,7 +132,7 @@ def _hexen_special(number: int, line: omg.ZLinedef) -> Special | None:
 def _doom_special(line: int, number: int, tag: int, aliases: Mapping[int, SpecialAlias]) -> Special | None:
     if alias := aliases.get(number):
         stock = _doom_special(line, alias.like, tag, {})
-        return stock and stock._replace(wait=alias.wait_tics)
+        return stock._replace(wait=alias.wait_tics) if stock else None
     if 0x3000 <= number < 0x8000:
         return _boom_special(line, number, tag)
     meaning = translations().get(number)
@@ -228,7 +228,7 @@ def _udmf_special(line: int, block: _TextMapBlock, hexen: bool) -> Special | Non
         return _doom_special(line, block.whole("special"), args[0], {})
     how = next((how for key, how in UDMF_HOW.items() if block.flag(key)), None)
     name = NAMES.get(block.whole("special"), "")
-    return how and Special(line, name, args, how, block.flag("repeatspecial"), block.whole("locknumber"))
+    return Special(line, name, args, how, block.flag("repeatspecial"), block.whole("locknumber")) if how else None
 
 
 def _udmf_spawn(block: _TextMapBlock) -> Spawn:
