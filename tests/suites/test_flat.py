@@ -9,10 +9,12 @@ from playproof.browser.display import private_display
 from playproof.browser.game import locate_game
 from playproof.browser.keys import Button
 from playproof.browser.xtest import XTestDevice
-from playproof.check.playback.batch import play_all
-from playproof.check.playback.takes import CHECK_NAMES, GameSetup, PlaybackRequest, read_text_scenario
 from playproof.config.settings import Settings
 from playproof.scenario.parser import read_scenario
+from playproof.scenario.playback import PlaybackRequest
+from playproof.scenario.runner import play_all
+from playproof.suites.scenarios import game_setup, read_text_scenario
+from playproof.suites.table import ALL_CHECK_IDS
 from tests.checking import COMMAND, check, failed, playproof, write_page
 from tests.flat import write_flat_game
 
@@ -25,7 +27,7 @@ setInterval(() => { pen.clearRect(0, 0, 1280, 720); pen.fillText(said + location
 
 
 def venue(folder, game):
-    return GameSetup(locate_game(str(game)), Settings(cache=folder / "cache"))
+    return game_setup(locate_game(str(game)), Settings(cache=folder / "cache"))
 
 
 @pytest.mark.parametrize(
@@ -134,7 +136,7 @@ def test_real_input_to_a_record_window_replays_to_the_same_frame_ten_times_in_te
                 time.sleep(seconds)
                 hands.key(key, False)
             assert recording.wait(60) == 0
-    scenario = read_scenario(tmp_path / "play.scenario", CHECK_NAMES)
+    scenario = read_scenario(tmp_path / "play.scenario", ALL_CHECK_IDS)
     assert scenario.text.startswith('seed 4\nstorage {"best": "5"}\n')
     assert all(line in scenario.text for line in ("start holding right", "release mouse-left", 'like "play-1.jpg"'))
     played = play_all(venue(tmp_path, game), [PlaybackRequest(scenario, picture=False)] * 10)

@@ -5,10 +5,10 @@ import time
 from contextlib import closing
 
 from playproof.browser.display import private_display
-from playproof.check.playback.shrinking import shrink
-from playproof.check.playback.takes import read_text_scenario
 from playproof.config.settings import Settings
 from playproof.mcp.tools import McpTools
+from playproof.scenario.shrinking import shrink
+from playproof.suites.scenarios import read_text_scenario
 from tests.checking import COMMAND, check, write_page
 from tests.scenarios import venue, wrong_verdicts
 

@@ -1,24 +1,17 @@
 """What a check of a game is asked, and what it finds."""
 
 from enum import StrEnum
-from typing import Any, Literal, Self, cast
+from typing import Literal, Self
 
 from pydantic import JsonValue
 
-from playproof.player.findings import CaptionedPicture as CaptionedPicture
-from playproof.player.findings import Finding
+from playproof.player.findings import CaptionedPicture, Finding
 from playproof.runs.folder import Run
 from playproof.runs.records import Conditions, Event, Record
 from playproof.suites.table import SUITES, SuiteName
 
 # Raise this whenever a change to the checks can change a verdict: it starts a new era.
 SCORER_VERSION = 2
-
-
-# The old forms, until their last callers have gone.
-_Old = StrEnum("_Old", {"VOXEL": "voxel", "BASIC": "basic"})
-Suite: Any = cast(Any, _Old)
-CHECK_IDS = {name: suite.check_ids for name, suite in SUITES.items()}
 
 
 def check_era(

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from playproof.browser.display import input_mode
 from playproof.browser.game import Game, complete_copy, copy_game, locate_game
+from playproof.browser.limits import LIMITS
 from playproof.browser.session import Crash, InputMode, TabOptions
-from playproof.check.playback.takes import LIMITS, GameSetup
 from playproof.check.results import CheckRequest, CheckResult, Started
 from playproof.check.scoresheet import Scoresheet
 from playproof.check.worker import CheckJob, play_check_job, try_browser
@@ -21,6 +21,7 @@ from playproof.scenario.notes import FILE as NOTES
 from playproof.scenario.notes import read_notes
 from playproof.scenario.parser import read_scenario
 from playproof.scenario.steps import Scenario
+from playproof.suites.scenarios import game_setup
 from playproof.suites.table import ALL_CHECK_IDS
 
 GAME_FOLDER = "game"
@@ -65,8 +66,9 @@ def run_check(
     notes = read_notes(request.notes)
     if request.notes:
         shutil.copyfile(request.notes, run.path / NOTES)
-    options = GameSetup(game, settings, request.suite, mode, request.allow_hosts, notes=notes).stage(request.seed)
-    with closing(run_job(play_check_job, CheckJob(request, options, scenarios), limits)) as messages:
+    setup = game_setup(game, settings, request.suite, mode, request.allow_hosts, notes=notes)
+    job = CheckJob(request, setup.tab_options(request.seed), scenarios)
+    with closing(run_job(play_check_job, job, limits)) as messages:
         for message in messages:
             if isinstance(message, Limit | Crash):
                 sheet.cut_short(message, limits)

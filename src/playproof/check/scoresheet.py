@@ -1,8 +1,9 @@
 """Writes what the browser's process finds into the run, and works out the score."""
 
+from playproof.browser.limits import verdict_on_limit
 from playproof.browser.session import Crash, InputMode
 from playproof.check.entrant import game_entrant, place_of
-from playproof.check.messages import CheckFinished, ClipMade, Fingerprint, OtherWorld, Playing, SuiteChosen, excess
+from playproof.check.messages import CheckFinished, ClipMade, Fingerprint, OtherWorld, Playing, SuiteChosen
 from playproof.check.results import CheckRequest, CheckResult, Measured, ScenarioVerdict, Status, Verdict, check_era
 from playproof.player.findings import CaptionedPicture, Finding
 from playproof.processes.job import Limit, ProcessLimits
@@ -46,9 +47,9 @@ class Scoresheet:
                 self._run.log(message)
 
     def cut_short(self, cause: Limit | Crash, limits: ProcessLimits) -> None:
-        """The game's own excess is a verdict on the check that it happened in. Anything else is our fault."""
+        """The game's own verdict_on_limit is a verdict on the check that it happened in. Anything else is our fault."""
         name = self._playing.name
-        detail = excess(cause, limits, in_game=name is not None)
+        detail = verdict_on_limit(cause, limits, in_game=name is not None)
         assert name
         if self._playing.is_scenario or name in ALL_CHECK_IDS:
             self._log(CheckFinished(name, Finding(False, detail), self._playing.is_scenario))

@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 from playproof.browser.clock import FPS, NeedsWebGpuError
 from playproof.browser.session import TabOptions, open_tab
 from playproof.browser.window import PageSetup
-from playproof.check.messages import Alive, CheckFinished, ClipMade, Fingerprint, OtherWorld, Playing, SuiteChosen
+from playproof.check.messages import CheckFinished, ClipMade, Fingerprint, OtherWorld, Playing, SuiteChosen
 from playproof.check.results import Advisory, CheckRequest, SelfReport
 from playproof.player.pictures import clip
-from playproof.processes.job import Send
+from playproof.processes.job import Alive, Send
 from playproof.scenario.performance import conclude
+from playproof.scenario.staging import stage_scenario
 from playproof.scenario.steps import Scenario
 from playproof.suites import page
-from playproof.suites.opening import open_context
-from playproof.suites.staging import stage_scenario
+from playproof.suites.opening import open_context, open_game
 from playproof.suites.suite import Check, CheckContext
 from playproof.suites.table import choose_suite
 
@@ -54,7 +54,7 @@ def _play(job: CheckJob, send: Send) -> None:
         for scenario in job.scenarios:
             send(Playing(scenario.name, is_scenario=True))
             setup = PageSetup(request.seed if scenario.seed is None else scenario.seed, job.options.storage)
-            performer, _ = stage_scenario(tab, context.suite.name, scenario, setup)
+            performer, _ = stage_scenario(tab, open_game, context.suite.name, scenario, setup)
             send(CheckFinished(scenario.name, conclude(performer.perform(scenario.steps)), is_scenario=True))
         send(Playing(None))
 
