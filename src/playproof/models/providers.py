@@ -1,6 +1,8 @@
 """The providers: each is a row of data, in the table that ships here or in the user's own."""
 
+from collections.abc import Mapping
 from enum import StrEnum
+from functools import cache
 from pathlib import Path
 
 from platformdirs import user_config_path
@@ -99,13 +101,21 @@ def user_providers_file() -> Path:
     return user_config_path("playproof") / "providers.toml"
 
 
-def load_providers() -> dict[str, Provider]:
+def load_providers() -> Mapping[str, Provider]:
     """A table in the user's file adds a provider, or changes the keys that it names in a shipped one."""
-    providers: dict[str, Provider] = {}
-    for path in filter(Path.exists, (SHIPPED, user_providers_file())):
-        for name, row in read_toml(path, ProviderTables):
-            if not isinstance(row, dict):
-                raise UsageError(f"{path}: '{name}' stands outside any table. Put [NAME] above a provider's keys.")
-            shipped = dict(providers[name]) if name in providers else {}
-            providers[name] = validate(shipped | row | {"name": name}, Provider, f"{path}, [{name}]")
+    path = user_providers_file()
+    return _with_file(_shipped(), path) if path.exists() else _shipped()
+
+
+@cache
+def _shipped() -> Mapping[str, Provider]:
+    return _with_file({}, SHIPPED)
+
+
+def _with_file(known: Mapping[str, Provider], path: Path) -> Mapping[str, Provider]:
+    providers = dict(known)
+    for name, row in read_toml(path, ProviderTables):
+        if not isinstance(row, dict):
+            raise UsageError(f"{path}: '{name}' stands outside any table. Put [NAME] above a provider's keys.")
+        providers[name] = validate(dict(known.get(name, {})) | row | {"name": name}, Provider, f"{path}, [{name}]")
     return providers
