@@ -6,18 +6,13 @@ from typing import Any
 
 from playwright.sync_api import Error, Page
 
-from playproof.browser.clock import FPS as FPS
-from playproof.browser.clock import NeedsWebGpuError as NeedsWebGpuError
 from playproof.browser.clock import TabClock
 from playproof.browser.connection import Device, PageConnection
 from playproof.browser.input import TabInput
 from playproof.browser.probe import Probe
 from playproof.browser.tab_view import TabView
-from playproof.browser.tape import ActionName, TapedAction
-from playproof.browser.tape import Tape as Tape
-from playproof.browser.tape import cut as cut
+from playproof.browser.tape import ActionName, Tape, TapedAction
 from playproof.browser.traffic import Traffic
-from playproof.browser.view import CameraPose
 from playproof.browser.window import Window
 from playproof.errors import HarnessError
 
@@ -50,62 +45,6 @@ class Tab:
         self.view = TabView(self._connection, self.clock)
         self.pages_loaded = 0
         page.on("domcontentloaded", self._count_page)
-        # OLD
-        self.hold = self.input.hold
-        self.wheel = self.input.wheel
-        self.move_to = self.input.move_to
-        self.move_by = self.input.move_by
-        self.touch = self.input.touch
-        self.scroll = self.input.scroll
-        self.set_focus = self.input.set_focus
-        self.release_focus = self.input.release_focus
-        self.held = self.input.held
-        self.step = self.clock.step
-        self.show = self.clock.show
-        self.set_rate = self.clock.set_rate
-        self.calibrate = self.clock.calibrate
-        self.pay_in_full = self.clock.pay_in_full
-        self.work = self.clock.work
-        self.picture = self.view.picture
-        self.stage_picture = self.view.stage_picture
-        self.geometry = self.view.geometry
-        self.screen = self.view.screen
-        self.words = self.view.words
-        self.sounds = self.view.sounds
-        self.stage_in_view = self.view.stage_in_view
-        self.face_at = self.view.face_at
-        self.scrolled = self.view.scrolled
-        self.relief = self.view.depth_map
-
-    @property
-    def locked(self) -> bool:
-        return self.input.locked
-
-    @property
-    def pointer(self) -> tuple[int, int]:
-        return self.input.pointer
-
-    @property
-    def frame(self) -> int:
-        return self.clock.frame
-
-    @property
-    def activity(self) -> int:
-        return self.clock.activity
-
-    @property
-    def context_menus(self) -> int:
-        return self.clock.context_menus
-
-    @property
-    def context_lost(self) -> bool:
-        return self.clock.context_lost
-
-    @property
-    def pose(self) -> CameraPose | None:
-        return self.view.pose
-
-    # END OLD
 
     @property
     def tape(self) -> Tape:

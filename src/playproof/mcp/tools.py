@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 from mcp.server.mcpserver import Image
 
@@ -21,7 +21,7 @@ from playproof.scenario.parser import SUFFIX, parse_scenario, read_scenario
 from playproof.scenario.playback import GameSetup, PlaybackRequest
 from playproof.scenario.runner import play_all
 from playproof.suites.scenarios import game_setup
-from playproof.suites.table import ALL_CHECK_IDS
+from playproof.suites.table import ALL_CHECK_IDS, SuiteName
 
 if TYPE_CHECKING:
     from playproof.play.recording import RecordedEpisode
@@ -45,7 +45,7 @@ class McpTools:
             self._live.close()
         self._playing.close()
 
-    def check_game(self, game: str, suite: Literal["voxel", "basic"] | None = None, seed: int = 0) -> Reply:
+    def check_game(self, game: str, suite: SuiteName | None = None, seed: int = 0) -> Reply:
         """Plays a browser game (a folder, an HTML file or a URL) and says which checks pass, with the evidence of each
         failure. The suite is chosen from the game's code unless given."""
         asked = {"game": game, "suite": suite, "seed": seed, "input": self._settings.input, "awkward": True}

@@ -16,19 +16,13 @@ from playproof.scenario.sight import GameView
 from playproof.scenario.steps import Scenario
 
 
-def _old_opener() -> GameOpener:
-    from playproof.suites.opening import open_game
-
-    return open_game
-
-
 @dataclass(frozen=True)
 class GameSetup:
     """A game, and how it is to be played."""
 
     game: Game
     settings: Settings
-    open_game: GameOpener = field(kw_only=True, default_factory=_old_opener)
+    open_game: GameOpener = field(kw_only=True)
     """What opens a page under a suite. `game_setup` in `suites/scenarios.py` fills it in."""
     suite: str | None = None
     """The name of the suite that decides how `start` gets into play. None guesses from the game's code."""
@@ -40,9 +34,6 @@ class GameSetup:
     """Only from a user: a builder could declare its way past the game."""
     limits: ProcessLimits = LIMITS
     """The limits of each play."""
-
-    def stage(self, seed: int) -> TabOptions:
-        return self.tab_options(seed)
 
     def tab_options(self, seed: int) -> TabOptions:
         settings = self.settings

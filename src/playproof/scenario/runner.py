@@ -30,7 +30,6 @@ class GameRunner:
 
     def __init__(self, setup: GameSetup, size: int | None = None) -> None:
         self.setup = setup
-        self.venue = setup  # OLD
         self.size = size or browsers_at_once()
         self._processes = [_WorkerProcess(setup) for _ in range(self.size)]
 

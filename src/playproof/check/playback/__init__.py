@@ -1,1 +1,0 @@
-"""Plays scenarios apart from a suite: in batches, live, as proofs, and to shrink a failure."""

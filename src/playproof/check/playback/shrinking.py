@@ -1,3 +1,0 @@
-"""Old names."""
-
-from playproof.scenario.shrinking import shrink as shrink
