@@ -12,7 +12,7 @@ from playproof.agent.events import CHANNEL, CallEnded
 from playproof.decisions.log import DecisionMade
 from playproof.models.recording import ModelReplied
 from playproof.runs.writer import reopen_run
-from playproof.viewer.serving import serving
+from playproof.viewer.app import serving
 from tests.checking import COMMAND
 from tests.stored import unpack
 from tests.viewer.test_site import browsing

@@ -12,7 +12,8 @@ from playproof.browser.chromium import FLAGS, find_chromium
 from playproof.browser.server import serve_folder
 from playproof.marathon.ledger import Ledger
 from playproof.runs.writer import reopen_run
-from playproof.viewer.serving import serving
+from playproof.viewer.app import create_app, serving
+from playproof.viewer.loopback import on_loopback
 from tests.checking import playproof
 from tests.stored import MARKUP, unpack
 
@@ -79,12 +80,28 @@ def test_runs_are_filtered_and_an_episode_is_replayed_on_its_map(page, site, run
     expect(page.locator("#replay p")).to_contain_text("1. go w1")
 
 
-def test_a_build_is_played_with_a_click_from_an_origin_that_cannot_reach_the_viewer(page, site):
-    page.goto(f"{site}/gallery.html")
-    page.get_by_role("link", name="Play", exact=True).first.click()
-    frame = game_in(page)
-    assert urlsplit(frame.url).hostname.endswith(".localhost")
-    assert frame.evaluate(f"fetch('{site}/runs.html').then(() => 'read', () => 'refused')") == "refused"
+def test_a_build_is_played_with_a_click_from_an_origin_that_cannot_reach_the_viewer(page, runs, tmp_path):
+    viewer, asked = create_app((tmp_path / "runs").resolve(), tmp_path / "cache"), []
+
+    async def noting(scope, receive, send):
+        asked.append(scope["query_string"].decode())
+        await viewer(scope, receive, send)
+
+    # A browser hides the reply from any other origin, so only the server can tell whether the request was stopped.
+    ask = "(url) => fetch(url, {mode: 'no-cors'}).then(() => 'answered', () => 'refused')"
+    (tmp_path / "plain").mkdir()
+    (tmp_path / "plain/index.html").write_text("<p>A page with no wall.")
+    with on_loopback(noting, 0) as site, serve_folder(tmp_path / "plain") as port:
+        page.goto(f"{site}/gallery.html")
+        page.get_by_role("link", name="Play", exact=True).first.click()
+        frame = game_in(page)
+        assert urlsplit(frame.url).hostname.endswith(".localhost")
+        assert frame.evaluate(ask, "?own-file") == "answered"
+        assert frame.evaluate(ask, f"{site}/runs.html?from-game") == "refused"
+        page.goto(f"http://127.0.0.1:{port}/")
+        page.evaluate(ask, f"{site}/runs.html?from-plain-page")
+    assert "from-plain-page" in asked
+    assert "from-game" not in asked
 
 
 def test_two_builds_are_voted_on_blind(page, site, tmp_path):
@@ -134,6 +151,7 @@ def test_a_review_takes_findings_and_sign_offs_and_loses_nothing_that_was_typed(
 
 def test_other_hosts_cross_site_writes_and_other_files_are_refused(site, runs, tmp_path):
     (tmp_path / "secret.jpg").write_text("secret")
+    assert (runs["check"].path / "game/index.html").is_file()
     review = f"{site}/review/{runs['marathon'].id}"
     with httpx2.Client(trust_env=False) as client:
         assert client.get(site, headers={"host": "example.com"}).status_code == 403
@@ -141,6 +159,8 @@ def test_other_hosts_cross_site_writes_and_other_files_are_refused(site, runs, t
         for path in ("runs/%2e%2e/secret.jpg", f"runs/{runs['check'].id}/game/index.html", "play?game=.&entry=x"):
             assert client.get(f"{site}/{path}").status_code == 404
     assert Ledger.read(runs["marathon"]).score == 56.2
+    own = httpx2.post(review, data={"adjust": "9"}, headers={"origin": site}, trust_env=False)
+    assert (own.status_code, Ledger.read(runs["marathon"]).score) == (303, 65.2)
 
 
 def test_the_exported_site_works_from_any_folder_without_the_runs(page, runs, tmp_path):

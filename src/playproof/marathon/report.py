@@ -7,7 +7,7 @@ from markupsafe import Markup
 from playproof.marathon.ledger import Ledger
 from playproof.marathon.reviews import Review, owed_reviews
 from playproof.marathon.spending import Spend
-from playproof.pages.charts import Axis, ChartPoint, Series, bar_chart, line_chart
+from playproof.pages.charts import Axis, ChartPoint, Series, chart
 from playproof.pages.page import Page
 from playproof.runs.folder import Run
 
@@ -27,16 +27,16 @@ class MarathonView:
             seats = [seat.score for seat in row.panel.seats] if row.panel else []
             label = f"Round {row.number}: {row.score:g}, {row.outcome.replace('_', ' ')}"
             points.append(ChartPoint(row.number, row.score, min(seats, default=None), max(seats, default=None), label))
-        return line_chart([Series("score", points)], Axis("round", whole=True), Axis("score (waypoint)", low=0))
+        return chart("line", [Series("score", points)], Axis("round", whole=True), Axis("score (waypoint)", low=0))
 
     @property
     def gains(self) -> Markup:
         rows = self.ledger.rows[1:]
         series = [
-            Series("forecast", [ChartPoint(place, row.forecast or 0) for place, row in enumerate(rows)]),
-            Series("gain", [ChartPoint(place, row.gain or 0) for place, row in enumerate(rows)]),
+            Series("forecast", [ChartPoint(row.number, row.forecast or 0) for row in rows]),
+            Series("gain", [ChartPoint(row.number, row.gain or 0) for row in rows]),
         ]
-        return bar_chart([str(row.number) for row in rows], series, Axis("points"), Axis("round"))
+        return chart("bar", series, Axis("round", whole=True), Axis("points"))
 
     @property
     def gained(self) -> float:

@@ -1,5 +1,6 @@
 """The viewer as a web application: its own pages behind their guard, and the games apart from them."""
 
+from contextlib import AbstractContextManager
 from http import HTTPStatus
 from pathlib import Path
 
@@ -14,9 +15,17 @@ from playproof.browser.libraries import LibraryCache
 from playproof.errors import PlayproofError, UsageError
 from playproof.viewer.game_server import GAME_ORIGIN, GameOrigins
 from playproof.viewer.guards import Guard
+from playproof.viewer.loopback import on_loopback
 from playproof.viewer.rendering import site_page
 from playproof.viewer.routes import ROUTES
 from playproof.viewer.web import respond
+
+
+def serving(runs: Path, cache: Path, port: int = 0) -> AbstractContextManager[str]:
+    """Serves until the block ends, and gives the address, with no slash at its end. Port 0 takes any that is free."""
+    if runs.is_file():
+        raise UsageError(f"{runs} is a file. Give --runs the folder that holds your runs.")
+    return on_loopback(create_app(runs.resolve(), cache), port)
 
 
 def create_app(runs: Path, cache: Path) -> ASGIApp:

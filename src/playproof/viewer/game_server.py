@@ -17,7 +17,7 @@ from starlette.types import Receive, Scope, Send
 
 from playproof.browser.game import Game
 from playproof.browser.libraries import CDN_URL, LibraryCache, NoSuchLibraryFile
-from playproof.browser.server import TYPES, content_type
+from playproof.browser.server import content_type, find_file, media_type
 from playproof.check.kind import HOST
 from playproof.errors import HarnessError, UsageError
 
@@ -53,10 +53,9 @@ class GameServer:
         if path.startswith(LIBRARIES):
             address = request.scope["raw_path"].decode().removeprefix(LIBRARIES)
             return self._library(f"https://{address}?{request.scope['query_string'].decode()}".rstrip("?"), host)
-        name = path.strip("/")
-        if not (file := self._game.source_of(name) or self._game.source_of(f"{name}/index.html".lstrip("/"))):
+        if not (file := find_file(self._game, path)):
             return PlainTextResponse("The game has no such file.", HTTPStatus.NOT_FOUND)
-        kind = TYPES.guess_type(file.name)[0] or "application/octet-stream"
+        kind = media_type(file.name)
         if kind not in CODE:
             return FileResponse(file, media_type=kind)
         body = _relinked(INTEGRITY.sub(b"", file.read_bytes()), host)

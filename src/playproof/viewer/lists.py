@@ -10,7 +10,7 @@ from markupsafe import Markup
 from playproof.check.kept_game import KeptGame, deciding_check, kept_game
 from playproof.check.results import CheckResult
 from playproof.errors import UsageError
-from playproof.pages.charts import Axis, ChartPoint, Series, scatter_chart
+from playproof.pages.charts import Axis, ChartPoint, Series, chart
 from playproof.pages.page import Page
 from playproof.pages.pictures import file_within
 from playproof.results.leaderboard import grids
@@ -71,7 +71,7 @@ def _cost_chart(table: Table) -> Markup:
         return Series(row.entrant.name, [ChartPoint(spent, row.score.mean, row.score.low, row.score.high)])
 
     across = Axis("dollars a run" if priced else "minutes a run", low=0)
-    return scatter_chart([series(row) for row in table.rows], across, Axis("score", 0, table.out_of))
+    return chart("scatter", [series(row) for row in table.rows], across, Axis("score", 0, table.out_of))
 
 
 def gallery(results: Results) -> Page:
