@@ -10,9 +10,9 @@ import pytest
 
 from playproof.check.results import Advisory, CheckRequest, Measured, ScenarioVerdict, SelfReport, Started, Verdict
 from playproof.errors import HarnessError, UsageError
+from playproof.kinds import write_report
 from playproof.pages import pictures
 from playproof.player.findings import CaptionedPicture
-from playproof.results.report.page import write_report
 from playproof.runs.records import Conditions, Score
 from playproof.runs.writer import start_run
 from playproof.viewer.serve_game import serve_game

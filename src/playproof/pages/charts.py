@@ -12,6 +12,8 @@ from playproof.pages.page import Page
 # The plot's edges, in a drawing that is small enough for its lettering to be read when a phone shrinks it.
 LEFT, RIGHT, TOP, BOTTOM = 52, 420, 10, 212
 MOST_TICKS = 7
+# Whole numbers are short, so more of them fit.
+MOST_WHOLE_TICKS = 16
 # The room between the outermost points and an end of an axis that was not given, as a share of its length.
 MARGIN = 0.05
 # How much of the room between two whole numbers the bars at one of them take.
@@ -75,9 +77,8 @@ class _FittedAxis:
     @property
     def ticks(self) -> list[float]:
         """The multiples of the least round step that gives few enough of them."""
-        least_step = (self.high - self.low) / MOST_TICKS
-        if self.axis.whole:
-            least_step = max(least_step, 1)
+        length = self.high - self.low
+        least_step = max(length / MOST_WHOLE_TICKS, 1) if self.axis.whole else length / MOST_TICKS
         power = 10.0 ** math.floor(math.log10(least_step))
         step = next(digit * power for digit in (1, 2, 5, 10) if digit * power >= least_step)
         first, last = math.ceil(round(self.low / step, 9)), math.floor(round(self.high / step, 9))

@@ -14,6 +14,7 @@ from dulwich.repo import Repo
 from playproof.browser.reach import is_run
 from playproof.build.events import Snapshot
 from playproof.build.snapshots import LEFT_OUT, REPOSITORY
+from playproof.kinds import kind_of
 from playproof.runs.folder import Run
 from playproof.runs.seal import is_sealed
 
@@ -26,6 +27,8 @@ BEFORE_LINE = re.compile(r"^[\s+-]*|[:|]\s*|\t|(?<=\d)[\s-]+")
 
 
 class LinesBeside:
+    """The lines of a user's project that are in none of the published games."""
+
     def __init__(self, run: Run, published: Iterable[Path]) -> None:
         """`published` are the files of the run's games, whose lines are no secret."""
         self._lines = {line for content in chain(_first_files(run), _project_files(run)) for line in _lines_of(content)}
@@ -44,7 +47,7 @@ class LinesBeside:
 
 def _first_files(run: Run) -> Iterator[bytes]:
     """The project that a build or a marathon was given, as its first snapshot has it."""
-    began_with = run.header.settings.get("game" if run.header.kind == "marathon" else "workdir")
+    began_with = run.header.settings.get(kind_of(run).project_setting)
     if began_with and (run.path / REPOSITORY).is_dir():
         with Repo(os.fspath(run.path / REPOSITORY)) as repository:
             for first in run.events(Snapshot)[:1]:

@@ -16,6 +16,7 @@ from pydantic import JsonValue, TypeAdapter
 from pydantic_core import to_json, to_jsonable_python
 
 from playproof.errors import HarnessError, UsageError
+from playproof.kinds import kind_of, write_report
 from playproof.pages.page import REPORT
 from playproof.results import atif, sheets
 from playproof.results.leaderboard.grids import markdown
@@ -23,7 +24,6 @@ from playproof.results.leaderboard.tables import Board
 from playproof.results.local_paths import LocalPaths
 from playproof.results.public_copy import PublicCopy, hidden
 from playproof.results.reading import Results
-from playproof.results.report.page import kind_of, write_report
 from playproof.runs.folder import HEADER, LOCK, Run
 from playproof.runs.listing import Stored
 from playproof.runs.writer import write_whole

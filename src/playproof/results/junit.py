@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from xml.etree import ElementTree
 
-from playproof.check.kind import CheckedGame
 from playproof.check.results import Status
+from playproof.check.summary import CheckedGame
 from playproof.errors import UsageError
 from playproof.proofs.status import ProofStatus
 
@@ -14,7 +14,7 @@ NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def write_junit(path: Path, checks: Sequence[CheckedGame]) -> None:
-    """A blocked check is skipped, since its cause is among the failures."""
+    """Writes one test suite for each game. A blocked check is skipped, since its cause is among the failures."""
     root = ElementTree.Element("testsuites", name="playproof")
     for checked in checks:
         name = NOT_XML.sub("", f"{checked.run.header.subject} (seed {checked.request.seed})")

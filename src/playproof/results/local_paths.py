@@ -19,6 +19,8 @@ REST = r"""((?:/[^\s/"'`<>,;:()\[\]{}\\]+)*)"""
 
 
 class LocalPaths:
+    """The paths of this machine that some runs may mention."""
+
     def __init__(self, runs: Iterable[Run], names: Iterable[str], folder: Path) -> None:
         """`names` are other texts that may hold a path, such as a served model's. `folder` is that of all runs."""
         runs = list(runs)

@@ -16,12 +16,13 @@ from playproof.browser.kinds import PAGES
 from playproof.check.kept_game import checks_in
 from playproof.check.results import Started
 from playproof.judge.results import GameKept
+from playproof.kinds import kind_of
 from playproof.marathon.events import Built
 from playproof.models.recording import ModelReplied
-from playproof.operations.trust import require_contained, with_children
 from playproof.pages.pictures import TYPES
 from playproof.results.beside import LinesBeside
 from playproof.results.local_paths import LocalPaths, without_paths
+from playproof.runs.containment import require_contained, with_children
 from playproof.runs.folder import EVENTS, HEADER, SCORES, Run, whole_lines
 from playproof.runs.records import Conditions
 
@@ -120,7 +121,7 @@ def _games_of(run: Run) -> Iterator[Path]:
             files = [folder / file for file in game_files(folder, entry)]
             files += [base / file for base in {folder, (folder / entry).parent} for file in played]
             # Of a page that was named alone, a run has only what the page asked for.
-            if run.header.kind != "marathon" and _is_page(run.header.settings.get(name)):
+            if name != kind_of(run).project_setting and _is_page(run.header.settings.get(name)):
                 files += folder.rglob("*")
             yield from (file for file in files if file.is_file() and file.resolve().is_relative_to(folder))
 

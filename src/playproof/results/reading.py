@@ -16,6 +16,8 @@ MOST_ERAS_NAMED = 12
 
 @dataclass(frozen=True)
 class Results:
+    """Stored runs, the votes on them, and a message for each that could not be read."""
+
     runs: list[Stored]
     votes: list[Vote]
     problems: list[str]

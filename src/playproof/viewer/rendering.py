@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from playproof.kinds import kind_of
 from playproof.pages.page import PACKAGE, Page, run_values
 from playproof.pages.pictures import LinkedPictures
-from playproof.results.report.page import kind_of
 from playproof.runs.folder import Run
 
 PlayLink = Callable[[Path, str], str | None]

@@ -13,7 +13,7 @@ from playproof.marathon.ledger import Ledger
 from playproof.marathon.note_taking import leave_note
 from playproof.marathon.notes import Note
 from playproof.marathon.reviews import doubts, owed_reviews
-from playproof.operations.trust import require_contained
+from playproof.runs.containment import require_contained
 from playproof.viewer.rendering import site_page
 from playproof.viewer.web import form, play_url, respond, run_at
 

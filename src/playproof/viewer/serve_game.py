@@ -9,9 +9,10 @@ from starlette.middleware.trustedhost import TrustedHostMiddleware
 from playproof.browser.game import Game
 from playproof.browser.libraries import LibraryCache
 from playproof.check.kept_game import deciding_check, kept_game
+from playproof.check.replaying import allowed_hosts
 from playproof.config.settings import load_settings
 from playproof.errors import UsageError
-from playproof.operations.trust import allowed_hosts, require_contained
+from playproof.runs.containment import require_contained
 from playproof.runs.folder import Run
 from playproof.viewer.game_server import GameServer
 from playproof.viewer.loopback import on_loopback

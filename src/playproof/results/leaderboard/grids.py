@@ -110,7 +110,7 @@ def _cells(table: Table, row: TableRow, cases: int) -> dict[str, str]:
 
 
 def _grid(name: str, rows: list[dict[str, str]]) -> Grid:
-    """Without the columns that are empty."""
+    """A grid without the columns that are empty."""
     headings = [heading for heading in rows[0] if any(row[heading] for row in rows)]
     return Grid(name, headings, [[row[heading] for heading in headings] for row in rows])
 

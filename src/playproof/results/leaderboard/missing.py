@@ -21,6 +21,8 @@ OF_A_ROW = OF_A_RUN | {"level"}
 
 @dataclass
 class Absences:
+    """The runs that have no score: those that failed, those still going, and those that cannot be read."""
+
     missing: list[Unscored] = field(default_factory=list)
     running: list[str] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
@@ -30,7 +32,9 @@ def count_missing(runs: Sequence[Stored], eras: Eras) -> Absences:
     """Adds each to its sample. One that was tried again, and scored, is not missing."""
     found = Absences()
     failed = []
-    for stored in (stored for stored in runs if not stored.scores):
+    for stored in runs:
+        if stored.scores:
+            continue
         try:
             ending = stored.run.ending()
         except (UsageError, OSError) as error:

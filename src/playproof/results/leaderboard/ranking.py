@@ -16,6 +16,8 @@ MOST_WITH_EVERY_PAIR = 8
 
 @dataclass(frozen=True)
 class Ranking:
+    """The order, ranks, ties and comparisons of an era's entrants, each named by its id."""
+
     order: list[str]
     ranks: dict[str, int]
     tied: set[str]
@@ -39,7 +41,8 @@ def rank(samples: dict[str, Sample], out_of: float) -> Ranking:
         if gap.estimate.freedom:
             compared.update(pair)
             if gap.estimate.excludes_zero:
-                beaten[pair[gap.estimate.mean > 0]] += 1
+                loser = pair[1] if gap.estimate.mean > 0 else pair[0]
+                beaten[loser] += 1
             else:
                 tied.update(pair)
     ranks = {id: beaten[id] + 1 for id in ranked if id in compared}

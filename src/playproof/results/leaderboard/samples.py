@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from playproof.kinds import kind_of
 from playproof.results.leaderboard.statistics import Case, Cells, Estimate, estimate
 from playproof.runs.listing import Stored
 from playproof.runs.records import Conditions, Score
@@ -83,7 +84,7 @@ def sort_scores(runs: Sequence[Stored]) -> Eras:
 def measures_of(stored: Stored, score: Score) -> list[Score]:
     """A score, and for a build what was proved. Checked games are not ranked on that, since their lists differ."""
     count = score.requirements
-    if not count or stored.run.header.kind != "build":
+    if not count or not kind_of(stored.run).ranks_proofs:
         return [score]
     proved, holding = (100 * each / count.total for each in (count.proved, count.proved + count.unconfirmed))
     return [

@@ -22,6 +22,8 @@ Cells = Mapping[tuple[Case, int], Sequence[float]]
 
 @dataclass(frozen=True, slots=True)
 class Estimate:
+    """A mean, with what is known of its uncertainty."""
+
     n: int
     mean: float
     variance: float = 0.0
@@ -40,6 +42,8 @@ class Estimate:
 
 @dataclass(frozen=True, slots=True)
 class Difference:
+    """How much more one entrant scored than another."""
+
     estimate: Estimate
     paired: bool
 

@@ -23,7 +23,7 @@ class NamedConditions(Record):
 
 
 class Mean(Record):
-    """With its 95% interval, which a single run does not have."""
+    """A mean with its 95% interval, which a single run does not have."""
 
     n: int
     mean: float
@@ -89,6 +89,8 @@ class TableRow(Record):
 
 
 class Pair(Record):
+    """The comparison of two entrants."""
+
     first: str
     second: str
     """Ids of entrants. The first scored at least as much."""
@@ -112,6 +114,8 @@ class IterationGain(Record):
 
 
 class Table(Record):
+    """The entrants of one era, ranked on one metric."""
+
     metric: str
     era: NamedConditions
     out_of: float
@@ -148,6 +152,8 @@ class Unscored(Record):
 
 
 class Board(Record):
+    """The whole leaderboard."""
+
     tables: list[Table]
     missing: list[Unscored]
     running: list[str]

@@ -15,12 +15,16 @@ VOTES = "votes.jsonl"
 
 
 class Choice(StrEnum):
+    """Which of two builds a person preferred."""
+
     LEFT = "left"
     RIGHT = "right"
     TIE = "tie"
 
 
 class Vote(Record):
+    """One person's choice between two builds."""
+
     ballot: str
     """Names one showing of the pair, so that a form sent twice is one vote."""
     left: str

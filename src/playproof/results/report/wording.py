@@ -1,5 +1,0 @@
-"""Moved."""
-
-from playproof.pages.wording import plural
-
-__all__ = ["plural"]
