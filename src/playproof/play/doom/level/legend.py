@@ -34,8 +34,6 @@ class ThingClass(LegendEntry):
     """Whether it answers to the use button."""
     takes: str | None = None
     """The class of the item that works on it, through the console's `use`, from within `APPLY_REACH`."""
-    portable: bool = False
-    """An item, which is picked up by walking over it."""
 
 
 class SealedDoor(LegendEntry):

@@ -70,7 +70,6 @@ class ActorGroup:
             drops=self.drops,
             usable=self.usable,
             takes=self.takes,
-            portable=template.role is ThingRole.ITEM,
         )
         done = {"number": self.number + 1, "name": f"{body.name}Done", "drops": None, "usable": False, "takes": None}
         return [body, body.model_copy(update=done)] if self.changes else [body]
