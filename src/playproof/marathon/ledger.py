@@ -198,10 +198,6 @@ class Ledger:
     def review(self) -> ReviewNotes:
         return ReviewNotes(tuple(each.note for each in self._received if each.note))
 
-    @property
-    def word(self) -> ReviewNotes:
-        return self.review
-
     @cached_property
     def phases(self) -> dict[int, list[Phase]]:
         by_round = defaultdict(list)

@@ -9,7 +9,7 @@ from typing import Self
 from playproof.errors import UsageError
 from playproof.player.findings import CaptionedPicture
 from playproof.proofs.evidence import Proof, Trial, TrialPlayed, TrialRequest
-from playproof.proofs.weighing import unfit, weigh
+from playproof.proofs.rules import unfit, weigh
 from playproof.runs.writer import RunWriter
 from playproof.scenario.playback import GameSetup, Playback, PlaybackRequest
 from playproof.scenario.runner import GameRunner
