@@ -23,15 +23,11 @@ CONCERNS: dict[str, str] = tomllib.loads((files(__package__) / "prompts/seats.to
 
 
 class _Mark(BaseModel):
-    """A seat's mark for one feature."""
-
     reason: str = ""
     mark: int = Field(ge=0, le=FULL_MARK, strict=True)
 
 
 class _Marks(BaseModel):
-    """A seat's answer to one question."""
-
     marks: dict[str, _Mark]
     note: str = ""
 

@@ -45,8 +45,6 @@ class Origin(Record):
 
 
 class JudgeRequest(Record):
-    """The settings of a judge run."""
-
     game: str | None
     """A folder, an HTML file or a URL. The run keeps a copy, and plays that. None for a build that left no game."""
     against: str | None = None

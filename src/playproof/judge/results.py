@@ -43,8 +43,6 @@ class RubricChosen(Event):
 
 
 class ViewGrade(CaptionedPicture):
-    """A view of the game, and the grade of its looks."""
-
     grade: float
 
 
@@ -59,8 +57,6 @@ class WorldGrade(Record):
 
 
 class VisualGrade(Event):
-    """The grade of a game's looks."""
-
     TYPE = "judge.visual"
 
     grade: float

@@ -43,7 +43,6 @@ class UnearnedFeature(Record):
 
     id: str
     text: str
-    family: str
     mark: int
     points: float
 
@@ -109,16 +108,9 @@ class Rubric(Strict):
         """The most points first."""
         worth = self.worth
         gaps = [
-            UnearnedFeature(
-                id=feature.id,
-                text=feature.text,
-                family=family.name,
-                mark=mark,
-                points=round(worth[feature.id] * (1 - mark / FULL_MARK), 2),
-            )
-            for family in self.families
-            for feature in family.features
-            if (mark := marks.get(feature.id, 0)) < FULL_MARK
+            UnearnedFeature(id=name, text=each.text, mark=mark, points=round(worth[name] * (1 - mark / FULL_MARK), 2))
+            for name, each in self.features.items()
+            if (mark := marks.get(name, 0)) < FULL_MARK
         ]
         return sorted(gaps, key=lambda gap: -gap.points)
 

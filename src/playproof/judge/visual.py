@@ -19,22 +19,16 @@ NO_PLAY = "There was no play to see."
 
 
 class _Grade(BaseModel):
-    """The judge's grade for one view."""
-
     seen: str = ""
     grade: float = Field(ge=0, le=10, strict=True)
 
 
 class _Grades(BaseModel):
-    """The judge's answer for one world."""
-
     views: list[_Grade]
     note: str = ""
 
 
 class _Choice(BaseModel):
-    """The judge's answer to which of two games looks better."""
-
     reason: str = ""
     better: Literal["A", "B", "tie"]
 

@@ -16,22 +16,16 @@ MOST_ATTACKS = 4
 
 
 class _Attack(BaseModel):
-    """A scenario that should hold, and the fault that its failure would show."""
-
     claim: NonEmptyText
     feature: str | None = None
     steps: list[str] = Field(min_length=1)
 
 
 class _Attacks(BaseModel):
-    """The scenarios that the adversary wants played."""
-
     attacks: list[_Attack]
 
 
 class _Faults(BaseModel):
-    """The numbers of the failed scenarios that show real faults."""
-
     faults: list[int]
 
 

@@ -81,14 +81,8 @@ def _request(context: MarathonContext, brief: str) -> BuildRequest:
 
 
 def _lane(context: MarathonContext, number: int, title: str, request: BuildRequest, start: Version | None) -> LaneBuilt:
-    return context.run.once(
-        LaneBuilt, lambda: _build_lane(context, number, title, request, start), round=number, title=title
-    )
-
-
-def _build_lane(
-    context: MarathonContext, number: int, title: str, request: BuildRequest, start: Version | None
-) -> LaneBuilt:
+    if done := context.run.recall(LaneBuilt, round=number, title=title):
+        return done
     if context.cost_limit_reached():
         raise CostLimitError(f"The marathon reached its limit of cost before {title}.")
     run = context.run
@@ -98,7 +92,7 @@ def _build_lane(
             check_out(run, start, workspace)
         build(child, context.settings, context.builder.client, context.decider)
     said = [event.reply.message.text for event in child.run.events(ModelReplied) if event.channel == CHANNEL]
-    return LaneBuilt(
+    lane = LaneBuilt(
         round=number,
         repair=title == REPAIR,
         title=title,
@@ -106,6 +100,8 @@ def _build_lane(
         version=commit(run, workspace, number, f"Round {number}, {title}"),
         said=said[-1][-LONGEST_SAID:] if said and not request.one_shot else "",
     )
+    run.log(lane)
+    return lane
 
 
 def _finish(context: MarathonContext, last: LaneBuilt) -> Built:

@@ -17,7 +17,6 @@ from playproof.sandbox.folder import Folder
 from playproof.scenario.playback import PlaybackRequest
 from playproof.scenario.runner import play_all
 from playproof.scenario.shrinking import shrink
-from playproof.scenario.steps import Scenario
 from playproof.suites.scenarios import read_text_scenario
 
 # One change is the cause of most rounds' regressions, and each search plays the game many times.
@@ -54,9 +53,16 @@ def _trace(context: MarathonContext, built: Built, regression: Regression) -> Tr
     shrunk = shrink(context.setup_of(built.version), scenario, seed, good=context.setup_of(ledger.kept.version))
     if not shrunk or not shrunk.passes_on_good:
         return Trace(regression, regression.scenario)
+    shortest = PlaybackRequest(shrunk.scenario, seed, picture=False)
 
     def fails(snapshots: Snapshots, snapshot: Snapshot) -> bool:
-        return _fails(context, snapshots, snapshot, shrunk.scenario, seed)
+        with TemporaryDirectory() as scratch:
+            snapshots.export(snapshot, folder := Path(scratch).resolve() / "game")
+            page = page_in(folder)
+            if not page:
+                return True
+            [playback] = play_all(context.setup_for(Game(folder, page)), [shortest])
+            return not playback.holds
 
     lanes = [(lane, _snapshots(context, lane)) for lane in ledger.under_way if isinstance(lane, LaneBuilt)]
     lane, snapshots = next((pair for pair in lanes[:-1] if fails(pair[1], pair[1].taken[-1])), lanes[-1])
@@ -71,13 +77,3 @@ def _snapshots(context: MarathonContext, lane: LaneBuilt) -> Snapshots:
     """The snapshots of a lane that has ended. They are only read."""
     run = context.run.run.child(lane.build)
     return Snapshots(RunWriter(run, None, 0), Folder(current_request(run).workspace(run)))
-
-
-def _fails(context: MarathonContext, snapshots: Snapshots, snapshot: Snapshot, scenario: Scenario, seed: int) -> bool:
-    with TemporaryDirectory() as scratch:
-        snapshots.export(snapshot, folder := Path(scratch).resolve() / "game")
-        page = page_in(folder)
-        if not page:
-            return True
-        [playback] = play_all(context.setup_for(Game(folder, page)), [PlaybackRequest(scenario, seed, picture=False)])
-        return not playback.holds

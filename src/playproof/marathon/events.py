@@ -48,8 +48,6 @@ class Lane(Record):
 
 
 class RoundPlanned(Phase):
-    """The builder's plan for a round."""
-
     TYPE = "marathon.planned"
 
     campaign: str
@@ -75,8 +73,6 @@ class Version(Record):
 
 
 class LaneBuilt(Phase):
-    """A lane's build has ended."""
-
     TYPE = "marathon.lane"
 
     title: str
@@ -247,8 +243,6 @@ class MarathonFinished(PanelSat):
 
 
 class RoundOutcome(StrEnum):
-    """What became of a round's build."""
-
     KEPT = "kept"
     REPAIRED = "repaired"
     ROLLED_BACK = "rolled_back"
@@ -290,8 +284,6 @@ class MarathonResumed(Event):
 
 
 class MarathonStopped(Event, StopDecision):
-    """A stop rule has fired."""
-
     TYPE = "marathon.stopped"
 
     def summary(self) -> str:

@@ -10,9 +10,10 @@ from playproof.marathon.context import MarathonContext
 from playproof.marathon.events import Built, Inspected, Protection, Regression
 from playproof.marathon.ledger import Ledger
 from playproof.marathon.ratchet import plays_of, vetting
-from playproof.proofs.confirming import confirm
 from playproof.proofs.evidence import Proof
 from playproof.proofs.features import Feature
+from playproof.proofs.proving import confirm
+from playproof.proofs.status import ProofStatus
 from playproof.proofs.tester import playtest
 from playproof.proofs.trials import TrialRunner
 
@@ -83,8 +84,8 @@ def _prove_again(context: MarathonContext, runner: TrialRunner, old: Protection,
         def vet_and_confirm(feature: Feature, proof: Proof) -> str | None:
             if refusal := vet(feature, proof):
                 return refusal
-            confirmation = confirm(context.judge, feature, proof)
-            return None if confirmation.confirmed else f"Its frames do not show the feature. {confirmation.reason}"
+            status, reason = confirm(context.judge, feature, proof)
+            return None if status is ProofStatus.PROVED else f"Its frames do not show the feature. {reason}"
 
         found = playtest(
             context.judge,

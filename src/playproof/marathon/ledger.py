@@ -45,7 +45,7 @@ from playproof.runs.records import Event
 
 P = TypeVar("P", bound=Phase)
 
-PHASES: tuple[type[Phase], ...] = (
+LEDGER_EVENTS: tuple[type[Event], ...] = (
     RoundPlanned,
     LaneBuilt,
     Built,
@@ -56,6 +56,11 @@ PHASES: tuple[type[Phase], ...] = (
     Challenged,
     PanelSat,
     Closed,
+    RubricFrozen,
+    MarathonFinished,
+    NoteReceived,
+    MarathonResumed,
+    MarathonStopped,
 )
 
 
@@ -164,15 +169,7 @@ class Ledger:
         """A person's note shows at once. Only the marathon itself leaves it until it is between rounds."""
         if run.header.kind != KIND:
             raise UsageError(f"{run.id} is a {run.header.kind}, not a marathon. `playproof runs` lists the runs.")
-        kinds: tuple[type[Event], ...] = (
-            *PHASES,
-            RubricFrozen,
-            MarathonFinished,
-            NoteReceived,
-            MarathonResumed,
-            MarathonStopped,
-        )
-        events = tuple(run.events(*kinds))
+        events = tuple(run.events(*LEDGER_EVENTS))
         request = MarathonRequest.model_validate(run.header.settings)
         for event in events:
             if isinstance(event, MarathonResumed):

@@ -13,8 +13,6 @@ MOST_GAPS = 40
 
 
 class _Lane(BaseModel):
-    """A lane as the model wrote it."""
-
     title: NonEmptyText = Field(max_length=120)
     brief: NonEmptyText
     features: list[str] = []
@@ -22,8 +20,6 @@ class _Lane(BaseModel):
 
 
 class _Plan(BaseModel):
-    """The model's plan for a round."""
-
     campaign: str
     lanes: list[_Lane] = Field(min_length=1)
     forecast: float = Field(ge=0, le=100, strict=True)

@@ -49,8 +49,6 @@ class MarathonOrder(Method, StopRules):
 
 
 class MarathonRequest(Strict):
-    """The settings of a marathon run."""
-
     build: BuildRequest
     """The task, the builder, and the limits of each lane. The builder also plans."""
     game: str | None = None

@@ -14,8 +14,6 @@ from playproof.runs.records import Record, RunStatus
 
 
 class RoundLine(Record):
-    """One round of a marathon's result."""
-
     round: int
     outcome: RoundOutcome
     score: float

@@ -15,8 +15,6 @@ RECENT_ROUNDS = 3
 
 
 class StopRule(StrEnum):
-    """A reason for a marathon to stop."""
-
     TARGET = "target"
     ROUNDS = "rounds"
     COST = "cost"

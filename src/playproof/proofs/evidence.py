@@ -84,11 +84,3 @@ class Evidence(Record):
     """The check of the suite that it comes from, if the play-tester did not play it."""
     without: Trial | None = None
     """The same scenario without its key input, where that was played."""
-
-
-class Confirmation(Record):
-    """Whether the frames show what is claimed."""
-
-    confirmed: bool | None
-    """None with no judge that can see."""
-    reason: str

@@ -2,24 +2,32 @@
 
 from collections.abc import Mapping, Sequence
 
-from playproof.proofs.asking import Judge
-from playproof.proofs.confirming import confirm
+from pydantic import BaseModel, Field
+
+from playproof.proofs.asking import BlindError, CostLimitError, Judge
 from playproof.proofs.evidence import Proof, Trial, TrialRequest
 from playproof.proofs.features import Feature
 from playproof.proofs.requirements import RequirementsFrozen
 from playproof.proofs.rules import refusal
 from playproof.proofs.status import ProofsSettled, ProofStatus, RequirementStatus
 from playproof.proofs.tester import playtest
-from playproof.proofs.trial_summary import chosen_frames
+from playproof.proofs.trial_summary import chosen_frames, inputs_of, measured_in
 from playproof.proofs.trials import TrialRunner
+from playproof.proofs.wording import GUARD, PROMPTS
 from playproof.runs.writer import RunWriter
 from playproof.scenario.parser import SUFFIX
 from playproof.scenario.playback import GameSetup
+from playproof.suites.scenarios import read_text_scenario
 
 # The most requests that the play-tester makes to write the proofs of a list of requirements.
 PROVING_TURNS = 8
 SCENARIOS = "scenarios"
 NO_PROOF = "No proof of it was offered."
+
+
+class _Answer(BaseModel):
+    seen: str = ""
+    shown: bool = Field(strict=True)
 
 
 def examine(
@@ -37,15 +45,41 @@ def _status_of(judge: Judge, feature: Feature, proof: Proof | None) -> Requireme
         return bare
     status, detail = ProofStatus.UNPROVED, refusal(feature, proof)
     if not detail:
-        confirmation = confirm(judge, feature, proof)
-        status = {True: ProofStatus.PROVED, False: ProofStatus.UNPROVED, None: ProofStatus.UNCONFIRMED}[
-            confirmation.confirmed
-        ]
-        detail = confirmation.reason
+        status, detail = confirm(judge, feature, proof)
         if status is ProofStatus.UNPROVED:
             detail = f"A judge did not see it in the frames. {detail}"
     shown = {"frames": tuple(chosen_frames(proof.trial.frames)), "clip": proof.trial.clip}
     return bare.model_copy(update={"status": status, "detail": detail, **shown})
+
+
+def confirm(judge: Judge, feature: Feature, proof: Proof) -> tuple[ProofStatus, str]:
+    """Asks a judge, who sees only the inputs and the frames, whether they show the feature. Gives its reason too."""
+    frames = chosen_frames(proof.trial.frames)
+    without = proof.without.frames[-1:] if proof.without and not proof.shows_a_refusal else ()
+    scenario = read_text_scenario(proof.trial.scenario)
+    text = PROMPTS.render(
+        "confirm-frames",
+        feature=feature,
+        proof=proof,
+        count=len(frames),
+        without=without,
+        inputs=inputs_of(scenario),
+        any_key=bool(scenario.key_input),
+        measured=measured_in(scenario),
+    )
+    try:
+        answer = judge.ask(
+            f"confirm/{feature.id}",
+            _Answer,
+            system=PROMPTS.render("confirm", guard=GUARD),
+            text=text,
+            images=[frame.path for frame in (*frames, *without)],
+        )
+    except BlindError:
+        return ProofStatus.UNCONFIRMED, "No judge that can see has looked at its frames."
+    except CostLimitError:
+        return ProofStatus.UNCONFIRMED, "The run reached its limit of cost before a judge could look at its frames."
+    return (ProofStatus.PROVED if answer.shown else ProofStatus.UNPROVED), answer.seen
 
 
 def settle(

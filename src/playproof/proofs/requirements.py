@@ -43,16 +43,12 @@ class RequirementsFrozen(Event):
 
 
 class _Drafted(BaseModel):
-    """A requirement as the model wrote it."""
-
     id: str = ""
     text: NonEmptyText = Field(max_length=LONGEST_LINE // 2)
     shown: Shown = Shown.PLAY
 
 
 class _RequirementsDraft(BaseModel):
-    """The model's requirements, or its reason why the prompt asks for no game."""
-
     game: bool
     reason: str = ""
     requirements: list[_Drafted] = Field(default=[], max_length=MOST_DRAFTED)

@@ -8,8 +8,6 @@ from playproof.runs.records import Event, Record
 
 
 class ProofStatus(StrEnum):
-    """How far a requirement is proved."""
-
     PROVED = "proved"
     UNCONFIRMED = "unconfirmed"
     """Its proof holds, and no judge that can see has looked at the frames."""

@@ -44,16 +44,12 @@ class TesterFindings(Record):
 
 
 class _Attempt(BaseModel):
-    """A scenario that the model wants played, and the features that it is for."""
-
     features: list[str] = []
     after: str | None = None
     steps: list[str] = Field(min_length=1)
 
 
 class _Turn(BaseModel):
-    """The model's answer in one turn."""
-
     attempts: list[_Attempt]
     keep: dict[str, str] = {}
     absent: list[str] = []
@@ -164,7 +160,7 @@ def _in_passing(step: Step) -> str:
 
 
 def playtest(
-    judge: Judge | None,
+    judge: Judge,
     runner: TrialRunner,
     features: Sequence[Feature],
     *,
@@ -184,7 +180,7 @@ def playtest(
     replays = {text: [name for name in state.features if known.get(name) == text] for text in known.values()}
     for played in state.play([(names, text) for text, names in replays.items() if names]):
         state.kept |= {name: played for name, objection in played.objections.items() if not objection}
-    if judge is None or not turns or not state.open:
+    if not turns or not state.open:
         return state.findings()
 
     code = SourceSearch.read(runner.setup.game) if runner.setup.game.folder else None
