@@ -12,8 +12,6 @@ from playproof.runs.records import Record
 
 
 class Difficulty(StrEnum):
-    """How hard a level is. In a mission it also decides which objectives count."""
-
     EASY = "easy"
     NORMAL = "normal"
     HARD = "hard"
@@ -88,8 +86,6 @@ class ObjectiveKind(StrEnum):
 
 
 class ObjectiveState(StrEnum):
-    """Whether an objective is still to be done."""
-
     OPEN = "open"
     DONE = "done"
     FAILED = "failed"
@@ -139,10 +135,7 @@ class EngineReport:
     tic: int
     messages: Sequence[tuple[int, str]]
     """Each line that the engine printed since the last review, with its tic."""
-    position: tuple[float, float, float]
     health: int
-    carried: frozenset[str]
-    """Engine classes."""
     exited: bool
 
 

@@ -13,8 +13,6 @@ from playproof.play.request import EpisodeSetup
 
 @dataclass(frozen=True)
 class LevelListing:
-    """One line of `playproof levels`."""
-
     id: str
     season: int | None
     title: str

@@ -31,8 +31,6 @@ class AreaVisit:
 
 @dataclass(frozen=True)
 class ObjectiveOutcome:
-    """How an objective ended, and when."""
-
     objective: Objective
     decision: int | None
     """The one at which it was completed or failed."""
@@ -49,8 +47,6 @@ class EpisodeFinding:
 
 @dataclass(frozen=True)
 class EpisodeDiagnosis:
-    """An account of where an episode's decisions went."""
-
     stays: tuple[AreaVisit, ...]
     """The decisions taken in each area, most first."""
     outcomes: tuple[tuple[str, int], ...]

@@ -9,8 +9,6 @@ from playproof.runs.records import Event, Record
 
 
 class Ending(StrEnum):
-    """The way in which an episode ended."""
-
     COMPLETED = "completed"
     DIED = "died"
     FAILED = "failed"
@@ -77,8 +75,6 @@ class EpisodeStep(Record):
 
 
 class EpisodeBegan(Event):
-    """The start of an episode, with the plan of its level."""
-
     TYPE = "play.began"
 
     level: str
@@ -125,8 +121,6 @@ class CapReached(Event):
 
 
 class Ended(Event):
-    """The end of an episode, with its score."""
-
     TYPE = "play.ended"
 
     ending: Ending

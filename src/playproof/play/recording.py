@@ -7,10 +7,20 @@ import cv2
 from playproof.errors import HarnessError
 from playproof.play.commands import read_action
 from playproof.play.cost_cap import CapReachedError
+from playproof.play.doom.level.scene import WayKind
 from playproof.play.episode import GIVING_UP, Episode
-from playproof.play.events import CapReached, Decided, Ended, Ending, EpisodeBegan, EpisodeState, EpisodeStep
+from playproof.play.events import (
+    CapReached,
+    Decided,
+    Ended,
+    Ending,
+    EpisodeBegan,
+    EpisodeState,
+    EpisodeStep,
+    MapMark,
+    MapPlan,
+)
 from playproof.play.observation.features import ObservationFeature
-from playproof.play.plan import draw_plan
 from playproof.play.player import Decision, Player, RefusedError, Turn
 from playproof.play.request import PlayRequest
 from playproof.play.scoring import episode_score
@@ -18,6 +28,7 @@ from playproof.runs.folder import Run
 from playproof.runs.writer import RunWriter
 
 JPEG_QUALITY = 80
+MARKED = (WayKind.DOOR, WayKind.LIFT, WayKind.TELEPORTER, WayKind.EXIT)
 
 
 class DivergedError(HarnessError):
@@ -46,8 +57,6 @@ def _compare(recorded: EpisodeState, replayed: EpisodeState, when: str) -> None:
 
 
 class RecordedEpisode:
-    """An episode, with the run that it is written to."""
-
     def __init__(self, writer: RunWriter, request: PlayRequest, episode: Episode) -> None:
         self.run = writer.run
         self.episode = episode
@@ -66,7 +75,7 @@ class RecordedEpisode:
             began = EpisodeBegan(
                 level=episode.assignment.id,
                 budget=episode.budget,
-                plan=draw_plan(episode),
+                plan=_draw_plan(episode),
                 state=episode.state,
                 objectives=episode.status.objectives,
             )
@@ -156,3 +165,17 @@ class RecordedEpisode:
             self._writer.log(ended)
         if not self.run.scores():
             self._writer.score(episode_score(self.run, self._request, episode))
+
+
+def _draw_plan(episode: Episode) -> MapPlan:
+    """The level from above, for the report."""
+    level = episode.game.level
+    marks: dict[int, MapMark] = {}
+    ways = [way for area in level.areas for way in episode.game.survey.ways_of(area.number) if way.passage in MARKED]
+    for way in ways:
+        locked = way.passage is WayKind.DOOR and way.lock is not None
+        if locked or way.number not in marks:
+            label = f"w{way.number} {episode.names.doors.get(way.number, way.passage)}"
+            kind = "locked" if locked else way.passage
+            marks[way.number] = MapMark(kind=kind, x=round(way.at.x), y=round(way.at.y), label=label)
+    return MapPlan(walls=level.walls.round().tolist(), steps=level.steps.round().tolist(), marks=tuple(marks.values()))

@@ -12,8 +12,6 @@ from playproof.runs.records import Record
 
 
 class PlayResult(Record):
-    """The result of one episode."""
-
     run: Path
     level: str
     seed: int

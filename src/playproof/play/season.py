@@ -19,8 +19,6 @@ MOST_SEEDS = 1000
 
 
 class MissionResult(Record):
-    """The result of one mission of a season, over all its seeds."""
-
     id: str
     score: float | None
     """The mean over its seeds. None unless every seed has a score."""
@@ -29,8 +27,6 @@ class MissionResult(Record):
 
 
 class SeasonResult(Record):
-    """The result of a whole season."""
-
     season: int
     score: float | None
     """The mean over its missions. None unless every episode has a score."""

@@ -24,8 +24,6 @@ LONGEST_CAPTION = 50
 
 
 class VideoRecorder:
-    """The writer of an episode's frames and captions to a video."""
-
     def __init__(self, video: cv2.VideoWriter) -> None:
         self._video = video
         self._caption = ""

@@ -16,8 +16,6 @@ class AllowanceSpentError(PlayproofError):
 
 
 class SweepBudget:
-    """What a sweep has spent, and what it has set aside for the jobs that are running."""
-
     def __init__(self, total: float | None) -> None:
         self.total = total
         self.spent = 0.0

@@ -20,8 +20,6 @@ MOST_LOST_NODES = 5
 
 
 class Cluster:
-    """Workers on the nodes of a Ray cluster."""
-
     def __init__(self, address: str, count: int | None) -> None:
         os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
         try:

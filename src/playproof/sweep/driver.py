@@ -23,8 +23,6 @@ from playproof.sweep.working import Order, Workers
 
 
 class SweepResult(Record):
-    """How each job of a sweep ended, and what they cost."""
-
     jobs: list[JobLine]
     cost: float
     """Of all its runs, finished or not, in this call and earlier ones."""

@@ -62,8 +62,6 @@ class ResolvedJob(Record):
 
 
 class Job(Record):
-    """One build, marathon or episode of a sweep, at one seed."""
-
     model_config = ConfigDict(ser_json_bytes="base64")
 
     options: JobOptions

@@ -27,8 +27,6 @@ OF_BUILDS = (
 
 
 class JudgeTable(Strict):
-    """The [judge] table of a sweep's file."""
-
     model: str
     base_url: str | None = None
     effort: Effort | None = None

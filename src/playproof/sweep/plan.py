@@ -46,8 +46,6 @@ class SweepFile(Strict):
 
 @dataclass(frozen=True)
 class SweepPlan:
-    """A sweep's file, with all its jobs."""
-
     file: SweepFile
     jobs: list[Job]
     """A seed of every entrant comes before the next seed of any, so that a sweep cut short is still fair."""

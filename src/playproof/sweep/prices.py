@@ -27,8 +27,6 @@ class _Service:
 
 
 class PriceCheck:
-    """A check that the price of all that a job calls is known. Each model is asked once."""
-
     def __init__(self, total_cost: float | None) -> None:
         self._total_cost = total_cost
         self._priced: set[_Service] = set()

@@ -18,8 +18,6 @@ from playproof.sweep.jobs import Job
 
 
 class JobStatus(StrEnum):
-    """The status of a job."""
-
     DONE = "done"
     FAILED = "failed"
     WAITING = "waiting"
@@ -65,8 +63,6 @@ class JobLine(Event):
 
 @dataclass(frozen=True)
 class JobProgress:
-    """How far a job has got, and what is to be done for it next."""
-
     line: JobLine
     next: Job | None
     """The job, or its judging alone. None if there is nothing to do."""

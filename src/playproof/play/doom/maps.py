@@ -36,8 +36,6 @@ def heading(start: tuple[float, ...], end: tuple[float, ...]) -> str:
 
 
 class ExitReferee:
-    """The referee of a plain map, which is won by leaving it."""
-
     def review(self, engine_report: EngineReport) -> LevelStatus:
         if not engine_report.exited:
             return LevelStatus(objectives=(LEAVE,))
@@ -46,8 +44,6 @@ class ExitReferee:
 
 @dataclass(frozen=True)
 class PlainMap:
-    """A map from a WAD, as an assignment."""
-
     id: str
     engine_files: EngineFiles
     wad: Path | None

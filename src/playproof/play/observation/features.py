@@ -10,8 +10,6 @@ from playproof.errors import UsageError
 
 
 class ObservationFeature(StrEnum):
-    """A part of the observation that can be switched on or off."""
-
     POSITION = "position"
     OBJECTIVE = "objective"
     THINGS = "things"

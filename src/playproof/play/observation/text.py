@@ -15,8 +15,6 @@ MOST_IDS_OFFERED = 12
 
 
 class Observation:
-    """The text that a player reads before one decision."""
-
     def __init__(self, view: Viewpoint, level_text: LevelText) -> None:
         self.view = view
         self._level_text = level_text

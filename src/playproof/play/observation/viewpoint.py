@@ -43,8 +43,6 @@ class PlaceNames:
 
 @dataclass(frozen=True)
 class Viewpoint:
-    """What the player knows at one moment."""
-
     game: DoomGame
     scene: Scene
     status: LevelStatus
@@ -93,7 +91,9 @@ class Viewpoint:
     @cached_property
     def ways(self) -> Sequence[Way]:
         """Those of every area that the player has stood in, this one's first. A secret door looks like a wall."""
-        earlier = (way for area in self.scene.visited if area != self.scene.me.area for way in self.game.ways(area))
+        earlier = (
+            way for area in self.scene.visited if area != self.scene.me.area for way in self.game.survey.ways_of(area)
+        )
         return [way for way in (*self.scene.ways, *earlier) if not (way.secret and way.shut) or way.to in self.visited]
 
     @cached_property

@@ -44,8 +44,6 @@ class PastDecision:
 
 
 class ModelPlayer:
-    """A language model as a player."""
-
     def __init__(
         self,
         model: Model,

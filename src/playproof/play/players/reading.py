@@ -36,8 +36,6 @@ class ListedLine:
 
 @dataclass(frozen=True)
 class ParsedObservation:
-    """An observation, read back from its text."""
-
     text: str
     last: str
     """How the last action went."""

@@ -92,8 +92,6 @@ VARIABLES = [
 
 
 class EngineObject(NamedTuple):
-    """A thing in the running level, as the engine reports it."""
-
     name: str
     x: float
     y: float
@@ -115,8 +113,6 @@ class EngineState:
 
 
 class Engine:
-    """A running ViZDoom, with one level loaded."""
-
     def __init__(self, game: "vizdoom.DoomGame", on_frame: Callable[[Picture], None] | None) -> None:
         import vizdoom
 

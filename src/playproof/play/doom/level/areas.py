@@ -47,8 +47,6 @@ class Piece:
 
 
 class Areas:
-    """The division of a level into areas."""
-
     def __init__(self, terrain: Terrain, legend: Legend) -> None:
         self._terrain, self._legend = terrain, legend
         self.named = len(legend.areas)

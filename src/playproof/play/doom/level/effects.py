@@ -39,8 +39,6 @@ class Destination(Enum):
 
 @dataclass(frozen=True)
 class Effect:
-    """What a line special does to the sectors that it names."""
-
     move: MoverKind
     to: Destination = Destination.HERE
     offset: float = 0

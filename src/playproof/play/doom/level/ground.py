@@ -24,8 +24,6 @@ MOST_CELLS = 4_000_000
 
 
 class Ground:
-    """The cells on which the player could stand, grouped into patches that are joined by edges."""
-
     def __init__(
         self, layout: MapGeometry, raster: Raster, triggers: Sequence[Trigger], posts: Array, props: Array
     ) -> None:

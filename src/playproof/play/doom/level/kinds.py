@@ -51,8 +51,6 @@ PICKUPS = {
 
 
 class Weapon(NamedTuple):
-    """One of the engine's weapons, and how the walker uses it."""
-
     slot: int
     ammo: str | None
     round: int

@@ -1,6 +1,6 @@
 """What a compiled mission says about itself that lines and sectors cannot. It travels in the WAD, as JSON."""
 
-from pydantic import BaseModel, ConfigDict
+from playproof.runs.records import Record
 
 LUMP = "LEGEND"
 # Begins each line that the engine prints for the referee. A player is never shown these.
@@ -9,13 +9,7 @@ SIGNAL = "@"
 APPLY_REACH = 80
 
 
-class LegendEntry(BaseModel):
-    """A part of the legend, which cannot be changed once it is read."""
-
-    model_config = ConfigDict(frozen=True)
-
-
-class ThingClass(LegendEntry):
+class ThingClass(Record):
     """One of the mission's own classes of thing."""
 
     number: int
@@ -36,7 +30,7 @@ class ThingClass(LegendEntry):
     """The class of the item that works on it, through the console's `use`, from within `APPLY_REACH`."""
 
 
-class SealedDoor(LegendEntry):
+class SealedDoor(Record):
     """A door with no special on any line. The engine opens it for good when something else has happened."""
 
     sector: int
@@ -46,16 +40,14 @@ class SealedDoor(LegendEntry):
     """Otherwise, what it waits for, to follow "opens when"."""
 
 
-class SpecialAlias(LegendEntry):
+class SpecialAlias(Record):
     """A line special of the mission's own, which acts as a stock one but keeps its door open longer."""
 
     like: int
     wait_tics: int
 
 
-class Legend(LegendEntry):
-    """A compiled mission's areas, classes of thing, sealed doors and line specials."""
-
+class Legend(Record):
     areas: tuple[tuple[int, ...], ...] = ()
     """The sectors of each area, doors left out."""
     scenery: tuple[int, ...] = ()

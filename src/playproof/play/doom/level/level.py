@@ -22,8 +22,6 @@ from playproof.play.doom.level.wads import Wad
 
 
 class Level:
-    """All that is known of a level before it is played: its terrain, areas, links and switches."""
-
     def __init__(self, wad: Wad, name: str, skill: int, patch: Wad | None) -> None:
         """`patch` is the PWAD, whose classes and locks count even if the map is not in it."""
         text = wad.text(LUMP)

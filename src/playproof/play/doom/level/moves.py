@@ -40,8 +40,6 @@ class Reachability:
 
 
 class Moves:
-    """The edges that can be taken in one state of the machinery, and what each costs."""
-
     def __init__(self, gates: Gates, setting: MachineryState) -> None:
         self.gates, self.setting = gates, setting
         self.terrain = terrain = gates.terrain

@@ -16,8 +16,6 @@ LONGEST_PIECE = 64
 
 
 class Raster:
-    """A grid of square cells over the map."""
-
     def __init__(self, layout: MapGeometry) -> None:
         self._layout = layout
         points = np.concatenate([layout.start, layout.end])

@@ -11,8 +11,6 @@ TICS_PER_SECOND = 35
 
 
 class Point(NamedTuple):
-    """A position in map units."""
-
     x: float
     y: float
     z: float
@@ -20,8 +18,6 @@ class Point(NamedTuple):
 
 @dataclass(frozen=True)
 class PlayerState:
-    """Where the player is, and what the player has."""
-
     at: Point
     angle: float
     """Degrees anticlockwise from east."""
@@ -182,9 +178,6 @@ class Panel:
 
 @dataclass(frozen=True)
 class Scene:
-    """All that the player has seen, as it stands between two actions."""
-
-    tic: int
     me: PlayerState
     things: tuple[Thing, ...]
     """All that have been seen and not taken, without scenery and shots."""

@@ -44,8 +44,6 @@ class LinkSide:
 
 
 class Ways:
-    """A level's links as they stand now, described as ways out of an area."""
-
     def __init__(self, level: Level) -> None:
         self._level, self._terrain, self._ground = level, level.terrain, level.terrain.ground
         self._sides: dict[tuple[int, int], LinkSide] = {}

@@ -35,8 +35,6 @@ def mission_score(share: float, anchor_seconds: float | None, game_seconds: floa
 
 
 class MissionAssignment:
-    """A mission at one seed and difficulty, as an assignment."""
-
     def __init__(self, source: MissionSource, seed: int, difficulty: Difficulty, *, monsters: bool = True) -> None:
         self.id = source.id
         self._source, self._seed, self._difficulty, self._monsters = source, seed, difficulty, monsters

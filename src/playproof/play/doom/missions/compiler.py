@@ -33,8 +33,6 @@ DRAFTS = 8
 
 @dataclass(frozen=True)
 class CompiledMission:
-    """A mission's WAD, with the text that goes with it."""
-
     wad: omg.WAD
     level_text: LevelText
     spots: dict[str, Corner]

@@ -23,8 +23,6 @@ GAS_DAMAGE_PER_SECOND = GAS_DAMAGE * TICS_PER_SECOND / 32
 
 @dataclass(frozen=True)
 class GuardSkill:
-    """How well guards fight at one difficulty."""
-
     health: float
     damage: int
     spread: int

@@ -17,8 +17,6 @@ KEYS = {"blue keycard": "BlueCard", "yellow keycard": "YellowCard", "red keycard
 
 
 class AreaSpec(Strict):
-    """An area in a mission file."""
-
     theme: str
     size: tuple[Side, Side] = (512, 512)
     floor: int = Field(default=0, ge=-1024, le=1024)
@@ -27,8 +25,6 @@ class AreaSpec(Strict):
 
 
 class LinkKind(StrEnum):
-    """The way in which a link joins two areas."""
-
     OPENING = "opening"
     DOOR = "door"
     LIFT = "lift"
@@ -38,8 +34,6 @@ class LinkKind(StrEnum):
 
 
 class LinkSpec(Strict):
-    """A link between two areas in a mission file."""
-
     start: Name = Field(alias="from")
     to: Name
     kind: LinkKind = LinkKind.OPENING
@@ -81,8 +75,6 @@ class ThingSpec(Strict):
 
 
 class ObjectiveSpec(Strict):
-    """An objective in a mission file."""
-
     id: Name
     text: Sentence
     aim: ObjectiveKind
@@ -107,8 +99,6 @@ class GasSpec(Strict):
 
 
 class Mission(Strict):
-    """A whole mission file."""
-
     format: Literal[1] = 1
     title: Sentence
     brief: Sentence

@@ -19,8 +19,6 @@ from playproof.play.doom.missions.mission import Mission, ObjectiveSpec
 
 
 class MissionReferee:
-    """The referee of a mission, which follows the signals that its WAD prints."""
-
     def __init__(self, mission: Mission, difficulty: Difficulty, spots: Mapping[str, tuple[int, int]]) -> None:
         self._mission = mission
         self._spots = spots

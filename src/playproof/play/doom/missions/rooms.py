@@ -24,8 +24,6 @@ VISTAS = {"water": (56, "FWATER1", "SP_ROCK1", 144), "valley": (448, "RROCK19", 
 
 
 class RoomFurnisher:
-    """The builder of one room, which also finds free places in it."""
-
     def __init__(
         self, sketch: Sketch, mission: Mission, layout: RoomLayout, name: str, tag: int, random: Random
     ) -> None:

@@ -16,8 +16,6 @@ NONE = "-"
 
 @dataclass(frozen=True, eq=False)
 class Sector:
-    """The heights, textures and light of one sector of a sketch."""
-
     floor: int
     ceiling: int
     floor_flat: str
@@ -63,8 +61,6 @@ def corners(box: Box) -> list[Corner]:
 
 @dataclass
 class Sketch:
-    """A map as shapes that are painted over one another."""
-
     shapes: list[tuple[shapely.Polygon, Sector]] = field(default_factory=list)
     edges: dict[frozenset[Corner], Edge] = field(default_factory=dict)
     things: list[PlacedThing] = field(default_factory=list)

@@ -23,8 +23,6 @@ WAIT_SECONDS = 8
 
 
 class ReferencePlayer:
-    """The scripted player that knows the whole map."""
-
     def __init__(self, game: DoomGame, status: Callable[[], LevelStatus]) -> None:
         self._game, self._world, self._status = game, game.world, status
         self._planner = TripPlanner(game)

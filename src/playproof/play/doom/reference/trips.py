@@ -43,8 +43,6 @@ Goals = Callable[[Reachability], Iterator[CandidateTrip]]
 
 
 class TripPlanner:
-    """The part of the reference player that chooses the next trip."""
-
     def __init__(self, game: DoomGame) -> None:
         self._game, self._world = game, game.world
         self._level, self._terrain, self._ground = game.level, game.level.terrain, game.level.terrain.ground

@@ -33,8 +33,6 @@ def turn_between(start: float, end: float) -> float:
 
 
 class PlayerBody:
-    """The player's position and velocity, reckoned between readings of the engine."""
-
     def __init__(self, pose: PlayerPose) -> None:
         self.x, self.y = pose.x, pose.y
         self.vx = self.vy = self.angle = self.elevation = 0.0

@@ -29,8 +29,6 @@ SPARED = (ThingRole.FRIEND, ThingRole.FIXTURE)
 
 
 class Gunner:
-    """The part of the walker that picks weapons, aims and fires."""
-
     def __init__(self, world: World) -> None:
         self._world = world
         self.drawn: str | None = None

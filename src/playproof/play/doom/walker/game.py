@@ -4,7 +4,6 @@ import hashlib
 import math
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack, suppress
-from itertools import pairwise
 from typing import Self
 
 from playproof.play.actions import Action
@@ -12,8 +11,7 @@ from playproof.play.assignment import EngineFiles, EngineReport, ThingKind
 from playproof.play.doom.engine.doom import Picture, start_engine
 from playproof.play.doom.level.kinds import WEAPONS
 from playproof.play.doom.level.level import read_level
-from playproof.play.doom.level.scene import PlayerState, Point, Scene, Way
-from playproof.play.doom.walker.body import JUMP
+from playproof.play.doom.level.scene import PlayerState, Point, Scene
 from playproof.play.doom.walker.combat import Gunner
 from playproof.play.doom.walker.outcome import ActionOutcome, ActionResult
 from playproof.play.doom.walker.performing import ActionPerformer
@@ -26,18 +24,16 @@ SAME_STALL = 64
 
 
 class DoomGame:
-    """A level being played in its own engine."""
-
     def __init__(
         self,
         engine_files: EngineFiles,
         *,
-        seed: int = 0,
-        monsters: bool = True,
-        kinds: Mapping[str, ThingKind] | None = None,
-        auto_press: bool = True,
-        resolution: tuple[int, int] = (320, 240),
-        on_frame: Callable[[Picture], None] | None = None,
+        seed: int,
+        monsters: bool,
+        kinds: Mapping[str, ThingKind],
+        auto_press: bool,
+        resolution: tuple[int, int],
+        on_frame: Callable[[Picture], None] | None,
     ) -> None:
         """`on_frame` is shown every tic. Neither it nor the resolution changes the play."""
         self.level = read_level(engine_files)
@@ -47,7 +43,7 @@ class DoomGame:
         with ExitStack() as starting:
             engine = start_engine(engine_files, seed, monsters=monsters, resolution=resolution, on_frame=on_frame)
             self._engine = starting.enter_context(engine)
-            self.world = World(self._engine, self.level, kinds or {})
+            self.world = World(self._engine, self.level, kinds)
             self.survey, self.gunner = Survey(self.world), Gunner(self.world)
             self._closing = starting.pop_all()
 
@@ -66,10 +62,6 @@ class DoomGame:
         return self._engine.dead
 
     @property
-    def exited(self) -> bool:
-        return self._engine.over and not self.dead
-
-    @property
     def trail(self) -> list[Point]:
         """Of the last action."""
         return self.world.body.trail
@@ -78,7 +70,7 @@ class DoomGame:
         """Items are named by their engine classes, and things by their numbers in the scene."""
         world, body, tracker = self.world, self.world.body, self.world.tracker
         world.clear_trail()
-        tic, lost, taken, fallen = self.tic, body.lost, len(tracker.taken), len(tracker.fallen)
+        lost, taken, fallen = body.lost, len(tracker.taken), len(tracker.fallen)
         performer = ActionPerformer(world, self.survey, self.gunner, auto_press=self._auto_press)
         try:
             outcome = self._see_through(performer, action)
@@ -86,17 +78,11 @@ class DoomGame:
             outcome = ActionOutcome(result=ActionResult.DIED if self.dead else ActionResult.EXITED)
         result = outcome.result
         if result is ActionResult.STALLED:
-            result = (
-                ActionResult.STALLED_AGAIN
-                if any(math.dist(it, body.at) < SAME_STALL for it in self._stalls)
-                else result
-            )
+            if any(math.dist(it, body.at) < SAME_STALL for it in self._stalls):
+                result = ActionResult.STALLED_AGAIN
             self._stalls.append(body.at)
-        strides = [math.dist(one[:2], other[:2]) for one, other in pairwise(body.trail)]
         facts = {
             "result": result,
-            "tics": self.tic - tic,
-            "walked": round(sum(stride for stride in strides if stride <= JUMP), 1),
             "short": round(body.distance(performer.target), 1) if performer.target else 0.0,
             "above": round(performer.target.z - body.at.z, 1) if performer.target else 0.0,
             "killed": tuple(tracker.fallen[fallen:]),
@@ -143,16 +129,12 @@ class DoomGame:
             hurting=bool(survey.reach.moves.hurting[world.patch]),
         )
         return Scene(
-            tic=self.tic,
             me=me,
             things=tuple(survey.thing(tracked) for tracked in world.tracker.things.values() if tracked.seen_at),
             ways=survey.ways_of(world.area),
             panels=tuple(survey.panel(self.level.switches[number]) for number in sorted(world.panels_seen)),
             visited=tuple(world.visited),
         )
-
-    def ways(self, area: int) -> tuple[Way, ...]:
-        return self.survey.ways_of(area)
 
     def route_to_way(self, number: int) -> float | None:
         """To its near side, in units of walking."""
@@ -170,7 +152,7 @@ class DoomGame:
         world = self.world
         messages, self._heard = world.messages[self._heard :], len(world.messages)
         health = max(round(world.body.pose.health), 0)
-        return EngineReport(self.tic, messages, world.body.at, health, frozenset(world.carried), self.exited)
+        return EngineReport(self.tic, messages, health, exited=self._engine.over and not self.dead)
 
     def digest(self) -> str:
         """Of every height, every thing and all that is carried. Two games that agree in it are in the same state."""

@@ -16,8 +16,6 @@ OVERDUE = 40
 
 
 class Machinery:
-    """The doors, lifts and floors of the running level."""
-
     def __init__(self, level: Level) -> None:
         self._terrain = terrain = level.terrain
         self._count = count = terrain.sectors

@@ -7,8 +7,6 @@ from playproof.runs.records import Record
 
 
 class ActionResult(StrEnum):
-    """The way in which an action ended."""
-
     ARRIVED = "arrived"
     """Within reach of the target, on its storey; or through the way and inside the next area."""
     UNREACHABLE = "unreachable"
@@ -42,12 +40,7 @@ class ActionResult(StrEnum):
 
 
 class ActionOutcome(Record):
-    """An action's result, with all that happened during it."""
-
     result: ActionResult
-    tics: int = 0
-    walked: float = 0.0
-    """The length of the path taken."""
     short: float = 0.0
     """How far from the target it ended, on the level."""
     above: float = 0.0

@@ -30,8 +30,6 @@ LOOSE_TURN, TIGHT_TURN = 6.5, 3.5
 
 @dataclass(frozen=True)
 class WalkPath:
-    """A line of points to steer along, with the speeds allowed on it."""
-
     points: list[Spot]
     limits: list[float]
     """The speed at each point."""

@@ -37,8 +37,6 @@ DETOUR = 5000
 
 
 class Survey:
-    """The walker's view of the level from where the player stands: what is in reach, and what bars the rest."""
-
     def __init__(self, world: World) -> None:
         self._world, self._level = world, world.level
         self.ways = Ways(world.level)

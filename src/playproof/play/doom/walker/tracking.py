@@ -44,8 +44,6 @@ class TrackedThing:
 
 
 class ThingTracker:
-    """The record of every thing in the level, and of which the player has seen."""
-
     def __init__(self, level: Level, kinds: Mapping[str, ThingKind]) -> None:
         self._level = level
         self._kinds = {name.lower(): kind for name, kind in {**STOCK, **kinds}.items()}

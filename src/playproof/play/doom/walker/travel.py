@@ -183,14 +183,14 @@ class Trip:
         if stop is SteeringEnd.STUCK:
             world.look()
             if not called_off():
-                self._back_off(path, ahead()[:1])
+                self._back_off(ahead()[:1])
         return stop is SteeringEnd.THERE
 
     def _nearest(self, edges: Array) -> int:
         ground = self._world.ground
         return int(np.argmin(norm(ground.xy[ground.sill[edges, 0]] - self._world.body.at[:2]))) if len(edges) else 0
 
-    def _back_off(self, path: WalkPath, next_edge: Array) -> None:
+    def _back_off(self, next_edge: Array) -> None:
         """Steps back, and marks the place so that the next path goes round. The second time, it goes another way."""
         world, body, ground = self._world, self._world.body, self._world.ground
         x, y, angle = body.x, body.y, math.radians(body.angle)

@@ -31,8 +31,6 @@ class LevelOver(Exception):
 
 
 class World:
-    """The running game, with all that the walker has seen of it."""
-
     def __init__(self, engine: Engine, level: Level, kinds: Mapping[str, ThingKind]) -> None:
         self.engine, self.level = engine, level
         self.terrain, self.ground = level.terrain, level.terrain.ground
