@@ -14,7 +14,8 @@ import tempfile
 from pathlib import Path
 
 from playproof.agent.events import CallEnded
-from playproof.build.others.transcript import rebuild_bodies
+from playproof.build.others.events import Proxied
+from playproof.models.encoding import FORMATS
 from playproof.runs.folder import Run
 from tests.building import DONE, GOOD_PAGE
 from tests.model_server import MODEL, Call, ModelServer, Say
@@ -25,6 +26,15 @@ PAIRS = [
     *("opencode:vllm", "opencode:anthropic", "opencode:openai"),
 ]
 SHELLS = {"bash": "command", "Bash": "command", "exec_command": "cmd", "shell_command": "command"}
+
+
+def rebuild_bodies(run):
+    """The body of every request that went through the proxy, in order."""
+    histories = []
+    for event in run.events(Proxied):
+        history = ([] if event.follows is None else histories[event.follows][: event.kept]) + event.added
+        histories.append(history)
+        yield {FORMATS[event.wire].HISTORY: history} | json.loads((run.path / event.head).read_bytes())
 
 
 def offered(request):

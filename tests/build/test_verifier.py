@@ -1,11 +1,10 @@
 from playproof.agent.limits import Limits
 from playproof.build.events import Purpose
-from playproof.build.feedback import describe
-from playproof.build.handover import best_version
+from playproof.build.gate import describe
 from playproof.build.request import BuildRequest
 from playproof.build.snapshots import Snapshots
 from playproof.build.task import choose_task
-from playproof.build.verifier import Verifier
+from playproof.build.verifier import Verifier, best_version
 from playproof.check.results import CheckRequest, Measured, Verdict, check_era
 from playproof.config.settings import Settings
 from playproof.runs.writer import start_run

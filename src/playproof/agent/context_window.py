@@ -24,8 +24,6 @@ MOST_PICTURES = 80
 
 
 class ContextWindow:
-    """The model's context, and how much of it the history fills."""
-
     def __init__(self, memory: Memory, work: Work, tokens: int | None, fixed: str, tools: Sequence[ToolSpec]) -> None:
         """`fixed` and `tools` go into every request."""
         self._memory = memory

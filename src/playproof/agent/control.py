@@ -1,15 +1,12 @@
 """The harness's side of the conversation: it puts the control questions, and acts on the answers."""
 
-from collections.abc import Collection
-
 from playproof.agent import guard
 from playproof.agent.context_window import ContextWindow
 from playproof.agent.events import Recovered, Speaker, StopReason, Told
-from playproof.agent.limits import Limits
 from playproof.agent.memory import Memory
 from playproof.agent.rules import Rule
 from playproof.agent.wording import PROMPTS
-from playproof.agent.work import Feedback, Work
+from playproof.agent.work import AgentTask, Feedback
 from playproof.decisions import questions
 from playproof.decisions.log import Decisions
 from playproof.decisions.questions import AgentProgress, Recovery, ReplyEnding, RoundChoice
@@ -26,23 +23,13 @@ TIMES_TOLD_THE_BUDGET = 10
 
 
 class Controller:
-    """What the harness says and does between the model's turns."""
-
-    def __init__(
-        self,
-        memory: Memory,
-        window: ContextWindow,
-        work: Work,
-        decisions: Decisions,
-        rules: Collection[Rule],
-        limits: Limits,
-    ) -> None:
+    def __init__(self, memory: Memory, window: ContextWindow, task: AgentTask, decisions: Decisions) -> None:
         self._memory = memory
         self._window = window
-        self._work = work
+        self._work = task.work
         self._decisions = decisions
-        self._rules = rules
-        self._limits = limits
+        self._rules = task.rules
+        self._limits = task.limits
         self._budget_told: tuple[int, int] | None = None
 
     def tell_time_left(self) -> None:

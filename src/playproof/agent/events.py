@@ -41,8 +41,6 @@ class CallBegan(Event):
 
 
 class CallEnded(Event):
-    """The result of a tool call."""
-
     TYPE = "agent.call_ended"
 
     call_id: str
@@ -88,15 +86,11 @@ class Told(Event):
 
 
 class TodoItem(Record):
-    """One line of the agent's todo list."""
-
     text: str
     status: Literal["open", "done"] = "open"
 
 
 class TodoChanged(Event):
-    """The agent replaced its todo list."""
-
     TYPE = "agent.planned"
 
     test_plan: str | None
@@ -128,8 +122,6 @@ class Recovered(Event):
 
 
 class StopReason(StrEnum):
-    """Why an agent stopped."""
-
     FINISHED = "finished"
     TIME_LIMIT = "time_limit"
     TURN_LIMIT = "turn_limit"
@@ -142,8 +134,6 @@ class StopReason(StrEnum):
 
 
 class AgentStopped(Event):
-    """The end of the agent's loop."""
-
     TYPE = "agent.stopped"
 
     reason: StopReason

@@ -8,16 +8,12 @@ from playproof.runs.records import Record
 
 @dataclass(frozen=True)
 class BudgetUsed:
-    """How much of each limit the agent has used."""
-
     seconds: float
     turns: int
     cost: float
 
 
 class Limits(Record):
-    """The most time, turns and money that an agent may use."""
-
     minutes: float
     turns: int | None = None
     cost: float | None = None

@@ -1,42 +1,22 @@
 """The agent's loop. Each step follows from the log alone, so a run that is killed anywhere goes on from there."""
 
 import time
-from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 
 from playproof.agent.context_window import ContextWindow
 from playproof.agent.control import Controller
 from playproof.agent.events import AgentStopped, Briefed, CallBegan, CallEnded, Speaker, StopReason, Told
-from playproof.agent.limits import Limits
 from playproof.agent.memory import Memory
-from playproof.agent.rules import Rule
-from playproof.agent.tools.tool import Toolbox, ToolLimits, target
+from playproof.agent.tools.tool import ToolLimits, target
 from playproof.agent.wording import PROMPTS
-from playproof.agent.work import Work
+from playproof.agent.work import AgentTask
 from playproof.decisions.log import Decisions
 from playproof.models.chat import ContextOverflowError, Model, Request, Sampling, ToolCall
 from playproof.runs import inbox
 
 
 @dataclass(frozen=True)
-class AgentTask:
-    """What the agent is to do, with what, and under which rules."""
-
-    prompt: str
-    setting: str
-    """What the model should know of where it works, for the system prompt."""
-    tools: Toolbox
-    work: Work
-    rules: Collection[Rule]
-    limits: Limits
-    cost_held_back: Callable[[], float] = lambda: 0.0
-    """The dollars of the limit that are needed once the agent has stopped."""
-
-
-@dataclass(frozen=True)
 class AgentModel:
-    """The model that the agent runs on, and who answers its control questions."""
-
     client: Model
     sampling: Sampling
     context_tokens: int | None
@@ -57,7 +37,7 @@ class Agent:
         self._task = task
         self._system = system
         self._window = ContextWindow(memory, task.work, model.context_tokens, system, task.tools.specs)
-        self._controller = Controller(memory, self._window, task.work, model.decisions, task.rules, task.limits)
+        self._controller = Controller(memory, self._window, task, model.decisions)
 
     def run(self) -> StopReason:
         memory = self._memory

@@ -1,6 +1,7 @@
 """All that the agent knows, folded from its events, so that a resumed run is the run that was killed."""
 
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from playproof.agent.events import (
@@ -40,15 +41,14 @@ class FinishedCall:
 
 
 class Memory:
-    """The agent's history, todo list and counts, as its events leave them."""
-
-    def __init__(self, run: RunWriter) -> None:
+    def __init__(self, run: RunWriter, cost: Callable[[], float]) -> None:
+        """`cost` gives the dollars that the run has spent, on the agent's model and on any other."""
         self.run = run
+        self._cost = cost
         self.brief: Briefed | None = None
         self.history: list[Message] = []
         self.reply: Reply | None = None
         self.turns = 0
-        self.cost = 0.0
         self.idle_turns = 0
         """Replies running that called no tool."""
         self.waiting: deque[ToolCall] = deque()
@@ -67,24 +67,14 @@ class Memory:
         self.stopped: StopReason | None = None
         for entry, event in run.run.timeline(*KINDS):
             self._fold(event, entry.seconds)
-        run.listen(self._count_others)
-
-    def _count_others(self, event: Event) -> None:
-        """Adds what a judge or a decider costs. The agent's own replies come through `add_reply`."""
-        if isinstance(event, ModelReplied) and event.channel != CHANNEL:
-            self.cost += event.reply.usage.cost or 0.0
 
     def log(self, event: Event) -> None:
         self.run.log(event)
         self._fold(event, self.run.seconds)
 
-    def add_reply(self, reply: Reply) -> None:
-        """Takes in a reply, which the model's recorder has logged."""
-        self._fold(ModelReplied(channel=CHANNEL, reply=reply), self.run.seconds)
-
     @property
     def spent(self) -> BudgetUsed:
-        return BudgetUsed(self.run.seconds, self.turns, self.cost)
+        return BudgetUsed(self.run.seconds, self.turns, self._cost())
 
     @property
     def open_items(self) -> tuple[str, ...]:
@@ -99,10 +89,8 @@ class Memory:
             case Briefed():
                 self.brief = event
                 self.history = [UserMessage(text=event.task)]
-            case ModelReplied():
-                self.cost += event.reply.usage.cost or 0.0
-                if event.channel == CHANNEL:
-                    self._fold_reply(event.reply)
+            case ModelReplied() if event.channel == CHANNEL:
+                self.add_reply(event.reply)
             case CallBegan():
                 self.running = event
             case CallEnded():
@@ -121,7 +109,8 @@ class Memory:
             case AgentStopped():
                 self.stopped = event.reason
 
-    def _fold_reply(self, reply: Reply) -> None:
+    def add_reply(self, reply: Reply) -> None:
+        """Takes in a reply, which the model's recorder has logged."""
         self.reply = reply
         self.turns += 1
         self.idle_turns = 0 if reply.message.calls else self.idle_turns + 1

@@ -8,8 +8,6 @@ from playproof.errors import UsageError
 
 
 class Rule(StrEnum):
-    """A switch for one improvement."""
-
     # How the model is asked to work.
     PLAN = "plan"
     SYNTAX = "syntax"

@@ -1,8 +1,12 @@
-"""What the loop needs to know of the thing being made. Each kind of task supplies its own."""
+"""What the loop needs to know of its task, and of the thing being made."""
 
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Protocol
 
+from playproof.agent.limits import Limits
+from playproof.agent.rules import Rule
+from playproof.agent.tools.tool import Toolbox
 from playproof.models.chat import Image
 
 
@@ -30,8 +34,6 @@ class WorkStatus:
 
 
 class Work(Protocol):
-    """The thing that the agent is making."""
-
     def keep(self, turn: int) -> Feedback | None:
         """Keeps the work as this turn left it, and may have something to say of it."""
 
@@ -44,3 +46,18 @@ class Work(Protocol):
 
     def roll_back(self) -> str:
         """Brings back the best verified version, and says what that changed."""
+
+
+@dataclass(frozen=True)
+class AgentTask:
+    """What the agent is to do, with what, and under which rules."""
+
+    prompt: str
+    setting: str
+    """What the model should know of where it works, for the system prompt."""
+    tools: Toolbox
+    work: Work
+    rules: Collection[Rule]
+    limits: Limits
+    cost_held_back: Callable[[], float]
+    """The dollars of the limit that are needed once the agent has stopped."""

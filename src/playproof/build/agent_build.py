@@ -1,13 +1,12 @@
 """Hands the agent a game to build, with the tools and the gate for it."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 from pydantic import BaseModel
 
 from playproof.agent.events import CHANNEL, AgentStopped, Speaker, Told
-from playproof.agent.loop import Agent, AgentModel, AgentTask
+from playproof.agent.loop import Agent, AgentModel
 from playproof.agent.memory import Memory
 from playproof.agent.rules import Rule
 from playproof.agent.tools.files import FileTools
@@ -15,10 +14,10 @@ from playproof.agent.tools.shell import LookAtJob, Shell, ShellTools
 from playproof.agent.tools.syntax import SyntaxWatch
 from playproof.agent.tools.todo import todo_tool
 from playproof.agent.tools.tool import Tool, Toolbox, ToolLimits, ToolResult
+from playproof.agent.work import AgentTask
 from playproof.build.context import BuildContext
 from playproof.build.events import BuildEnding, BuildResumed, HandedOver
 from playproof.build.gate import GameWork
-from playproof.build.request import BuildRequest
 from playproof.build.snapshots import Snapshots
 from playproof.build.tools.library import library_tool
 from playproof.build.tools.playtest import playtest_tool
@@ -26,7 +25,6 @@ from playproof.build.tools.prove import prove_tool
 from playproof.build.wording import PROMPTS
 from playproof.decisions.log import Decisions
 from playproof.models.recording import RecordedModel
-from playproof.proofs.features import Feature
 from playproof.proofs.requirements import format_requirements
 from playproof.runs.records import Event
 from playproof.sandbox.box import Sandbox
@@ -37,12 +35,12 @@ WORTH_NAMING = ("node", "python3", "git", "chromium", "rg")
 def build_with_agent(context: BuildContext, decisions: Decisions) -> tuple[BuildEnding, int]:
     """Returns how the agent ended, and at which turn."""
     request, client, snapshots = context.request, context.client, context.snapshots
-    memory = Memory(context.run)
+    memory = Memory(context.run, lambda: context.cost.spent)
     _wake_if_resumed(memory)
     work = GameWork(context)
     with context.sandbox() as sandbox:
         existing = snapshots.taken[0].has_page or bool(request.workdir)
-        setting = describe_setting(request, sandbox, existing=existing, to_prove=context.proofs.to_prove)
+        setting = describe_setting(context, sandbox, existing=existing)
         tools = _tools(context, sandbox, memory, work)
         task = AgentTask(
             request.task.prompt, setting, tools, work, request.rules, request.limits, context.cost.held_back
@@ -54,17 +52,15 @@ def build_with_agent(context: BuildContext, decisions: Decisions) -> tuple[Build
     return BuildEnding(reason.value), memory.turns
 
 
-def describe_setting(
-    request: BuildRequest, sandbox: Sandbox, *, existing: bool, to_prove: Sequence[Feature] = ()
-) -> str:
+def describe_setting(context: BuildContext, sandbox: Sandbox, *, existing: bool) -> str:
     return PROMPTS.render(
         "setting",
-        rules=request.rules,
+        rules=context.request.rules,
         workspace=sandbox.workspace_path,
         scratch=sandbox.scratch_path,
         existing=existing,
-        requirements=format_requirements(to_prove),
-        network=request.walls.reaches_network,
+        requirements=format_requirements(context.proofs.to_prove),
+        network=context.request.walls.reaches_network,
         programs=[name for name in WORTH_NAMING if sandbox.has(name)],
     )
 

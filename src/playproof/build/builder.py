@@ -9,12 +9,11 @@ from playproof.build.context import BuildContext
 from playproof.build.cost import CostMeter
 from playproof.build.ending import judged_outcome
 from playproof.build.events import BuildEnding, HandedOver, Purpose, Snapshot
-from playproof.build.handover import restore_best
 from playproof.build.oneshot import one_shot
 from playproof.build.proving import ProofChecker, freeze_requirements
 from playproof.build.request import current_request
 from playproof.build.scoring import build_score
-from playproof.build.verifier import SnapshotCheck, Verifier
+from playproof.build.verifier import SnapshotCheck, Verifier, restore_best
 from playproof.build.workspace import open_snapshots
 from playproof.config.settings import Settings
 from playproof.decisions.answers import Decider

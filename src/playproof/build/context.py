@@ -17,8 +17,6 @@ from playproof.sandbox.box import Sandbox
 
 @dataclass(frozen=True)
 class BuildContext:
-    """The run, the model and the workspace of one build."""
-
     run: RunWriter
     request: BuildRequest
     settings: Settings

@@ -13,7 +13,7 @@ class CostMeter:
 
     def __init__(self, run: RunWriter, limit: float | None) -> None:
         self._limit = limit
-        self._spent = 0.0
+        self.spent = 0.0
         self._last_turn = 0.0
         self._confirmations: dict[str, float] = {}
         for event in run.run.events(ModelReplied):
@@ -21,7 +21,7 @@ class CostMeter:
         run.listen(self._count)
 
     def limit_reached(self) -> bool:
-        return self._limit is not None and self._spent >= self._limit
+        return self._limit is not None and self.spent >= self._limit
 
     def held_back(self) -> float:
         """What the agent must leave, so that after one more turn a judge can still confirm each of its proofs."""
@@ -32,7 +32,7 @@ class CostMeter:
         if not isinstance(event, ModelReplied):
             return
         cost = event.reply.usage.cost or 0.0
-        self._spent += cost
+        self.spent += cost
         if event.channel == CHANNEL:
             self._last_turn = cost
         elif event.channel.startswith(CONFIRMING):

@@ -7,18 +7,21 @@ from playproof.agent.tools.tool import readable
 from playproof.agent.work import Feedback, WorkStatus
 from playproof.build.context import BuildContext
 from playproof.build.events import Purpose
-from playproof.build.feedback import describe
+from playproof.build.verifier import SnapshotCheck
 from playproof.build.wording import PROMPTS
+from playproof.check.replaying import VARIES
+from playproof.check.results import Status
 from playproof.errors import HarnessError
+from playproof.models.chat import Image
 
 # How long the work may go without being played, as a share of the budget of time or of turns.
 UNPLAYED_SHARE = 0.1
 FEWEST_UNPLAYED_TURNS, MOST_UNPLAYED_TURNS = 8, 40
+MOST_PICTURES = 4
+SHOWS_THE_WORLD = "renders"
 
 
 class GameWork:
-    """The game, as the `Work` of the agent's loop."""
-
     def __init__(self, context: BuildContext) -> None:
         self._run, self._request, self._client = context.run, context.request, context.client
         self._snapshots, self._verifier = context.snapshots, context.verifier
@@ -88,3 +91,28 @@ class GameWork:
         if self._turn - turn >= min(MOST_UNPLAYED_TURNS, max(FEWEST_UNPLAYED_TURNS, turns)):
             return True
         return self._run.seconds - seconds >= UNPLAYED_SHARE * 60 * limits.minutes
+
+
+def describe(played: SnapshotCheck, occasion: str, *, sees: bool) -> Feedback:
+    """A check in words for the model, with pictures if it sees. `occasion` is a `Purpose`, or "scenario"."""
+    result = played.result
+    verdicts = (result.scenarios if occasion == "scenario" else result.checks) if result else ()
+    by_status = {status.value: [verdict for verdict in verdicts if verdict.status is status] for status in Status}
+    passed = result is not None and all(verdict.id == VARIES for verdict in by_status["fail"] + by_status["blocked"])
+    telling = by_status["fail"] + by_status["inconclusive"]
+    telling += [verdict for verdict in by_status["pass"] if verdict.id == SHOWS_THE_WORLD or occasion == "scenario"]
+    taken = [(verdict.id, picture) for verdict in telling for picture in verdict.pictures] if sees else []
+    # A scenario's last pictures are those of its failure.
+    pictures = taken[-MOST_PICTURES:] if occasion == "scenario" else taken[:MOST_PICTURES]
+    text = PROMPTS.render(
+        "findings",
+        occasion=occasion,
+        problem=played.problem,
+        passed=passed,
+        total=len(verdicts),
+        verdicts=by_status,
+        advisories=result.advisories if result else (),
+        pictures=pictures,
+        taken=len(taken),
+    )
+    return Feedback(passed, text, tuple(Image(path=f"{played.check}/{picture.path}") for _, picture in pictures))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -44,34 +45,28 @@ def freeze_requirements(run: RunWriter, request: BuildRequest, drafter: Judge) -
     return requirements
 
 
+@dataclass(frozen=True)
 class ProofChecker:
     """The player of a build's proofs: as each is submitted, at the gate, and on the version that is handed over."""
 
-    def __init__(
-        self,
-        run: RunWriter,
-        request: BuildRequest,
-        settings: Settings,
-        snapshots: Snapshots,
-        judge: Judge,
-        requirements: tuple[Feature, ...],
-    ) -> None:
-        self._run = run
-        self._request = request
-        self._settings = settings
-        self._snapshots = snapshots
-        self._judge = judge
-        self._requirements = requirements
-        self.to_prove = requirements if request.submits_proofs else ()
-        """The requirements that the agent is asked to prove."""
+    run: RunWriter
+    request: BuildRequest
+    settings: Settings
+    snapshots: Snapshots
+    judge: Judge
+    requirements: tuple[Feature, ...]
+
+    @property
+    def to_prove(self) -> tuple[Feature, ...]:
+        return self.requirements if self.request.submits_proofs else ()
 
     def submit(self, feature: Feature, scenario: str, snapshot: Snapshot) -> RequirementStatus:
         with self._trial_runner(snapshot) as runner:
-            [result] = examine(runner, self._judge, [feature], {feature.id: scenario}, self._request.seed)
+            [result] = examine(runner, self.judge, [feature], {feature.id: scenario}, self.request.seed)
         if result.status is ProofStatus.UNPROVED:
-            self._run.log(ProofRefused(requirement=feature.id, scenario=scenario))
+            self.run.log(ProofRefused(requirement=feature.id, scenario=scenario))
         else:
-            self._run.log(Submitted(requirement=feature.id, scenario=scenario, snapshot=snapshot))
+            self.run.log(Submitted(requirement=feature.id, scenario=scenario, snapshot=snapshot))
         return result
 
     def gate(self, snapshot: Snapshot) -> Feedback | None:
@@ -80,49 +75,49 @@ class ProofChecker:
             return None
         proofs, texts = self._accepted(), self._offered()
         with self._trial_runner(snapshot) as runner:
-            found = examine(runner, self._judge, self.to_prove, texts, self._request.seed)
+            found = examine(runner, self.judge, self.to_prove, texts, self.request.seed)
         unproved = [each for each in found if each.status is ProofStatus.UNPROVED]
         sending = SentBack(unproved=tuple(each.id for each in unproved))
-        if not unproved or self._run.run.events(SentBack)[-MOST_SENDINGS:] == [sending] * MOST_SENDINGS:
+        if not unproved or self.run.run.events(SentBack)[-MOST_SENDINGS:] == [sending] * MOST_SENDINGS:
             return None
         broken = next((proofs[each.id] for each in unproved if each.id in proofs), None)
         trace = self._trace(broken, snapshot) if broken else None
-        self._run.log(sending)
+        self.run.log(sending)
         return Feedback(
             False, PROMPTS.render("unproved", unproved=unproved, trace=trace, refused=texts.keys() - proofs.keys())
         )
 
     def settle(self, snapshot: Snapshot) -> None:
         """Logs the final status of every requirement."""
-        if not self._requirements:
+        if not self.requirements:
             return
         texts = self._offered()
         try:
             with self._trial_runner(snapshot) as runner:
-                if self._request.judge and not self._request.submits_proofs:
+                if self.request.judge and not self.request.submits_proofs:
                     with suppress(CostLimitError):
-                        texts = proofs_by_tester(runner, self._judge, self._requirements, self._request.seed)
-                settle(runner, self._judge, self._requirements, texts, self._request.seed)
+                        texts = proofs_by_tester(runner, self.judge, self.requirements, self.request.seed)
+                settle(runner, self.judge, self.requirements, texts, self.request.seed)
         except NoGameError:
             bare = (
                 RequirementStatus(
                     id=it.id, text=it.text, status=ProofStatus.UNPROVED, detail=NO_PAGE if it.id in texts else NO_PROOF
                 )
-                for it in self._requirements
+                for it in self.requirements
             )
-            self._run.log(ProofsSettled(requirements=tuple(bare)))
+            self.run.log(ProofsSettled(requirements=tuple(bare)))
 
     def _accepted(self) -> dict[str, Submitted]:
-        return {event.requirement: event for event in self._run.run.events(Submitted)}
+        return {event.requirement: event for event in self.run.run.events(Submitted)}
 
     def _offered(self) -> dict[str, str]:
         """For each requirement, the last proof that was accepted, or else the last that was refused."""
-        refused = {event.requirement: event.scenario for event in self._run.run.events(ProofRefused)}
+        refused = {event.requirement: event.scenario for event in self.run.run.events(ProofRefused)}
         return refused | {name: proof.scenario for name, proof in self._accepted().items()}
 
     def _trace(self, proof: Submitted, now: Snapshot) -> dict[str, object] | None:
         """The fewest steps that show what has broken, and the change that broke it."""
-        seed, taken = self._request.seed, self._snapshots.taken
+        seed, taken = self.request.seed, self.snapshots.taken
         with self._trial_runner(now) as bad, self._trial_runner(proof.snapshot) as good:
             shrunk = shrink(bad.setup, read_text_scenario(proof.scenario), seed, good.setup)
         if not shrunk or not shrunk.passes_on_good:
@@ -137,13 +132,13 @@ class ProofChecker:
                 return True
 
         before, after = breaking_pair(taken[taken.index(proof.snapshot) :], fails)
-        diff = changes(self._run.path / REPOSITORY, before.tree, after.tree, LONGEST_DIFF)
+        diff = changes(self.run.path / REPOSITORY, before.tree, after.tree, LONGEST_DIFF)
         return {"id": proof.requirement, "scenario": shrunk.scenario.text, "turn": after.turn, "diff": diff}
 
     @contextmanager
     def _trial_runner(self, snapshot: Snapshot) -> Iterator[TrialRunner]:
         with TemporaryDirectory(prefix="playproof-") as scratch:
-            self._snapshots.export(snapshot, folder := Path(scratch, "game"))
-            setup = game_setup(locate_game(str(folder)), self._settings, self._request.task.suite, self._request.input)
-            with TrialRunner(self._run, setup, snapshot.tree) as runner:
+            self.snapshots.export(snapshot, folder := Path(scratch, "game"))
+            setup = game_setup(locate_game(str(folder)), self.settings, self.request.task.suite, self.request.input)
+            with TrialRunner(self.run, setup, snapshot.tree) as runner:
                 yield runner

@@ -23,8 +23,6 @@ MARKDOWN = MarkdownIt("commonmark", {"html": False}).disable(["code", "inline"])
 
 @dataclass(frozen=True)
 class Unpacked:
-    """The files of a one-shot reply."""
-
     files: dict[str, str]
     cut_off: bool = False
     """The reply ends inside a fence or a script."""
@@ -36,8 +34,6 @@ class Unpacked:
 
 @dataclass(frozen=True)
 class _CodeBlock:
-    """A block of code in a reply."""
-
     kind: str
     text: str
     name: str | None = None

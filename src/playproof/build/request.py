@@ -18,8 +18,6 @@ KIND = "build"
 
 
 class BuildRequest(Record):
-    """What a build was asked to do."""
-
     task: Task
     model: str
     base_url: str | None = None

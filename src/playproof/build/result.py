@@ -14,16 +14,12 @@ from playproof.runs.records import ProofCount, Record
 
 
 class CheckLine(Record):
-    """The verdict of one check."""
-
     id: str
     status: Status
     detail: str
 
 
 class BuildResult(Record):
-    """How a build ended, what it proved and what it scored."""
-
     run: Path
     status: BuildEnding
     proved: ProofCount | None

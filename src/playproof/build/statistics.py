@@ -13,6 +13,8 @@ from playproof.models.spending import Spending
 from playproof.runs.folder import Run
 from playproof.runs.records import Event, Record
 
+READ: tuple[type[Event], ...]
+READ = (ModelReplied, CallEnded, Compacted, DecisionMade, Snapshot, SnapshotChecked, HandedOver)
 BAND_TOKENS = 25_000
 RAN = {"loads", "starts"}
 # By the channel of a request. Any other is a judge's.
@@ -48,8 +50,6 @@ class RoleUsage(Record):
 
 
 class Statistics(Record):
-    """The figures of one build."""
-
     turns: int
     """The builder's replies."""
     calls: int
@@ -80,16 +80,7 @@ class Statistics(Record):
 
 
 def build_statistics(run: Run) -> Statistics:
-    kinds: tuple[type[Event], ...] = (
-        ModelReplied,
-        CallEnded,
-        Compacted,
-        DecisionMade,
-        Snapshot,
-        SnapshotChecked,
-        HandedOver,
-    )
-    timeline = list(run.timeline(*kinds))
+    timeline = list(run.timeline(*READ))
     events = [event for _, event in timeline]
     answers = [event for event in events if isinstance(event, ModelReplied)]
     replies = [answer.reply for answer in answers if answer.channel == CHANNEL]

@@ -18,8 +18,6 @@ SHIPPED = Path(__file__).with_name("tasks")
 
 
 class TaskFile(Strict):
-    """The contents of a task's `task.toml`."""
-
     suite: SuiteName = DEFAULT_SUITE
     minutes: float = Field(default=60, gt=0)
     rubric: str | None = None
@@ -27,8 +25,6 @@ class TaskFile(Strict):
 
 
 class Task(Record):
-    """A task as a run stores it."""
-
     name: str | None
     """None for a free prompt."""
     prompt: str

@@ -1,4 +1,4 @@
-"""Plays snapshots, each once for a suite and a seed, and remembers how they did."""
+"""Plays snapshots, each once for a suite and a seed, remembers how they did, and chooses the one to hand over."""
 
 import shutil
 import time
@@ -9,7 +9,7 @@ from playproof.browser.game import NoGameError, locate_game
 from playproof.build.events import Purpose, Snapshot, SnapshotChecked
 from playproof.build.request import BuildRequest
 from playproof.build.snapshots import Snapshots
-from playproof.check.replaying import VARIES as VARIES
+from playproof.check.replaying import VARIES
 from playproof.check.results import CheckRequest, CheckResult, Status
 from playproof.check.runner import run_check
 from playproof.config.settings import Settings
@@ -19,6 +19,8 @@ from playproof.suites import DEFAULT_SUITE
 from playproof.suites.table import ALL_CHECK_IDS
 
 STAGE = "stage"
+# How many of the latest versions that nobody has played are tried when the last one fails. Each costs a check.
+LOOK_BACK = 3
 
 
 @dataclass(frozen=True)
@@ -33,8 +35,6 @@ class SnapshotCheck:
 
 
 class Verifier:
-    """The checker of a build's snapshots, with the history of their verdicts."""
-
     def __init__(self, run: RunWriter, request: BuildRequest, settings: Settings, snapshots: Snapshots) -> None:
         self._run = run
         self._settings = settings
@@ -106,3 +106,37 @@ class Verifier:
             return SnapshotCheck(problem=str(error).replace(request.game, "The workspace"))
         finally:
             shutil.rmtree(stage, ignore_errors=True)
+
+
+def restore_best(snapshots: Snapshots, verifier: Verifier) -> Snapshot:
+    """Puts the best version in the workspace, and returns the version that is then there."""
+    best = best_version(snapshots, verifier)
+    last = snapshots.taken[-1]
+    if best == last:
+        return last
+    snapshots.restore(best, last.turn)
+    restored = snapshots.taken[-1]
+    if restored.tree == best.tree:
+        return best
+    # The user's own edits stay, so this is a version that nobody has played.
+    verifier.verify(restored, Purpose.HAND_OVER)
+    if _passes(verifier, restored) <= _passes(verifier, last):
+        snapshots.restore(last, last.turn)
+    return snapshots.taken[-1]
+
+
+def _passes(verifier: Verifier, snapshot: Snapshot) -> int:
+    verdict = verifier.verdict_on(snapshot)
+    return len(verdict.passed) if verdict else 0
+
+
+def best_version(snapshots: Snapshots, verifier: Verifier) -> Snapshot:
+    """The last version, unless an earlier one passes more. The project that the agent was given is one of those."""
+    first, last = snapshots.taken[0], snapshots.taken[-1]
+    for snapshot in [*reversed(snapshots.taken[-1 - LOOK_BACK :]), first]:
+        if not verifier.verdict_on(snapshot) and (snapshot.has_page or snapshot is last):
+            verifier.verify(snapshot, Purpose.HAND_OVER)
+        if (verdict := verifier.verdict_on(snapshot)) and not verdict.failing:
+            break
+    best, final = verifier.best(), verifier.verdict_on(last)
+    return best.snapshot if best and final and len(best.passed) > len(final.passed) else last

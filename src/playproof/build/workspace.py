@@ -9,7 +9,6 @@ from playproof.build.request import BuildRequest
 from playproof.build.snapshots import Snapshots
 from playproof.build.snapshots.files import LARGEST_FILE, LEFT_OUT
 from playproof.build.snapshots.project import ProjectSnapshots
-from playproof.build.snapshots.project_folder import ProjectFolder
 from playproof.config.settings import SETTINGS_FILE
 from playproof.errors import UsageError
 from playproof.runs.writer import RunWriter
@@ -59,7 +58,7 @@ def _never_open(workdir: Path, runs: Path, cache: Path) -> frozenset[str]:
     return frozenset({".git", SETTINGS_FILE.name, *inside})
 
 
-def _project(workdir: Path, runs: Path, cache: Path) -> ProjectFolder:
+def _project(workdir: Path, runs: Path, cache: Path) -> Folder:
     """The project, with its keys closed to the agent too, and any file that is too large to be backed up."""
     folder = Folder(workdir, _never_open(workdir, runs, cache))
     closed = {
@@ -67,7 +66,7 @@ def _project(workdir: Path, runs: Path, cache: Path) -> ProjectFolder:
         for name, found in folder.walk(LEFT_OUT)
         if found.st_size > LARGEST_FILE or _is_key(folder, name, found.st_size)
     }
-    return ProjectFolder(workdir, folder.closed | closed)
+    return Folder(workdir, folder.closed | closed)
 
 
 def _is_key(folder: Folder, name: str, size: int) -> bool:

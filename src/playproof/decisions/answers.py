@@ -15,8 +15,6 @@ DECISION_SECONDS = 10.0
 
 @dataclass(frozen=True)
 class Answer:
-    """A decider's answer to one question."""
-
     probabilities: dict[str, float]
     """Of every open option. They add up to 1."""
 
@@ -38,8 +36,6 @@ class Answer:
 
 
 class Decider(Protocol):
-    """Whatever answers control questions."""
-
     name: str
     priced: bool = True
     """Whether what it costs is known."""

@@ -30,8 +30,6 @@ FIRST_ANSWER_SECONDS = 12 * DECISION_SECONDS
 
 
 class RuleDecider(Decider):
-    """The decider that needs no model."""
-
     name = "rules"
 
     def decide(self, asked: PosedQuestion, seconds: float) -> Answer:

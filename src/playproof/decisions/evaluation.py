@@ -31,14 +31,10 @@ class Case(Situation):
 
 
 class CaseFile(Strict):
-    """A TOML file of cases."""
-
     case: tuple[Case, ...] = Field(min_length=1)
 
 
 class QuestionScore(Record):
-    """How many cases of one question a decider got right."""
-
     right: int
     cases: int
 

@@ -20,8 +20,6 @@ REST_DECISIONS = 20
 
 
 class DecisionMade(Event):
-    """A control question was answered."""
-
     TYPE = "decision.made"
 
     question: str

@@ -11,8 +11,6 @@ from pydantic import JsonValue
 
 
 class ThinkingLevel(StrEnum):
-    """How hard the model thinks on a turn."""
-
     MINIMAL = "minimal"
     LOW = "low"
     MEDIUM = "medium"
@@ -32,8 +30,6 @@ class ReplyEnding(StrEnum):
 
 
 class AgentProgress(StrEnum):
-    """Whether the agent is getting anywhere."""
-
     PROGRESSING = "progressing"
     STUCK = "stuck"
 
@@ -60,8 +56,6 @@ Option = TypeVar("Option", bound=StrEnum, covariant=True)
 
 @dataclass(frozen=True, eq=False)
 class Question(Generic[Option]):
-    """A control question, with its options."""
-
     id: str
     options: type[Option]
     instructions: str

@@ -23,8 +23,6 @@ class StepSummary(Strict):
 
 
 class Situation(Strict):
-    """The facts on which a control question is decided."""
-
     turn: int = 1
     minutes_left: float | None = Field(default=None, allow_inf_nan=True)
     reply: str = ""

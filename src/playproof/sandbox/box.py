@@ -16,7 +16,6 @@ from typing import IO, Self, cast
 import psutil
 
 from playproof.errors import HarnessError, NamespaceDeniedError
-from playproof.sandbox.caps import broken_cap
 from playproof.sandbox.folder import Folder
 from playproof.sandbox.policy import (
     SCRATCH,
@@ -40,8 +39,6 @@ DENIED = re.compile("namespace|uid map|setgroups|RTM_NEW|mount proc|make / slave
 
 @dataclass
 class SandboxJob:
-    """One command in a sandbox."""
-
     number: int
     ended: threading.Event = field(default_factory=threading.Event)
     status: int | None = None
@@ -175,7 +172,7 @@ class Sandbox:
         with suppress(psutil.NoSuchProcess):
             top = psutil.Process(process.pid)
             while listener.is_alive():
-                if cause := broken_cap(top, self.policy):
+                if cause := _broken_cap(top, self.policy):
                     self._cause = cause
                     self._end(process)
                 listener.join(MEASURE_EVERY_SECONDS)
@@ -187,6 +184,33 @@ class Sandbox:
             process.wait(1)
         except subprocess.TimeoutExpired:
             process.kill()
+
+
+def _broken_cap(top: psutil.Process, policy: SandboxPolicy) -> str | None:
+    """A sentence about the cap that the processes under `top` have passed, if they have.
+
+    The kernel's own limits fall short: those on memory hold for each process alone and break Chromium and Node, and the
+    one on processes does not bind root.
+    """
+    try:
+        family = top.children(recursive=True)
+    except psutil.Error:
+        return None
+    if len(family) > policy.processes:
+        return f"It ran more than {policy.processes} processes."
+    # Resident size is quick to read but counts shared pages many times, so it only decides whether to look closer.
+    if all(_megabytes(family, exact=exact) > policy.memory_mb for exact in (False, True)):
+        return f"It used more than {policy.memory_mb} MB of memory."
+    return None
+
+
+def _megabytes(family: list[psutil.Process], *, exact: bool) -> float:
+    total = 0
+    for process in family:
+        with suppress(psutil.Error):
+            memory = process.memory_full_info() if exact else process.memory_info()
+            total += getattr(memory, "pss", memory.rss)
+    return total / 2**20
 
 
 def _not_started(said: str) -> HarnessError:

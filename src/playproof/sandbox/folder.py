@@ -23,8 +23,6 @@ DEEPEST = 64
 
 @dataclass(frozen=True)
 class Folder:
-    """A folder that is read and written without following any link."""
-
     root: Path
     closed: frozenset[str] = frozenset()
     """Paths within it that are not to be read, written or listed."""
@@ -94,6 +92,47 @@ class Folder:
                     found = os.stat(leaf, dir_fd=handle, follow_symlinks=False)
                     if stat.S_ISREG(found.st_mode) or stat.S_ISLNK(found.st_mode):
                         yield name, found
+
+    def folders(self, skipping: Collection[str]) -> Iterator[tuple[str, int]]:
+        """Every folder within it, with its mode, but for those with one of these names or under one."""
+        for above, folders, _, handle in os.fwalk(self._top):
+            prefix = f"{above}/"[len(self._top) + 1 :]
+            folders[:] = [leaf for leaf in folders if leaf not in skipping and prefix + leaf not in self.closed]
+            if prefix.count("/") >= DEEPEST:
+                folders.clear()
+            if prefix:
+                yield prefix.removesuffix("/"), os.fstat(handle).st_mode
+
+    def put(self, name: str, content: bytes, mode: int) -> None:
+        """Makes a file, a link or a folder, as `mode` says. A file that is there keeps its owner."""
+        if stat.S_ISLNK(mode):
+            self.delete(name)
+            self.link(name, os.fsdecode(content))
+            return
+        if stat.S_ISDIR(mode):
+            with suppress(FileExistsError), self._parent(name, make=True) as (parent, leaf):
+                os.mkdir(leaf, dir_fd=parent)
+        else:
+            with suppress(FileNotFoundError):
+                self._set_mode(name, mode | stat.S_IWUSR)
+            self.write(name, content)
+        self._set_mode(name, mode)
+
+    def delete(self, name: str) -> None:
+        """Removes a file, a link or an empty folder, and nothing above it."""
+        with suppress(FileNotFoundError), self._parent(name) as (parent, leaf):
+            if stat.S_ISDIR(os.stat(leaf, dir_fd=parent, follow_symlinks=False).st_mode):
+                os.rmdir(leaf, dir_fd=parent)
+            else:
+                os.unlink(leaf, dir_fd=parent)
+
+    def _set_mode(self, name: str, mode: int) -> None:
+        with self._parent(name) as (parent, leaf):
+            handle = os.open(leaf, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK, dir_fd=parent)
+        try:
+            os.fchmod(handle, stat.S_IMODE(mode))
+        finally:
+            os.close(handle)
 
     @cached_property
     def _top(self) -> str:

@@ -26,8 +26,6 @@ WAYS_ON = f"Run Playproof in a Linux container or virtual machine that allows us
 
 
 class SandboxPolicy(Record):
-    """What a sandbox may reach, and how much it may use."""
-
     confined: bool = True
     network: bool = False
     memory_mb: int = 4096

@@ -49,8 +49,6 @@ class Edit(BaseModel):
 
 
 class FileTools:
-    """The tools `read`, `write` and `edit`."""
-
     def __init__(self, sandbox: Sandbox, keep: Callable[[bytes, str], str]) -> None:
         """`keep` stores a picture in the run, and returns its path there."""
         self._sandbox = sandbox

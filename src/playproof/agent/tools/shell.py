@@ -41,8 +41,6 @@ class LookAtJob(BaseModel):
 
 
 class ShellTools:
-    """The tools `shell` and `job`."""
-
     def __init__(self, sandbox: Sandbox) -> None:
         self._sandbox = sandbox
         self._shown: dict[int, int] = {}

@@ -28,15 +28,11 @@ SAME_AS = {".mjs": ".js", ".cjs": ".js", ".htm": ".html"}
 
 @dataclass(frozen=True)
 class SyntaxProblem:
-    """A syntax error, and its line."""
-
     line: int
     text: str
 
 
 class SyntaxWatch:
-    """A watch on a folder's files, which parses those that have changed."""
-
     def __init__(self, folder: Folder) -> None:
         self._folder = folder
         self._stamps = self._stamp()

@@ -17,8 +17,6 @@ A = TypeVar("A", bound=BaseModel)
 
 @dataclass(frozen=True)
 class ToolResult:
-    """What a call gives back to the model."""
-
     text: str
     images: tuple[Image, ...] = ()
     failed: bool = False
@@ -36,8 +34,6 @@ class ToolLimits:
 
 @dataclass(frozen=True)
 class Tool(Generic[A]):
-    """Something that the model can call by name."""
-
     name: str
     arguments: type[A]
     """Its docstring describes the tool to the model."""
@@ -66,8 +62,6 @@ class _Terse(GenerateJsonSchema):
 
 
 class Toolbox:
-    """All the tools of one agent."""
-
     def __init__(self, tools: Iterable[Tool[Any]], afterwards: Callable[[], str] | None = None) -> None:
         """What `afterwards` says is added to the result of any call."""
         self._tools = {tool.name: tool for tool in tools}

@@ -41,8 +41,6 @@ class AdapterValues:
 
 
 class Adapter(Strict):
-    """The command line, variables and files that start an agent program."""
-
     command: tuple[str, ...] = Field(min_length=1)
     """The program, then its arguments. One that comes out empty is left out."""
     stdin: str = ""
@@ -73,12 +71,6 @@ class Adapter(Strict):
         exports = [f"export {name}={shlex.quote(value)}" for name, value in variables.items() if value]
         exports += [f'PATH={shlex.quote(str(folder))}:"$PATH"' for folder in path]
         return "\n".join([*exports, f"exec {shlex.join(words)} < {shlex.quote(str(stdin))}"])
-
-    def input(self, values: AdapterValues) -> str:
-        return fill(self.stdin, values)
-
-    def home_files(self, values: AdapterValues) -> dict[str, str]:
-        return {name: fill(template, values) for name, template in self.files.items()}
 
 
 class OtherAgent(Record):

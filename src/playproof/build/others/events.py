@@ -8,8 +8,6 @@ from playproof.runs.records import Event
 
 
 class Launched(Event):
-    """Another agent program was started."""
-
     TYPE = "program.launched"
 
     agent: str

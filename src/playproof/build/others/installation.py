@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from playproof.build.others.adapter import AdapterValues, OtherAgent
+from playproof.build.others.adapter import AdapterValues, OtherAgent, fill
 from playproof.errors import HarnessError, UsageError
 from playproof.sandbox.box import Sandbox, temporary_sandbox
 from playproof.sandbox.policy import PATH, SandboxPolicy
@@ -21,8 +21,6 @@ NOT_RUN = (126, 127)
 
 @dataclass(frozen=True)
 class Installation:
-    """Where an agent program is installed."""
-
     program: Path
     mounts: tuple[Path, ...]
     path: tuple[Path, ...]
@@ -78,9 +76,9 @@ def launch_script(
 ) -> str:
     """Puts the adapter's files in place, and gives the script that starts the program."""
     adapter = agent.adapter
-    for name, text in adapter.home_files(values).items():
-        sandbox.scratch.write(f"home/{name}", text.encode())
-    sandbox.scratch.write("jobs/stdin", b"" if version else adapter.input(values).encode())
+    for name, template in adapter.files.items():
+        sandbox.scratch.write(f"home/{name}", fill(template, values).encode())
+    sandbox.scratch.write("jobs/stdin", b"" if version else fill(adapter.stdin, values).encode())
     arguments = adapter.version_arguments if version else adapter.command[1:]
     return adapter.script(found.program, arguments, values, sandbox.scratch_path / "jobs/stdin", found.path)
 

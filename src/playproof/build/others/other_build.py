@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from playproof.agent.events import CHANNEL, AgentStopped, StopReason
+from playproof.agent.limits import BudgetUsed
 from playproof.build.agent_build import describe_setting
 from playproof.build.context import BuildContext
 from playproof.build.events import BuildEnding, BuildResumed
@@ -17,7 +18,7 @@ from playproof.build.others.adapter import AdapterValues, OtherAgent
 from playproof.build.others.events import Exited, Launched, ProxyRefused
 from playproof.build.others.installation import Installation, find_installation, last_words, launch_script, python_parts
 from playproof.build.others.overrides import RequestOverrides
-from playproof.build.others.proxy import ProxiedRequest, Proxy, RefusedRequest
+from playproof.build.others.proxy import ProxiedRequest, Proxy
 from playproof.build.others.transcript import Transcript
 from playproof.build.wording import PROMPTS
 from playproof.errors import HarnessError, PlayproofError
@@ -54,7 +55,8 @@ class ProgramRun:
         self._agent = agent
         self._transcript = transcript
         overrides = RequestOverrides(client.dialect, client.sampling(request.sampling), request.walls.reaches_network)
-        self._proxy = Proxy(client, overrides, request.limits, transcript.spent, lambda: context.run.seconds)
+        spent = BudgetUsed(context.run.seconds, transcript.turns, context.cost.spent)
+        self._proxy = Proxy(client, overrides, request.limits, spent, lambda: context.run.seconds)
 
     def run(self) -> StopReason:
         found = find_installation(self._agent, self._context.request.walls)
@@ -77,7 +79,7 @@ class ProgramRun:
         prompt = PROMPTS.render(
             "other-agent",
             task=context.request.task.prompt,
-            setting=describe_setting(context.request, sandbox, existing=bool(context.snapshots.names())),
+            setting=describe_setting(context, sandbox, existing=bool(context.snapshots.names())),
             again=self._transcript.turns > 0,
         )
         values = AdapterValues(
@@ -102,7 +104,7 @@ class ProgramRun:
                 return reason
             if self._proxy.silent_seconds > client.timeout:
                 raise SilenceError(client.timeout).fatal(client.endpoint)
-            if not limits.seconds_left(self._transcript.spent):
+            if run.seconds >= 60 * limits.minutes:
                 if silence := self._proxy.silent_seconds:
                     require_live_server(run, CHANNEL, client.endpoint.url, silence, self._proxy.first_token_seconds)
                 return StopReason.TIME_LIMIT
@@ -118,8 +120,8 @@ class ProgramRun:
                         self._context.snapshots.take(self._transcript.turns)
                     case Reply():
                         self._transcript.replied(report)
-                    case RefusedRequest():
-                        self._context.run.log(ProxyRefused(status=report.status, detail=report.detail))
+                    case ProxyRefused():
+                        self._context.run.log(report)
                     case PlayproofError():
                         raise report
                     case StopReason():

@@ -16,8 +16,6 @@ LENGTH_FIELDS = ("max_tokens", "max_completion_tokens", "max_output_tokens")
 
 @dataclass(frozen=True)
 class RequestOverrides:
-    """The model, sampling and network policy that every request is held to."""
-
     dialect: Dialect
     sampling: Sampling
     network: bool

@@ -20,6 +20,7 @@ from starlette.routing import Route
 
 from playproof.agent.events import StopReason
 from playproof.agent.limits import BudgetUsed, Limits
+from playproof.build.others.events import ProxyRefused
 from playproof.build.others.overrides import RequestOverrides
 from playproof.errors import HarnessError, PlayproofError, UsageError
 from playproof.models.chat import Reply
@@ -38,21 +39,11 @@ AGENTS_OWN = (400, 413, 422)
 
 @dataclass(frozen=True)
 class ProxiedRequest:
-    """A request that the proxy passed on."""
-
     wire: Wire
     body: Json
 
 
-@dataclass(frozen=True)
-class RefusedRequest:
-    """A request that the model's server would not take."""
-
-    status: int
-    detail: str
-
-
-Report = ProxiedRequest | RefusedRequest | Reply | StopReason | PlayproofError
+Report = ProxiedRequest | ProxyRefused | Reply | StopReason | PlayproofError
 
 
 class Proxy:
@@ -143,7 +134,8 @@ class Proxy:
         self.trouble = None
         if not answer.is_success:
             self._latest = None
-            self.reports.put(RefusedRequest(answer.status_code, RequestError.of(answer).quote(self._client.endpoint)))
+            detail = RequestError.of(answer).quote(self._client.endpoint)
+            self.reports.put(ProxyRefused(status=answer.status_code, detail=detail))
             return self._passed_back(answer.status_code, answer.content)
         return StreamingResponse(self._stream(answer, reader), media_type=answer.headers.get("content-type"))
 

@@ -7,7 +7,6 @@ from itertools import takewhile
 from typing import Any
 
 from playproof.agent.events import CHANNEL, Briefed, CallBegan, CallEnded, Speaker, Told
-from playproof.agent.limits import BudgetUsed
 from playproof.agent.tools.tool import target
 from playproof.build.others.events import Proxied
 from playproof.models.chat import Reply
@@ -16,7 +15,6 @@ from playproof.models.providers import Wire
 from playproof.models.recording import ModelReplied
 from playproof.models.replies import storable
 from playproof.models.wire.format import Json
-from playproof.runs.folder import Run
 from playproof.runs.writer import RunWriter
 
 # An agent's sub-agents take turns with it, each with a history of its own.
@@ -25,23 +23,15 @@ SYSTEM_ROLES = ("system", "developer")
 
 
 class Transcript:
-    """The log of another agent's conversation with the model."""
-
     def __init__(self, run: RunWriter) -> None:
         self._run = run
-        replied = run.run.events(ModelReplied)
-        self.turns = sum(event.channel == CHANNEL for event in replied)
-        self._cost = sum(event.reply.usage.cost or 0.0 for event in replied)
+        self.turns = sum(event.channel == CHANNEL for event in run.run.events(ModelReplied))
         self.requests = len(run.run.events(Proxied))
         self._briefed = run.recall(Briefed) is not None
         self._recent: deque[tuple[int, list[Any]]] = deque(maxlen=CONVERSATIONS)
         self._waiting: dict[str, tuple[str, float]] = {}
         """The calls that have no result yet: the tool, and when it was called."""
         self._said: set[str] = set()
-
-    @property
-    def spent(self) -> BudgetUsed:
-        return BudgetUsed(self._run.seconds, self.turns, self._cost)
 
     def asked(self, wire: Wire, body: Json) -> None:
         body = json.loads(storable(json.dumps(body, ensure_ascii=False)))
@@ -57,7 +47,6 @@ class Transcript:
 
     def replied(self, reply: Reply) -> None:
         self.turns += 1
-        self._cost += reply.usage.cost or 0.0
         self._run.log(ModelReplied(channel=CHANNEL, reply=reply))
         for call in reply.message.calls:
             self._waiting[call.id] = (call.name, self._run.seconds)
@@ -105,12 +94,3 @@ def _text(content: object) -> str:
     if isinstance(content, dict):
         return "[an image]" if "image" in str(content.get("type")) else _text(content.get("text"))
     return content if isinstance(content, str) else ""
-
-
-def rebuild_bodies(run: Run) -> Iterator[Json]:
-    """The body of every request that went through the proxy, in order."""
-    histories: list[list[Any]] = []
-    for event in run.events(Proxied):
-        history = ([] if event.follows is None else histories[event.follows][: event.kept]) + event.added
-        histories.append(history)
-        yield {FORMATS[event.wire].HISTORY: history} | json.loads((run.path / event.head).read_bytes())

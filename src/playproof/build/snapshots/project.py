@@ -7,10 +7,8 @@ from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
 from playproof.build.events import Snapshot
-from playproof.build.snapshots.backups import Backups
-from playproof.build.snapshots.project_folder import ProjectFolder
 from playproof.build.snapshots.store import Snapshots
-from playproof.build.snapshots.undo import UndoLog
+from playproof.build.snapshots.undo import Backups, UndoLog
 from playproof.runs.writer import RunWriter
 from playproof.sandbox.folder import Folder
 
@@ -18,7 +16,7 @@ from playproof.sandbox.folder import Folder
 class ProjectSnapshots(Snapshots):
     """Snapshots that store the files that the game is made of and those that the agent wrote, and no other."""
 
-    def __init__(self, run: RunWriter, project: ProjectFolder, backups: Path) -> None:
+    def __init__(self, run: RunWriter, project: Folder, backups: Path) -> None:
         super().__init__(run, project)
         self._backups = Backups(backups, self._store)
         self._undo = UndoLog(run, project, self._backups)

@@ -46,8 +46,6 @@ class TreeEntry(NamedTuple):
 
 
 class Snapshots:
-    """The versions of one workspace, oldest first."""
-
     def __init__(self, run: RunWriter, workspace: Folder) -> None:
         self._run = run
         self.workspace = workspace

@@ -3,18 +3,20 @@
 import os
 import re
 import stat
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from urllib.parse import quote, unquote_to_bytes
 
+from dulwich.object_store import BaseObjectStore
+from dulwich.objects import Blob, ObjectID
 from pydantic import Field
 
-from playproof.build.snapshots.backups import Backups
 from playproof.build.snapshots.files import LEFT_OUT, ChangedFileReader
-from playproof.build.snapshots.project_folder import ProjectFolder
+from playproof.errors import HarnessError
 from playproof.runs.records import Event, Record
-from playproof.runs.writer import RunWriter
+from playproof.runs.writer import RunWriter, write_whole
+from playproof.sandbox.folder import Folder
 
 
 class FileState(Record):
@@ -51,10 +53,48 @@ class FilesChanged(Event):
     """The ids of the contents that are the agent's own, and no copy of something that the project had."""
 
 
-class UndoLog:
-    """The agent's changes to the user's project, each with what it replaced."""
+class Backups:
+    """Copies of a project's files by git id, kept outside the run, which is shared and must hold no secrets."""
 
-    def __init__(self, run: RunWriter, project: ProjectFolder, backups: Backups) -> None:
+    def __init__(self, folder: Path, snapshots: BaseObjectStore) -> None:
+        self._folder = folder
+        self._snapshots = snapshots
+        try:
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise HarnessError(
+                f"Cannot keep a copy of the project in {folder}: {error.strerror}. "
+                "Set PLAYPROOF_CACHE to another folder."
+            ) from None
+
+    def put(self, content: bytes) -> str:
+        name = Blob.from_string(content).id.decode()
+        if not (self._folder / name).exists():
+            write_whole(self._folder / name, content)
+        return name
+
+    def get(self, name: str) -> bytes:
+        """Raises FileNotFoundError if there is no copy."""
+        if self._in_snapshots(name):
+            return self._snapshots[ObjectID(name.encode())].as_raw_string()
+        return (self._folder / name).read_bytes()
+
+    def names(self) -> set[str]:
+        return {copy.name for copy in self._folder.glob("*")}
+
+    def keep_only(self, needed: Container[str | None]) -> None:
+        for copy in self._folder.glob("*"):
+            if copy.name not in needed or self._in_snapshots(copy.name):
+                copy.unlink()
+        with suppress(OSError):
+            self._folder.rmdir()
+
+    def _in_snapshots(self, name: str) -> bool:
+        return ObjectID(name.encode()) in self._snapshots
+
+
+class UndoLog:
+    def __init__(self, run: RunWriter, project: Folder, backups: Backups) -> None:
         self._run = run
         self._project = project
         self._backups = backups

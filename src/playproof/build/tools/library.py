@@ -37,8 +37,6 @@ def library_tool(cache: Path, workspace: Folder) -> Tool[CopyLibrary]:
 
 
 class _Vendor:
-    """The workspace's `vendor/` folder."""
-
     def __init__(self, cache: LibraryCache, workspace: Folder) -> None:
         self._cache = cache
         self._workspace = workspace
