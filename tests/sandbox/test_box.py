@@ -90,7 +90,8 @@ def test_no_process_outlives_a_killed_harness(tmp_path, confined):
 import time
 from pathlib import Path
 from playproof.sandbox.box import *
-sandbox = Sandbox(Folder(Path({str(tmp_path)!r})), Path({str(tmp_path / "scratch")!r}), Walls(confined={confined}))
+policy = SandboxPolicy(confined={confined})
+sandbox = Sandbox(Folder(Path({str(tmp_path)!r})), Path({str(tmp_path / "scratch")!r}), policy)
 sandbox.start("(exec -a {mark} sleep 100) &")
 time.sleep(100)
 """
