@@ -7,7 +7,7 @@ from os import PathLike, fspath
 from pathlib import Path
 
 from playproof.build.result import BuildResult
-from playproof.check.kind import Extras, check_games, check_request
+from playproof.check.kind import check_games, check_request
 from playproof.check.results import CheckResult, Shortened, Status
 from playproof.config.settings import load_settings
 from playproof.errors import HarnessError, PlayproofError, UsageError
@@ -85,8 +85,8 @@ def check_game(
         "awkward": awkward,
         "allow_hosts": _words(allow_hosts),
     }
-    extras = Extras(shrink, Path(requirements) if requirements else None)
-    [checked] = check_games([check_request(asked, settings, "check_game")], settings, None, extras)
+    required = Path(requirements) if requirements else None
+    [checked] = check_games([check_request(asked, settings, "check_game")], settings, None, required, shrinking=shrink)
     result = checked.result
     problems = [f"{it.id}: {it.detail}" for it in (*result.checks, *result.scenarios) if it.status is not Status.PASS]
     problems += [f"{it.id}: {it.detail}" for it in checked.requirements if it.status is not ProofStatus.PROVED]

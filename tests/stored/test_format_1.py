@@ -3,6 +3,7 @@ import json
 
 import pytest
 
+from playproof.check.kept_game import kept_game
 from playproof.errors import UsageError
 from playproof.kinds import write_report
 from playproof.runs.folder import Run
@@ -55,7 +56,9 @@ def test_verify_catches_an_edited_score_and_an_edited_game(tmp_path, runs):
         scores = runs[name].path / "scores.jsonl"
         lines = [json.loads(line) | {"value": 99} for line in scores.read_text().splitlines()]
         scores.write_text("".join(json.dumps(line) + "\n" for line in lines))
-    (runs["check"].path / "game/game.js").write_text("throw Error('broken')")
+    # A verdict that moves under another scorer proves nothing, so the check is first brought up to date.
+    assert playproof(tmp_path, "rescore", runs["check"].id).returncode == 0
+    (kept_game(runs["check"]).folder / "game.js").write_text("throw Error('broken')")
     done = playproof(tmp_path, "verify", *(run.id for name, run in runs.items() if "build" not in name), "--json")
     assert (done.returncode, [each["holds"] for each in json.loads(done.stdout)]) == (1, [False] * 5 + [None])
 

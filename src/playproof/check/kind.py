@@ -15,8 +15,7 @@ from playproof.check.kept_game import kept_game
 from playproof.check.replaying import KIND, VARIES, rescore_checks, verify_checks
 from playproof.check.results import CheckRequest, CheckResult, Shortened, Status, Verdict
 from playproof.check.runner import GAME_FOLDER, read_request, run_check
-from playproof.check.summary import CheckedGame as CheckedGame
-from playproof.check.summary import summary
+from playproof.check.summary import CheckedGame, summary
 from playproof.config.datafiles import validate
 from playproof.config.settings import Settings
 from playproof.errors import UsageError
@@ -36,14 +35,6 @@ from playproof.suites.table import ALL_CHECK_IDS, SUITES
 # Work that is done in a check's run once the game is scored.
 FollowUp = Callable[[RunWriter, CheckRequest, CheckResult, GameSetup], None]
 HOST = re.compile(r"([a-z0-9]([a-z0-9.-]*[a-z0-9])?|\[[0-9a-f:]+\])(:\d{1,5})?")
-
-
-@dataclass(frozen=True)
-class Extras:
-    """What may follow a check."""
-
-    shrink: bool = False
-    requirements: Path | None = None
 
 
 @dataclass(frozen=True)
@@ -95,15 +86,19 @@ def check_request(asked: Mapping[str, Any], settings: Settings, source: str) -> 
 
 
 def check_games(
-    requests: Sequence[CheckRequest], settings: Settings, watcher: Watcher | None, extras: Extras | None = None
+    requests: Sequence[CheckRequest],
+    settings: Settings,
+    watcher: Watcher | None,
+    requirements: Path | None = None,
+    *,
+    shrinking: bool = False,
 ) -> Iterator[CheckedGame]:
     """Every request is read before any game is played."""
-    extras = extras or Extras()
     requests = [_with_notes(request) for request in requests]
     for request in requests:
         _, scenarios = read_request(request)
         checks = set(SUITES[request.suite].check_ids if request.suite else ALL_CHECK_IDS) - set(request.skip)
-        if not checks and not scenarios and not extras.requirements:
+        if not checks and not scenarios and not requirements:
             raise UsageError(
                 "There is nothing to check: every check is left out, and there is no scenario. Add --scenario FILE."
             )
@@ -111,9 +106,9 @@ def check_games(
             if not HOST.fullmatch(host):
                 raise UsageError(f"'{host}' is not a host to allow. Write it as example.com or localhost:3000.")
     with ExitStack() as stack:
-        after: list[FollowUp] = [_shrink_failures] if extras.shrink else []
-        if extras.requirements:
-            after.append(stack.enter_context(_proving(extras.requirements, settings, watcher)))
+        after: list[FollowUp] = [_shrink_failures] if shrinking else []
+        if requirements:
+            after.append(stack.enter_context(_proving(requirements, settings, watcher)))
         for request in requests:
             yield check_game(request, settings, watcher, after)
 

@@ -23,11 +23,10 @@ from playproof.cli.record import record
 from playproof.cli.requirements import requirements
 from playproof.cli.resume import resume, tell
 from playproof.cli.runs import runs
-from playproof.cli.serve import serve
 from playproof.cli.sweep import sweep
 from playproof.cli.trust import trust
 from playproof.cli.verify import rescore, verify
-from playproof.cli.view import view
+from playproof.cli.view import serve, view
 from playproof.errors import HarnessError, PlayproofError
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)

@@ -38,7 +38,7 @@ def check(
     as_json: options.Json = False,
 ) -> None:
     """Play-test games with a real mouse and keyboard."""
-    from playproof.check.kind import Extras, PassMark, check_games, check_request, read_baseline
+    from playproof.check.kind import PassMark, check_games, check_request, read_baseline
     from playproof.check.summary import headline, summary
     from playproof.cli.output import print_json, print_lines, progress, say
     from playproof.config.settings import load_settings
@@ -60,7 +60,7 @@ def check(
     pass_mark = PassMark(min_score, read_baseline(baseline, settings) if baseline else None)
     checks = []
     with progress() as watcher:
-        for checked in check_games(requests, settings, watcher, Extras(shrink, requirements)):
+        for checked in check_games(requests, settings, watcher, requirements, shrinking=shrink):
             checks.append(checked)
             if len(requests) > 1:
                 say(headline(checked), stderr=True)

@@ -1,6 +1,7 @@
 """`playproof decisions`."""
 
 import sys
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Annotated
 
@@ -49,11 +50,18 @@ def compare(
     """Compare deciders with the rules, on model-labelled cases."""
     from playproof.cli.output import print_json, progress, say
     from playproof.config.settings import load_settings
-    from playproof.decisions.comparison import compare_deciders
+    from playproof.decisions.answers import DECISION_SECONDS
+    from playproof.decisions.deciders import open_decider
+    from playproof.decisions.evaluation import BUILT_IN, evaluate, read_cases
 
     settings = load_settings(runs=runs, decider_url=decider_url, timeout=timeout)
-    with progress() as shown:
-        results = compare_deciders(deciders or (), cases or (), settings, shown.doing)
+    parts = [(path.stem, read_cases(path)) for path in cases or BUILT_IN]
+    # The rules are always measured, as the mark to beat.
+    names = dict.fromkeys(["rules", *(deciders or [settings.decider])])
+    with progress() as shown, ExitStack() as stack:
+        opened = [stack.enter_context(closing(open_decider(name, settings.decider_url))) for name in names]
+        seconds = settings.timeout or DECISION_SECONDS
+        results = [evaluate(decider, part, own, seconds, shown.doing) for decider in opened for part, own in parts]
     if as_json:
         print_json(results)
         return

@@ -43,13 +43,13 @@ def tell(
     as_json: options.Json = False,
 ) -> None:
     """Send a message to a build's agent, which reads it before its next turn."""
-    from playproof.build import telling
+    from playproof.build import kind as build
     from playproof.cli.output import print_json, say
     from playproof.config.settings import load_settings
     from playproof.runs.listing import find_run
 
     found = find_run(run, load_settings(runs=runs).runs)
-    letter, running = telling.tell(found, message), found.has_writer()
+    letter, running = build.tell(found, message), found.has_writer()
     if as_json:
         print_json({"run": found.path, "message": letter.id, "running": running})
     else:

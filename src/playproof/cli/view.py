@@ -1,4 +1,4 @@
-"""`playproof view`."""
+"""`playproof view` and `playproof serve`."""
 
 import sys
 import time
@@ -32,15 +32,33 @@ def view(
     show_site(folder, path, port=port, open_browser=open_browser, as_json=as_json)
 
 
+def serve(
+    run: Annotated[str, Argument(metavar="RUN", help="A run's id or folder.")],
+    port: options.Port = 0,
+    open_browser: Annotated[bool, Option("--open/--no-open", help="Open the game in your browser.")] = True,
+    allow_host: options.AllowHosts = None,
+    runs: options.Runs = None,
+    as_json: options.Json = False,
+) -> None:
+    """Play a run's game yourself. It is served on this machine, with no network, until Ctrl-C."""
+    from playproof.config.settings import load_settings
+    from playproof.runs.listing import find_run
+    from playproof.viewer.serve_game import serve_game
+
+    found = find_run(run, load_settings(runs=runs).runs)
+    with serve_game(found, port, allow_host or ()) as url:
+        _wait_for_ctrl_c(url, {"run": found.path}, open_browser=open_browser, as_json=as_json)
+
+
 def show_site(runs: Path, path: str, *, port: int, open_browser: bool, as_json: bool) -> None:
     from playproof.config.settings import load_settings
-    from playproof.viewer.serving import serving
+    from playproof.viewer.app import serving
 
     with serving(runs, load_settings().cache, port) as address:
-        wait_for_ctrl_c(address + path, {}, open_browser=open_browser, as_json=as_json)
+        _wait_for_ctrl_c(address + path, {}, open_browser=open_browser, as_json=as_json)
 
 
-def wait_for_ctrl_c(url: str, more: dict[str, object], *, open_browser: bool, as_json: bool) -> None:
+def _wait_for_ctrl_c(url: str, more: dict[str, object], *, open_browser: bool, as_json: bool) -> None:
     """Says where a page is served, and waits. `more` is printed with the address in JSON."""
     import webbrowser
 

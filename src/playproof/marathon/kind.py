@@ -86,22 +86,17 @@ def marathon_status(run: Run) -> MarathonResult:
     return MarathonResult.of(ledger, MARATHON.write_report(run))
 
 
-def _recount(run: Run) -> dict[str, float]:
-    """The score, worked out again from the seats' and the pricer's own marks."""
+def _verify(run: Run, settings: Settings, allow_hosts: Sequence[str]) -> list[str]:
+    """Adds the marks up again, and plays the scenarios that earned points on the build that stands."""
     ledger, marks = Ledger.read(run, with_inbox=False), {}
     for event in [*(phase for row in ledger.rows for phase in row.phases), ledger.final]:
         if isinstance(event, PanelSat):
             marks = merge(event.seats)
         elif isinstance(event, Priced):
             marks |= event.marks
-    return {"rubric": ledger.review.score(ledger.rubric, marks)} if ledger.rows else {}
-
-
-def _replay_ratchet(run: Run, settings: Settings) -> list[str]:
-    """Plays the scenarios that earned points on the build that stands, and says why any fails. Logs nothing."""
-    ledger = Ledger.read(run, with_inbox=False)
+    wrong = miscounts(run, {"rubric": ledger.review.score(ledger.rubric, marks)} if ledger.rows else {})
     if not ledger.kept or not ledger.kept.entry:
-        return []
+        return wrong
     build, ratchet = ledger.request.build, [each for each in ledger.ratchet if each.feature]
     setup = game_setup(Game(run.path / ledger.kept.game, ledger.kept.entry), settings, ledger.rubric.suite, build.input)
     requests = [
@@ -109,7 +104,7 @@ def _replay_ratchet(run: Run, settings: Settings) -> list[str]:
         for play in plays_of(ratchet, build.seed, seen=False)
     ]
     played = zip(ratchet, play_all(setup, requests), strict=True)
-    return [f"{each.id}: {playback.detail}" for each, playback in played if not playback.holds]
+    return wrong + [f"{each.id}: {playback.detail}" for each, playback in played if not playback.holds]
 
 
 def marathon_request(options: MarathonOrder, settings: Settings) -> MarathonRequest:
@@ -186,10 +181,6 @@ def _carry_out(
             builder = Judge(client, writer, build.sampling)
             work(MarathonContext(writer, request, settings, builder, decider, judge, tuple(panel)))
     return MarathonResult.of(Ledger.read(writer.run), writer.path / REPORT)
-
-
-def _verify(run: Run, settings: Settings, allow_hosts: Sequence[str]) -> list[str]:
-    return miscounts(run, _recount(run)) + _replay_ratchet(run, settings)
 
 
 def _rescore(run: Run, settings: Settings) -> NewScore:

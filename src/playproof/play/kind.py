@@ -23,7 +23,7 @@ from playproof.play.doom.missions.library import is_mission, source_of
 from playproof.play.episode import Episode
 from playproof.play.events import CapSet
 from playproof.play.observation.features import DEFAULT_PROFILE, ObservationFeature, Profile
-from playproof.play.players.choice import PlayerFactory
+from playproof.play.players.choice import make_player
 from playproof.play.recording import DivergedError, RecordedEpisode, reenact
 from playproof.play.request import KIND, PlayerName, PlayRequest
 from playproof.play.result import PlayResult
@@ -160,7 +160,7 @@ def _play(
             if settings.max_cost:
                 writer.log(CapSet(dollars=settings.max_cost))
             recorded = RecordedEpisode(writer, request, episode)
-            player = PlayerFactory(request, client).player(episode, writer)
+            player = make_player(request, client, episode, writer)
             recorded.begin(player)
             recorded.play(player)
     return PlayResult.read(writer.run, writer.path / REPORT)

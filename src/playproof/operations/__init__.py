@@ -1,1 +1,0 @@
-"""Starts a run of any kind, then reports it."""

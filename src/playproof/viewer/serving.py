@@ -1,5 +1,0 @@
-"""Moved."""
-
-from playproof.viewer.app import serving
-
-__all__ = ["serving"]
