@@ -1,7 +1,5 @@
 """Makes the player that an episode asks for."""
 
-from dataclasses import dataclass
-
 from playproof.models.chat import Model
 from playproof.models.client import Client
 from playproof.models.recording import ModelReplied, RecordedModel
@@ -15,17 +13,6 @@ from playproof.play.players.model import CHANNEL, ModelPlayer
 from playproof.play.players.scripted import scripted
 from playproof.play.request import PlayerName, PlayRequest
 from playproof.runs.writer import RunWriter
-
-
-@dataclass(frozen=True)
-class PlayerFactory:
-    """The maker of an episode's player, with the client of its model if it has one."""
-
-    request: PlayRequest
-    client: Client | None = None
-
-    def player(self, episode: Episode, writer: RunWriter) -> Player:
-        return make_player(self.request, self.client, episode, writer)
 
 
 def make_player(request: PlayRequest, client: Client | None, episode: Episode, writer: RunWriter) -> Player:
