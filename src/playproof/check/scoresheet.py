@@ -3,8 +3,8 @@
 from playproof.browser.limits import verdict_on_limit
 from playproof.browser.session import Crash, InputMode
 from playproof.check.entrant import game_entrant, place_of
-from playproof.check.messages import CheckFinished, ClipMade, Fingerprint, OtherWorld, Playing, SuiteChosen
 from playproof.check.results import CheckRequest, CheckResult, Measured, ScenarioVerdict, Status, Verdict, check_era
+from playproof.check.worker import CheckFinished, ClipMade, Fingerprint, OtherWorld, Playing, SuiteChosen
 from playproof.player.findings import CaptionedPicture, Finding
 from playproof.processes.job import Limit, ProcessLimits
 from playproof.runs.records import Event, Score

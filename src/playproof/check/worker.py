@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from playproof.browser.clock import FPS, NeedsWebGpuError
 from playproof.browser.session import TabOptions, open_tab
 from playproof.browser.window import PageSetup
-from playproof.check.messages import CheckFinished, ClipMade, Fingerprint, OtherWorld, Playing, SuiteChosen
 from playproof.check.results import Advisory, CheckRequest, SelfReport
+from playproof.player.findings import Finding
 from playproof.player.pictures import clip
 from playproof.processes.job import Alive, Send
 from playproof.scenario.performance import conclude
@@ -30,6 +30,55 @@ class CheckJob:
     request: CheckRequest
     options: TabOptions
     scenarios: tuple[Scenario, ...]
+
+
+# The messages that it sends to the process that writes the run.
+@dataclass(frozen=True)
+class Playing:
+    """What is being played from now on."""
+
+    name: str | None
+    """The check or scenario under way. None when the game's part is over."""
+    is_scenario: bool = False
+
+
+@dataclass(frozen=True)
+class SuiteChosen:
+    """The suite that the game is checked with."""
+
+    suite: str
+    reason: str | None
+    """None if the request named it."""
+
+
+@dataclass(frozen=True)
+class OtherWorld:
+    """The checks from here on are played with this seed."""
+
+    seed: int
+
+
+@dataclass(frozen=True)
+class CheckFinished:
+    """A check or a scenario has been played."""
+
+    name: str
+    finding: Finding
+    is_scenario: bool = False
+
+
+@dataclass(frozen=True)
+class Fingerprint:
+    """The short name of the game's world, if it could be read."""
+
+    value: str | None
+
+
+@dataclass(frozen=True)
+class ClipMade:
+    """An animated WebP of the play."""
+
+    clip: bytes
 
 
 def play_check_job(job: CheckJob, send: Send) -> None:

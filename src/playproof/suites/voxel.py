@@ -1,16 +1,19 @@
 """The suite for a first-person world of blocks, such as Minecraft."""
 
+import hashlib
 from functools import partial
 
 from playproof.browser.clock import FPS
 from playproof.player.genre import Genre
 from playproof.player.starting import StartResult, enter_world
+from playproof.player.terrain import HEADINGS, SURVEY_PITCH
 from playproof.suites import advisories, awkward, editing, moving, page, rendering, seeing
-from playproof.suites.fingerprint import fingerprint
 from playproof.suites.spawn import retry_in_other_worlds
 from playproof.suites.suite import Check, CheckContext, Suite
 
 IN_THE_WORLD = ("starts", "renders")
+# Clouds, water and creatures are somewhere else after this long.
+APART_FRAMES = 20
 
 
 def _recognise(genre: Genre) -> str | None:
@@ -34,6 +37,21 @@ def _recover(context: CheckContext) -> None:
         player.rest()
     elif player.is_falling and not tab.view.pose:  # The world is out of sight, and with it the camera.
         tab.replay(player.opening)
+
+
+def _fingerprint(context: CheckContext) -> str | None:
+    """Hashes the vertices and places of all that stands still, in a look all round. Take it before any walk."""
+    player = context.player
+    _ = context.at_rest  # Reading it waits for the player to land.
+    if not player.tab.view.pose:
+        return None
+    solids: set[str] = set()
+    for heading in HEADINGS:
+        player.face(heading, SURVEY_PITCH)
+        first = player.tab.view.geometry()
+        player.tab.clock.step(APART_FRAMES)
+        solids |= first & player.tab.view.geometry()
+    return hashlib.sha256("\n".join(sorted(solids)).encode()).hexdigest()[:12] if solids else None
 
 
 SUITE = Suite(
@@ -64,7 +82,7 @@ SUITE = Suite(
     rests_after_start=True,
     recover=_recover,
     retry=retry_in_other_worlds,
-    fingerprint=fingerprint,
+    fingerprint=_fingerprint,
     advisories=(advisories.try_context_menu, advisories.read_log),
     # The other awkward conditions load the game again and again, which takes a world of blocks too long.
     awkward=(awkward.try_small_windows,),
