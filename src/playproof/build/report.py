@@ -1,13 +1,12 @@
 """The report of a build: its result, its statistics and its transcript."""
 
 from dataclasses import dataclass
-from typing import Self
 
 from playproof.agent.events import CHANNEL, AgentStopped, Briefed, CallEnded, Compacted, Recovered, TodoChanged, Told
 from playproof.build.ending import outcome_of, proof_count
 from playproof.build.events import BuildEnding, HandedOver, SnapshotChecked
-from playproof.build.request import BuildRequest, current_request
-from playproof.build.statistics import Statistics, build_statistics
+from playproof.build.request import current_request
+from playproof.build.statistics import build_statistics
 from playproof.check.report import page as check_page
 from playproof.decisions.log import DecisionMade
 from playproof.models.recording import ModelReplied
@@ -41,36 +40,17 @@ class TranscriptEntry:
     """For a reply, the results of its calls by id. A server may use an id again in a later turn."""
 
 
-@dataclass(frozen=True)
-class BuildView:
-    """What a page shows of a build."""
-
-    request: BuildRequest
-    statistics: Statistics
-    steps: list[TranscriptEntry]
-    plays: list[tuple[float, SnapshotChecked]]
-    handed_over: HandedOver | None
-    outcome: str | None
-    advice: str | None
-
-    @classmethod
-    def read(cls, run: Run) -> Self:
-        plays = [(entry.seconds, play) for entry, play in run.timeline(SnapshotChecked)]
-        handed_over = next(reversed(run.events(HandedOver)), None)
-        outcome = outcome_of(run)
-        return cls(
-            current_request(run),
-            build_statistics(run),
-            transcript(run),
-            plays,
-            handed_over,
-            OUTCOMES[outcome] if outcome else None,
-            advice_on_proofs(run),
-        )
-
-
 def page(run: Run) -> Page:
-    values = check_page(run).values | {"build": BuildView.read(run)}
+    outcome = outcome_of(run)
+    values = check_page(run).values | {
+        "request": current_request(run),
+        "stats": build_statistics(run),
+        "steps": transcript(run),
+        "plays": [(entry.seconds, play) for entry, play in run.timeline(SnapshotChecked)],
+        "handed_over": next(reversed(run.events(HandedOver)), None),
+        "outcome": OUTCOMES[outcome] if outcome else None,
+        "advice": advice_on_proofs(run),
+    }
     return Page("build/templates/page.html.jinja", values, stylesheet="build/templates/transcript.css")
 
 

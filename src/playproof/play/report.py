@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from playproof.models.chat import AssistantMessage
 from playproof.models.recording import ModelReplied
 from playproof.pages.page import Page
 from playproof.play.cost_cap import stopped_by_cap
@@ -57,39 +56,20 @@ def _path(stretches: Iterable[Sequence[tuple[int, ...]]]) -> str:
     return "".join("M" + "L".join(f"{x} {-y}" for x, y in stretch) for stretch in stretches if stretch)
 
 
-@dataclass(frozen=True)
-class EpisodeView:
-    """What a page shows of an episode."""
-
-    request: PlayRequest
-    began: EpisodeBegan | None
-    """None if the run stopped before the engine had started; so are `map` and `diagnosis`."""
-    decisions: list[Decided]
-    ended: Ended | None
-    capped: bool
-    """Whether it stands stopped by its cap on cost."""
-    map: MapView | None
-    diagnosis: EpisodeDiagnosis | None
-    replies: dict[int, AssistantMessage]
-    """A model's whole reply, by the number of its decision."""
-
-    @staticmethod
-    def went_well(step: EpisodeStep) -> bool:
-        return step.outcome in SUCCESSES
-
-
 def page(run: Run) -> Page:
+    """A run that stopped before the engine had started has no map and no diagnosis."""
     began, ended = next(iter(run.events(EpisodeBegan)), None), next(reversed(run.events(Ended)), None)
     decisions = run.events(Decided)
     steps = [decided.step for decided in decisions]
-    view = EpisodeView(
-        request=PlayRequest.read(run),
-        began=began,
-        decisions=decisions,
-        ended=ended,
-        capped=stopped_by_cap(run),
-        map=MapView.of(began, steps) if began else None,
-        diagnosis=EpisodeDiagnosis.of(began, steps, ended) if began else None,
-        replies={number: event.reply.message for number, event in enumerate(run.events(ModelReplied), 1)},
-    )
-    return Page("play/templates/page.html.jinja", {"view": view}, stylesheet="play/templates/episode.css")
+    values: dict[str, object] = {
+        "request": PlayRequest.read(run),
+        "began": began,
+        "decisions": decisions,
+        "ended": ended,
+        "capped": stopped_by_cap(run),
+        "map": MapView.of(began, steps) if began else None,
+        "diagnosis": EpisodeDiagnosis.of(began, steps, ended) if began else None,
+        "replies": {number: event.reply.message for number, event in enumerate(run.events(ModelReplied), 1)},
+        "SUCCESSES": SUCCESSES,
+    }
+    return Page("play/templates/page.html.jinja", values, stylesheet="play/templates/episode.css")

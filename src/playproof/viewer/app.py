@@ -1,24 +1,37 @@
 """The viewer as a web application: its own pages behind their guard, and the games apart from them."""
 
+import re
 from contextlib import AbstractContextManager
 from http import HTTPStatus
 from pathlib import Path
 
 from starlette.applications import Starlette
-from starlette.datastructures import Headers
+from starlette.datastructures import Headers, MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import Response
-from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.responses import PlainTextResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from playproof.browser.libraries import LibraryCache
 from playproof.errors import PlayproofError, UsageError
 from playproof.viewer.game_server import GAME_ORIGIN, GameOrigins
-from playproof.viewer.guards import Guard
 from playproof.viewer.loopback import on_loopback
 from playproof.viewer.rendering import site_page
 from playproof.viewer.routes import ROUTES
 from playproof.viewer.web import respond
+
+# Any port, so that a tunnel may use another. A name that merely resolves to loopback is how a web page would get in.
+OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost|\[::1\])(:\d+)?", re.IGNORECASE)
+POLICY = (
+    "default-src 'none'; img-src 'self' data:; style-src 'self'; script-src 'self'; connect-src 'self'; "
+    "frame-src http://*.localhost:*; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+)
+HEADERS = {
+    "Content-Security-Policy": POLICY,
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
 
 
 def serving(runs: Path, cache: Path, port: int = 0) -> AbstractContextManager[str]:
@@ -50,3 +63,29 @@ def _problem(request: Request, error: Exception) -> Response:
         return respond(request, site_page("problem", message=error.detail), error.status_code)
     status = HTTPStatus.BAD_REQUEST if isinstance(error, UsageError) else HTTPStatus.INTERNAL_SERVER_ERROR
     return respond(request, site_page("problem", message=str(error)), status)
+
+
+class Guard:
+    """A wrapper that keeps the viewer to this machine's user. It refuses other hosts, and writes from other sites."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(HEADERS)
+            await send(message)
+
+        refusal = _refusal(scope["method"], Headers(scope=scope))
+        answer = PlainTextResponse(refusal, HTTPStatus.FORBIDDEN) if refusal else self._app
+        await answer(scope, receive, send_with_headers)
+
+
+def _refusal(method: str, headers: Headers) -> str | None:
+    host = headers.get("host", "")
+    if not OWN_HOST.fullmatch(host):
+        return "The viewer answers only as 127.0.0.1 or localhost. From another machine, use an SSH tunnel."
+    if method not in ("GET", "HEAD") and headers.get("origin") != f"http://{host}":
+        return "The viewer takes changes only from its own pages."
+    return None
