@@ -197,6 +197,3 @@ class Judgement(Record):
             human=tuple(run.events(HumanGrade)),
             used=JudgeUsage.read(run),
         )
-
-    def by_person(self, of: str) -> HumanGrade | None:
-        return next((grade for grade in reversed(self.human) if grade.of == of), None)
