@@ -162,7 +162,7 @@ def _served_game(url: str) -> Game:
 
 def _pages_in(folder: Path) -> list[Path]:
     """The index page alone if there is one, and otherwise every page."""
-    files = (file for file in folder.glob("*") if file.is_file() and _is_inside(file, folder.resolve()))
+    files = (file for file in folder.glob("*") if file.is_file() and file.resolve().is_relative_to(folder.resolve()))
     pages = sorted(file for file in files if file.suffix.lower() in PAGES and not file.name.startswith("."))
     return [page for page in pages if page.stem.lower() == "index"][:1] or pages
 
@@ -190,7 +190,3 @@ def _is_file(path: Path) -> bool:
     with suppress(OSError):  # A game can ask for a name that is too long, or is in a folder that cannot be read.
         return path.is_file()
     return False
-
-
-def _is_inside(path: Path, root: Path) -> bool:
-    return path.resolve().is_relative_to(root)

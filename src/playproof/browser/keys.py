@@ -6,8 +6,6 @@ from string import ascii_lowercase, ascii_uppercase, digits
 
 
 class Button(StrEnum):
-    """The mouse's buttons."""
-
     LEFT = "left"
     MIDDLE = "middle"
     RIGHT = "right"
@@ -15,8 +13,6 @@ class Button(StrEnum):
 
 @dataclass(frozen=True)
 class Key:
-    """The names of one key."""
-
     code: str
     """As `KeyboardEvent.code` and Playwright have it."""
     keysym: str

@@ -27,8 +27,6 @@ SYSTEM = ("/tmp", "/var/tmp", "/var", "/usr", "/usr/local", "/opt", "/mnt", "/ho
 
 @dataclass(frozen=True)
 class ReadableFiles:
-    """The files that one game may read."""
-
     own: Path
     """The game's own folder, with links resolved."""
     page: Path | None = None

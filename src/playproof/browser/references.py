@@ -38,8 +38,6 @@ ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|(.))")
 
 @dataclass
 class References:
-    """The texts in one file that may name other files."""
-
     strings: set[str] = field(default_factory=set)
     """Whole strings, and the fixed parts of templates. Each may be a path, or a part of one."""
     words: set[str] = field(default_factory=set)

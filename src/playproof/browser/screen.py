@@ -9,8 +9,6 @@ CENTRE = (WIDTH // 2, HEIGHT // 2)
 
 
 class ItemKind(StrEnum):
-    """The kinds of thing that a page shows."""
-
     CONTROL = "control"
     TEXT = "text"
     FIELD = "field"

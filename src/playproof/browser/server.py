@@ -28,20 +28,16 @@ DECLARATIONS = {
 
 
 class _Server(ThreadingHTTPServer):
-    """An HTTP server for one game, which is also its browser's proxy."""
-
     request_queue_size = 128
 
-    def __init__(self, game: Game, port: int, worker_prelude: Callable[[], str]) -> None:
-        super().__init__(("127.0.0.1", port), _Handler)
+    def __init__(self, game: Game, worker_prelude: Callable[[], str]) -> None:
+        super().__init__(("127.0.0.1", 0), _Handler)
         self.game = game
         self.worker_prelude = worker_prelude
         self.hosts = {GAME_HOST, f"127.0.0.1:{self.server_port}", f"localhost:{self.server_port}"}
 
 
 class _Handler(BaseHTTPRequestHandler):
-    """The answer to one connection."""
-
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
     server: _Server
@@ -109,15 +105,15 @@ def content_type(name: str, body: bytes) -> str:
     return f"{kind}; charset=utf-8"
 
 
-def serve_folder(folder: Path | None, port: int = 0) -> AbstractContextManager[int]:
+def serve_folder(folder: Path | None) -> AbstractContextManager[int]:
     """Serves what is in the folder until the block ends, and gives the port."""
-    return serve_site(Game(folder, ""), port)
+    return serve_site(Game(folder, ""))
 
 
 @contextmanager
-def serve_site(game: Game, port: int = 0, worker_prelude: Callable[[], str] = str) -> Iterator[int]:
+def serve_site(game: Game, worker_prelude: Callable[[], str] = str) -> Iterator[int]:
     """Serves until the block ends, and gives the port. What `worker_prelude` gives goes before each worker's script."""
-    with _Server(game, port, worker_prelude) as server:
+    with _Server(game, worker_prelude) as server:
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
         try:
             yield server.server_port

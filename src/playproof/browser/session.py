@@ -60,7 +60,7 @@ def open_tab(
     allowed = [*options.allow_hosts, *([] if game.folder else [_host_and_port(url)])]
     with ExitStack() as stack:
         home = Path(stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True)))
-        port = stack.enter_context(serve_site(game, 0, lambda: worker_prelude(window.setup.seed)))
+        port = stack.enter_context(serve_site(game, lambda: worker_prelude(window.setup.seed)))
         display = stack.enter_context(private_display()) if options.input == "os" and not options.recording else None
         playwright = stack.enter_context(sync_playwright())
         program = find_chromium(playwright, options.chromium)

@@ -9,8 +9,6 @@ WHEEL_NOTCH = 120
 
 
 class SyntheticDevice:
-    """The `Device` that sends input through Playwright."""
-
     def __init__(self, page: Page, probe: Probe) -> None:
         self._page = page
         self._probe = probe

@@ -15,8 +15,6 @@ WHEEL_UP, WHEEL_DOWN = 4, 5
 
 
 class XTestDevice:
-    """The `Device` that sends input through the XTEST extension."""
-
     def __init__(self, display: Display) -> None:
         os.environ["XAUTHORITY"] = str(display.authority)  # python-xlib looks nowhere else.
         self._x = Connection(display.name)

@@ -40,8 +40,6 @@ class ProcessLimits:
 
 
 class Limit(Enum):
-    """The limit that ended a job."""
-
     TIME = auto()
     SILENCE = auto()
     MEMORY = auto()

@@ -70,11 +70,11 @@ def _play_lines(worker: BrowserWorker, batch: Scenario, seed: int, fresh: bool) 
 class LiveSession:
     """An open game, whose clock stands still between turns. `checks` are the ids that `expect check` may use."""
 
-    def __init__(self, setup: GameSetup, checks: Collection[str], seed: int | None = None) -> None:
+    def __init__(self, setup: GameSetup, checks: Collection[str], seed: int) -> None:
         self._setup = setup
         self._checks = checks
         self._runner = GameRunner(setup, 1)
-        self.seed = setup.settings.seed if seed is None else seed
+        self.seed = seed
         self._lines: list[str] = []
         self._captions: set[str] = set()
         self._fresh = True
@@ -84,11 +84,6 @@ class LiveSession:
     def close(self) -> None:
         self._runner.close()
         self._fresh = True
-
-    def restart(self, seed: int | None = None) -> None:
-        """The next turn begins on a fresh page, with empty storage."""
-        self.seed = self.seed if seed is None else seed
-        self._lines, self._captions, self._fresh, self.failure = [], set(), True, None
 
     def play(self, text: str) -> PlayedLines:
         """Plays lines of a scenario. After one that fails, it stops at the next action."""
@@ -110,7 +105,8 @@ class LiveSession:
 
     def _turn(self, batch: Scenario) -> PlayedLines:
         if fresh := self._fresh:
-            self.restart(batch.seed)
+            self.seed = self.seed if batch.seed is None else batch.seed
+            self._lines, self._captions, self.failure = [], set(), None
         self._fresh = True  # Until the turn has come back, as it does not after a fault.
         try:
             turn = self._runner.run(partial(_play_lines, batch=batch, seed=self.seed, fresh=fresh))

@@ -19,8 +19,6 @@ LARGEST_FILE = 5_000_000
 
 
 class GameNotes(Strict):
-    """What a user declares about a game."""
-
     query: str = ""
     """It is added to the page's address."""
     controls: dict[str, str] = Field(default_factory=dict)

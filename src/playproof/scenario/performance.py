@@ -26,8 +26,6 @@ MOST_SAID = 12
 
 @dataclass(frozen=True)
 class StepOutcome:
-    """How one step went."""
-
     step: Step
     holds: bool | None
     detail: str

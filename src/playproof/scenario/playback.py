@@ -7,7 +7,7 @@ from playproof.browser.game import Game
 from playproof.browser.limits import LIMITS
 from playproof.browser.session import InputMode, TabOptions
 from playproof.config.settings import Settings
-from playproof.player.findings import Finding, Shot
+from playproof.player.findings import Shot
 from playproof.player.opening import GameOpener
 from playproof.processes.job import ProcessLimits
 from playproof.scenario.notes import GameNotes
@@ -96,7 +96,3 @@ class Playback:
     @property
     def failure(self) -> StepOutcome | None:
         return next((outcome for outcome in self.outcomes if outcome.fails), None)
-
-    @property
-    def finding(self) -> Finding:
-        return Finding(self.holds, self.detail, self.shots)

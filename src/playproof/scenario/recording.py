@@ -31,8 +31,6 @@ MOST_SUGGESTIONS, LONGEST_SUGGESTION = 8, 100
 
 @dataclass(frozen=True)
 class RecordingJob:
-    """The game that is to be recorded."""
-
     options: TabOptions
     open_game: GameOpener
     name: str

@@ -13,8 +13,6 @@ MOST_ITEMS = 60
 
 @dataclass(frozen=True)
 class GameView:
-    """What a player could see and hear of a game at one moment."""
-
     picture: bytes | None = None
     """A JPEG."""
     screen: Screen = field(default_factory=Screen)

@@ -19,8 +19,6 @@ class EvidenceKind(StrEnum):
 
 
 class StepRole(Enum):
-    """The part that a line plays in a scenario."""
-
     SETTING = "holds from before the page loads"
     GOAL = "the play-tester finds its own way there"
     INPUT = "one gesture of the player's"

@@ -15,8 +15,6 @@ PREFIX = "npm_config_"
 
 @dataclass(frozen=True)
 class NpmSettings:
-    """The user's npm settings, by name."""
-
     values: Mapping[str, str] = field(repr=False)
 
     @classmethod

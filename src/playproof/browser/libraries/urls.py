@@ -22,8 +22,6 @@ class CdnLayout(Enum):
 
 @dataclass(frozen=True)
 class LibraryRequest:
-    """What a CDN's URL asks for."""
-
     spec: Spec
     layout: CdnLayout
     link: str = ""
