@@ -26,6 +26,8 @@ KEYS = {"w": "forward", "s": "back", "a": "left", "d": "right"}
 LEAST_STEP = 0.08
 STEP_FRAMES = 12
 ATTEMPTS = 4
+# Blocks.
+USUAL_JUMP = (0.9, 1.5)
 # A little down, so that near ground, which shows movement best, fills the view.
 TRIAL_PITCH = -15
 UNREADABLE = "There is no camera to read, and too little in the picture to follow."
@@ -78,7 +80,9 @@ def _not_standing(context: CheckContext, floors: list[float] | None) -> str | No
         return "The player floats: after Space, nothing brings them back down."
     if floors is None:
         return None if player.camera or (leap and leap.rise > 0) else UNREADABLE
-    if leap and leap.landed and 0.25 < leap.rise / floors[0] < 3 and player.camera:
+    # A far floor may mean large blocks, but hardly beside a jump of the usual height for blocks of size 1.
+    least = 0.35 if leap and USUAL_JUMP[0] < leap.rise < USUAL_JUMP[1] else 0.25
+    if leap and leap.landed and least < leap.rise / floors[0] < 3 and player.camera:
         if not EYE_HEIGHTS[0] < floors[0] < EYE_HEIGHTS[1]:
             player.camera.block = floors[0] / USUAL_EYE_HEIGHT
         return None
