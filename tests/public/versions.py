@@ -24,12 +24,12 @@ SOURCE = Path(playproof.__file__).parent
 PINNED = Path(__file__).with_name("versions.json")
 VERSIONS = {
     "SCORER_VERSION": (SCORER_VERSION, ("check", "suites", "scenario", "player", "browser")),
-    "AGENT_VERSION": (AGENT_VERSION, ("agent", "decisions", "build/prompts")),
-    "JUDGE_VERSION": (JUDGE_VERSION, ("judge",)),
+    "AGENT_VERSION": (AGENT_VERSION, ("agent", "decisions", "build/prompts", "build/tools")),
+    "JUDGE_VERSION": (JUDGE_VERSION, ("judge", "proofs")),
     "MARATHON_VERSION": (MARATHON_VERSION, ("marathon",)),
-    "HARNESS_VERSION": (HARNESS_VERSION, ("play/doom",)),
-    "PLAYER_VERSION": (PLAYER_VERSION, ("play/observation", "play/players")),
-    "MISSIONS_VERSION": (MISSIONS_VERSION, ("play/missions",)),
+    "HARNESS_VERSION": (HARNESS_VERSION, ("play/doom/engine", "play/doom/level", "play/doom/walker")),
+    "PLAYER_VERSION": (PLAYER_VERSION, ("play/observation", "play/players", "play/doom/reference")),
+    "MISSIONS_VERSION": (MISSIONS_VERSION, ("play/doom/missions",)),
 }
 
 
@@ -55,10 +55,15 @@ def _is_prose_or_import(node):
     return is_prose or isinstance(node, ast.Import | ast.ImportFrom)
 
 
+def _decides(path):
+    """Reports only show results."""
+    return path.is_file() and path.suffix != ".pyc" and path.name != "report.py" and path.parent.name != "templates"
+
+
 def digest(folders, source=SOURCE):
-    files = [path for folder in folders for path in sorted((source / folder).rglob("[!.]*")) if path.is_file()]
+    files = [path for folder in folders for path in sorted((source / folder).rglob("[!.]*")) if _decides(path)]
     assert {folder for folder in folders if not (source / folder).is_dir()} == set()
-    return hashlib.sha256(b"".join(meaning(path) for path in files if path.suffix != ".pyc")).hexdigest()[:16]
+    return hashlib.sha256(b"".join(meaning(path) for path in files)).hexdigest()[:16]
 
 
 def current():
