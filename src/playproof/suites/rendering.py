@@ -30,8 +30,8 @@ FAINT_CONTRAST, SURROUNDINGS = 2.0, 31
 BORDER = 20
 # Blocks. Nearer is a hand, or the inside of a block; farther is a sky.
 WORLD_DISTANCES = (1.1, 250.0)
-# Pixels of the mouse, right and down, that at the usual gain look below, all round, and then above.
-SWEEP = ((0, 0), (0, 250), (750, 0), (750, 0), (750, 0), (0, -500), (750, 0), (750, 0), (750, 0), (0, -400))
+# Pixels of the mouse, right and down. At the usual gain they look all round, then overhead, below and overhead again.
+SWEEP = ((0, 0), (750, -250), (750, 0), (750, 0), (0, -450), (0, 1300), (0, -1300))
 
 
 def renders(context: CheckContext, *, voxel: bool = False) -> Finding:
@@ -69,7 +69,7 @@ def _before_a_fall(player: FirstPersonPlayer) -> Finding | None:
         player.move_mouse(dx, dy, None)
         if not tab.view.pose:
             continue
-        seen = _in_view(player, voxel=True, least=LEAST_DISTANT_WORLD)
+        seen = _in_view(player, voxel=True, falling=True)
         if seen.holds and not player.rest() and player.is_falling:
             return Finding(True, f"{seen.detail} Then the player fell past it.", seen.shots)
         if seen.holds:
@@ -77,7 +77,7 @@ def _before_a_fall(player: FirstPersonPlayer) -> Finding | None:
     return None
 
 
-def _in_view(player: FirstPersonPlayer, *, voxel: bool, least: float = LEAST_WORLD) -> Finding:
+def _in_view(player: FirstPersonPlayer, *, voxel: bool, falling: bool = False) -> Finding:
     tab = player.tab
     first_person = voxel or tab.input.locked
     earlier = tab.view.picture(without_world=True) if tab.view.pose and not first_person else None
@@ -90,13 +90,14 @@ def _in_view(player: FirstPersonPlayer, *, voxel: bool, least: float = LEAST_WOR
     without = tab.view.picture(without_world=True)
     canvas = _canvas(screen, shot)
     if first_person:
-        region = canvas & _on_canvas(_land(depth_map), screen, canvas)
+        region = canvas & _on_canvas(_land(depth_map, overhead=falling), screen, canvas)
     else:  # Lines and see-through things leave no depth, and can be the whole game. A HUD's clock is not part of it.
         region = canvas & ~grown(changed(earlier or without, without, by=5), 16)
     visible = region & changed(shot.jpeg, without, by=5)
     share = visible.sum() / max(canvas.sum(), 1)
     detail = edges(shot.jpeg, CONTRAST) & ~grown(edges(without, CONTRAST), 2) & grown(visible, 6) & canvas
     detail |= _faint_shapes(shot.jpeg) & visible
+    least = LEAST_DISTANT_WORLD if falling else LEAST_WORLD
     if share < least if first_person else visible.sum() < FEWEST_EDGES:
         drawn = _on_canvas(np.isfinite(depth_map.depth), screen, canvas) & region
         cause = "cannot be seen" if drawn.sum() >= LEAST_WORLD * canvas.sum() else "is not drawn"
@@ -108,13 +109,13 @@ def _in_view(player: FirstPersonPlayer, *, voxel: bool, least: float = LEAST_WOR
     return Finding(True, f"A solid world makes up {share:.0%} of the picture.", (shot,))
 
 
-def _land(depth_map: DepthMap) -> Mask:
+def _land(depth_map: DepthMap, *, overhead: bool) -> Mask:
     """Where the depths of a first-person view show the world, and not a hand or a sky."""
     solid = np.isfinite(depth_map.depth)
     scale = max(1.0, float(depth_map.depth.min()) / 3) if solid.any() and not solid.all() else 1.0
     solid &= (depth_map.depth > WORLD_DISTANCES[0]) & (depth_map.depth < WORLD_DISTANCES[1] * scale)
     # A ring round the eye at one distance is a sky, and what is overhead may be clouds.
-    return np.asarray(solid & (depth_map.offsets @ depth_map.pose.up < 0.25 * depth_map.depth))
+    return np.asarray(solid if overhead else solid & (depth_map.offsets @ depth_map.pose.up < 0.25 * depth_map.depth))
 
 
 def _canvas(screen: Screen, shot: Shot) -> Mask:
