@@ -5,7 +5,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.checking import timed_check
-from playproof.suites.reference import FAULTS, write_game
+from playproof.checks.reference import FAULTS, write_game
 from playproof.suites.table import SUITES
 
 CHECKS = SUITES["voxel"].check_ids

@@ -7,11 +7,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from playproof.browser.game import locate_game
+from playproof.checks.reference import write_game
 from playproof.config.settings import Settings
 from playproof.scenario.playback import PlaybackRequest
 from playproof.scenario.runner import GameRunner
 from playproof.scenario.shrinking import shrink
-from playproof.suites.reference import write_game
 from playproof.suites.scenarios import game_setup, read_text_scenario
 from tests.checking import COMMAND
 from tests.flat import PROOFS, write_flat_game

@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.checking import timed_check
-from playproof.suites.reference import write_game
+from playproof.checks.reference import write_game
 
 RUNS = 10
 BUSY_LOOP = "import time\nend = time.time() + 600\nwhile time.time() < end: pass"

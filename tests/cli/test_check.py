@@ -10,8 +10,8 @@ import psutil
 import pytest
 
 from playproof.browser.server import serve_folder
+from playproof.checks.reference import write_game
 from playproof.runs.folder import Run
-from playproof.suites.reference import write_game
 from tests.checking import COMMAND, playproof, variant, write_page
 
 QUICK = ("--skip", "controls,smooth,no_errors")

@@ -1,8 +1,8 @@
 import pytest
 
 from playproof.browser.screen import Item, ItemKind, Screen
+from playproof.checks.reference import write_game
 from playproof.player.menus import moves_on
-from playproof.suites.reference import write_game
 from tests.checking import check, detail
 
 

@@ -2,10 +2,10 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from playproof.checks.reference import write_game
 from playproof.errors import UsageError
 from playproof.scenario.parser import parse_scenario, read_scenario
 from playproof.scenario.steps import Form
-from playproof.suites.reference import write_game
 from tests.checking import check, variant
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from playproof.check.results import Status
-from playproof.suites.reference import write_game
+from playproof.checks.reference import write_game
 from tests.checking import check, detail, failed, variant, with_status
 
 

@@ -15,6 +15,7 @@ def demo(input: options.Input = None, runs: options.Runs = None, as_json: option
     from playproof.check.kind import check_game
     from playproof.check.results import CheckRequest, Status
     from playproof.check.summary import headline, summary
+    from playproof.checks.reference import write_game
     from playproof.cli.check import as_value
     from playproof.cli.output import print_json, print_lines, progress, say
     from playproof.config.settings import load_settings
@@ -22,7 +23,6 @@ def demo(input: options.Input = None, runs: options.Runs = None, as_json: option
     from playproof.play.doom.missions.library import SEASONS
     from playproof.play.kind import PLAY, PlayOptions, start_play
     from playproof.play.request import PlayerName
-    from playproof.suites.reference import write_game
 
     settings = load_settings(runs=runs, input=input)
     say("Playing a small voxel game, and then the same game with its camera stuck.\n", stderr=True)

@@ -10,6 +10,7 @@ from playproof.browser.chromium import is_sandboxed
 from playproof.browser.libraries import LibraryCache
 from playproof.check.results import CheckRequest, Status
 from playproof.check.runner import run_check
+from playproof.checks.reference import write_game
 from playproof.config.settings import Settings
 from playproof.errors import HarnessError, UsageError
 from playproof.machine import namespaces, system
@@ -20,7 +21,6 @@ from playproof.play.request import EpisodeSetup
 from playproof.runs.records import Record
 from playproof.runs.writer import start_run
 from playproof.sandbox.box import try_sandbox
-from playproof.suites.reference import write_game
 from playproof.suites.table import SUITES
 
 # Between them these need WebGL, pointer lock, the mouse, screenshots and the camera.

@@ -2,8 +2,8 @@ import re
 
 import pytest
 
+from playproof.checks.reference import FAULTS, write_game
 from playproof.errors import UsageError
-from playproof.suites.reference import FAULTS, write_game
 from playproof.suites.table import SUITES
 from tests.plain_browser import SITE, plain_page
 

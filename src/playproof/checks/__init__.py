@@ -1,0 +1,1 @@
+"""Games of our own with known faults, against which the checks are tested."""
