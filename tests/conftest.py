@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from playproof.models.providers import load_providers
+from playproof.config.providers import load_providers
 
 
 @pytest.fixture(autouse=True)

@@ -31,7 +31,7 @@ def test_a_task_folder_saved_on_windows_works(tmp_path):
         ({}, "has no prompt.md"),
         ({"prompt.md": " \n"}, "is empty"),
         ({"prompt.md": "x", "task.toml": "minuts = 3"}, "Did you mean 'minutes'"),
-        ({"prompt.md": "x", "task.toml": "suite = 'easy'"}, "'voxel' or 'basic'"),
+        ({"prompt.md": "x", "task.toml": "suite = 'easy'"}, "Input should be 'voxel'"),
     ],
 )
 def test_a_bad_task_folder_names_the_cause(tmp_path, files, message):

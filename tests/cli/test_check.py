@@ -55,7 +55,7 @@ def test_ci_can_ask_for_a_score_or_for_nothing_worse_than_before(tmp_path):
     [
         (["nowhere"], "does not exist"),
         (["game", "--skip", "jmup"], "Did you mean 'jump'"),
-        (["game", "--suite", "big"], "'voxel' or 'basic'"),
+        (["game", "--suite", "big"], "Input should be 'voxel'"),
         (["game", "--scenario", "game"], "holds no .scenario file"),
         (["game", "--allow-host", "*"], "not a host"),
         (["game", "--baseline", "game"], "is not a run"),

@@ -4,10 +4,8 @@ import tomllib
 import pytest
 
 from playproof.config.settings import load_settings
-from playproof.config.trust import KEYS_FOR_ANY_ADDRESS, permissions
-from playproof.decisions.deciders import KEY_VARIABLE
+from playproof.config.trust import permissions
 from playproof.errors import UsageError
-from playproof.models.providers import load_providers
 from tests.checking import playproof, write_page
 from tests.model_server import ModelServer
 
@@ -111,9 +109,14 @@ def test_permissions_are_found_at_any_depth(toml):
     ]
 
 
-def test_every_key_that_follows_an_address_is_known_to_the_rule():
-    following = {each.key_variable for each in load_providers().values() if each.key_follows_base_url} | {KEY_VARIABLE}
-    assert following <= set(KEYS_FOR_ANY_ADDRESS)
+@pytest.mark.parametrize("variable", ["ACME_KEY", "VLLM_API_KEY", "COMPATIBLE_API_KEY", "DECISION_SERVER_API_KEY"])
+def test_every_key_that_follows_an_address_is_known_to_the_rule(toml, own_config, monkeypatch, variable):
+    (own_config / "providers.toml").write_text('[acme]\nkey_variable = "ACME_KEY"\nkey_follows_base_url = true')
+    toml.write_text('base_url = "http://127.0.0.1:9"')
+    assert load_settings().base_url
+    monkeypatch.setenv(variable, "secret")
+    with pytest.raises(UsageError, match="playproof trust"):
+        load_settings()
 
 
 def test_a_sweep_cannot_take_the_sandbox_away(toml):

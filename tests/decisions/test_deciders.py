@@ -2,7 +2,7 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from playproof.decisions.deciders import KEY_VARIABLE, open_decider
+from playproof.decisions.deciders import open_decider
 from playproof.decisions.log import FAILURES_BEFORE_REST, REST_DECISIONS, DecisionMade, Decisions
 from playproof.decisions.questions import FINISHED, RECOVERY, THINKING, Recovery, ReplyEnding, ThinkingLevel
 from playproof.decisions.situation import Situation
@@ -67,7 +67,7 @@ def test_a_chat_model_decides_and_its_request_is_kept(deciding, reply, probabili
 
 @pytest.mark.parametrize("wrap", [False, True])
 def test_a_decision_server_decides(deciding, monkeypatch, wrap):
-    monkeypatch.setenv(KEY_VARIABLE, "key")
+    monkeypatch.setenv("DECISION_SERVER_API_KEY", "key")
     decisions, server, run = deciding("server:kev", [AWAKE, verdict("finished", wrap, finished=0.7, mid_step=0.3)])
     assert decisions.ask(FINISHED, ANNOUNCES) is ReplyEnding.FINISHED
     sent, (made,) = server.requests[1], run.events(DecisionMade)

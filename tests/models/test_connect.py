@@ -2,14 +2,16 @@ import socket
 
 import pytest
 
+from playproof.config.providers import load_providers
 from playproof.errors import HarnessError, UsageError
 from playproof.models.connect import open_model
 from playproof.models.endpoint import locate
-from playproof.models.providers import load_providers
 from tests.model_server import ModelServer, Raw
 from tests.models.samples import ask, captured, refusal
 
 PROVIDERS = load_providers()
+PAID = ["anthropic", "openai", "gemini", "openrouter"]
+HOSTED_BY_PEOPLE = ["llamacpp", "vllm", "ollama", "lmstudio", "compatible"]
 
 
 @pytest.mark.parametrize(
@@ -39,16 +41,16 @@ def test_an_address_works_however_much_of_it_is_given(path):
     assert (endpoint.url, endpoint.model) == ("http://gpu:8000/v1", "Qwen/Qwen3:8b")
 
 
-@pytest.mark.parametrize("name", PROVIDERS)
+@pytest.mark.parametrize("name", PAID + HOSTED_BY_PEOPLE)
 def test_a_base_url_gets_no_key_but_that_of_a_server_which_people_host_themselves(name, connect, monkeypatch):
-    for provider in PROVIDERS.values():
-        monkeypatch.setenv(provider.key_variable, f"secret-{provider.name}")
+    for each in PAID + HOSTED_BY_PEOPLE:
+        monkeypatch.setenv(PROVIDERS[each].key_variable, f"secret-{each}")
     monkeypatch.setenv("OPENAI_ORG_ID", "secret-organisation")
     for variable in ("OPENAI_CUSTOM_HEADERS", "ANTHROPIC_CUSTOM_HEADERS"):
         monkeypatch.setenv(variable, "Authorization: secret-custom\nX-Gateway: secret-gateway")
     model, server = connect(["hi"], f"{name}/scripted")
     model.complete(ask())
-    paid = name in ("anthropic", "openai", "gemini", "openrouter")
+    paid = name in PAID
     for request in server.lookups + server.requests:
         secrets = [value for value in request.headers.values() if "secret" in value]
         assert [value.removeprefix("Bearer ") for value in secrets] == ([] if paid else [f"secret-{name}"])

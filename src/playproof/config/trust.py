@@ -17,6 +17,7 @@ from pathlib import Path
 
 from platformdirs import user_config_path
 
+from playproof.config.providers import keys_for_any_address
 from playproof.errors import UsageError
 
 
@@ -41,11 +42,6 @@ ALWAYS = {
 READ = ("task", "level", "requirements", "rubric", "start_from", "game", "against")
 # Settings that may be written MODEL@ADDRESS.
 MODELS = ("model", "judge", "panel", "decider")
-# These keys go to whichever address is given. Every other key goes only to its own provider.
-KEYS_FOR_ANY_ADDRESS = (
-    *("COMPATIBLE_API_KEY", "DECISION_SERVER_API_KEY", "LLAMA_API_KEY"),
-    *("LM_API_TOKEN", "OLLAMA_API_KEY", "VLLM_API_KEY"),
-)
 THIS_MACHINE = re.compile(r"https?://(localhost|127\.0\.0\.1|\[::1\])(:\d+)?(/[\w./-]*)?")
 PASSWORD_OR_QUERY = re.compile(r"(?<=://)[^/\s]*(?=@)|(?<=\?)\S+")
 
@@ -66,7 +62,7 @@ class Permission:
     @property
     def harmless(self) -> bool:
         """Whether it is an address on this machine, to which no key would go."""
-        keyed = any(os.environ.get(variable) for variable in KEYS_FOR_ANY_ADDRESS)
+        keyed = any(os.environ.get(variable) for variable in keys_for_any_address())
         return self.kind is PermissionKind.ADDRESS and not keyed and bool(THIS_MACHINE.fullmatch(str(self.value)))
 
     @property

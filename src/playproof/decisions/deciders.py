@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 import httpx2
 
 from playproof.config.datafiles import suggest
+from playproof.config.providers import DECISION_SERVER_KEY
 from playproof.decisions.answers import DECISION_SECONDS, Answer, Decider
 from playproof.decisions.questions import THINKING, ThinkingLevel
 from playproof.decisions.rules import RULES
@@ -21,7 +22,6 @@ from playproof.models.http import open_http, patience
 from playproof.models.recording import RecordedModel
 from playproof.runs.writer import RunWriter
 
-KEY_VARIABLE = "DECISION_SERVER_API_KEY"
 CHANNEL = "decider"
 # The answer is a line of JSON, but a server may ignore the thinking budget.
 BRIEF = Sampling(temperature=0, max_tokens=1024, thinking_tokens=0)
@@ -91,7 +91,7 @@ class ServerDecider(Decider):
         root = url.removesuffix("/v1")
         # Hosted servers have addresses of their own, which are used as given.
         self._url = url if urlsplit(root).path and root == url else f"{root}/v1/systemone"
-        key = read_key(KEY_VARIABLE)
+        key = read_key(DECISION_SERVER_KEY)
         self._http = open_http(url, {"authorization": f"Bearer {key}"} if key else {})
 
     def decide(self, asked: PosedQuestion, seconds: float) -> Answer:
@@ -105,7 +105,7 @@ class ServerDecider(Decider):
             ) from None
         said = f"The decision server at {self._url} answered {response.status_code}"
         if response.status_code in (401, 403):
-            raise UsageError(f"{said}. Set {KEY_VARIABLE} to a key that it accepts.")
+            raise UsageError(f"{said}. Set {DECISION_SERVER_KEY} to a key that it accepts.")
         try:
             reply = response.json()
             # Hosted Clef wraps the reply.

@@ -4,10 +4,10 @@ import time
 from collections.abc import Iterable
 from typing import Any
 
+from playproof.config.providers import Wire
 from playproof.models.chat import Progress
 from playproof.models.encoding import FORMATS
 from playproof.models.failures import RequestError
-from playproof.models.providers import Wire
 from playproof.models.tokens import tokens_in
 from playproof.models.wire.format import Draft
 

@@ -9,10 +9,10 @@ from typing import Self
 from pydantic import JsonValue
 
 from playproof.config.effort import Effort
+from playproof.config.providers import Quirks, ThinkingField, Wire
 from playproof.models.chat import Sampling
 from playproof.models.endpoint import Endpoint
 from playproof.models.failures import RequestError
-from playproof.models.providers import Quirks, ThinkingField, Wire
 from playproof.models.server import Served
 
 THINKING_FIELDS = frozenset({"reasoning_effort", "reasoning", "thinking", "output_config"})

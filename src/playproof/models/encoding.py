@@ -11,10 +11,10 @@ from pathlib import Path
 
 from pydantic_core import to_json
 
+from playproof.config.providers import Wire
 from playproof.errors import HarnessError
 from playproof.models.chat import AssistantMessage, Image, Message, Request, ToolMessage, UserMessage
 from playproof.models.dialect import Dialect, RequestBody
-from playproof.models.providers import Wire
 from playproof.models.text_calls import as_text, prompt_for_tools
 from playproof.models.tokens import characters
 from playproof.models.wire import chat_completions, messages, responses

@@ -6,8 +6,8 @@ from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 from playproof.config.datafiles import suggest
+from playproof.config.providers import Billing, Provider, Wire, load_providers, user_providers_file
 from playproof.errors import UsageError
-from playproof.models.providers import Billing, Provider, Wire, load_providers, user_providers_file
 
 PRIVATE_DOMAINS = (".local", ".localhost", ".lan", ".internal", ".home.arpa", ".ts.net")
 

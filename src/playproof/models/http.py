@@ -6,8 +6,8 @@ from urllib.parse import urlsplit
 
 import httpx2
 
+from playproof.config.providers import Wire
 from playproof.models.endpoint import Endpoint
-from playproof.models.providers import Wire
 
 CONNECT_SECONDS = 10.0
 

@@ -6,11 +6,11 @@ from contextlib import suppress
 
 import httpx2
 
+from playproof.config.providers import Wire
 from playproof.models.attempt import Attempt
 from playproof.models.chat import Reply, Request
 from playproof.models.client import Client
 from playproof.models.failures import OVERFLOW, RequestError
-from playproof.models.providers import Wire
 from playproof.models.replies import finish_message, stop_of
 from playproof.models.transport import events_in
 from playproof.models.wire.format import Json

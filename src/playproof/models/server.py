@@ -9,12 +9,12 @@ from urllib.parse import quote
 import httpx2
 
 from playproof.config.datafiles import suggest
+from playproof.config.providers import Billing, Lookup
 from playproof.errors import UsageError
 from playproof.models.chat import Progress
 from playproof.models.endpoint import Endpoint
 from playproof.models.failures import Backoff, RequestError
 from playproof.models.http import patience
-from playproof.models.providers import Billing, Lookup
 
 # A list of models comes at once from any server that is well.
 LOOKUP_SECONDS = 30.0

@@ -4,6 +4,6 @@ To add one, write a module here whose `SUITE` is a `Suite` of the same name, and
 `basic.py` is the example, and `suite.py` explains each field.
 """
 
-# A game that is given no suite gets the first of these that recognises it.
+# A game that is given no suite gets the first of these that recognises it, or else the default.
 SUITE_NAMES = ("voxel", "basic")
 DEFAULT_SUITE = "basic"

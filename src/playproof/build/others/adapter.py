@@ -12,9 +12,9 @@ from jinja2.sandbox import SandboxedEnvironment
 from pydantic import Field, StringConstraints
 
 from playproof.config.datafiles import Strict, read_toml, suggest
+from playproof.config.providers import Wire
 from playproof.errors import UsageError
 from playproof.models.endpoint import Endpoint
-from playproof.models.providers import Wire
 from playproof.runs.records import Record
 
 SHIPPED = Path(__file__).with_name("adapters")

@@ -3,7 +3,7 @@
 from pydantic import JsonValue
 
 from playproof.agent.events import one_line
-from playproof.models.providers import Wire
+from playproof.config.providers import Wire
 from playproof.runs.records import Event
 
 

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
+from playproof.config.providers import Wire
 from playproof.models.chat import Sampling
 from playproof.models.dialect import Dialect
 from playproof.models.encoding import FORMATS
-from playproof.models.providers import Wire
 from playproof.models.wire.format import Json
 
 # Tools that a paid service runs on its own side, where the sandbox cannot keep them from the web.

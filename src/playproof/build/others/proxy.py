@@ -22,12 +22,12 @@ from playproof.agent.events import StopReason
 from playproof.agent.limits import BudgetUsed, Limits
 from playproof.build.others.events import ProxyRefused
 from playproof.build.others.overrides import RequestOverrides
+from playproof.config.providers import Wire
 from playproof.errors import HarnessError, PlayproofError, UsageError
 from playproof.models.chat import Reply
 from playproof.models.client import Client
 from playproof.models.failures import Backoff, RequestError
 from playproof.models.http import key_headers, open_async_http
-from playproof.models.providers import Wire
 from playproof.models.reply_reader import ReplyReader
 from playproof.models.wire.format import Json
 

@@ -9,9 +9,9 @@ from typing import Any
 from playproof.agent.events import CHANNEL, Briefed, CallBegan, CallEnded, Speaker, Told
 from playproof.agent.tools.tool import target
 from playproof.build.others.events import Proxied
+from playproof.config.providers import Wire
 from playproof.models.chat import Reply
 from playproof.models.encoding import FORMATS
-from playproof.models.providers import Wire
 from playproof.models.recording import ModelReplied
 from playproof.models.replies import storable
 from playproof.models.wire.format import Json

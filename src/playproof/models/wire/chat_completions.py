@@ -3,10 +3,10 @@
 import json
 from collections.abc import Sequence
 
+from playproof.config.providers import ThinkingField
 from playproof.models.chat import AssistantMessage, Request, Sampling, ToolMessage, UserMessage
 from playproof.models.dialect import Dialect
 from playproof.models.failures import MALFORMED_CALL, RequestError
-from playproof.models.providers import ThinkingField
 from playproof.models.wire.format import Draft, DraftCall, Json, Load
 
 HISTORY = "messages"

@@ -13,6 +13,7 @@ from playproof.config.effort import Effort
 from playproof.errors import UsageError
 
 SHIPPED = Path(__file__).with_name("providers.toml")
+DECISION_SERVER_KEY = "DECISION_SERVER_API_KEY"
 
 
 class Wire(StrEnum):
@@ -105,6 +106,12 @@ def load_providers() -> Mapping[str, Provider]:
     """A table in the user's file adds a provider, or changes the keys that it names in a shipped one."""
     path = user_providers_file()
     return _with_file(_shipped(), path) if path.exists() else _shipped()
+
+
+def keys_for_any_address() -> list[str]:
+    """The variables whose keys go to whichever address is given. Every other key goes only to its own provider."""
+    following = (provider for provider in load_providers().values() if provider.key_follows_base_url)
+    return [DECISION_SERVER_KEY, *(provider.key_variable for provider in following if provider.key_variable)]
 
 
 @cache
