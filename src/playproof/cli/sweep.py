@@ -95,6 +95,6 @@ def _show_estimate(estimate: "SweepEstimate", total: int, *, as_json: bool) -> N
     print_table(("job", "name", "most minutes", "most dollars"), rows)
     say(f"{len(estimate.jobs)} of {total} jobs are to run: at most {estimate.hours:g} hours and ${estimate.cost:,.2f}.")
     if any(None in (job.minutes, job.cost) for job in estimate.jobs):
-        say("That leaves out what has no limit. `minutes`, `max_cost` and `total_cost` set one.")
+        say("That leaves out what has no limit. `max_cost` and `total_cost` limit cost, and `minutes` a build.")
     if estimate.without_judge:
         say("It leaves out what the judge costs, which only `total_cost` limits.")

@@ -131,7 +131,10 @@ class ExpectationChecker:
             holds = on_course and end.distance >= least
         else:
             holds = {"up": end.up, "down": -end.up, None: max(end.distance, abs(end.up))}[way] >= least
-        return Finding(holds, f"The player moved {end.forward:.1f} forward, {end.right:.1f} right and {end.up:.1f} up.")
+        detail = f"The player moved {end.forward:.1f} forward, {end.right:.1f} right and {end.up:.1f} up."
+        if not holds and not self._player.tab.view.pose:
+            detail += " That is the view of a first-person game. In a flat game, write `expect something moved`."
+        return Finding(holds, detail)
 
     def _turned(self, way: str | None, least: float) -> Finding:
         turn = self._player.gauge.turned(self._mark) if self._mark is not None else None
