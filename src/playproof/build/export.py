@@ -16,9 +16,9 @@ def trajectory(run: Run) -> Trajectory:
 
 
 def _steps(run: Run) -> Iterator[AtifStep]:
-    entries = transcript(run)
+    request, entries = current_request(run), transcript(run)
     if not any(isinstance(entry.event, Briefed) for entry in entries):
-        yield {"source": "user", "message": current_request(run).task.prompt}
+        yield {"source": "user", "message": request.task.prompt}
     for entry in entries:
         match entry.event:
             case Briefed(system=system, task=task):
