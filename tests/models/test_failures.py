@@ -53,6 +53,7 @@ USAGE = {"usage": {"prompt_tokens": 200, "completion_tokens": 2}}
         ),
         (OPENROUTER, Raw.events([{"choices": [{"delta": {}, "error": {"code": 502, "message": "Lost"}}]}])),
         (OPENROUTER, Raw.events([{"error": {"code": 400, "message": "The upstream is overloaded"}}])),
+        (OPENROUTER, refusal(502, "Failed to parse JSON from the upstream")),
         (OPENROUTER, refusal(402, "Too much is in flight", {"retry-after": "0"})),
         (FORMATS[1], Raw.events([{"type": "error", "code": "server_is_overloaded", "message": "Later"}])),
         (FORMATS[1], Raw.json(200, {"object": "response", "status": "cancelled", "output": []})),

@@ -17,7 +17,7 @@ from playproof.models.chat import ContextOverflowError, Progress, Reply, Request
 from playproof.models.dialect import PROMPTED_TOOLS_NOTE, Dialect, RequestBody
 from playproof.models.encoding import Encoder
 from playproof.models.endpoint import Endpoint
-from playproof.models.failures import MALFORMED_CALL, Backoff, RequestError, SilenceError
+from playproof.models.failures import Backoff, RequestError, SilenceError
 from playproof.models.prices import cost_of, listed_context
 from playproof.models.replies import finish_message, stop_of
 from playproof.models.server import Served
@@ -143,7 +143,7 @@ class Client:
                 attempt.receive(events, exchange.progress)
         except RequestError as error:
             failure = error
-        if failure and exchange.request.tools and MALFORMED_CALL.search(failure.text) and not draft.ended:
+        if failure and exchange.request.tools and failure.malformed_call and not draft.ended:
             exchange.notes.append(f"The server could not read the model's tool call: {failure.quote(self.endpoint)}")
             draft.ended = draft.malformed = True
         elif time.monotonic() < give_up_at():

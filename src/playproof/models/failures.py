@@ -96,6 +96,11 @@ class RequestError(Exception):
         """Whether the same request might succeed later."""
         return self.busy or (not self.spent and (self.status in (0, 408) or self.status >= 500))
 
+    @property
+    def malformed_call(self) -> bool:
+        """Whether the server could not read the model's tool call. A gateway says the same of its own upstream."""
+        return self.status not in (502, 503, 504) and bool(MALFORMED_CALL.search(self.text))
+
     def overflow(self, endpoint: Endpoint) -> ContextOverflowError | None:
         if self.status != 413 and not OVERFLOW.search(self.text):
             return None
