@@ -4,9 +4,10 @@ import errno
 import os
 import signal
 import sys
-from typing import Annotated, NoReturn
+from typing import Annotated, Any, NoReturn
 
 import typer
+from typer.core import TyperGroup
 
 from playproof.cli.build import build
 from playproof.cli.check import check
@@ -29,7 +30,24 @@ from playproof.cli.verify import rescore, verify
 from playproof.cli.view import serve, view
 from playproof.errors import HarnessError, PlayproofError
 
-app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+class Commands(TyperGroup):
+    """Playproof's commands, each of which says how to go on when Ctrl-C stops it."""
+
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt as interrupt:
+            from playproof.cli.output import say
+            from playproof.config.commands import same_command
+
+            # Work that can be taken up again says how, in notes on the exception.
+            advice = getattr(interrupt, "__notes__", [f"To begin again, run: {same_command()}"])
+            say(" ".join(["Stopped.", *advice]), stderr=True)
+            raise
+
+
+app = typer.Typer(cls=Commands, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 
 
 def _show_version(wanted: bool) -> None:

@@ -11,6 +11,7 @@ from rich.console import Console
 from rich.status import Status
 from rich.text import Text
 
+from playproof.config.commands import as_typed
 from playproof.runs.records import Event
 
 if TYPE_CHECKING:
@@ -32,7 +33,7 @@ def plain(text: str) -> Text:
 
 
 def say(text: str, *, stderr: bool = False) -> None:
-    Console(stderr=stderr).print(plain(text), soft_wrap=True)
+    Console(stderr=stderr).print(plain(as_typed(text)), soft_wrap=True)
 
 
 def print_json(value: object) -> None:
@@ -60,7 +61,7 @@ class ProgressPrinter:
 
     def event(self, event: Event, depth: int) -> None:
         if line := event.summary():
-            self._status.console.print(plain("  " * depth + line), soft_wrap=True)
+            self._status.console.print(plain("  " * depth + as_typed(line)), soft_wrap=True)
 
     def doing(self, text: str) -> None:
         self._status.update(plain(text))
