@@ -5,6 +5,7 @@ import re
 import shlex
 import sys
 from itertools import pairwise
+from pathlib import Path
 
 # `./run` sets this to its own whole path.
 LAUNCHER = "_PLAYPROOF_LAUNCHER"
@@ -24,10 +25,10 @@ def as_typed(message: str) -> str:
     """
 
     def rewritten(found: re.Match[str]) -> str:
-        arguments, runs = found[1] or found[2], _runs_flag()
-        return f"{_launcher()} {arguments}" + (
-            f" --runs {shlex.quote(runs)}" if runs and "--runs" not in arguments else ""
-        )
+        arguments = found[1] or found[2]
+        if (runs := _runs_flag()) and "--runs" not in arguments:
+            arguments += f" --runs {shlex.quote(runs)}"
+        return f"{_launcher()} {arguments}"
 
     return SUGGESTED.sub(rewritten, message)
 
@@ -39,7 +40,7 @@ def same_command() -> str:
 
 def _launcher() -> str:
     launcher = os.environ.get(LAUNCHER, "playproof")
-    return "./run" if launcher == os.path.abspath("run") else shlex.quote(launcher)
+    return "./run" if Path(launcher).resolve() == Path("run").resolve() else shlex.quote(launcher)
 
 
 def _runs_flag() -> str | None:
