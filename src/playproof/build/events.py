@@ -18,7 +18,7 @@ class BuildBegan(Event):
 
 
 class BuildHalted(BuildBegan):
-    """Ctrl-C or a fault stopped the build before its end."""
+    """A fault stopped the build before its end."""
 
     TYPE = "build.halted"
 

@@ -57,7 +57,7 @@ class RunKind(Generic[Options, Result]):
     began: Callable[..., Event] | None = None
     """The event that is logged, with the run's `id`, each time that work on a run begins."""
     halted: Callable[..., Event] | None = None
-    """The event that is logged, with the run's `id`, when Ctrl-C or a fault stops that work."""
+    """The event that is logged, with the run's `id`, when a fault stops that work."""
     inside: tuple["RunKind[Any, Any]", ...] = ()
     """The other kinds of run that lie inside its own, at any depth."""
     reused_settings: Callable[[Run], Mapping[str, JsonValue]] = lambda run: run.header.settings
@@ -86,7 +86,11 @@ class RunKind(Generic[Options, Result]):
                     writer.log(self.began(id=writer.run.id))
                 try:
                     yield writer
-                except BaseException:
+                except KeyboardInterrupt as interrupt:
+                    if self.resume:
+                        interrupt.add_note(f"`playproof resume {writer.run.id}` goes on from here.")
+                    raise
+                except Exception:
                     if self.halted:
                         writer.log(self.halted(id=writer.run.id))
                     raise

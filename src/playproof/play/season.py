@@ -53,11 +53,17 @@ def play_season(
     play_request(replace(order, level=SEASONS[number][0]), seeded[-1])
     played: dict[str, list[PlayResult]] = {id: [] for id in SEASONS[number]}
     cap, spending = settings.max_cost, Spending()
-    for id, each in product(played, seeded):
+    to_play = list(product(played, seeded))
+    for begun, (id, each) in enumerate(to_play, 1):
         if cap and not spending.has_room(cap):
             break
         left = each.model_copy(update={"max_cost": cap - spending.estimate if cap else None})
-        episode = start_play(replace(order, level=id), left, watcher)
+        try:
+            episode = start_play(replace(order, level=id), left, watcher)
+        except KeyboardInterrupt as interrupt:
+            if rest := ", ".join(f"{id} on seed {each.seed}" for id, each in to_play[begun:]):
+                interrupt.add_note(f"`playproof play MISSION --seed N`, with the same flags, plays the rest: {rest}.")
+            raise
         played[id].append(episode)
         spending.add_run(Run.open(episode.run))
         if episode.score is None:
