@@ -78,7 +78,7 @@ def test_on_a_github_runner_chrome_is_used_since_its_chromium_cannot_start(chrom
     monkeypatch.setenv("PATH", f"{tmp_path}/bin:{os.environ['PATH']}")
     with sync_playwright() as playwright:
         browser = launch(playwright, find_chromium(playwright, None), tmp_path / "home", None, 9, ())
-        assert browser.pages[0].evaluate("6 * 7") == 42
+        assert browser.new_page().evaluate("6 * 7") == 42
     assert len((tmp_path / "tried").read_text().splitlines()) == 1
 
 

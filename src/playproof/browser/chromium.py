@@ -6,7 +6,7 @@ import shutil
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from playwright.sync_api import BrowserContext, Error, Playwright
+from playwright.sync_api import Browser, BrowserContext, Error, Playwright
 
 from playproof.browser.display import HEIGHT, WIDTH, Display
 from playproof.errors import HarnessError, NamespaceDeniedError, UsageError
@@ -29,9 +29,14 @@ FLAGS = (
     "--disable-gpu-rasterization",
     "--disable-accelerated-2d-canvas",
     "--disable-gpu-watchdog",
+    # A game that brings the graphics down must not take WebGL from the games after it.
+    "--disable-gpu-process-crash-limit",
+    "--disable-domain-blocking-for-3d-apis",
     "--disable-smooth-scrolling",
     "--force-device-scale-factor=1",
     "--mute-audio",
+    # Frames of other sites share the page's process, so that our code runs in them too. The profile holds no secrets.
+    "--disable-site-isolation-trials",
     # Nothing goes round the proxy, and the browser makes no calls of its own.
     "--disable-quic",
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
@@ -43,7 +48,7 @@ FLAGS = (
     # are parts of the browser's interface that nobody sees here, and cost seconds to start.
     "--disable-features=HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,MediaRouter,OptimizationHints,PaintHolding,"
     "NetworkTimeServiceQuerying,PreconnectToSearch,AimEnabled,LensOverlay,Translate,AutofillServerCommunication,"
-    "BackForwardCache,"
+    "BackForwardCache,IsolateSandboxedIframes,OriginKeyedProcessesByDefault,"
     "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI,SpareRendererForSitePerProcess",
 )
 
@@ -80,7 +85,7 @@ def find_chromium(playwright: Playwright, chosen: Path | None) -> list[str]:
     """The programs to try, in order: the chosen one alone, or else the installed ones and then Playwright's own."""
     if chosen:
         if program := shutil.which(chosen):
-            return [program]
+            return [str(Path(program).absolute())]
         raise UsageError(f"The setting 'chromium' names {chosen}, which is not a program. Correct it, or remove it.")
     if programs := [*system_chromiums(), *filter(None, [shutil.which(playwright.chromium.executable_path)])]:
         return programs
@@ -102,7 +107,7 @@ def launch(
     *,
     webgpu: bool = False,
     shown: bool = False,
-) -> BrowserContext:
+) -> Browser:
     """Starts the first of `programs` that will: on `display`, `shown` on the user's screen, or headless.
 
     Only `allowed` (HOST or HOST:PORT) is reached. A program whose sandbox fails is never tried without it.
@@ -124,26 +129,31 @@ def launch(
     failures = {}
     for program in programs:
         try:
-            return playwright.chromium.launch_persistent_context(
-                home / "profile",
+            return playwright.chromium.launch(
                 executable_path=program,
                 headless=not (display or shown),
                 args=[*FLAGS, *COMPOSITORS[webgpu], *cut_off, *(window if display else [])],
                 env=dict(environment),
                 chromium_sandbox=is_sandboxed(),
-                no_viewport=display is not None,
-                viewport=None if display else {"width": WIDTH, "height": HEIGHT},
-                accept_downloads=False,
-                locale="en-US",
-                timezone_id="UTC",
             )
         except Error as error:
             failures[program] = _cause(error)
-            shutil.rmtree(home / "profile", ignore_errors=True)
     told = " ".join(f"Chromium ({program}) did not start: {cause}" for program, cause in failures.items())
     if DENIED in failures.values():
         raise NamespaceDeniedError(f"{told} `playproof doctor` names the cause and the remedy.")
     raise HarnessError(f"{told} `playproof doctor` says more.")
+
+
+def new_context(browser: Browser, proxy_port: int, allowed: Iterable[str], *, on_display: bool) -> BrowserContext:
+    """A profile that lives in memory, and shares no storage, cache, connection or proxy with any other."""
+    return browser.new_context(
+        proxy={"server": f"http://127.0.0.1:{proxy_port}", "bypass": ",".join(["<-loopback>", *allowed])},
+        no_viewport=on_display,
+        viewport=None if on_display else {"width": WIDTH, "height": HEIGHT},
+        accept_downloads=False,
+        locale="en-US",
+        timezone_id="UTC",
+    )
 
 
 def _cause(error: Error) -> str:

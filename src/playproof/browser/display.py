@@ -54,6 +54,7 @@ def private_display() -> Iterator[Display]:
         server = subprocess.Popen(
             ["Xvfb", "-displayfd", str(writer), "-screen", "0", SCREEN, *flags, *no_key_repeat],
             pass_fds=[writer],
+            cwd=folder,
             stdin=subprocess.DEVNULL,
             stdout=log,
             stderr=log,

@@ -92,6 +92,7 @@ def check_games(
     requirements: Path | None = None,
     *,
     shrinking: bool = False,
+    after: Sequence[FollowUp] = (),
 ) -> Iterator[CheckedGame]:
     """Every request is read before any game is played."""
     requests = [_with_notes(request) for request in requests]
@@ -106,7 +107,7 @@ def check_games(
             if not HOST.fullmatch(host):
                 raise UsageError(f"'{host}' is not a host to allow. Write it as example.com or localhost:3000.")
     with ExitStack() as stack:
-        after: list[FollowUp] = [_shrink_failures] if shrinking else []
+        after = [*after, _shrink_failures] if shrinking else list(after)
         if requirements:
             after.append(stack.enter_context(_proving(requirements, settings, watcher)))
         for request in requests:

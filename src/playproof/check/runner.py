@@ -1,25 +1,26 @@
-"""Checks one game: starts the browser's process, holds it to its limits, and writes down what it finds."""
+"""Checks one game: copies it, has it played in a warm browser, and writes down what it finds."""
 
 import shutil
 import tempfile
-from contextlib import closing
+from functools import cache, partial
 from pathlib import Path
 
 from playproof.browser.display import input_mode
 from playproof.browser.game import Game, complete_copy, copy_game, locate_game
 from playproof.browser.limits import LIMITS
-from playproof.browser.session import Crash, InputMode, TabOptions
+from playproof.browser.session import InputMode
 from playproof.check.results import CheckRequest, CheckResult, Started
 from playproof.check.scoresheet import Scoresheet
-from playproof.check.worker import CheckJob, play_check_job, try_browser
+from playproof.check.worker import play_check, take_first_picture
 from playproof.config.datafiles import suggest
 from playproof.config.settings import Settings
 from playproof.errors import HarnessError, UsageError
-from playproof.processes.job import Limit, ProcessLimits, run_job
+from playproof.processes.job import ProcessLimits
 from playproof.runs.writer import RunWriter
 from playproof.scenario.notes import FILE as NOTES
 from playproof.scenario.notes import read_notes
 from playproof.scenario.parser import read_scenario
+from playproof.scenario.runner import GameRunner, GameStoppedError
 from playproof.scenario.steps import Scenario
 from playproof.suites.scenarios import game_setup
 from playproof.suites.table import ALL_CHECK_IDS
@@ -28,16 +29,22 @@ GAME_FOLDER = "game"
 
 
 def require_browser(settings: Settings) -> InputMode:
-    """Really starts the browser and takes a picture, and gives the kind of input that checks will use."""
+    """Really starts a browser, which stays warm, and gives the kind of input that checks will use."""
     mode = input_mode(settings.input)
+    _try_browser(settings.chromium, mode)
+    return mode
+
+
+@cache
+def _try_browser(chromium: Path | None, mode: InputMode) -> None:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "index.html").touch()
-        options = TabOptions(Game(Path(folder), "index.html"), 0, mode, settings.cache, settings.chromium)
-        if list(run_job(try_browser, options, LIMITS)):
-            raise HarnessError(
-                f"The browser did not start in {LIMITS.silence_seconds} s. `playproof doctor` says more."
-            )
-    return mode
+        settings = Settings(cache=Path(folder), chromium=chromium, input=mode)
+        with GameRunner(game_setup(Game(Path(folder), "index.html"), settings), 1) as runner:
+            try:
+                runner.run(take_first_picture)
+            except GameStoppedError:
+                raise HarnessError("The browser cannot show an empty page. `playproof doctor` says more.") from None
 
 
 def read_request(request: CheckRequest) -> tuple[Game, tuple[Scenario, ...]]:
@@ -66,13 +73,11 @@ def run_check(
     notes = read_notes(request.notes)
     if request.notes:
         shutil.copyfile(request.notes, run.path / NOTES)
-    setup = game_setup(game, settings, request.suite, mode, request.allow_hosts, notes=notes)
-    job = CheckJob(request, setup.tab_options(request.seed), scenarios)
-    with closing(run_job(play_check_job, job, limits)) as messages:
-        for message in messages:
-            if isinstance(message, Limit | Crash):
-                sheet.cut_short(message, limits)
-                break
-            sheet.take(message)
+    setup = game_setup(game, settings, request.suite, mode, request.allow_hosts, notes=notes, limits=limits)
+    with GameRunner(setup, 1) as runner:
+        try:
+            runner.run(partial(play_check, request=request, scenarios=scenarios), sheet.take)
+        except GameStoppedError as stop:
+            sheet.cut_short(stop)
     complete_copy(game)
     return sheet.close(mode, notes)

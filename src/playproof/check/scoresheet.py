@@ -1,15 +1,15 @@
 """Writes what the browser's process finds into the run, and works out the score."""
 
-from playproof.browser.limits import verdict_on_limit
-from playproof.browser.session import Crash, InputMode
+from playproof.browser.session import InputMode
 from playproof.check.entrant import game_entrant, place_of
 from playproof.check.results import CheckRequest, CheckResult, Measured, ScenarioVerdict, Status, Verdict, check_era
 from playproof.check.worker import CheckFinished, ClipMade, Fingerprint, OtherWorld, Playing, SuiteChosen
 from playproof.player.findings import CaptionedPicture, Finding
-from playproof.processes.job import Limit, ProcessLimits
+from playproof.processes.job import Limit
 from playproof.runs.records import Event, Score
 from playproof.runs.writer import RunWriter
 from playproof.scenario.notes import GameNotes
+from playproof.scenario.runner import GameStoppedError
 from playproof.scenario.steps import Scenario
 from playproof.suites import DEFAULT_SUITE
 from playproof.suites.table import ALL_CHECK_IDS, SUITES
@@ -21,7 +21,7 @@ class Scoresheet:
     def __init__(self, run: RunWriter, request: CheckRequest, scenarios: tuple[Scenario, ...]) -> None:
         self._run, self._request, self._scenarios = run, request, scenarios
         self._chosen: SuiteChosen | None = None
-        self._playing = Playing(None)
+        self._playing = Playing("loads")
         self._statuses: dict[str, Status] = {}
         self._performed: set[str] = set()
         self._fingerprint: str | None = None
@@ -32,7 +32,7 @@ class Scoresheet:
         match message:
             case Playing(name):
                 self._playing = message
-                self._run.doing(f"playing: {name}" if name else "closing the browser")
+                self._run.doing(f"playing: {name}")
             case SuiteChosen():
                 self._chosen = self._chosen or message
             case CheckFinished():
@@ -46,14 +46,12 @@ class Scoresheet:
             case Event():
                 self._run.log(message)
 
-    def cut_short(self, cause: Limit | Crash, limits: ProcessLimits) -> None:
-        """The game's own verdict_on_limit is a verdict on the check that it happened in. Anything else is our fault."""
-        name = self._playing.name
-        detail = verdict_on_limit(cause, limits, in_game=name is not None)
-        assert name
+    def cut_short(self, stop: GameStoppedError) -> None:
+        """A game that froze or crashed fails the check that it happened in."""
+        name, detail = self._playing.name, str(stop)
         if self._playing.is_scenario or name in ALL_CHECK_IDS:
             self._log(CheckFinished(name, Finding(False, detail), self._playing.is_scenario))
-        if "no_errors" not in self._statuses and cause is not Limit.TIME:
+        if "no_errors" not in self._statuses and stop.cause is not Limit.TIME:
             self._log(CheckFinished("no_errors", Finding(False, detail)))
 
     def close(self, mode: InputMode, notes: GameNotes) -> CheckResult:

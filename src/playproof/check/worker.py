@@ -1,20 +1,18 @@
-"""Plays a game through its suite and scenarios. This runs in the browser's own process, and sends what it finds."""
+"""Plays a game through its suite and scenarios. This is an order for a `GameRunner`, and sends what it finds."""
 
 import time
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from playproof.browser.clock import FPS, NeedsWebGpuError
-from playproof.browser.session import TabOptions, open_tab
-from playproof.browser.window import PageSetup
+from playproof.browser.clock import FPS
 from playproof.check.results import Advisory, CheckRequest, SelfReport
 from playproof.player.findings import Finding
 from playproof.player.pictures import clip
-from playproof.processes.job import Alive, Send
+from playproof.processes.job import Send
 from playproof.scenario.performance import conclude
-from playproof.scenario.staging import stage_scenario
 from playproof.scenario.steps import Scenario
+from playproof.scenario.worker import BrowserWorker
 from playproof.suites import page
-from playproof.suites.opening import open_context, open_game
+from playproof.suites.opening import open_context
 from playproof.suites.suite import Check, CheckContext
 from playproof.suites.table import choose_suite
 
@@ -23,22 +21,13 @@ OWN_SUITE_FRAMES = 120 * FPS
 ALWAYS_PLAYED = ("loads", "starts")
 
 
-@dataclass(frozen=True)
-class CheckJob:
-    """A request, with what has been read from disk for it."""
-
-    request: CheckRequest
-    options: TabOptions
-    scenarios: tuple[Scenario, ...]
-
-
 # The messages that it sends to the process that writes the run.
 @dataclass(frozen=True)
 class Playing:
     """What is being played from now on."""
 
-    name: str | None
-    """The check or scenario under way. None when the game's part is over."""
+    name: str
+    """The check or scenario under way."""
     is_scenario: bool = False
 
 
@@ -81,37 +70,26 @@ class ClipMade:
     clip: bytes
 
 
-def play_check_job(job: CheckJob, send: Send) -> None:
-    try:
-        _play(job, send)
-    except NeedsWebGpuError:
-        send(Playing(None))
-        _play(replace(job, options=replace(job.options, webgpu=True)), send)
+def play_check(worker: BrowserWorker, request: CheckRequest, scenarios: tuple[Scenario, ...]) -> None:
+    send = worker.send
+    send(Playing("loads"))
+    context = open_context(worker.tab(request.seed), request.suite)
+    send(SuiteChosen(context.suite.name, None if request.suite else choose_suite(context.genre)[1]))
+    if any(name not in request.skip for name in context.suite.check_ids):
+        _play_suite(context, request, send)
+    if request.query is not None:
+        send(Playing("the game's own suite"))
+        _collect_own_suite(context, request.query, send)
+    for scenario in scenarios:
+        send(Playing(scenario.name, is_scenario=True))
+        performer = worker.open(request.seed if scenario.seed is None else scenario.seed, scenario, context.suite.name)
+        send(CheckFinished(scenario.name, conclude(performer.perform(scenario.steps)), is_scenario=True))
 
 
-def _play(job: CheckJob, send: Send) -> None:
-    request = job.request
-    with open_tab(job.options, alive=lambda: send(Alive()), crashed=send) as tab:
-        send(Playing("loads"))
-        context = open_context(tab, request.suite)
-        send(SuiteChosen(context.suite.name, None if request.suite else choose_suite(context.genre)[1]))
-        if any(name not in request.skip for name in context.suite.check_ids):
-            _play_suite(context, request, send)
-        if request.query is not None:
-            send(Playing("the game's own suite"))
-            _collect_own_suite(context, request.query, send)
-        for scenario in job.scenarios:
-            send(Playing(scenario.name, is_scenario=True))
-            setup = PageSetup(request.seed if scenario.seed is None else scenario.seed, job.options.storage)
-            performer, _ = stage_scenario(tab, open_game, context.suite.name, scenario, setup)
-            send(CheckFinished(scenario.name, conclude(performer.perform(scenario.steps)), is_scenario=True))
-        send(Playing(None))
-
-
-def try_browser(options: TabOptions, send: Send) -> None:
-    with open_tab(options) as tab:
-        tab.open()
-        tab.view.picture()
+def take_first_picture(worker: BrowserWorker) -> None:
+    tab = worker.tab(seed=0)
+    tab.open()
+    tab.view.picture()
 
 
 def _play_suite(context: CheckContext, request: CheckRequest, send: Send) -> None:

@@ -1,17 +1,20 @@
-"""Runs a function in a process of its own, under limits, and passes on what it sends."""
+"""Runs functions in a process of their own, under limits, and passes on what they send."""
 
 import os
 import pickle
 import queue
+import shutil
 import subprocess
 import sys
 import tempfile
 import threading
 import time
+import weakref
 from collections.abc import Callable, Generator
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from enum import Enum, auto
+from pathlib import Path
 from typing import IO, TypeVar
 
 from playproof.errors import HarnessError
@@ -53,11 +56,6 @@ class Alive:
 
 
 @dataclass(frozen=True)
-class Lap:
-    """A message that starts the time limit afresh, for a job that takes one order after another."""
-
-
-@dataclass(frozen=True)
 class _Moment:
     """A reading of real time and of the work clock, in seconds."""
 
@@ -72,36 +70,56 @@ class JobFinished:
     error: Exception | None = None
 
 
-def run_job(
-    function: Callable[[A, Send], None], argument: A, limits: ProcessLimits, *, beat: bool = False
-) -> Generator[object, None, None]:
-    """Yields what `function` sends, and last a `Limit` if one ended it. Its error is raised here.
+class WorkerProcess:
+    """A child process that does one job after another.
 
-    With `beat`, it also yields None about once a second.
-    When the generator closes, or this process dies, no process or temporary file of the job is left.
+    When it is closed or forgotten, or this process dies, no process or temporary file of its jobs is left.
     """
-    with tempfile.TemporaryDirectory(prefix="playproof-", ignore_cleanup_errors=True) as scratch:
-        process = subprocess.Popen(
+
+    def __init__(self) -> None:
+        scratch = tempfile.mkdtemp(prefix="playproof-")
+        self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", "playproof.processes.worker", scratch],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=os.environ | {"TMPDIR": scratch},
             start_new_session=True,  # Ctrl-C is ours to handle.
         )
-        assert process.stdin and process.stdout
-        tree = Tree(process.pid)
-        inbox: queue.Queue[object] = queue.Queue()
-        threading.Thread(target=_receive, args=(process.stdout, inbox), daemon=True).start()
-        try:
-            pickle.dump((function, argument), process.stdin)
-            process.stdin.flush()
-            yield from _watch(inbox, tree, limits, beat)
-        finally:
-            tree.kill_descendants()
-            process.kill()
-            process.wait()
-            with suppress(OSError):
-                process.stdin.close()
+        self.tree = Tree(self._process.pid)
+        self._inbox: queue.Queue[object] = queue.Queue()
+        threading.Thread(target=_receive, args=(self._process.stdout, self._inbox), daemon=True).start()
+        self.close = weakref.finalize(self, _end, self._process, self.tree, scratch)
+
+    def run(
+        self, function: Callable[[A, Send], None], argument: A, limits: ProcessLimits, *, beat: bool = False
+    ) -> Generator[object, None, None]:
+        """Yields what `function` sends, and last a `Limit` if one ended it. Its error is raised here.
+
+        It runs in our present folder and environment. With `beat`, this also yields None about once a second.
+        A process whose job did not come to its end must be closed.
+        """
+        assert self._process.stdin
+        with suppress(BrokenPipeError):  # The inbox tells of a process that has died.
+            pickle.dump((Path.cwd(), dict(os.environ), pickle.dumps((function, argument))), self._process.stdin)
+            self._process.stdin.flush()
+        yield from _watch(self._inbox, self.tree, limits, beat)
+
+
+def run_job(
+    function: Callable[[A, Send], None], argument: A, limits: ProcessLimits, *, beat: bool = False
+) -> Generator[object, None, None]:
+    """One job, in a process that ends when the generator closes."""
+    with closing(WorkerProcess()) as process:
+        yield from process.run(function, argument, limits, beat=beat)
+
+
+def _end(process: subprocess.Popen[bytes], tree: Tree, scratch: str) -> None:
+    assert process.stdin
+    tree.kill_descendants()
+    process.kill()
+    process.wait()
+    with suppress(OSError):
+        process.stdin.close()
+    shutil.rmtree(scratch, ignore_errors=True)
 
 
 def _receive(pipe: IO[bytes], inbox: queue.Queue[object]) -> None:
@@ -125,10 +143,7 @@ def _watch(inbox: queue.Queue[object], tree: Tree, limits: ProcessLimits, beat: 
                 if message.error:
                     raise message.error
                 return
-            if isinstance(message, Lap):
-                began = moment()
-            else:
-                yield message
+            yield message
             heard = stirred = moment()
         if time.monotonic() - weighed.real < POLL_SECONDS:
             continue

@@ -1,11 +1,15 @@
-"""The far side of `run_job`: runs the function, and ends its own tree when the parent is gone."""
+"""The far side of a `WorkerProcess`: does each job that comes, and ends its own tree when the parent is gone."""
 
 import os
 import pickle
+import queue
 import shutil
 import sys
+import tempfile
 import threading
 import traceback
+from contextlib import chdir, suppress
+from typing import Any
 
 from playproof.errors import HarnessError, PlayproofError
 from playproof.processes.job import JobFinished
@@ -23,21 +27,30 @@ def main(scratch: str) -> None:
         except BrokenPipeError:
             _die(scratch)
 
-    function, argument = pickle.load(sys.stdin.buffer)
-    orphaned = threading.Thread(target=_die_with_parent, args=(scratch,))
-    orphaned.start()
-    try:
-        function(argument, send)
-        send(JobFinished())
-    except Exception as error:
-        failure = error if isinstance(error, PlayproofError) else HarnessError(f"{type(error).__name__}: {error}")
-        failure.add_note(traceback.format_exc())
-        send(JobFinished(failure))
-    orphaned.join()
+    jobs: queue.Queue[Any] = queue.Queue()
+    threading.Thread(target=_receive, args=(jobs, scratch), daemon=True).start()
+    tempfile.tempdir = scratch
+    os.chdir(scratch)  # Between jobs it holds no folder of the user's.
+    while True:
+        folder, environment, job = jobs.get()
+        os.environ.clear()
+        os.environ.update(environment, TMPDIR=scratch)
+        try:
+            with chdir(folder):
+                function, argument = pickle.loads(job)
+                function(argument, send)
+            send(JobFinished())
+        except Exception as error:
+            failure = error if isinstance(error, PlayproofError) else HarnessError(f"{type(error).__name__}: {error}")
+            failure.add_note(traceback.format_exc())
+            send(JobFinished(failure))
 
 
-def _die_with_parent(scratch: str) -> None:
-    os.read(0, 1)  # The parent writes nothing more, so this returns when it has gone.
+def _receive(jobs: queue.Queue[Any], scratch: str) -> None:
+    # Not through `sys.stdin`, whose lock this thread would hold when a job forks or exits.
+    with suppress(EOFError, pickle.UnpicklingError), open(0, "rb", closefd=False) as pipe:
+        while True:
+            jobs.put(pickle.load(pipe))
     _die(scratch)
 
 

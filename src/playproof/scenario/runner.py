@@ -1,37 +1,50 @@
-"""The owner of a game's warm browsers, for scenarios, proofs and live play."""
+"""The one owner of warm browsers, for checks, scenarios, proofs and live play.
 
-import secrets
+Each process has one pool of workers. A `GameRunner` borrows some for one game, and gives them back without its tab.
+"""
+
+import os
 import threading
-from collections.abc import Callable, Generator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from contextlib import suppress
 from functools import partial
-from multiprocessing.connection import Client, Connection
 from typing import Any, Self, TypeVar, cast
 
 from playproof.browser.limits import verdict_on_limit
 from playproof.browser.session import Crash
 from playproof.errors import HarnessError
-from playproof.processes.capacity import browsers_at_once
-from playproof.processes.job import Limit, run_job
+from playproof.processes.capacity import browsers_at_once, cores
+from playproof.processes.job import Limit, Send, WorkerProcess
 from playproof.scenario.playback import GameSetup, Playback, PlaybackRequest
-from playproof.scenario.worker import BrowserState, BrowserWorker, WorkerAnswer, serve_orders
+from playproof.scenario.worker import BrowserState, BrowserWorker, WorkerAnswer, carry_out
 
 A = TypeVar("A")
 Order = Callable[[BrowserWorker], A]
 """A function to call in a browser's process. It and its result must pickle."""
 
+# A browser that is this large with no game open has leaked, and the next game would answer for its memory.
+MOST_IDLE_BYTES = 600 * 1024**2
+# By process id, so that a fork does not take its parent's.
+_idle: dict[int, list[WorkerProcess]] = defaultdict(list)
+
 
 class GameStoppedError(Exception):
     """The game froze, crashed or passed a limit. The message is the verdict."""
 
+    def __init__(self, verdict: str, cause: Limit | Crash) -> None:
+        super().__init__(verdict)
+        self.cause = cause
+
 
 class GameRunner:
-    """Browsers for one game, by default one a core. Each starts when it first has work, and is warm until `close`."""
+    """Browsers for one game, by default one a core. Each is borrowed when it first has work, until `close`."""
 
     def __init__(self, setup: GameSetup, size: int | None = None) -> None:
         self.setup = setup
         self.size = size or browsers_at_once()
-        self._processes = [_WorkerProcess(setup) for _ in range(self.size)]
+        self._processes = [_BorrowedWorker(setup) for _ in range(self.size)]
 
     def __enter__(self) -> Self:
         return self
@@ -41,11 +54,14 @@ class GameRunner:
 
     def close(self) -> None:
         for process in self._processes:
-            process.close()
+            process.give_back()
 
-    def run(self, order: Order[A]) -> A:
-        """Carries out an order in the first browser, whose page stays open for the next."""
-        return self._processes[0].ask(order, threading.Event())
+    def run(self, order: Order[A], hear: Send = lambda _: None) -> A:
+        """Carries out an order in the first browser, whose page stays open for the next.
+
+        `hear` is given each message that the order sends with `worker.send`, and signs of life to ignore.
+        """
+        return self._processes[0].ask(order, hear)
 
     def play(
         self, requests: Sequence[PlaybackRequest], played: Callable[[int, Playback], None] = lambda *_: None
@@ -55,14 +71,18 @@ class GameRunner:
         results: dict[int, Playback] = {}
         lock, cancelled = threading.Lock(), threading.Event()
 
-        def work(process: _WorkerProcess) -> None:
+        def stop_if_cancelled(_: object) -> None:
+            if cancelled.is_set():
+                raise InterruptedError
+
+        def work(process: _BorrowedWorker) -> None:
             while not cancelled.is_set():
                 with lock:
                     index, request = next(waiting, (0, None))
                 if request is None:
                     return
                 try:
-                    results[index] = process.ask(partial(BrowserWorker.play, request=request), cancelled)
+                    results[index] = process.ask(partial(BrowserWorker.play, request=request), stop_if_cancelled)
                 except GameStoppedError as stop:
                     results[index] = Playback(request.seed_in(self.setup), False, str(stop), stopped=True)
                 with lock:
@@ -83,50 +103,60 @@ def play_all(setup: GameSetup, requests: Sequence[PlaybackRequest]) -> list[Play
         return runner.play(requests)
 
 
-class _WorkerProcess:
-    """The process of one `BrowserWorker`. It starts at the first order, and again after a game has brought it down."""
+def close_idle_browsers() -> None:
+    """Ends those that no game is using. They also end with this process."""
+    _idle[os.getpid()].clear()
+
+
+class _BorrowedWorker:
+    """One worker of the pool. It is taken at the first order, and replaced after a game has brought it down."""
 
     def __init__(self, setup: GameSetup) -> None:
         self._setup = setup
-        self._messages: Generator[object, None, None] | None = None
-        self._orders: Connection | None = None
+        self._process: WorkerProcess | None = None
 
-    def ask(self, order: Order[A], cancelled: threading.Event) -> A:
+    def ask(self, order: Order[A], hear: Send) -> A:
+        if not self._process:
+            self._borrow(hear)
+        return cast(A, self._carry_out(order, hear))
+
+    def give_back(self) -> None:
+        if not self._process:
+            return
+        with suppress(GameStoppedError, HarnessError):  # The game's part is over, and a broken worker has been ended.
+            self._carry_out(BrowserWorker.close_tab, lambda _: None)
+            idle = _idle[os.getpid()]
+            if len(idle) < cores() and self._process.tree.largest_bytes() < MOST_IDLE_BYTES:
+                idle.append(self._process)
+            else:
+                self._process.close()
+        self._process = None
+
+    def _borrow(self, hear: Send) -> None:
+        begin = partial(BrowserWorker.begin, setup=self._setup)
         try:
-            self._connection().send(order)
-            return cast(A, self._await_answer(cancelled))
+            self._process = _idle[os.getpid()].pop()
+            self._carry_out(begin, hear)
+        except (IndexError, HarnessError):  # None is idle, or its browser has died while it was.
+            self._process = WorkerProcess()
+            self._carry_out(begin, hear)
+
+    def _carry_out(self, order: Order[A], hear: Send) -> Any:
+        assert self._process
+        limits, in_game, answer = self._setup.limits, False, None
+        try:
+            for message in self._process.run(carry_out, order, limits, beat=True):
+                match message:
+                    case BrowserState(is_up):
+                        in_game = is_up
+                    case WorkerAnswer(value):
+                        answer = value
+                    case Limit() | Crash():
+                        raise GameStoppedError(verdict_on_limit(message, limits, in_game=in_game), message)
+                    case _:
+                        hear(message)
         except BaseException:
-            self.close()
+            self._process.close()
+            self._process = None
             raise
-
-    def close(self) -> None:
-        if self._messages:
-            self._messages.close()
-        if self._orders:
-            self._orders.close()
-        self._messages = self._orders = None
-
-    def _connection(self) -> Connection:
-        if not self._orders:
-            key = secrets.token_bytes(16)
-            self._messages = run_job(serve_orders, (self._setup, key), self._setup.limits)
-            address = next(self._messages, None)
-            if not isinstance(address, str):
-                raise HarnessError("The play-tester's process did not start. `playproof doctor` says more.")
-            self._orders = Client(address, authkey=key)
-        return self._orders
-
-    def _await_answer(self, cancelled: threading.Event) -> Any:
-        assert self._messages
-        in_game = False
-        for message in self._messages:
-            if cancelled.is_set():
-                raise InterruptedError
-            match message:
-                case BrowserState(is_up):
-                    in_game = is_up
-                case WorkerAnswer(value):
-                    return value
-                case Limit() | Crash():
-                    raise GameStoppedError(verdict_on_limit(message, self._setup.limits, in_game=in_game))
-        raise HarnessError("The play-tester's process ended without an answer.")
+        return answer

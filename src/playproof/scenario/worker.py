@@ -1,17 +1,17 @@
-"""The child process of a `GameRunner`, which keeps one browser and carries out the orders that come."""
+"""The child process of a `GameRunner`, which keeps one browser warm and carries out the orders that come."""
 
 from collections.abc import Callable, Collection
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
-from multiprocessing.connection import Listener
+from functools import cache
 from typing import Any
 
 from playproof.browser.clock import NeedsWebGpuError
-from playproof.browser.session import open_tab
+from playproof.browser.session import WarmBrowser
 from playproof.browser.tab import Tab
 from playproof.browser.window import PageSetup
 from playproof.player.findings import Shot
-from playproof.processes.job import Alive, Lap, Send
+from playproof.processes.job import Alive, Send
 from playproof.scenario.contrast import contrast
 from playproof.scenario.film import film
 from playproof.scenario.performance import Performer, StepOutcome, conclude
@@ -36,37 +36,60 @@ class WorkerAnswer:
 
 
 class BrowserWorker:
-    """A browser for one game. It starts when a page is first wanted."""
+    """A browser, and the game that it is lent to. The game's tab opens when it is first wanted."""
 
-    def __init__(self, setup: GameSetup, send: Send) -> None:
+    setup: GameSetup
+
+    def __init__(self, send: Send) -> None:
+        self.send = send
+        """Passes a message to whoever gave the order."""
         self.performer: Performer | None = None
         """The performer at the page that is open."""
-        self._setup = setup
-        self._suite = setup.suite
-        self._send = send
+        self._browser = WarmBrowser()
         self._stack = ExitStack()
         self._tab: Tab | None = None
+        self._suite: str | None = None
         self._webgpu = False
 
+    def begin(self, setup: GameSetup) -> None:
+        self.setup, self._suite, self._webgpu = setup, setup.suite, False
+        self._browser.start(setup.tab_options(0))
+
+    def close_tab(self) -> None:
+        self._tab = self.performer = None
+        self._stack.close()
+
     def carry_out(self, order: Callable[["BrowserWorker"], object]) -> object:
-        self._send(Lap())
-        self._send(BrowserState(is_up=self._tab is not None))
+        self.send(BrowserState(is_up=self._tab is not None))
         try:
             return order(self)
         except NeedsWebGpuError:
-            self._webgpu, self._tab, self.performer = True, None, None
+            self._webgpu = True
+            self.send(BrowserState(is_up=False))
+            self.close_tab()
             return order(self)
 
-    def open(self, seed: int, scenario: Scenario) -> Performer:
+    def tab(self, seed: int) -> Tab:
+        """The game's tab, set up to open its next page with this seed."""
+        if self._tab is None:
+            options = replace(self.setup.tab_options(seed), webgpu=self._webgpu)
+            self._tab = self._stack.enter_context(
+                self._browser.open_tab(options, lambda: self.send(Alive()), self.send)
+            )
+            self.send(BrowserState(is_up=True))
+        self._tab.window.prepare(replace(self._tab.window.setup, seed=seed))
+        return self._tab
+
+    def open(self, seed: int, scenario: Scenario, suite: str | None = None) -> Performer:
         """A fresh page, set up as the scenario needs it."""
-        page = PageSetup(seed, self._setup.notes.stored)
+        page = PageSetup(seed, self.setup.notes.stored)
         self.performer, self._suite = stage_scenario(
-            self._browser(), self._setup.open_game, self._suite, scenario, page
+            self.tab(seed), self.setup.open_game, suite or self._suite, scenario, page
         )
         return self.performer
 
     def play(self, request: PlaybackRequest) -> Playback:
-        scenario, seed = request.scenario, request.seed_in(self._setup)
+        scenario, seed = request.scenario, request.seed_in(self.setup)
         performer = self.open(seed, scenario)
         outcomes = performer.perform(scenario.steps)
         playback = _playback(request, seed, performer, outcomes)
@@ -83,25 +106,13 @@ class BrowserWorker:
             return contrast(scenario, playback, play_without)
         return playback
 
-    def _browser(self) -> Tab:
-        if self._tab is None:
-            self._send(BrowserState(is_up=False))
-            self._stack.close()
-            options = replace(self._setup.tab_options(0), webgpu=self._webgpu)
-            self._tab = self._stack.enter_context(open_tab(options, lambda: self._send(Alive()), self._send))
-            self._send(BrowserState(is_up=True))
-        return self._tab
+
+def carry_out(order: Callable[[BrowserWorker], object], send: Send) -> None:
+    """The job that a `GameRunner` gives its process for each order."""
+    send(WorkerAnswer(_worker_of_this_process(send).carry_out(order)))
 
 
-def serve_orders(job: tuple[GameSetup, bytes], send: Send) -> None:
-    """Runs until the runner is closed, which ends the whole process tree."""
-    setup, key = job
-    worker = BrowserWorker(setup, send)
-    with Listener(authkey=key) as listener:
-        send(listener.address)
-        orders = listener.accept()
-    while True:
-        send(WorkerAnswer(worker.carry_out(orders.recv())))
+_worker_of_this_process = cache(BrowserWorker)
 
 
 def _playback(request: PlaybackRequest, seed: int, performer: Performer, outcomes: tuple[StepOutcome, ...]) -> Playback:
