@@ -6,6 +6,8 @@ from enum import StrEnum
 from playproof.browser.display import HEIGHT, WIDTH
 
 CENTRE = (WIDTH // 2, HEIGHT // 2)
+# The page scripts that read the screen, in the order in which they need each other.
+SCREEN_SCRIPTS = ("canvas2d", "screen", "words")
 
 
 class ItemKind(StrEnum):
