@@ -17,15 +17,6 @@ class BuildBegan(Event):
         return f"run {self.id}"
 
 
-class BuildHalted(BuildBegan):
-    """A fault stopped the build before its end."""
-
-    TYPE = "build.halted"
-
-    def summary(self) -> str:
-        return f"stopped: `playproof resume {self.id}` goes on from here"
-
-
 class SmallContext(Event):
     """The server's context is smaller than a build needs."""
 

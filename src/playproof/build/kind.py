@@ -12,7 +12,7 @@ from playproof.agent.rules import choose_rules
 from playproof.browser.display import input_mode
 from playproof.build import export, report
 from playproof.build.builder import build
-from playproof.build.events import BuildBegan, BuildHalted, BuildResumed, SmallContext, Snapshot
+from playproof.build.events import BuildBegan, BuildResumed, SmallContext, Snapshot
 from playproof.build.others.adapter import choose_agent, shipped_agents
 from playproof.build.others.installation import try_agent
 from playproof.build.request import KIND, BuildRequest, current_request
@@ -228,7 +228,6 @@ BUILD: RunKind[BuildOptions, BuildResult] = RunKind(
     rescore=rescore_checks,
     brief=_brief,
     began=BuildBegan,
-    halted=BuildHalted,
     inside=(CHECK,),
     reused_settings=_reused_settings,
     keeps_workspace=keeps_snapshots,

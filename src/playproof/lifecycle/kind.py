@@ -56,8 +56,6 @@ class RunKind(Generic[Options, Result]):
     """For a kind whose game can be judged."""
     began: Callable[..., Event] | None = None
     """The event that is logged, with the run's `id`, each time that work on a run begins."""
-    halted: Callable[..., Event] | None = None
-    """The event that is logged, with the run's `id`, when a fault stops that work."""
     inside: tuple["RunKind[Any, Any]", ...] = ()
     """The other kinds of run that lie inside its own, at any depth."""
     reused_settings: Callable[[Run], Mapping[str, JsonValue]] = lambda run: run.header.settings
@@ -86,13 +84,9 @@ class RunKind(Generic[Options, Result]):
                     writer.log(self.began(id=writer.run.id))
                 try:
                     yield writer
-                except KeyboardInterrupt as interrupt:
+                except BaseException as stop:
                     if self.resume:
-                        interrupt.add_note(f"`playproof resume {writer.run.id}` goes on from here.")
-                    raise
-                except Exception:
-                    if self.halted:
-                        writer.log(self.halted(id=writer.run.id))
+                        stop.add_note(f"`playproof resume {writer.run.id}` goes on from here.")
                     raise
         finally:
             if writer:

@@ -6,7 +6,7 @@ from pathlib import Path
 from pydantic import JsonValue
 
 from playproof.browser.game import Game, locate_game
-from playproof.build.events import BuildBegan, BuildHalted
+from playproof.build.events import BuildBegan
 from playproof.build.kind import BUILD, BuildOptions, build_request, keeps_snapshots, rubric_of_task, subject_of_task
 from playproof.check.kind import CHECK
 from playproof.check.runner import require_browser
@@ -203,7 +203,6 @@ MARATHON: RunKind[MarathonOrder, MarathonResult] = RunKind(
     judged=True,
     brief=lambda run: Brief(rubric=Ledger.read(run).rubric),
     began=BuildBegan,
-    halted=BuildHalted,
     inside=(BUILD, CHECK),
     reused_settings=_reused_settings,
     keeps_workspace=keeps_snapshots,
