@@ -91,9 +91,10 @@ def main() -> None:
 def _fail(error: Exception) -> NoReturn:
     from playproof.cli.output import say
 
+    advice = getattr(error, "__notes__", [])
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
         error = HarnessError(f"{error}. What was recorded before is kept. Make room, and try again.")
     if not isinstance(error, PlayproofError):
         error = HarnessError(f"{type(error).__name__}: {error}. Set PLAYPROOF_DEBUG=1 to see where it happened.")
-    say(f"error: {error}", stderr=True)
+    say("\n".join([f"error: {error}", *advice]), stderr=True)
     sys.exit(error.exit_code)

@@ -13,6 +13,10 @@ from playproof.cli.output import plain
 MOST_ROWS_FITTED = 200
 
 
+def print_title(title: str, *, minor: bool = False) -> None:
+    Console().print(plain(title), style="italic" if minor else "bold underline", soft_wrap=True)
+
+
 def print_table(
     headings: Sequence[str], rows: Sequence[Sequence[str]], title: str = "", *, minor: bool = False
 ) -> None:
@@ -20,7 +24,7 @@ def print_table(
     console = Console()
     lines = [[plain(" ".join(cell.split())) for cell in line] for line in (headings, *rows)]
     if title:
-        console.print(plain(title), style="italic" if minor else "bold underline", soft_wrap=True)
+        print_title(title, minor=minor)
     if console.is_terminal and len(rows) <= MOST_ROWS_FITTED:
         table = Table(
             *(Column(heading, overflow="fold", no_wrap=heading.plain == "run") for heading in lines[0]),
@@ -33,8 +37,6 @@ def print_table(
     else:
         widths = [max(cell.cell_len for cell in column) for column in zip(*lines, strict=True)]
         console.file.writelines(_padded(line, widths) for line in lines)
-    if title:
-        console.print()
 
 
 def _padded(line: Sequence[Text], widths: Sequence[int]) -> str:

@@ -16,16 +16,18 @@ Line = dict[str, object]
 
 
 def standings(board: Board) -> Iterator[Line]:
-    """A line for each entrant in each era."""
+    """A line for each entrant in each era, on each measure."""
     for table in board.tables:
         for row in table.rows:
             line: Line = {"metric": table.metric, "era": table.era.name, "era_id": table.era.id}
-            line |= {"rank": row.rank, "tied": row.tied, "entrant": row.entrant.name, "entrant_id": row.entrant.id}
+            line |= {"title": table.title, "measure": table.measure.value, "measure_name": table.measure_name}
+            line |= row.model_dump(include={"place", "rank", "rank_worst", "tied", "lacks"})
+            line |= {"entrant": row.entrant.name, "entrant_id": row.entrant.id}
             line |= {name: row.entrant.facts.get(name) for name in ("model", "label")}
             if row.requirements:
                 line |= {"requirements_proved": row.requirements.proved, "requirements": row.requirements.total}
                 line["incomplete_runs"] = row.incomplete
-            line |= {**dict(row.score), "out_of": table.out_of}
+            line |= {**dict(row.score or {}), "out_of": table.out_of}
             line |= row.model_dump(include={"score_max", "missing", "score_if_missing_were_zero"})
             line |= row.model_dump(include={"cost", "seconds", "tokens"})
             for grading in table.gradings:

@@ -1,45 +1,70 @@
-import random
-
+import numpy as np
 import pytest
+from scipy.stats import binomtest, fisher_exact
 
-from playproof.results.leaderboard.statistics import difference, estimate, runs_to_settle, wilson
-
-TRIALS = 4000
-
-
-def cells(values, first_seed=0):
-    return {(None, first_seed + seed): [value] for seed, value in enumerate(values)}
+from benchmarks.intervals import RUNS, SEASON, SHAPES, around, coverage, lumps, mean_of, play, voting, winners
+from playproof.results.leaderboard.statistics import difference, estimate, paired_difference, runs_to_settle
 
 
-@pytest.mark.parametrize("cases", [1, 5])
-def test_intervals_cover_the_true_mean_95_times_in_100_at_three_seeds(cases):
-    rng, covered = random.Random(1), 0
-    for _ in range(TRIALS):
-        found = estimate(
-            (str(case), rng.gauss(50 + 10 * (case - cases // 2), 15)) for case in range(cases) for _ in range(3)
-        )
-        covered += abs(found.mean - 50) <= found.margin
-    assert 0.94 <= covered / TRIALS <= 0.97
+def of(values):
+    return estimate(((None, value) for value in values), 0, 100)
 
 
-@pytest.mark.parametrize("first_seed", [0, 10])
-def test_equal_entrants_are_a_tie_95_times_in_100(first_seed):
-    rng, ties = random.Random(2), 0
-    for _ in range(TRIALS):
-        one, other = ([rng.gauss(50, 15) for _ in range(3)] for _ in range(2))
-        found = difference(cells(one), cells(other, first_seed))
-        assert found.paired == (first_seed == 0)
-        ties += not found.estimate.excludes_zero
-    assert ties / TRIALS == pytest.approx(0.955, abs=0.015)
+@pytest.mark.parametrize("missions", [*([shape] for shape in SHAPES.values()), SEASON], ids=[*SHAPES, "season"])
+def test_intervals_hold_the_truth_for_few_lumpy_scores(missions):
+    assert min(coverage(missions, runs, 200)[0] for runs in RUNS) >= 0.93
 
 
-def test_pairing_separates_what_the_seeds_would_hide():
-    better, worse = [35, 66, 94], [30, 60, 90]
-    assert difference(cells(better), cells(worse)).estimate.excludes_zero
-    unpaired = difference(cells(better), cells(worse, 10)).estimate
-    assert not unpaired.excludes_zero
-    assert 400 < runs_to_settle(unpaired) < 700
+@pytest.mark.parametrize("shapes", [[SHAPES["0 or 100, evenly"]] * 2, [lumps([80], [1]), lumps([0, 100], [0.2, 0.8])]])
+def test_ten_equal_entrants_seldom_give_a_winner(shapes):
+    assert max(winners([[shape] for shape in shapes] * 5, runs, 40)[0] for runs in RUNS) <= 0.05
 
 
-def test_a_perfect_rate_still_has_an_interval():
-    assert wilson(3, 3) == pytest.approx((0.4385, 1), abs=1e-4)
+def test_a_large_real_difference_is_found():
+    assert winners([[around(90)], *[[around(20)]] * 9], 12, 10)[1] >= 0.9
+
+
+@pytest.mark.parametrize(("won", "runs"), [(0, 3), (1, 3), (3, 3), (7, 10), (99, 100), (5000, 10_000)])
+def test_scores_of_0_or_100_have_the_exact_binomial_interval(won, runs):
+    found, exact = of([100] * won + [0] * (runs - won)), binomtest(won, runs).proportion_ci()
+    assert (found.low(), found.high()) == pytest.approx((100 * exact.low, 100 * exact.high), abs=0.3)
+
+
+def test_the_formula_gives_the_quantiles_of_the_randomly_weighted_mean():
+    scores, weights = [92.9, 100, 35.7, 78.6], np.random.default_rng(0).dirichlet([1] * 5, 100_000)
+    drawn = np.quantile(weights @ [*scores, 0], 0.025), np.quantile(weights @ [*scores, 100], 0.975)
+    assert (of(scores).low(), of(scores).high()) == pytest.approx(drawn, abs=0.4)
+
+
+def test_two_rates_differ_where_fishers_exact_test_says():
+    risk = fisher_exact([[9, 1], [2, 8]]).pvalue
+    gap = difference(of([100] * 9 + [0]), of([100] * 2 + [0] * 8))
+    assert (gap.is_above_zero(risk * 1.15), gap.is_above_zero(risk / 1.15)) == (True, False)
+
+
+def test_a_mission_that_is_played_more_often_weighs_no_more():
+    found = estimate([("easy", 100)] * 30 + [("hard", 0)] * 2, 0, 100)
+    assert (found.mean, found.low()) == (50, pytest.approx(of([100, 100, 0, 0]).low()))
+
+
+def test_pairing_separates_what_many_seeds_would_hide():
+    worse = {(None, seed): seed % 2 * 85.0 for seed in range(60)}
+    better = {cell: value + 12 for cell, value in worse.items()}
+    assert paired_difference(better, worse, 100).is_above_zero(0.05)
+    assert not difference(mean_of(better), mean_of(worse)).is_above_zero(0.05)
+
+
+def test_the_runs_that_should_settle_a_tie_do():
+    rng = np.random.default_rng(0)
+
+    def gap(runs):
+        return difference(*(mean_of(play(rng, [around(mean)], runs)) for mean in (70, 50)))
+
+    runs = 8 + runs_to_settle(gap(8), 0.05, 100)
+    assert runs < 50
+    assert sum(gap(runs).is_above_zero(0.05) for _ in range(20)) >= 16
+
+
+def test_ratings_hold_the_truth_and_equal_entrants_give_no_winner():
+    assert voting(np.linspace(-2, 2, 10), 5, 100, 20)[0] >= 0.93
+    assert voting([0] * 10, 2, 200, 20)[2] <= 0.05

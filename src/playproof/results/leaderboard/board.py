@@ -1,93 +1,163 @@
-"""Makes the leaderboard: one table for each metric and era, from the runs' scores alone."""
+"""Makes the leaderboard: one table for each era and measure, from the runs' scores and the votes alone."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from functools import partial
 from statistics import fmean
 
 from playproof.results.leaderboard.gaps import find_gaps
+from playproof.results.leaderboard.measures import Measured, measures_of
 from playproof.results.leaderboard.missing import count_missing
-from playproof.results.leaderboard.ranking import Ranking, rank
-from playproof.results.leaderboard.samples import REQUIREMENTS, Eras, Key, Sample, sort_scores
+from playproof.results.leaderboard.ranking import rank
+from playproof.results.leaderboard.samples import Eras, Key, Sample, sort_scores
 from playproof.results.leaderboard.statistics import estimate
 from playproof.results.leaderboard.tables import DIGITS, Board, Grading, Mean, NamedConditions, Table, TableRow
+from playproof.results.leaderboard.titles import era_words, finding, listed
 from playproof.results.leaderboard.votes import Vote
 from playproof.runs.listing import Stored
 from playproof.runs.records import ProofCount, Score
 
-# A person's grade outranks a judge's, so it comes first.
-GRADE_ORDER = ("human", "visual", "rubric")
-
 
 def make_board(runs: Sequence[Stored], votes: Sequence[Vote] = (), problems: Sequence[str] = ()) -> Board:
-    """The table with most runs comes first, led by what its builds proved."""
+    """The era with most runs comes first."""
     eras = sort_scores(runs)
     absences = count_missing(runs, eras)
 
-    def weight(key: Key) -> tuple[int, object, bool]:
-        leads = key[0] == REQUIREMENTS
-        samples = eras.get(("behaviour", key[1]) if leads else key, eras[key]).values()
-        return sum(len(sample.scores) for sample in samples), max(sample.latest.at for sample in samples), leads
+    def weight(key: Key) -> tuple[int, object]:
+        samples = eras[key].values()
+        return sum(len(sample.scores) for sample in samples), max(sample.latest.at for sample in samples)
 
     return Board(
-        tables=[_table(key, eras, votes) for key in sorted(eras, key=weight, reverse=True)],
+        tables=[table for key in sorted(eras, key=weight, reverse=True) for table in _tables(key, eras, votes)],
         missing=absences.missing,
         running=absences.running,
         problems=[*problems, *absences.problems],
     )
 
 
-def _table(key: Key, eras: Eras, votes: Sequence[Vote]) -> Table:
+def _tables(key: Key, eras: Eras, votes: Sequence[Vote]) -> list[Table]:
+    """Those of one era."""
     samples = eras[key]
-    any_score = next(iter(samples.values())).latest
-    ranking = rank(samples, any_score.out_of)
-    shares = _shares(samples, votes)
+    some, measures = next(iter(samples.values())), measures_of(key, samples, votes)
+    title, conditions = era_words(some.header.kind, some.latest.era)
+    if cases := sorted({case for sample in samples.values() for case in sample.cases if case}):
+        conditions = ", ".join(filter(None, [conditions, f"on {listed(cases)}"]))
     names = Counter(sample.entrant.name for sample in samples.values())
-    return Table(
-        metric=any_score.metric,
-        era=NamedConditions.of(any_score.era),
-        out_of=any_score.out_of,
-        gradings=_gradings({key: each.latest for sample in samples.values() for key, each in sample.grades.items()}),
-        rows=[_row(id, samples[id], ranking, shares[id], names[samples[id].entrant.name] > 1) for id in ranking.order],
-        pairs=ranking.pairs,
-        # A one-shot submits no proofs, so what it proved is no floor.
-        gaps=[] if key[0] == REQUIREMENTS else find_gaps(key, eras),
-    )
+    entries = {id: _entry(id, sample, measures, names[sample.entrant.name] > 1) for id, sample in samples.items()}
+    gaps = find_gaps(key, eras)
+    tables = []
+    for measured in measures:
+        rows = [_row(entries[id], sample, measured, cases) for id, sample in samples.items()]
+        rows.sort(key=lambda row: (bool(row.lacks), -(row.score.mean if row.score else -math.inf), *_tiebreak(row)))
+        complete = [row for row in rows if not row.lacks]
+        ranking = rank([row.entrant.id for row in complete], measured.difference, measured.top)
+        ranked = list(map(partial(_placed, _places(complete), ranking.ranges), complete))
+        lowest, highest = _scale(measured, rows)
+        tables.append(
+            Table(
+                title=title,
+                conditions=conditions,
+                era=NamedConditions.of(some.latest.era),
+                id=measured.column.table,
+                metric=measured.column.metric,
+                measure=measured.measure,
+                measure_name=measured.column.name,
+                leads=measured is measures[0],
+                lowest=lowest,
+                out_of=highest,
+                finding=finding(ranked),
+                gradings=_others(measures, measured),
+                rows=[*ranked, *rows[len(ranked) :]],
+                pairs=ranking.pairs,
+                gaps=gaps,
+            )
+        )
+    return tables
 
 
-def _row(id: str, sample: Sample, ranking: Ranking, shares: Sequence[float], shares_name: bool) -> TableRow:
-    scores, entrant, out_of = sample.counted, sample.entrant, sample.latest.out_of
-    by_case = defaultdict(list)
-    earned = defaultdict(list)
-    for score in scores:
-        if score.case is None:
-            for part, share in score.parts.items():
-                earned[part].append(share)
-        else:
-            by_case[score.case].append((score.case, score.value))
-            for part, share in score.parts.items():
-                earned[f"{score.case}: {part}"].append(share)
-    with_zeros = [*((score.case, score.value) for score in scores), *((case, 0.0) for case in sample.missing)]
+def _entry(id: str, sample: Sample, measures: Sequence[Measured], shares_name: bool) -> TableRow:
+    """What an entrant's rows have in common, in all the tables of its era."""
+    scores, entrant = sample.counted, sample.entrant
+    shares = [share for measured in measures for share in measured.shares.get(id, ())]
     return TableRow(
-        rank=ranking.ranks.get(id),
-        tied=id in ranking.tied,
         entrant=NamedConditions(
             id=id, name=f"{entrant.name} #{id}" if shares_name else entrant.name, facts=entrant.facts
         ),
         requirements=_added([score.requirements for score in scores if score.requirements]),
-        incomplete=sample.incomplete,
-        score=Mean.of(sample.estimate, 0, out_of),
-        score_max=round(estimate((score.case, score.value_max) for score in scores).mean, DIGITS),
+        incomplete=sum(score.incomplete for score in scores),
         missing=len(sample.missing),
-        score_if_missing_were_zero=round(estimate(with_zeros).mean, DIGITS) if sample.missing else None,
-        grades={"-".join(key): Mean.of(each.estimate, 0, each.latest.out_of) for key, each in sample.grades.items()},
-        votes=Mean.rate(sum(shares), len(shares)) if shares else None,
-        cases={case: Mean.of(estimate(by_case[case]), 0, out_of) for case in sorted(by_case)},
-        parts={part: Mean.rate(sum(each), len(each)) for part, each in earned.items()},
+        grades={each.column.id: Mean.of(each.estimates[id]) for each in measures if id in each.estimates},
+        votes=Mean.rate(shares) if shares else None,
         cost=_mean_if_known(score.spent.cost if score.spent else None for score in scores),
         seconds=_mean_if_known(score.spent.seconds if score.spent else None for score in scores),
         tokens=_mean_if_known(score.spent.tokens if score.spent else None for score in scores),
         runs=list(sample.scores),
     )
+
+
+def _row(entry: TableRow, sample: Sample, measured: Measured, cases: Sequence[str]) -> TableRow:
+    grades = dict(entry.grades)
+    score = grades.pop(measured.column.id, None)
+    fields: dict[str, object] = {"score": score, "score_max": score and score.mean, "grades": grades}
+    own = measured.samples.get(entry.entrant.id)
+    if own:
+        fields |= _details(own.counted, sample)
+    if unplayed := [case for case in cases if case not in sample.cases]:
+        fields["lacks"] = f"It has not played {listed(unplayed)}."
+    elif not score:
+        fields["lacks"] = f"It has no {measured.lacking}."
+    elif own and (ungraded := len(sample.scores) - len(own.scores)):
+        fields["lacks"] = f"It has no {measured.lacking} for {ungraded} of its {len(sample.scores)} runs."
+    return entry.model_copy(update=fields)
+
+
+def _details(scores: Sequence[Score], sample: Sample) -> dict[str, object]:
+    out_of = scores[0].out_of
+    by_case, earned = defaultdict(list), defaultdict(list)
+    for score in scores:
+        if score.case:
+            by_case[score.case].append((score.case, score.value))
+        for part, share in score.parts.items():
+            earned[f"{score.case}: {part}" if score.case else part].append(share)
+
+    def mean(values: Iterable[tuple[str | None, float]]) -> float:
+        return round(estimate(values, 0, out_of).mean, DIGITS)
+
+    with_zeros = [*((score.case, score.value) for score in scores), *((case, 0.0) for case in sample.missing)]
+    return {
+        "score_max": mean((score.case, score.value_max) for score in scores),
+        "score_if_missing_were_zero": mean(with_zeros) if sample.missing else None,
+        "cases": {case: Mean.of(estimate(by_case[case], 0, out_of)) for case in sorted(by_case)},
+        "parts": {part: Mean.rate(shares) for part, shares in earned.items()},
+    }
+
+
+def _tiebreak(row: TableRow) -> tuple[int, str, str]:
+    return row.incomplete, row.entrant.name, row.entrant.id
+
+
+def _places(rows: Sequence[TableRow]) -> dict[Mean | None, int]:
+    """Equal means share a place."""
+    first: dict[float, int] = {}
+    return {row.score: first.setdefault(row.score.mean, place) for place, row in enumerate(rows, 1) if row.score}
+
+
+def _placed(places: dict[Mean | None, int], ranges: dict[str, tuple[int, int]], row: TableRow) -> TableRow:
+    best, worst = ranges[row.entrant.id]
+    return row.model_copy(update={"place": places[row.score], "rank": best, "rank_worst": worst, "tied": best < worst})
+
+
+def _scale(measured: Measured, rows: Sequence[TableRow]) -> tuple[float, float]:
+    """Ratings have no ends, so theirs are round numbers that hold every interval."""
+    if measured.top:
+        return 0, measured.top
+    ends = [end / 100 for row in rows if row.score for end in (row.score.low, row.score.mean, row.score.high) if end]
+    return 100 * math.floor(min(ends)), 100 * math.floor(max(ends) + 1)
+
+
+def _others(measures: Sequence[Measured], measured: Measured) -> list[Grading]:
+    return [each.column for each in measures if each is not measured]
 
 
 def _added(counts: Sequence[ProofCount]) -> ProofCount | None:
@@ -104,31 +174,3 @@ def _mean_if_known(values: Iterable[float | None]) -> float | None:
     listed = list(values)
     known = [value for value in listed if value is not None]
     return round(fmean(known), 6) if len(known) == len(listed) else None
-
-
-def _gradings(grades: dict[Key, Score]) -> list[Grading]:
-    names = {key: f"human {of}" if (of := each.era.facts.get("of")) else each.metric for key, each in grades.items()}
-    uses = Counter(names.values())
-    order = {metric: place for place, metric in enumerate(GRADE_ORDER)}
-    return [
-        Grading(
-            id="-".join(key),
-            name=f"{names[key]} {key[1]}" if uses[names[key]] > 1 else names[key],
-            metric=key[0],
-            era=NamedConditions.of(grades[key].era),
-            out_of=grades[key].out_of,
-        )
-        for key in sorted(grades, key=lambda key: (order.get(key[0], len(order)), key))
-    ]
-
-
-def _shares(samples: dict[str, Sample], votes: Sequence[Vote]) -> defaultdict[str, list[float]]:
-    """What each entrant won of the votes between two entrants of this table."""
-    shares = defaultdict(list)
-    entrants = {name.rpartition("/")[2]: id for id, sample in samples.items() for name in sample.scores if votes}
-    for vote in votes:
-        left, right = entrants.get(vote.left), entrants.get(vote.right)
-        if left and right and left != right:
-            shares[left].append(vote.left_share)
-            shares[right].append(1 - vote.left_share)
-    return shares

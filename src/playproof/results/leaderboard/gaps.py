@@ -1,9 +1,6 @@
 """Each model's one-shot floor, its iterated ceiling, and the gap between them."""
 
-from collections.abc import Iterator
-
-from playproof.results.leaderboard.samples import Eras, Key, Sample
-from playproof.results.leaderboard.statistics import difference
+from playproof.results.leaderboard.samples import REQUIREMENTS, Eras, Key, Sample
 from playproof.results.leaderboard.tables import IterationGain, Mean
 from playproof.runs.records import Conditions
 
@@ -20,9 +17,10 @@ def find_gaps(key: Key, eras: Eras) -> list[IterationGain]:
     gaps: list[IterationGain] = []
     for model, ceiling in ceilings.items():
         if floor := _own_floor(ceiling) or floors.get(model):
-            graded = [(floor.grades[each], ceiling.grades[each]) for each in ceiling.grades if each in floor.grades]
-            for low, high in [(floor, ceiling), *graded]:
-                gaps += _gap(model, low, high, ceiling.entrant)
+            # A one-shot submits no proofs, so what it proved is no floor.
+            graded = [each for each in ceiling.grades if each in floor.grades and each[0] != REQUIREMENTS]
+            for low, high in [(floor, ceiling), *((floor.grades[each], ceiling.grades[each]) for each in graded)]:
+                gaps.append(_gap(model, low, high, ceiling.entrant))
     return gaps
 
 
@@ -37,7 +35,7 @@ def _own_floor(ceiling: Sample) -> Sample | None:
     floors = {
         name: score.model_copy(update={"value": score.floor}) for name, score in scores if score.floor is not None
     }
-    return Sample(floors) if floors else None
+    return Sample(ceiling.header, floors) if floors else None
 
 
 def _floors(key: Key, eras: Eras) -> dict[str, Sample]:
@@ -55,15 +53,13 @@ def _floors(key: Key, eras: Eras) -> dict[str, Sample]:
     return floors
 
 
-def _gap(model: str, floor: Sample, ceiling: Sample, entrant: Conditions) -> Iterator[IterationGain]:
-    out_of = ceiling.latest.out_of
-    if gap := difference(ceiling.cells, floor.cells):
-        yield IterationGain(
-            model=model,
-            metric=ceiling.latest.metric,
-            floor=Mean.of(floor.estimate, 0, out_of),
-            floor_era=floor.latest.era.id,
-            ceiling=Mean.of(ceiling.estimate, 0, out_of),
-            ceiling_entrant=entrant.id,
-            gap=Mean.of(gap.estimate, -out_of, out_of),
-        )
+def _gap(model: str, floor: Sample, ceiling: Sample, entrant: Conditions) -> IterationGain:
+    return IterationGain(
+        model=model,
+        metric=ceiling.latest.metric,
+        floor=Mean.of(floor.estimate),
+        floor_era=floor.latest.era.id,
+        ceiling=Mean.of(ceiling.estimate),
+        ceiling_entrant=entrant.id,
+        gap=Mean.of(ceiling.less(floor)),
+    )

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 from playproof.pages.wording import dollars, duration, plural
 from playproof.results.leaderboard.statistics import MOST_RUNS_TO_SETTLE
-from playproof.results.leaderboard.tables import Board, Mean, Pair, Table, TableRow
+from playproof.results.leaderboard.tables import Board, Mean, Measure, Pair, Table, TableRow
 
 LEGEND = (
-    "Intervals are 95%. A rank counts the entrants that are clearly better; = marks one that the data cannot tell "
-    "from some other, and - one with too few runs to compare."
+    "Each interval holds the true mean at least 95 times in 100. A range of ranks leaves out only those that the data "
+    "rule out, and all the ranges of a table hold together as often."
 )
 
 
@@ -24,13 +24,19 @@ class Grid:
 
 
 def title(table: Table) -> str:
-    return f"{table.era.name}: {table.metric}, out of {table.out_of:g} (era {table.era.id})"
+    return f"{table.title}: {table.measure_name} ({table.unit})"
+
+
+def subtitle(table: Table) -> str:
+    return f"Era {table.era.id}{': ' if table.conditions else ''}{table.conditions}."
 
 
 def grids(table: Table, *, details: bool) -> Iterator[Grid]:
     """With `details`, also the pass rate of each check and the score of each mission."""
     names, cases = table.names, table.cases
-    yield _grid("", [_cells(table, row, len(cases)) for row in table.rows])
+    yield _grid("", [_cells(table, row) for row in table.ranked])
+    if table.unranked:
+        yield _grid("Not ranked", [_cells(table, row) for row in table.unranked])
     if table.pairs:
         pairs = [
             {
@@ -38,7 +44,7 @@ def grids(table: Table, *, details: bool) -> Iterator[Grid]:
                 "against": names[pair.second],
                 "difference": _with_interval(pair.difference, "+.1f"),
                 "on": f"{pair.difference.n} {'paired' if pair.paired else 'unpaired'}",
-                "verdict": _verdict(pair),
+                "verdict": _verdict(pair, table),
             }
             for pair in table.pairs
         ]
@@ -82,7 +88,7 @@ def absences(board: Board) -> Iterator[Grid]:
 def markdown(board: Board) -> str:
     blocks = ["# Leaderboard", LEGEND]
     for table in board.tables:
-        blocks.append(f"## {_escaped(title(table))}")
+        blocks += [f"## {_escaped(title(table))}", _escaped(f"{subtitle(table)} {table.finding}")]
         for grid in grids(table, details=True):
             blocks += _markdown(grid, "###")
     for grid in absences(board):
@@ -90,32 +96,41 @@ def markdown(board: Board) -> str:
     return "\n\n".join(blocks) + "\n"
 
 
-def _cells(table: Table, row: TableRow, cases: int) -> dict[str, str]:
-    mean = row.score.mean
+def _cells(table: Table, row: TableRow) -> dict[str, str]:
+    score = row.score
+    ceiling = f" (up to {row.score_max:.1f})" if score and row.score_max != score.mean else ""
     return {
-        "rank": _rank(row),
+        "rank": "" if row.lacks else row.ranks,
         "entrant": row.entrant.name,
+        "n": str(score.n) if score else "",
+        "rating" if table.measure is Measure.VOTES else "mean": f"{score.mean:.1f}{ceiling}" if score else "",
+        "95% interval": _interval(score) if score else "",
         "proved": f"{row.requirements.proved} of {row.requirements.total}" if row.requirements else "",
         "incomplete": plural(row.incomplete, "run") if row.incomplete else "",
-        "n": str(row.score.n),
-        "mean": f"{mean:.1f}" + (f" (up to {row.score_max:.1f})" if row.score_max != mean else ""),
-        "95% interval": _interval(row.score),
-        "levels": f"{len(row.cases)} of {cases}" if cases > 1 else "",
-        "missing": f"{row.missing} (as zeros: {row.score_if_missing_were_zero:.1f})" if row.missing else "",
-        **{each.name: _with_interval(row.grades.get(each.id), count=True) for each in table.gradings},
+        "missing": _missing(row),
+        **{each.name: _with_interval(row.grades.get(each.id)) for each in table.gradings},
         "votes won": _with_interval(row.votes, ".0%", count=True),
         "cost": "" if row.seconds is None else dollars(row.cost),
         "time": "" if row.seconds is None else duration(row.seconds),
+        "lacks": row.lacks,
     }
+
+
+def _missing(row: TableRow) -> str:
+    if row.score_if_missing_were_zero is None:
+        return str(row.missing or "")
+    return f"{row.missing} (as zeros: {row.score_if_missing_were_zero:.1f})"
 
 
 def _grid(name: str, rows: list[dict[str, str]]) -> Grid:
     """A grid without the columns that are empty."""
-    headings = [heading for heading in rows[0] if any(row[heading] for row in rows)]
+    headings = [heading for heading in next(iter(rows), ()) if any(row[heading] for row in rows)]
     return Grid(name, headings, [[row[heading] for heading in headings] for row in rows])
 
 
 def _markdown(grid: Grid, level: str) -> list[str]:
+    if not grid.rows:
+        return []
     lines = [map(_escaped, grid.headings), ["---"] * len(grid.headings), *(map(_escaped, row) for row in grid.rows)]
     table = "\n".join(f"| {' | '.join(line)} |" for line in lines)
     return [f"{level} {grid.title}", table] if grid.title else [table]
@@ -126,10 +141,7 @@ def _escaped(text: str) -> str:
 
 
 def _interval(mean: Mean, form: str = ".1f") -> str:
-    """Runs that all agree give no measure of how far the next may differ, so that is said outright."""
-    if mean.low is None or mean.high is None:
-        return ""
-    return "no spread" if mean.low == mean.high else f"{mean.low:{form}} to {mean.high:{form}}"
+    return "" if mean.low is None or mean.high is None else f"{mean.low:{form}} to {mean.high:{form}}"
 
 
 def _with_interval(mean: Mean | None, form: str = ".1f", *, count: bool = False) -> str:
@@ -139,17 +151,13 @@ def _with_interval(mean: Mean | None, form: str = ".1f", *, count: bool = False)
     return f"{mean.mean:{form}}" + (f" ({notes})" if notes else "")
 
 
-def _rank(row: TableRow) -> str:
-    if row.rank is None:
-        return "-"
-    return f"{row.rank}=" if row.tied else str(row.rank)
-
-
-def _verdict(pair: Pair) -> str:
+def _verdict(pair: Pair, table: Table) -> str:
     if pair.verdict == "better":
         return "better"
+    if table.measure is Measure.VOTES:
+        return "tie: more votes, on more builds, may settle it"
     if pair.difference.low is None:
-        return "too few runs to tell: run both on 3 seeds"
+        return "too few runs to tell"
     if pair.more_runs:
         return f"tie: about {plural(pair.more_runs, 'more run')} each should settle it"
     if pair.difference.mean == 0:

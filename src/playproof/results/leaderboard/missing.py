@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pydantic import JsonValue
 
 from playproof.errors import UsageError
-from playproof.results.leaderboard.samples import Eras, key_of, measures_of
+from playproof.results.leaderboard.samples import Eras, key_of
 from playproof.results.leaderboard.tables import Unscored
 from playproof.runs.listing import Stored
 from playproof.runs.records import RunStatus
@@ -61,8 +61,7 @@ def count_missing(runs: Sequence[Stored], eras: Eras) -> Absences:
         if like and (score := like.scores[-1]).about is None:
             entrant = score.entrant.id
             case = score.case if same_level or not score.case else str(stored.run.header.settings.get("level"))
-            for measure in measures_of(like, score):
-                eras[key_of(measure)][entrant].missing.append(case)
+            eras[key_of(score)][entrant].missing.append(case)
         found.missing.append(Unscored(run=stored.name, status=ending.status, detail=ending.detail, entrant=entrant))
     return found
 

@@ -4,11 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from statistics import fmean
 
 from playproof.kinds import kind_of
-from playproof.results.leaderboard.statistics import Case, Cells, Estimate, estimate
+from playproof.results.leaderboard.statistics import Case, Cells, Estimate, difference, estimate, paired_difference
 from playproof.runs.listing import Stored
-from playproof.runs.records import Conditions, Score
+from playproof.runs.records import Conditions, Header, Score
 
 Key = tuple[str, str]
 """A metric and an era's id."""
@@ -20,8 +21,11 @@ REQUIREMENTS = "requirements"
 class Sample:
     """One entrant's scores in one era, by the name of the run that was measured."""
 
+    header: Header
+    """That of one of its runs."""
     scores: dict[str, Score] = field(default_factory=dict)
-    grades: defaultdict[Key, "Sample"] = field(default_factory=lambda: defaultdict(Sample))
+    grades: dict[Key, "Sample"] = field(default_factory=dict)
+    """The other measures of those runs: what they proved, and their grades."""
     missing: list[Case] = field(default_factory=list)
 
     @property
@@ -32,9 +36,9 @@ class Sample:
     def entrant(self) -> Conditions:
         return self.latest.entrant
 
-    @property
-    def incomplete(self) -> int:
-        return sum(score.incomplete for score in self.counted)
+    @cached_property
+    def cases(self) -> set[Case]:
+        return {score.case for score in self.scores.values()}
 
     @cached_property
     def counted(self) -> list[Score]:
@@ -48,11 +52,24 @@ class Sample:
         cells = defaultdict(list)
         for score in self.counted:
             cells[score.case, score.seed].append(score.value)
-        return dict(cells)
+        return {cell: fmean(values) for cell, values in cells.items()}
 
     @cached_property
     def estimate(self) -> Estimate:
-        return estimate((score.case, score.value) for score in self.counted)
+        return estimate(((score.case, score.value) for score in self.counted), 0, self.latest.out_of)
+
+    def less(self, other: "Sample") -> Estimate:
+        """How much more this entrant scored than another that played the same cases."""
+        if len(self.cells) == len(self.counted) == len(other.counted) and (
+            paired := paired_difference(self.cells, other.cells, self.latest.out_of)
+        ):
+            return paired
+        return difference(self.estimate, other.estimate)
+
+    def add_grade(self, name: str, grade: Score) -> None:
+        if (key := key_of(grade)) not in self.grades:
+            self.grades[key] = Sample(self.header)
+        self.grades[key].scores[name] = grade
 
 
 Eras = dict[Key, dict[str, Sample]]
@@ -61,43 +78,42 @@ Eras = dict[Key, dict[str, Sample]]
 
 def sort_scores(runs: Sequence[Stored]) -> Eras:
     """A grade of a build goes to that build's row. Only if the build is not here does it stand alone."""
-    eras: Eras = defaultdict(lambda: defaultdict(Sample))
+    eras: Eras = defaultdict(dict)
     places: defaultdict[str, list[tuple[str, Score, Sample]]] = defaultdict(list)
     grades = []
+
+    def add(stored: Stored, score: Score) -> Sample:
+        samples, id = eras[key_of(score)], score.entrant.id
+        if id not in samples:
+            samples[id] = Sample(stored.run.header)
+        samples[id].scores[stored.name] = score
+        return samples[id]
+
     for stored in runs:
         for score in stored.standing_scores():
             if score.about:
                 grades.append((stored, score))
                 continue
-            for measure in measures_of(stored, score):
-                sample = eras[key_of(measure)][score.entrant.id]
-                sample.scores[stored.name] = measure
-                places[stored.run.id].append((stored.name, measure, sample))
+            sample = add(stored, score)
+            places[stored.run.id].append((stored.name, score, sample))
+            if proved := _proved(stored, score):
+                sample.add_grade(stored.name, proved)
     for stored, grade in _latest(grades):
         for name, score, sample in places.get(grade.about or "", ()):
-            sample.grades[key_of(grade)].scores[name] = grade.model_copy(update={"seed": score.seed})
+            sample.add_grade(name, grade.model_copy(update={"seed": score.seed}))
         if grade.about not in places:
-            eras[key_of(grade)][grade.entrant.id].scores[stored.name] = grade
-    return {key: dict(samples) for key, samples in eras.items()}
+            add(stored, grade)
+    return dict(eras)
 
 
-def measures_of(stored: Stored, score: Score) -> list[Score]:
-    """A score, and for a build what was proved. Checked games are not ranked on that, since their lists differ."""
+def _proved(stored: Stored, score: Score) -> Score | None:
+    """What a build proved. Checked games are not ranked on that, since their lists differ."""
     count = score.requirements
     if not count or not kind_of(stored.run).ranks_proofs:
-        return [score]
+        return None
     proved, holding = (100 * each / count.total for each in (count.proved, count.proved + count.unconfirmed))
-    return [
-        score.model_copy(
-            update={
-                "metric": REQUIREMENTS,
-                "value": proved,
-                "value_max": holding if _was_tried(stored) else 100.0,
-                "parts": {},
-            }
-        ),
-        score,
-    ]
+    most = holding if _was_tried(stored) else 100.0
+    return score.model_copy(update={"metric": REQUIREMENTS, "value": proved, "value_max": most, "parts": {}})
 
 
 def _was_tried(build: Stored) -> bool:

@@ -1,129 +1,151 @@
-"""Means, rates and differences with their 95% intervals: Student's t for scores, and Wilson's for rates."""
+"""Means and differences with intervals that assume nothing of scores but the ends of their scale.
+
+The bound is Gaffke's, as Learned-Miller and Thomas describe it (arXiv:1905.06208). One more run is imagined, at the
+bottom of the scale for the lower bound and at the top for the upper. All the runs are given weights at random, and the
+bound is a quantile of the weighted mean. For scores at the two ends alone, that is Clopper and Pearson's interval.
+"""
 
 import math
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
-from statistics import NormalDist, fmean
+from functools import lru_cache
+from statistics import NormalDist
 
-# The upper quantile of a two-sided 95% interval.
-UPPER = 0.975
+import numpy as np
+from numpy.typing import NDArray
+
+# The chance that an interval misses the truth, and the chance that a table has any false winner.
+RISK = 0.05
 # More runs "settle" a pair when they have this chance of separating it, if the difference seen so far is real.
 POWER = 0.8
 MOST_RUNS_TO_SETTLE = 1000
 # Scores are stored to a tenth, so any smaller difference is rounding in our own sums.
 NEGLIGIBLE = 1e-9
+# Pairing takes out what the seeds have in common, and doubles the scale. With fewer pairs it loses more than it gains.
+FEWEST_PAIRED = 40
 
 Case = str | None
-Cells = Mapping[tuple[Case, int], Sequence[float]]
-"""An entrant's scores, by case and seed."""
+Cells = Mapping[tuple[Case, int], float]
+"""An entrant's mean score on each case and seed."""
+Quantiles = NDArray[np.float64]
+"""A distribution, as its value at each of `NORMAL_SCORES`."""
+
+NORMAL_SCORES = np.linspace(-6, 6, 121)
+_CHANCES = np.array([NormalDist().cdf(score) for score in NORMAL_SCORES])
+_MASSES = np.exp(-(NORMAL_SCORES**2) / 2) / np.exp(-(NORMAL_SCORES**2) / 2).sum()
+_TILTS = np.concatenate([-np.geomspace(30, 0.003, 60), np.geomspace(0.003, 30, 60)])
 
 
 @dataclass(frozen=True, slots=True)
 class Estimate:
-    """A mean, with what is known of its uncertainty."""
+    """A mean or a difference, and the two distributions whose quantiles bound it, which are worked out when asked."""
 
     n: int
     mean: float
-    variance: float = 0.0
-    """Of the mean."""
-    freedom: float = 0.0
-    """Degrees of freedom. With none there is no interval."""
+    standard_error: float
+    lower: Callable[[], Quantiles]
+    upper: Callable[[], Quantiles]
+    paired: bool = False
 
-    @property
-    def margin(self) -> float | None:
-        return _t(UPPER, round(self.freedom, 2)) * math.sqrt(self.variance) if self.freedom else None
+    def low(self, risk: float = RISK) -> float:
+        return min(self.mean, float(np.interp(-_normal_score(risk), NORMAL_SCORES, self.lower())))
 
-    @property
-    def excludes_zero(self) -> bool:
-        return (margin := self.margin) is not None and abs(self.mean) > margin + NEGLIGIBLE
+    def high(self, risk: float = RISK) -> float:
+        return max(self.mean, float(np.interp(_normal_score(risk), NORMAL_SCORES, self.upper())))
 
-
-@dataclass(frozen=True, slots=True)
-class Difference:
-    """How much more one entrant scored than another."""
-
-    estimate: Estimate
-    paired: bool
+    def is_above_zero(self, risk: float) -> bool:
+        # The first test is cheap, and no bound lies within one standard error of its mean.
+        return self.mean > self.standard_error + NEGLIGIBLE and self.low(risk) > NEGLIGIBLE
 
 
-def estimate(values: Iterable[tuple[Case, float]]) -> Estimate:
-    """Each case weighs the same, however often it was played.
-
-    That one mission is harder than another is not noise, so the interval comes from the spread within each case.
-    Where a case was played only once that cannot be seen, and the cases themselves are taken as the sample.
-    """
+def estimate(scores: Iterable[tuple[Case, float]], least: float, most: float) -> Estimate:
+    """Each case weighs the same, and counts as having as many runs as the one that was played least."""
     by_case: defaultdict[Case, list[float]] = defaultdict(list)
-    for case, value in values:
+    for case, value in scores:
         by_case[case].append(value)
-    cases = [_of_sample(sample) for sample in by_case.values()]
-    if len(cases) == 1:
-        return cases[0]
-    n = sum(case.n for case in cases)
-    if any(case.n == 1 for case in cases):
-        across = _of_sample([case.mean for case in cases])
-        return Estimate(n, across.mean, across.variance, across.freedom)
-    return _weighted(n, cases, [1 / len(cases)] * len(cases))
+    fewest = min(map(len, by_case.values()))
+    weights: defaultdict[float, float] = defaultdict(float)
+    for values in by_case.values():
+        for value, count in Counter(values).items():
+            weights[value] += count * fewest / len(values)
+    total, runs = fewest * len(by_case), tuple(sorted(weights.items()))
+    mean = math.fsum(value * weight for value, weight in runs) / total
+    return Estimate(
+        n=sum(map(len, by_case.values())),
+        mean=mean,
+        standard_error=math.sqrt(sum(weight * (value - mean) ** 2 for value, weight in runs)) / total,
+        lower=lambda: _weighted_mean((*runs, (least, 1))),
+        upper=lambda: _weighted_mean((*runs, (most, 1))),
+    )
 
 
-def difference(first: Cells, second: Cells) -> Difference | None:
-    """First less second, on the cases that both played: paired, unless that would leave out most of the seeds."""
-    cases = {case for case, _ in first} & {case for case, _ in second}
-    if not cases:
+def normal_estimate(n: int, mean: float, standard_error: float) -> Estimate:
+    quantiles = mean + standard_error * NORMAL_SCORES
+    return Estimate(n, mean, standard_error, lambda: quantiles, lambda: quantiles)
+
+
+def paired_difference(first: Cells, second: Cells, out_of: float) -> Estimate | None:
+    """First less second, seed by seed. None unless they played many cases and seeds, and the same ones."""
+    if len(first) < FEWEST_PAIRED or first.keys() != second.keys():
         return None
-    shared = [cell for cell in first if cell in second]
-    sides = [
-        [(cell[0], value) for cell in side if cell[0] in cases for value in side[cell]] for side in (first, second)
-    ]
-    fewest = min(sum(case in cases for case, _ in side) for side in (first, second))
-    if 2 * len(shared) >= fewest and (len(shared) > 1 or min(map(len, sides)) == 1):
-        return Difference(estimate((cell[0], fmean(first[cell]) - fmean(second[cell])) for cell in shared), True)
-    both = [estimate(side) for side in sides]
-    return Difference(_weighted(min(side.n for side in both), both, [1, -1]), False)
+    gap = estimate(((cell[0], value - second[cell]) for cell, value in first.items()), -out_of, out_of)
+    return Estimate(gap.n, gap.mean, gap.standard_error, gap.lower, gap.upper, paired=True)
 
 
-def runs_to_settle(gap: Estimate) -> int | None:
-    """How many more runs each of two entrants needs. None if there is no telling, or if it is too many."""
-    if not gap.freedom or abs(gap.mean) < NEGLIGIBLE:
+def difference(first: Estimate, second: Estimate) -> Estimate:
+    """First less second, as independent samples. For scores at the two ends alone, this is Fisher's exact test."""
+    return Estimate(
+        n=min(first.n, second.n),
+        mean=first.mean - second.mean,
+        standard_error=math.hypot(first.standard_error, second.standard_error),
+        lower=lambda: _less(first.lower(), second.upper()),
+        upper=lambda: _less(first.upper(), second.lower()),
+    )
+
+
+def runs_to_settle(gap: Estimate, risk: float, out_of: float) -> int | None:
+    """About how many more runs each of two entrants needs. None if there is no gap, or if it is too many.
+
+    A margin has a part for the spread, which falls as the root of n, and one for the imagined run, which falls as n.
+    """
+    if gap.mean < NEGLIGIBLE:
         return None
-    spread = gap.variance * gap.n / gap.mean**2
-    fewest = spread * (NormalDist().inv_cdf(UPPER) + NormalDist().inv_cdf(POWER)) ** 2
-    if fewest > gap.n + MOST_RUNS_TO_SETTLE:
-        return None
-    for n in range(max(gap.n + 1, int(fewest)), gap.n + MOST_RUNS_TO_SETTLE + 1):
-        freedom = round((gap.freedom + 1) * n / gap.n - 1, 2)
-        if n >= spread * (_t(UPPER, freedom) + _t(POWER, freedom)) ** 2:
-            return n - gap.n
-    return None
+    spread = (_normal_score(risk) + NormalDist().inv_cdf(POWER)) * gap.standard_error * math.sqrt(gap.n)
+    imagined = math.log(2 / risk) * out_of
+    root = (spread + math.sqrt(spread**2 + 4 * gap.mean * imagined)) / (2 * gap.mean)
+    more = max(1, math.ceil(root**2) - gap.n)
+    return more if more <= MOST_RUNS_TO_SETTLE else None
 
 
-def wilson(earned: float, n: int) -> tuple[float, float]:
-    """The interval of a rate, from 0 to 1."""
-    z2 = NormalDist().inv_cdf(UPPER) ** 2
-    middle = (earned + z2 / 2) / (n + z2)
-    margin = math.sqrt(z2 * (max(earned * (n - earned), 0) / n + z2 / 4)) / (n + z2)
-    return max(middle - margin, 0.0), min(middle + margin, 1.0)
+@lru_cache
+def _normal_score(risk: float) -> float:
+    return NormalDist().inv_cdf(1 - risk / 2)
 
 
-def _of_sample(sample: Sequence[float]) -> Estimate:
-    n, mean = len(sample), fmean(sample)
-    return Estimate(n, mean, math.fsum((value - mean) ** 2 for value in sample) / max(n - 1, 1) / n, n - 1)
+@lru_cache(maxsize=4096)
+def _weighted_mean(runs: Sequence[tuple[float, float]]) -> Quantiles:
+    """The mean of (value, count) pairs under Dirichlet weights, by Barndorff-Nielsen's saddlepoint formula.
+
+    Each tilt of the weights towards one end gives a mean, and that mean's normal score, with no equation to solve.
+    """
+    values, counts = np.array(runs).T
+    least, span, total = values.min(), np.ptp(values), counts.sum()
+    if span < NEGLIGIBLE:
+        return np.full_like(NORMAL_SCORES, least)
+    shares = (values - least) / span
+    tilted = 1 / (np.outer(np.exp(-_TILTS), shares) + (1 - shares))
+    tilted *= total / (tilted @ counts)[:, None]
+    deviance = np.sign(_TILTS) * np.sqrt(-2 * np.log(tilted) @ counts)
+    curvature = np.sqrt((tilted - 1) ** 2 @ counts)
+    scores = deviance + np.log(curvature / np.abs(deviance)) / deviance
+    return np.asarray(np.interp(NORMAL_SCORES, scores, tilted @ (counts * values) / total))
 
 
-def _weighted(n: int, parts: Sequence[Estimate], weights: Sequence[float]) -> Estimate:
-    """A sum of independent means, with Welch and Satterthwaite's degrees of freedom."""
-    mean = math.fsum(weight * part.mean for weight, part in zip(weights, parts, strict=True))
-    if not all(part.freedom for part in parts):
-        return Estimate(n, mean)
-    shares = [weight**2 * part.variance for weight, part in zip(weights, parts, strict=True)]
-    doubt = sum(share**2 / part.freedom for share, part in zip(shares, parts, strict=True))
-    return Estimate(n, mean, sum(shares), sum(shares) ** 2 / doubt if doubt else sum(part.freedom for part in parts))
-
-
-@cache
-def _t(quantile: float, freedom: float) -> float:
-    # `scipy.stats` takes several times as long to import.
-    from scipy.special import stdtrit
-
-    return float(stdtrit(freedom, quantile))
+def _less(first: Quantiles, second: Quantiles) -> Quantiles:
+    """The difference of two independent quantities."""
+    gaps = first - second[::-1]
+    if min(np.ptp(first), np.ptp(second)) < NEGLIGIBLE:
+        return gaps
+    chances = np.interp(np.add.outer(gaps, second), first, _CHANCES) @ _MASSES
+    return np.asarray(np.interp(_CHANCES, chances, gaps))
