@@ -8,15 +8,21 @@ from urllib.parse import unquote, urlsplit
 
 from playwright.sync_api import BrowserContext, ConsoleMessage, Error, Frame, Page, Request, Response, Route, WebSocket
 
+from playproof.browser.console import Console, call_text, first_own, stack_text
+from playproof.browser.dev_server import ask_server, compile_error, tells_of_new_code
 from playproof.browser.game import Game
 from playproof.browser.kinds import CODE, DATA, MEDIA
 from playproof.browser.libraries import CDN_URL, EXACT_URL, THREE_TEXTURE, LibraryCache, LibraryFile, NoSuchLibraryFile
 from playproof.browser.server import GAME_HOST, site_path
+from playproof.browser.source_maps import SourceMaps
 from playproof.errors import HarnessError
 
 MOST_KEPT = 50
 MOST_CHARACTERS = 300
+LONGEST_HEADING = 2000
 BAD_HASH = re.compile(r"Failed to find a valid digest.*? for resource '([^']*)'")
+# Console messages that are about the play-tester's browser or the dev server, and not about the game.
+NOISE = re.compile(r"\[vite\] connect|GPU stall due to ReadPixels|software WebGL|Download the React DevTools")
 
 
 @dataclass
@@ -29,13 +35,15 @@ class MessageCounts:
     """The most that came while one page was open. A game is opened many times, and repeats itself each time."""
     on_this_page: int = 0
 
-    def add(self, message: str) -> None:
+    def add(self, message: str) -> str:
+        """Gives the message as it is kept."""
         self.count += 1
         self.on_this_page += 1
         self.times = max(self.times, self.on_this_page)
         message = " ".join(message.replace(f"http://{GAME_HOST}/", "").split())[:MOST_CHARACTERS]
         if message not in self.messages and len(self.messages) < MOST_KEPT:
             self.messages.append(message)
+        return message
 
     def __bool__(self) -> bool:
         return self.count > 0
@@ -63,6 +71,18 @@ class Log:
     blocked_scripts: MessageCounts = field(default_factory=MessageCounts)
     unparsed: MessageCounts = field(default_factory=MessageCounts)
     """Scripts that arrived, and could not be run at all."""
+    uncompiled: MessageCounts = field(default_factory=MessageCounts)
+    """Files that the game's dev server could not compile."""
+    in_full: dict[str, str] = field(default_factory=dict)
+    """The message of each error and each file not compiled, with its whole stack or its excerpt of the source."""
+    printed: Console = field(default_factory=Console)
+    """The console, at every level, since the game was last opened afresh."""
+    loads: int = 0
+    """How many times the page has loaded since then."""
+    asked: set[str] = field(default_factory=set)
+    """The paths in the site of all the files that were asked of the play-tester's own server."""
+    outdated: bool = False
+    """The dev server has told this page that the game's code has changed."""
 
 
 class Traffic:
@@ -81,6 +101,7 @@ class Traffic:
         self.fault: HarnessError | None = None
         self.in_flight: set[Request] = set()
         self.sources: list[Response] = []
+        self.source_maps = SourceMaps(self._read)
         self._page = page
         self._game = game
         self._alive = alive
@@ -88,6 +109,7 @@ class Traffic:
         self._reachable = reachable
         context.route(CDN_URL, self._serve_library)
         page.on("framenavigated", self._navigated)
+        page.on("domcontentloaded", self._loaded)
         page.on("request", self._requested)
         page.on("response", self._answered)
         page.on("requestfinished", lambda request: self.in_flight.discard(request))
@@ -107,6 +129,27 @@ class Traffic:
     def _navigated(self, frame: Frame) -> None:
         if frame == self._page.main_frame and frame.url == "about:blank":
             self.log.thrown.on_this_page = self.log.caught.on_this_page = 0
+            self.log.printed, self.log.loads, self.log.outdated = Console(), 0, False
+
+    def _loaded(self, page: Page) -> None:
+        if page.url != "about:blank":
+            self.log.loads += 1
+
+    def _read(self, url: str) -> bytes | None:
+        """A script or a source map of the game's own. Nothing is read that the page could not have asked for."""
+        game = self._game
+        if self._is_dev_server(url):
+            status, body = ask_server(url)
+            return body if status == 200 else None
+        if not game.folder or urlsplit(url).hostname != GAME_HOST:
+            return None
+        name = site_path(url) or "index.html"
+        copy = Game(game.keep_in, game.entry).source_of(name) if game.keep_in else None
+        return file.read_bytes() if (file := copy or game.source_of(name)) else None
+
+    def _is_dev_server(self, url: str) -> bool:
+        """Whether the address is on the server of a game that is served elsewhere."""
+        return not self._game.folder and urlsplit(url)[:2] == urlsplit(self._game.entry.lower())[:2]
 
     def _library(self, url: str) -> LibraryFile:
         """Gives signs of life while it downloads, or the wait would be taken for a game that has frozen."""
@@ -143,6 +186,9 @@ class Traffic:
         kind = request.resource_type
         if request.is_navigation_request() and request.frame == self._page.main_frame:
             self.in_flight.clear()  # The end of what the last page asked for may never be told.
+            self.source_maps.forget()
+        if request.url.startswith(f"http://{GAME_HOST}/"):
+            self.log.asked.add(site_path(request.url))
         if kind in ("document", "script", "stylesheet") or (kind != "media" and _is_remote_file(request.url)):
             self.in_flight.add(request)
 
@@ -150,7 +196,11 @@ class Traffic:
         kind = response.request.resource_type
         if kind == "fetch" and (not response.ok or "no-store" in response.headers.get("cache-control", "")):
             self.in_flight.discard(response.request)  # It finishes only if the game reads it.
-        if response.status >= 400 and not response.url.endswith("/favicon.ico"):
+        if response.status >= 500 and kind in ("document", "script") and self._is_dev_server(response.url):
+            error = compile_error(response.url, response.status, ask_server(response.url)[1].decode(errors="replace"))
+            self.log.unparsed.add(error.heading)
+            self._keep_in_full(self.log.uncompiled.add(error.heading), str(error))
+        elif response.status >= 400 and not response.url.endswith("/favicon.ico"):
             (self.log.missing_scripts if kind == "script" else self.log.missing).add(unquote(response.url))
             if self._game.folder and not _is_remote(response.url) and self._game.is_withheld(site_path(response.url)):
                 self.log.withheld.add(unquote(response.url))
@@ -167,19 +217,37 @@ class Traffic:
     def _socket_opened(self, socket: WebSocket) -> None:
         if not self._is_reachable(socket.url):
             self.log.blocked.add(socket.url)
+        elif not self._game.folder:
+            socket.on("framereceived", self._socket_said)
+
+    def _socket_said(self, message: str | bytes) -> None:
+        self.log.outdated |= tells_of_new_code(message)
 
     def _thrown(self, error: Error) -> None:
         # The lock's promise is refused for reasons that are the browser's, and a player sees nothing of it.
         if "pointer lock" in error.message.lower() or "exited the lock" in error.message:
             return
-        frames = [line.strip() for line in (error.stack or "").splitlines() if "://" in line and " at " in line]
-        message = " ".join([f"{error.name or 'Error'}: {error.message}", *frames[:1]])
-        self.log.thrown.add(message)
-        if (error.name == "SyntaxError" and not frames) or "module specifier" in error.message:
+        message = self._count_error(self.log.thrown, f"{error.name or 'Error'}: {error.message}", error.stack or "")
+        self.log.printed.add("uncaught", message)
+        if (error.name == "SyntaxError" and "://" not in (error.stack or "")) or "module specifier" in error.message:
             self.log.unparsed.add(message)
+
+    def _count_error(self, counts: MessageCounts, heading: str, stack: str) -> str:
+        """Gives its message, which says where it was thrown, and which line of the game led a library there."""
+        calls = self.source_maps.calls(stack)
+        places = dict.fromkeys(filter(None, [*calls[:1], first_own(calls)]))
+        message = counts.add(f"{heading} {', called '.join(map(call_text, places))}")
+        self._keep_in_full(message, stack_text(heading[:LONGEST_HEADING], calls))
+        return message
+
+    def _keep_in_full(self, message: str, whole: str) -> None:
+        if len(self.log.in_full) < MOST_KEPT:
+            self.log.in_full.setdefault(message, whole)
 
     def _printed(self, message: ConsoleMessage) -> None:
         text = message.text
+        heading = text.partition("\n    at ")[0]
+        self._keep_printed(message, heading)
         if refused := BAD_HASH.search(text):
             # The browser fetches a library ahead with its hash, before `integrity.js` has dropped that.
             if EXACT_URL.match(refused[1]) or not CDN_URL.match(refused[1]):
@@ -187,9 +255,18 @@ class Traffic:
         elif "Failed to load module script" in text:
             self.log.unparsed.add(text)
         elif any(f"{kind}Error: " in text for kind in ("Type", "Reference", "Range")) and "\n    at " in text:
-            (self.log.console if "Failed to fetch" in text else self.log.caught).add("\n".join(text.splitlines()[:2]))
+            self._count_error(self.log.console if "Failed to fetch" in text else self.log.caught, heading, text)
         elif message.type == "error" and not text.startswith(("Failed to load resource", "WebSocket connection")):
             self.log.console.add(text)
+
+    def _keep_printed(self, message: ConsoleMessage, heading: str) -> None:
+        """`heading` is its text without any stack, of which the line in the game's own code is enough here."""
+        if place := first_own(self.source_maps.calls(message.text)):
+            heading += f" {call_text(place)}"
+        elif heading.startswith("Failed to load resource"):
+            heading += f": {message.location['url'].removeprefix(f'http://{GAME_HOST}/')}"
+        if not NOISE.search(heading) and not heading.endswith("favicon.ico"):
+            self.log.printed.add(message.type, heading)
 
 
 def _is_remote(url: str) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,17 +10,21 @@ from mcp.server.mcpserver import Image
 
 from playproof.browser.game import locate_game
 from playproof.check.kind import check_games
+from playproof.check.page_log import PageLog, page_log
 from playproof.check.results import CheckRequest, Status
 from playproof.config.datafiles import validate
 from playproof.config.outputs import require_new
 from playproof.config.settings import Settings
 from playproof.errors import UsageError
+from playproof.runs.records import Event
 from playproof.runs.writer import write_whole
 from playproof.scenario.live import LiveSession, PlayedLines
 from playproof.scenario.notes import notes_beside, read_notes
 from playproof.scenario.parser import SUFFIX, parse_scenario, read_scenario
-from playproof.scenario.playback import GameSetup, PlaybackRequest
-from playproof.scenario.runner import play_all
+from playproof.scenario.playback import GameSetup, Playback, PlaybackRequest
+from playproof.scenario.runner import GameRunner, GameStoppedError
+from playproof.scenario.steps import VOCABULARY
+from playproof.scenario.worker import BrowserWorker
 from playproof.suites.scenarios import game_setup
 from playproof.suites.table import ALL_CHECK_IDS, SuiteName
 
@@ -31,10 +36,23 @@ MOST_PICTURES = 4
 MISTAKE = "If a line was your own mistake, write `try:` before it in the file."
 
 
+class Activity:
+    """What the tool that is running is doing just now, for a client that waits."""
+
+    text = ""
+
+    def event(self, event: Event, depth: int) -> None:
+        """The reply tells of what was found."""
+
+    def doing(self, text: str) -> None:
+        self.text = text
+
+
 class McpTools:
     """The tools of the MCP server, with the game and the level that are open."""
 
     def __init__(self, settings: Settings) -> None:
+        self.activity = Activity()
         self._settings = settings
         self._live: LiveSession | None = None
         self._episode: RecordedEpisode | None = None
@@ -47,17 +65,20 @@ class McpTools:
 
     def check_game(self, game: str, suite: SuiteName | None = None, seed: int = 0) -> Reply:
         """Plays a browser game (a folder, an HTML file or a URL) and says which checks pass, with the evidence of each
-        failure. The suite is chosen from the game's code unless given."""
+        failure, the console and each error's stack. The suite is chosen from the game's code unless given."""
         asked = {"game": game, "suite": suite, "seed": seed, "input": self._settings.input, "awkward": True}
-        [checked] = check_games([validate(asked, CheckRequest, "check_game")], self._settings, None)
+        [checked] = check_games([validate(asked, CheckRequest, "check_game")], self._settings, self.activity)
         result = checked.result
         lines = [each.summary() for each in result.checks] + [each.summary() for each in result.advisories]
+        lines += [line for log in checked.run.events(PageLog) for line in log.lines]
         telling = [each for each in result.checks if each.status is Status.FAIL or each.id == "renders"]
         pictures = ((checked.run.path / picture.path).read_bytes() for each in telling for picture in each.pictures)
         return _reply("\n".join([f"Score {result.score:g} of 100.", *lines, f"Report: {checked.report}"]), pictures)
 
     def open_game(self, game: str, seed: int = 0) -> Reply:
-        """Opens a game on a fresh page, to play step by step, and shows it. Open it again after changing its files."""
+        """Opens a game on a fresh page, to play step by step with play_game, and shows it. The game is a folder, an
+        HTML file or a dev server's URL. Stacks name the lines of the source wherever there are source maps, which a dev
+        server has, and a build has after `vite build --sourcemap`."""
         setup = self._setup(game)
         if self._live:
             self._live.close()
@@ -65,9 +86,19 @@ class McpTools:
         return _told(self._live.look())
 
     def play_game(self, steps: str) -> Reply:
-        """Plays steps in the open game, and shows what came of them. Its clock stands still between calls. Give an
-        expectation in the same call as its action."""
+        """Plays steps in the open game, and gives a picture, the words on the screen, the console since the last call,
+        and each new error with its stack. The game's clock stands still between calls. If you have changed the game's
+        code, the page reloads and all the steps so far are played again first, which shows whether a fix worked. To
+        begin afresh, call open_game.
+
+        Write one step a line, such as: start (gets through the menus) | click "Play" | press space | hold right 0.5s |
+        wait 1s | reload | expect text "You win" | expect number "Score" rose | wait until text "Game over" 20s. An
+        expectation is about what has happened since the last action began. Call scenario_help for all the others."""
         return _told(self._open().play(steps))
+
+    def scenario_help(self) -> str:
+        """Lists every step and expectation that play_game and run_scenario take. Read it before you write any."""
+        return VOCABULARY
 
     def save_scenario(self, path: str) -> str:
         """Writes all that has been played since open_game to a new .scenario file, which run_scenario and
@@ -91,9 +122,13 @@ class McpTools:
             read = read_scenario(Path(scenario).expanduser(), ALL_CHECK_IDS, setup.notes.controls)
         else:
             read = parse_scenario(scenario, "scenario", "The scenario", ALL_CHECK_IDS, controls=setup.notes.controls)
-        [played] = play_all(setup, [PlaybackRequest(read)])
+        try:
+            with GameRunner(setup, 1) as runner:
+                played, log = runner.run(partial(_play_logged, request=PlaybackRequest(read)))
+        except GameStoppedError as stop:
+            return [f"It fails. {stop}"]
         verdict = {True: "It passes.", False: "It fails.", None: "The play-tester could not tell."}[played.holds]
-        return _reply(f"{verdict} {played.detail}", (shot.jpeg for shot in played.shots))
+        return _reply("\n".join([f"{verdict} {played.detail}", *log.lines]), (shot.jpeg for shot in played.shots))
 
     def start_level(self, level: str, seed: int = 0, difficulty: str = "normal", observation: str = "2i") -> str:
         """Begins a mission of a shooter that is played through text (such as dam-road or bunker) or a map (such as
@@ -129,6 +164,12 @@ class McpTools:
     def _setup(self, game: str) -> GameSetup:
         found = locate_game(game)
         return game_setup(found, self._settings, notes=read_notes(notes_beside(found)))
+
+
+def _play_logged(worker: BrowserWorker, request: PlaybackRequest) -> tuple[Playback, PageLog]:
+    played = worker.play(request)
+    assert worker.performer
+    return played, page_log(worker.performer.player.tab, request.scenario.name)
 
 
 def _told(turn: PlayedLines) -> Reply:

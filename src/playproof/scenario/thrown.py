@@ -27,6 +27,13 @@ class Errors:
         self._told.update(messages)
         return "; ".join(messages[:MOST_QUOTED])
 
+    def uncompiled(self) -> Finding | None:
+        """Why no line can be played, if the dev server could not compile a file of the game."""
+        if not (uncompiled := self._tab.traffic.log.uncompiled):
+            return None
+        self._told.update(uncompiled.messages)
+        return Finding(False, str(uncompiled))
+
     def none_so_far(self) -> Finding:
         if messages := self._messages():
             return Finding(False, f"The game threw: {'; '.join(messages[:MOST_QUOTED])}.")
@@ -34,5 +41,5 @@ class Errors:
 
     def _messages(self) -> list[str]:
         log = self._tab.traffic.log
-        messages = (*log.thrown.messages, *log.caught.messages)
+        messages = (*log.uncompiled.messages, *log.thrown.messages, *log.caught.messages)
         return [each for each in messages if not any(allowed in each.casefold() for allowed in self._allowed)]
