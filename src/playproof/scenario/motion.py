@@ -6,7 +6,7 @@ from typing import Self
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from playproof.player.pictures import Mask, Pixels, changed, decode, edges
 
@@ -107,8 +107,10 @@ def patches(jpeg: bytes, differs: Mask, colour: str | None) -> Things:
     pixels, inside = decode(jpeg), ~edges(jpeg, EDGE_CONTRAST)
     if colour:
         return _things(pixels, inside & _has_colour(pixels, colour), differs, 0.2)
-    ground = cv2.medianBlur(np.ascontiguousarray(pixels[::8, ::8]), 25).repeat(8, axis=0).repeat(8, axis=1)
-    return _things(pixels, inside & (cv2.absdiff(pixels, ground).max(axis=2) > EDGE_CONTRAST), differs, 0.2)
+    ground = cv2.medianBlur(np.ascontiguousarray(pixels[::8, ::8]), 25)
+    ground = cv2.resize(ground, None, fx=8, fy=8, interpolation=cv2.INTER_NEAREST)
+    is_ground = _within(cv2.absdiff(pixels, ground), (0, 0, 0), (EDGE_CONTRAST,) * 3)
+    return _things(pixels, inside & ~is_ground, differs, 0.2)
 
 
 def _blobs(jpeg: bytes, differs: Mask, colour: str | None) -> Things:
@@ -119,12 +121,17 @@ def _blobs(jpeg: bytes, differs: Mask, colour: str | None) -> Things:
 
 
 def _things(pixels: Pixels, mask: Mask, differs: Mask, slack: float) -> Things:
-    count, labels, boxes, _ = cv2.connectedComponentsWithStats(mask.astype(np.uint8), connectivity=4)
-    flat, areas = labels.ravel().astype(np.intp), boxes[:, cv2.CC_STAT_AREA]
-    touched = np.bincount(flat[differs.ravel()], minlength=count) > 0
+    # Most of a picture is no thing, so all the work is done within the mask's box.
+    left, top, width, height = cv2.boundingRect(mask.view(np.uint8))
+    box = (slice(top, top + max(height, 1)), slice(left, left + max(width, 1)))
+    count, labels, boxes, _ = cv2.connectedComponentsWithStats(mask[box].astype(np.uint8), connectivity=4)
+    boxes[:, :2] += (left, top)
+    rows, columns = np.nonzero(mask[box])
+    flat, areas, shades = labels[rows, columns], boxes[:, cv2.CC_STAT_AREA], pixels[box][rows, columns]
+    touched = np.bincount(flat[differs[box][rows, columns]], minlength=count) > 0
     fit = [label for label in range(1, count) if SMALLEST <= areas[label] <= LARGEST]
     kept = sorted(fit, key=lambda label: (not touched[label], -areas[label]))[:MOST_THINGS]
-    sums = np.stack([np.bincount(flat, pixels[..., channel].ravel(), count) for channel in range(3)], axis=1)
+    sums = np.stack([np.bincount(flat, shades[:, channel], count) for channel in range(3)], axis=1)
     sizes = boxes[kept, 2:4].astype(float)
     # The middle of its box stays still when something passes in front of it, which its centre of mass would not.
     return Things(boxes[kept, :2] + sizes / 2, sizes, sums[kept] / areas[kept, None], slack)
@@ -133,9 +140,13 @@ def _things(pixels: Pixels, mask: Mask, differs: Mask, slack: float) -> Things:
 def _has_colour(pixels: Pixels, colour: str) -> Mask:
     if colour.startswith("#"):
         wanted = np.array(list(bytes.fromhex(colour[1:]))[::-1])
-        return np.asarray(abs(pixels.astype(int) - wanted).max(axis=2) <= SAME_COLOUR)
-    hue, saturation, value = cv2.split(cv2.cvtColor(pixels.astype(np.float32) / 255, cv2.COLOR_BGR2HSV))
-    hues, saturations, values = COLOURS[colour]
-    in_hue = ((hue >= hues[0]) & (hue <= hues[1])) | (hue - 360 >= hues[0])
-    in_shade = (saturation >= saturations[0]) & (value >= values[0]) & (saturation <= saturations[1])
-    return np.asarray(in_hue & in_shade & (value <= values[1]))
+        return _within(pixels, wanted - SAME_COLOUR, wanted + SAME_COLOUR)
+    # In bytes, a full turn of hue is 256. A range that begins below zero goes on at the top.
+    shades, turn = cv2.cvtColor(pixels, cv2.COLOR_BGR2HSV_FULL), (256, 0, 0)
+    lowest, highest = np.transpose(COLOURS[colour]) * (256 / 360, 255, 255)
+    return _within(shades, lowest, highest) | _within(shades, lowest + turn, highest + turn)
+
+
+def _within(image: cv2.typing.MatLike, lowest: ArrayLike, highest: ArrayLike) -> Mask:
+    """Where all three channels are within their bounds."""
+    return np.asarray(cv2.inRange(image, np.asarray(lowest, float), np.asarray(highest, float)) > 0)
