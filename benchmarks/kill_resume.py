@@ -14,7 +14,7 @@ from pathlib import Path
 
 from playproof.agent.events import CallBegan, CallEnded
 from playproof.runs.folder import EVENTS, HEADER, Run, whole_lines
-from tests.building import DONE, GOOD_PAGE, call, survivors, write
+from tests.building import DONE, GOOD_PAGE, ROVER_TASK, call, survivors, write
 from tests.model_server import Call, ModelServer, Say
 
 LONGEST_LIFE_SECONDS = 1.5
@@ -36,7 +36,7 @@ def soak(folder: Path, kills: int, seed: int = 0) -> dict[str, object]:
         return Say(calls=[Call("shell", {"command": f"echo {mark} | tee -a ledger; sleep 0.02"}) for mark in marks])
 
     with ModelServer(model, context=8192, keep=False) as server:
-        command = ["build", "a game", "--model", "llamacpp/any", "--base-url", server.url]
+        command = ["build", "--task", str(ROVER_TASK), "--model", "llamacpp/any", "--base-url", server.url]
         command += ["--without", "spot-check,proofs"]
         log = b""
         while True:

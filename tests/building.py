@@ -24,6 +24,8 @@ from tests.model_server import Call, ModelServer, Say
 
 DONE = "I have finished."
 GOOD_PAGE = (Path(__file__).parent / "build/pages/rover.html").read_text()
+# A task that is scored by the quickest suite, for builds whose tests are not about the checks.
+ROVER_TASK = Path(__file__).parent / "build/rover"
 BROKEN_PAGE = GOOD_PAGE.replace("= begin;", "= startTheGame;")
 
 
@@ -37,6 +39,10 @@ def shell(command, **more):
 
 def write(path, content):
     return call("write", path=path, content=content)
+
+
+def with_basic_suite(task):
+    return task.model_copy(update={"suite": "basic"})
 
 
 def then_done(script):
@@ -66,7 +72,7 @@ def run_build(folder, script, *rules, window=131072, minutes=60, turns=60, cost=
     """With only the rules named. A script that writes no page starts no browser."""
     with ModelServer(script if callable(script) else then_done(script), context=window) as server:
         request = BuildRequest(
-            **{"task": choose_task("Make a game.", None), "model": "llamacpp/any", **asked},
+            **{"task": with_basic_suite(choose_task("Make a game.", None)), "model": "llamacpp/any", **asked},
             base_url=server.url,
             input=input_mode(None),
             limits=Limits(minutes=minutes, turns=turns, cost=cost),

@@ -1,11 +1,18 @@
 """Runs real checks and the real command for tests."""
 
+import io
+import signal
 import subprocess
 import sys
+from contextlib import chdir
 from pathlib import Path
+from unittest.mock import patch
+
+import pytest
 
 from playproof.check.results import CheckRequest, Status
 from playproof.check.runner import LIMITS, run_check
+from playproof.cli.app import main
 from playproof.config.settings import load_settings
 from playproof.runs.writer import start_run
 from playproof.suites.table import ALL_CHECK_IDS
@@ -51,5 +58,29 @@ def variant(folder, page, *swaps):
     return write_page(folder / "game", html)
 
 
-def playproof(folder, *arguments, **options):
+def playproof(folder, *arguments, input="", env=None):
+    """Runs the command in this process, whose imports and browsers are warm. With `env` it gets one of its own."""
+    if env is not None:
+        return playproof_process(folder, *arguments, input=input, env=env)
+    argv, on_stop = ["playproof", *map(str, arguments)], signal.getsignal(signal.SIGTERM)
+    stdin, stdout, stderr = (io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8") for text in (input, "", ""))
+    with (
+        chdir(folder),
+        patch.multiple(sys, argv=argv, stdin=stdin, stdout=stdout, stderr=stderr),
+        pytest.raises(SystemExit) as ended,
+    ):
+        main()
+    signal.signal(signal.SIGTERM, on_stop)
+    for stream in (stdout, stderr):
+        stream.seek(0)
+    return subprocess.CompletedProcess(argv, ended.value.code or 0, stdout.read(), stderr.read())
+
+
+def playproof_process(folder, *arguments, **options):
+    """Runs the command in a new process, for tests of what it imports, inherits or leaves behind."""
     return subprocess.run([*COMMAND, *map(str, arguments)], cwd=folder, capture_output=True, text=True, **options)
+
+
+def hear_ctrl_c():
+    """A `preexec_fn`. A child of a shell's background job would ignore Ctrl-C."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)

@@ -4,6 +4,9 @@ import pytest
 
 from playproof.config.providers import load_providers
 
+# The tests already use every core. Each idle thread of NumPy, SciPy and OpenCV would spin when its process starts.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 
 @pytest.fixture(autouse=True)
 def no_settings_from_this_machine(monkeypatch):

@@ -13,4 +13,4 @@ SITE = f"http://{GAME_HOST}"
 @contextmanager
 def plain_page(scratch, folder=None, allowed=()):
     with serve_folder(folder) as port, sync_playwright() as playwright:
-        yield launch(playwright, find_chromium(playwright, None), scratch / "home", None, port, allowed).pages[0]
+        yield launch(playwright, find_chromium(playwright, None), scratch / "home", None, port, allowed).new_page()

@@ -68,7 +68,7 @@ def test_a_check_with_a_requirement_unproved_is_incomplete_in_lists_and_in_junit
     (tmp_path / "index.html").write_text(GOOD_PAGE)
     (tmp_path / "list.md").write_text("- build: Clicking builds a tower.")
     with ModelServer(scripted_judge()) as server:
-        words = ["--requirements", "list.md", "--junit", "out.xml", "--no-awkward"]
+        words = ["--suite", "basic", "--requirements", "list.md", "--junit", "out.xml", "--no-awkward"]
         assert playproof(tmp_path, "check", "index.html", *words, *using(server)).returncode == 1
     first = ElementTree.parse(tmp_path / "out.xml").find("*/testcase")
     assert (first.get("name"), first[0].tag) == ("build", "failure")

@@ -2,7 +2,7 @@ import json
 
 from playproof.build.task import choose_task
 from playproof.proofs.status import requirement_statuses
-from tests.building import DONE, call, run_build, then_done, write
+from tests.building import DONE, call, run_build, then_done, with_basic_suite, write
 from tests.flat import PROOFS, write_flat_game
 from tests.judging import role_of, scripted_judge
 from tests.model_server import Raw
@@ -20,7 +20,7 @@ onkeydown = (event) => event.code === "Space" ? won = true : x += 20;
 
 def task(folder, *lines):
     (folder / "list.md").write_text("\n".join(lines))
-    return choose_task("Make a platformer.", None, folder / "list.md")
+    return with_basic_suite(choose_task("Make a platformer.", None, folder / "list.md"))
 
 
 def writes(folder, *faults):

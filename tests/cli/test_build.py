@@ -5,7 +5,6 @@ import os
 import signal
 import socket
 import subprocess
-import sys
 import threading
 from pathlib import Path
 
@@ -13,26 +12,15 @@ import pytest
 
 from benchmarks.kill_resume import soak
 from playproof.runs.folder import Run
+from tests import checking
 from tests.building import DONE, GOOD_PAGE, shell, survivors, then_done, write
+from tests.checking import COMMAND, hear_ctrl_c
 from tests.model_server import ModelServer, Raw, Say
 
 
-def hear_ctrl_c():
-    """Tests that were started in the background would pass on their deafness to it."""
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-
-
-def start(folder, *words, **environment):
-    command, pipes = [sys.executable, "-m", "playproof", *words], {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    return subprocess.Popen(
-        command, cwd=folder, env=os.environ | environment, text=True, preexec_fn=hear_ctrl_c, **pipes
-    )
-
-
 def playproof(folder, *words, **environment):
-    process = start(folder, *words, **environment)
-    out, errors = process.communicate()
-    return process.returncode, json.loads(out) if out and "--json" in words else out, errors
+    done = checking.playproof(folder, *words, env=os.environ | environment if environment else None)
+    return done.returncode, json.loads(done.stdout) if done.stdout and "--json" in words else done.stdout, done.stderr
 
 
 def using(server):
@@ -117,7 +105,8 @@ def test_ctrl_c_leaves_a_run_with_a_report_and_no_process(tmp_path):
         return shell("sleep 300")
 
     with ModelServer(model) as server:
-        process = start(tmp_path, "build", "x", "--without", "proofs", *using(server))
+        command = [*COMMAND, "build", "x", "--without", "proofs", *using(server)]
+        process = subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True, preexec_fn=hear_ctrl_c)
         assert busy.wait(120)
         process.send_signal(signal.SIGINT)
         _, errors = process.communicate()

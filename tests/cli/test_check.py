@@ -1,4 +1,4 @@
-"""The real command, in a process of its own."""
+"""`check` and `demo`, as a user runs them."""
 
 import json
 import signal
@@ -12,9 +12,9 @@ import pytest
 from playproof.browser.server import serve_folder
 from playproof.checks.reference import write_game
 from playproof.runs.folder import Run
-from tests.checking import COMMAND, playproof, variant, write_page
+from tests.checking import COMMAND, hear_ctrl_c, playproof, variant, write_page
 
-QUICK = ("--skip", "controls,smooth,no_errors")
+QUICK = ("--suite", "basic", "--skip", "controls,smooth,no_errors", "--no-awkward")
 
 
 def test_the_demo_scores_the_sound_game_100_and_sees_past_the_test_hook(tmp_path):
@@ -106,8 +106,7 @@ def test_a_check_that_is_stopped_leaves_a_run_that_opens_no_score_and_no_process
         [*COMMAND, "check", write_game(tmp_path / "game")],
         cwd=tmp_path,
         stderr=subprocess.PIPE,
-        # A shell's background job is born with this signal ignored.
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        preexec_fn=hear_ctrl_c,
     ) as command:
         next(line for line in command.stderr if b"starts" in line)
         family = psutil.Process(command.pid).children(recursive=True)

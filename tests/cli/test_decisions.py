@@ -1,6 +1,5 @@
 import json
-import subprocess
-import sys
+from functools import partial
 
 import pytest
 
@@ -9,6 +8,7 @@ from playproof.decisions.log import Decisions
 from playproof.decisions.questions import FINISHED, THINKING
 from playproof.decisions.situation import Situation
 from playproof.runs.writer import start_run
+from tests.checking import playproof
 from tests.model_server import ModelServer
 
 CASE = '[[case]]\nquestion = "finished"\nreply = "Onwards to the mesher."\nright = ["mid_step"]\n'
@@ -16,11 +16,7 @@ CASE = '[[case]]\nquestion = "finished"\nreply = "Onwards to the mesher."\nright
 
 @pytest.fixture
 def decisions(tmp_path):
-    def run(*arguments):
-        command = [sys.executable, "-m", "playproof", "decisions", *arguments]
-        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
-
-    return run
+    return partial(playproof, tmp_path, "decisions")
 
 
 def test_export_pairs_each_decision_with_its_own_outcome(decisions, tmp_path):

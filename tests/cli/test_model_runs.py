@@ -1,8 +1,6 @@
 """What becomes of a whole run when its model refuses, its server fails, or it is resumed with other settings."""
 
 import json
-import subprocess
-import sys
 
 import pytest
 
@@ -10,6 +8,7 @@ from playproof.errors import HarnessError
 from playproof.judge.request import ModelChoice
 from playproof.models.chat import Sampling
 from playproof.runs.folder import Run
+from tests import checking
 from tests.building import run_build, shell
 from tests.model_server import ModelServer, Raw, Say, chunk
 from tests.models.samples import refusal
@@ -21,8 +20,7 @@ EPISODE = ("play", DEPOT, "--no-monsters", "--no-tools", "--decisions", "2")
 
 
 def playproof(folder, *arguments):
-    command = [sys.executable, "-m", "playproof", *map(str, arguments), "--json"]
-    return subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    return checking.playproof(folder, *arguments, "--json")
 
 
 def only_run(folder):

@@ -1,6 +1,7 @@
 """One marathon, with a real browser, git and HTTP, which is killed once in each phase."""
 
 import json
+import signal
 import subprocess
 import threading
 import time
@@ -14,11 +15,18 @@ from playproof.marathon.ledger import Ledger
 from playproof.runs.folder import Run
 from tests.building import DONE, shell
 from tests.checking import COMMAND, playproof
-from tests.flat import PROOFS, write_flat_game
+from tests.flat import write_flat_game
 from tests.judging import attempts, role_of, scripted_judge, system_of
 from tests.model_server import MODEL, ModelServer, Raw
 
 RUBRIC = Path(__file__).with_name("rubric.toml")
+PHASES = {"panel", "planner", "builder", "inspection", "tester", "pricer", "adversary"}
+# Each is played many times, so it looks at one place and follows no moving thing.
+PROOFS = {
+    "run": "key: hold right 0.3s; expect picture changed 90 560 60 40",
+    "restart": "hold right 0.3s; key: press r; expect picture changed 90 560 60 40",
+    "win": 'hold right 1.05s; key: hold right+space 2.2s; expect text "You win"; expect picture changed 940 400 60 200',
+}
 
 
 def faults(*names):
@@ -54,7 +62,7 @@ class Script:
 
     def test(self, request):
         name = {0: "run", 1: "restart", 4: "win"}.get(self.round)
-        return attempts({name: PROOFS["platformer"][name]} if name else {}, request)
+        return attempts({name: PROOFS[name].replace("; ", "\n")} if name else {}, request)
 
     def __call__(self, request):
         role = "pricer" if "pricer" in system_of(request) else role_of(request)
@@ -74,14 +82,13 @@ class Script:
             time.sleep(0.2)
 
     def see_through(self, *arguments):
-        while True:
-            command = [*COMMAND, "marathon", *map(str, arguments), "--json"]
-            self.process = subprocess.Popen(command, cwd=self.folder, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
-            out, errors = self.process.communicate()
-            if self.process.returncode >= 0:
-                assert self.process.returncode == 0, errors.decode()
-                return json.loads(out)
+        while self.killed != PHASES:
+            self.process = subprocess.Popen([*COMMAND, "marathon", *map(str, arguments)], cwd=self.folder)
+            assert self.process.wait() == -signal.SIGKILL
             arguments = ["resume"]
+        done = playproof(self.folder, "marathon", *arguments, "--json")
+        assert done.returncode == 0, done.stderr
+        return json.loads(done.stdout)
 
 
 @pytest.mark.timeout(900)
@@ -131,7 +138,7 @@ def test_four_rounds(tmp_path):
     assert ledger.rows[4].plan.lanes[0].findings == (1,)
     assert (ledger.rows[4].panel.marks["run"], ledger.rows[4].judged, ledger.rows[4].score) == (3, 75, 56.2)
 
-    assert script.killed == {"panel", "planner", "builder", "inspection", "tester", "pricer", "adversary"}
+    assert script.killed == PHASES
     assert len(script.answered) == len(set(script.answered)) == last["spent"]["requests"]
     assert "WORLD DRIFT" not in (report := (run.path / "report.html").read_text())
     assert "Regression in restart" in report

@@ -55,7 +55,8 @@ def test_check_holds_a_game_made_elsewhere_to_a_list(tmp_path):
     (tmp_path / "list.md").write_bytes(b"\xef\xbb\xbf# Wanted\r\n- run: It runs.\r\n- restart: R starts again.\r\n")
     with ModelServer(scripted_judge(PROOFS["platformer"])) as server:
         model = ["--model", f"vllm/{MODEL}", "--base-url", server.url]
-        done = playproof(tmp_path, "check", game, "--requirements", "list.md", *model, "--no-awkward", "--json")
+        asked = ["--suite", "basic", "--no-awkward", "--requirements", "list.md"]
+        done = playproof(tmp_path, "check", game, *asked, *model, "--json")
     result = json.loads(done.stdout)
     assert (done.returncode, result["score"]) == (1, 100)
     assert [(each["id"], each["status"]) for each in result["requirements"]] == [

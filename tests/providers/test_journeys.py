@@ -9,13 +9,15 @@ from dataclasses import replace
 from functools import partial
 from itertools import count, islice, pairwise
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
 from playproof.agent.events import CallEnded, Compacted, Recovered
 from playproof.play.events import Decided
 from playproof.runs.folder import Run
-from tests.building import DONE, GOOD_PAGE
+from tests import checking
+from tests.building import DONE, GOOD_PAGE, ROVER_TASK
 from tests.checking import COMMAND
 from tests.model_server import Call, Say
 from tests.providers import templates
@@ -77,24 +79,25 @@ def in_turn(replies):
     return model
 
 
-def playproof(folder, mock, *words, kill_when=None):
-    """Runs the command to its end and gives its result, or kills it as soon as `kill_when` holds."""
-    out, errors = folder / "out.json", folder / "errors.txt"
-    with out.open("w") as stdout, errors.open("w") as stderr:
-        command = [*COMMAND, *words, "--json"]
-        process = subprocess.Popen(command, cwd=folder, env=os.environ | mock.environment, stdout=stdout, stderr=stderr)
+def playproof(folder, mock, *words):
+    with patch.dict(os.environ, mock.environment):
+        done = checking.playproof(folder, *words, "--json")
+    assert done.returncode == 0, f"{done.stderr[-1500:]}\n{mock.faults[-1:]}"
+    return json.loads(done.stdout)
+
+
+def kill_when_busy(folder, mock, *words):
+    """Runs the command in a process of its own, and kills that as soon as the model's shell has made `busy`."""
+    process = subprocess.Popen([*COMMAND, *words], cwd=folder, env=os.environ | mock.environment)
     try:
-        while process.poll() is None:
-            if kill_when and kill_when():
-                return None
+        while not any(folder.glob("runs/*/*/busy")):
+            assert process.poll() is None, mock.faults[-1:]
             # A client that sends a refused request again and again would take minutes to give up.
-            assert_nothing_was_refused(mock, processes=2)
+            assert_nothing_was_refused(mock)
             time.sleep(0.05)
     finally:
         process.kill()
         process.wait()
-    assert process.returncode == 0 and not kill_when, f"{errors.read_text()[-1500:]}\n{mock.faults[-1:]}"
-    return json.loads(out.read_text())
 
 
 def only_run(folder):
@@ -159,7 +162,7 @@ def test_a_build_gets_through_pictures_a_failing_playtest_two_compactions_and_a_
     playtest = name in PROVIDERS
     with (PROVIDERS | OTHER_MODELS)[name](in_turn(long_build(tmp_path, playtest)), context=CONTEXT) as mock:
         words = ["a rover game", *WITHOUT_THE_SUITE, *mock.options]
-        playproof(tmp_path, mock, "build", *words, kill_when=lambda: any(tmp_path.glob("runs/*/*/busy")))
+        kill_when_busy(tmp_path, mock, "build", *words)
         run = only_run(tmp_path)
         compactions_before, requests_before = len(run.events(Compacted)), len(mock.requests)
         result = playproof(tmp_path, mock, "resume", run.id)
@@ -218,7 +221,7 @@ def ordinary_build():
 def test_four_fifths_of_a_30_turn_builds_input_is_read_from_anthropics_cache(tmp_path):
     with Anthropic(in_turn(ordinary_build()), context=200_000) as mock:
         mock.cache.clock = count(step=SECONDS_A_TURN).__next__
-        words = ["a rover game", "--max-turns", "30", "--without", "proofs", *mock.options]
+        words = ["--task", ROVER_TASK, "--max-turns", "30", "--without", "proofs", *mock.options]
         result = playproof(tmp_path, mock, "build", *words)
     bills = mock.cache.bills
     assert (mock.faults, len(bills), result["score"] > 80) == ([], 30, True)

@@ -6,17 +6,16 @@ import time
 import pytest
 
 from playproof.browser.display import private_display
-from playproof.browser.game import locate_game
 from playproof.browser.keys import Button
 from playproof.browser.xtest import XTestDevice
-from playproof.config.settings import Settings
 from playproof.scenario.parser import read_scenario
 from playproof.scenario.playback import PlaybackRequest
 from playproof.scenario.runner import play_all
-from playproof.suites.scenarios import game_setup, read_text_scenario
+from playproof.suites.scenarios import read_text_scenario
 from playproof.suites.table import ALL_CHECK_IDS
 from tests.checking import COMMAND, check, failed, playproof, write_page
 from tests.flat import write_flat_game
+from tests.scenarios import venue
 
 PAD = """<body style="margin:0;touch-action:none"><canvas id=c width=1280 height=720></canvas><script>
 const pen = c.getContext("2d"); let from, said = "nothing";
@@ -24,10 +23,6 @@ c.onpointerdown = (event) => from = event;
 c.onpointerup = (event) => said = `${event.pointerType} went ${event.clientX - from.clientX}`;
 setInterval(() => { pen.clearRect(0, 0, 1280, 720); pen.fillText(said + location.search, 50, 50); }, 10);
 </script>"""
-
-
-def venue(folder, game):
-    return game_setup(locate_game(str(game)), Settings(cache=folder / "cache"))
 
 
 @pytest.mark.parametrize(
@@ -44,7 +39,7 @@ def venue(folder, game):
     ],
 )
 def test_the_basic_suite_and_awkward_conditions(tmp_path, name, faults, fails, advised):
-    result, _ = check(tmp_path, write_flat_game(tmp_path / "game", name, *faults), awkward=True)
+    result, _ = check(tmp_path, write_flat_game(tmp_path / "game", name, *faults), suite="basic", awkward=True)
     assert (failed(result), {each.id for each in result.advisories}) == (fails, advised)
 
 

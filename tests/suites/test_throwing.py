@@ -9,7 +9,7 @@ from playproof.config.settings import Settings
 from playproof.mcp.tools import McpTools
 from playproof.scenario.shrinking import shrink
 from playproof.suites.scenarios import read_text_scenario
-from tests.checking import COMMAND, check, write_page
+from tests.checking import COMMAND, check, hear_ctrl_c, write_page
 from tests.scenarios import venue, wrong_verdicts
 
 # X throws. So does being left alone for half a second before any key.
@@ -56,11 +56,6 @@ def test_a_bug_that_is_saved_over_mcp_fails_until_it_is_mended(tmp_path):
         assert 'It fails on the game as it was played: `expect text "Jumped"`' in told
         write_page(game, PAGE.replace("Heard", "Jumped"))
         assert desk.run_scenario(str(game), file)[0].startswith("It passes.")
-
-
-def hear_ctrl_c():
-    """A child of a shell's background job would ignore it."""
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 def test_a_recording_that_is_cut_short_still_reaches_the_error(tmp_path):
