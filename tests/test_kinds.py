@@ -21,10 +21,6 @@ class Began(Event):
     id: str
 
 
-class Halted(Began):
-    TYPE = "toy.halted"
-
-
 def play_toy(error, settings, watcher, run=None):
     with TOY.open_run("toy", Record(), settings, watcher, run) as writer:
         if error:
@@ -39,7 +35,6 @@ TOY = RunKind(
     page=report.page,
     resume=lambda run, flags, settings, watcher: play_toy(None, settings, watcher, run),
     began=Began,
-    halted=Halted,
 )
 
 
@@ -49,12 +44,13 @@ TOY = RunKind(
 def test_a_new_kind_that_is_stopped_leaves_a_report_and_resumes(tmp_path, monkeypatch, error, status):
     monkeypatch.setitem(kinds.KINDS, "toy", f"{__name__}:TOY")
     settings = Settings(runs=tmp_path / "runs")
-    with pytest.raises(error):
+    with pytest.raises(error) as stopped:
         kinds.kind_named("toy").start(error(), settings, None)
     [run] = map(Run.open, settings.runs.iterdir())
+    assert stopped.value.__notes__ == [f"`playproof resume {run.id}` goes on from here."]
     assert (run.ending().status, (run.path / "report.html").is_file()) == (status, True)
     kinds.resume(run, Settings(), settings)
-    assert [entry.type for entry in run.entries()] == ["toy.began", "toy.halted", "run.ended", "toy.began", "run.ended"]
+    assert [entry.type for entry in run.entries()] == ["toy.began", "run.ended", "toy.began", "run.ended"]
     assert run.ending().status is RunStatus.FINISHED
 
 
