@@ -12,9 +12,10 @@ from gymnasium import spaces
 from playproof.config.datafiles import validate
 from playproof.play.catalogue import open_level
 from playproof.play.commands import LONGEST_LINE, guide, read_action
-from playproof.play.episode import VIEW_SIZE, Episode, Picture
+from playproof.play.doom.engine.doom import Picture
+from playproof.play.episode import VIEW_SIZE, Episode
 from playproof.play.events import Ending
-from playproof.play.observation.features import DEFAULT_PROFILE, ObservationFeature, Profile
+from playproof.play.observation.features import DEFAULT_PROFILE, Profile
 from playproof.play.request import EpisodeSetup
 
 # Many times the longest observation of any shipped level.
@@ -54,7 +55,7 @@ class PlayproofEnv(gymnasium.Env[Observation, str]):
         self.action_space = spaces.Text(LONGEST_LINE, min_length=0, charset=characters)
         picture = spaces.Box(0, 255, (VIEW_SIZE[1], VIEW_SIZE[0], 3), np.uint8)
         both: spaces.Space[Any] = spaces.Dict({"text": self._text, "picture": picture})
-        self.observation_space = both if ObservationFeature.PICTURE in self._profile else self._text
+        self.observation_space = both if self._profile.picture else self._text
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -95,7 +96,7 @@ class PlayproofEnv(gymnasium.Env[Observation, str]):
     def _observation(self) -> Observation:
         episode = self._playing()
         text = "".join(each if each in self._text.character_set else "?" for each in episode.observe()[:LONGEST_TEXT])
-        return {"text": text, "picture": episode.view().copy()} if ObservationFeature.PICTURE in self._profile else text
+        return {"text": text, "picture": episode.view().copy()} if self._profile.picture else text
 
     def _info(self) -> dict[str, Any]:
         episode = self._playing()

@@ -6,7 +6,7 @@ from playproof.play.catalogue import open_level
 from playproof.play.doom.missions.assignment import mission_score
 from playproof.play.doom.missions.compiler import compile_mission
 from playproof.play.doom.missions.library import SEASONS, source_of
-from playproof.play.rehearsal import rehearse
+from playproof.play.players.scripted import rehearse
 from playproof.play.request import EpisodeSetup
 from tests.playing import DEPOT, playing
 

@@ -5,42 +5,42 @@ import pytest
 
 from playproof.errors import UsageError
 from playproof.play.commands import offered
-from playproof.play.observation.features import STEPS, ObservationFeature, Profile
+from playproof.play.observation.features import FEATURES, STEPS, Profile
 from playproof.play.players import explorer, reading
 from tests.playing import playing
 
 # What is done first, and words that are then told only with the feature.
 TOLD = {
-    ObservationFeature.POSITION: ([], "Health 100"),
-    ObservationFeature.OBJECTIVE: ([], "Objective (open): Destroy the tank."),
-    ObservationFeature.THINGS: ([], "medikit"),
-    ObservationFeature.WAYS: ([], "shed door: "),
-    ObservationFeature.BRIEF: ([], "The exit is about"),
-    ObservationFeature.PANELS: ([], "no handle, panel p1 opens it"),
-    ObservationFeature.VEHICLES: ([], "truck"),
-    ObservationFeature.AUTO_PRESS: (["walk p1"], "Pressed p1"),
-    ObservationFeature.VISITED: (["use p1", "go w2"], "to yard, visited"),
-    ObservationFeature.UNEXPLORED: (["use p1", "go w2"], "office door"),
-    ObservationFeature.PADLOCKS: ([], "locked by a padlock, shoot it: t"),
-    ObservationFeature.HEIGHTS: ([], "down 192, no climbing back"),
-    ObservationFeature.DOORWAYS: (["walk w3"], "At the doorway, but not through it"),
-    ObservationFeature.INVENTORY: (["walk {drive}"], "Carrying: drive"),
-    ObservationFeature.KEYS: ([], "locked from this side, needs yellow keycard (not seen)"),
-    ObservationFeature.TARGETS: (["attack {padlock:}", "go w4"], "TARGET: attack it"),
-    ObservationFeature.GROUPS: ([], "2 further off"),
-    ObservationFeature.STOREYS: (["use p1", "go w2", "go {to gallery}"], "96 below you"),
-    ObservationFeature.FRIENDS: (["use p1", "go w2", "go {to gallery}"], "friend, do not shoot"),
-    ObservationFeature.HAZARDS: (["attack {padlock:}", "go w4", "attack {tank}"], "HAZARD: Poison gas"),
-    ObservationFeature.PLACES: ([], "Enter store: "),
-    ObservationFeature.DOOR_TIMES: (["use p1"], "It stays open for 10 s, and the route to it takes about 1 s"),
+    "position": ([], "Health 100"),
+    "objective": ([], "Objective (open): Destroy the tank."),
+    "things": ([], "medikit"),
+    "ways": ([], "shed door: "),
+    "brief": ([], "The exit is about"),
+    "panels": ([], "no handle, panel p1 opens it"),
+    "vehicles": ([], "truck"),
+    "auto_press": (["walk p1"], "Pressed p1"),
+    "visited": (["use p1", "go w2"], "to yard, visited"),
+    "unexplored": (["use p1", "go w2"], "office door"),
+    "padlocks": ([], "locked by a padlock, shoot it: t"),
+    "heights": ([], "down 192, no climbing back"),
+    "doorways": (["walk w3"], "At the doorway, but not through it"),
+    "inventory": (["walk {drive}"], "Carrying: drive"),
+    "keys": ([], "locked from this side, needs yellow keycard (not seen)"),
+    "targets": (["attack {padlock:}", "go w4"], "TARGET: attack it"),
+    "groups": ([], "2 further off"),
+    "storeys": (["use p1", "go w2", "go {to gallery}"], "96 below you"),
+    "friends": (["use p1", "go w2", "go {to gallery}"], "friend, do not shoot"),
+    "hazards": (["attack {padlock:}", "go w4", "attack {tank}"], "HAZARD: Poison gas"),
+    "places": ([], "Enter store: "),
+    "door_times": (["use p1"], "It stays open for 10 s, and the route to it takes about 1 s"),
 }
 TESTED_ALONE = {
-    ObservationFeature.STALLS,
-    ObservationFeature.GO,
-    ObservationFeature.STABLE_IDS,
-    ObservationFeature.NO_WINDOWS,
-    ObservationFeature.BUDGET,
-    ObservationFeature.PICTURE,
+    "stalls",
+    "go",
+    "stable_ids",
+    "no_windows",
+    "budget",
+    "picture",
 }
 
 
@@ -51,7 +51,7 @@ def text_after(commands, observation):
         return table.text
 
 
-@pytest.mark.parametrize("feature", [feature for feature in ObservationFeature if feature not in TESTED_ALONE])
+@pytest.mark.parametrize("feature", [feature for feature in FEATURES if feature not in TESTED_ALONE])
 def test_a_feature_tells_what_is_not_told_without_it(feature):
     commands, words = TOLD[feature]
     assert words in text_after(commands, "2i")

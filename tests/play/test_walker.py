@@ -4,7 +4,7 @@ import pytest
 
 from playproof.play.actions import Walk
 from playproof.play.catalogue import open_level
-from playproof.play.rehearsal import rehearse
+from playproof.play.players.scripted import rehearse
 from playproof.play.request import EpisodeSetup
 from tests.playing import playing
 

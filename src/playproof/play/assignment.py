@@ -85,6 +85,10 @@ class ObjectiveKind(StrEnum):
     PROTECT = "protect"
 
 
+# Leaving the level is what completes these. Every other objective is done before that.
+SETTLED_AT_EXIT = (ObjectiveKind.EXIT, ObjectiveKind.PROTECT)
+
+
 class ObjectiveState(StrEnum):
     OPEN = "open"
     DONE = "done"

@@ -11,7 +11,7 @@ from pydantic import ValidationError
 from playproof.config.datafiles import Strict
 from playproof.config.templates import Prompts
 from playproof.play.actions import Action, Apply, Approach, Attack, Draw, Go, Malformed, Ref, Use, Wait, Walk
-from playproof.play.observation.features import ObservationFeature, Profile
+from playproof.play.observation.features import Profile
 
 PROMPTS = Prompts("playproof.play")
 # Enough of a bad command for its writer to recognise it.
@@ -28,7 +28,7 @@ class Command(Strict):
     help: str
     arguments: dict[str, str]
     required: tuple[str, ...] = ()
-    needs: ObservationFeature | None = None
+    needs: str | None = None
 
 
 @cache
@@ -38,7 +38,7 @@ def every_command() -> dict[str, Command]:
 
 
 def offered(profile: Profile) -> dict[str, Command]:
-    return {verb: command for verb, command in every_command().items() if not command.needs or command.needs in profile}
+    return {verb: each for verb, each in every_command().items() if not each.needs or each.needs in profile.features}
 
 
 def forms(profile: Profile) -> str:
@@ -48,9 +48,7 @@ def forms(profile: Profile) -> str:
 def guide(profile: Profile, answer: Literal["tools", "text"] | None = None) -> str:
     """How to play. For a model of ours, `answer` adds how it must reply."""
     commands = offered(profile).values()
-    return PROMPTS.render(
-        "system", answer=answer, commands=commands, stable_ids=ObservationFeature.STABLE_IDS in profile
-    )
+    return PROMPTS.render("system", answer=answer, commands=commands, stable_ids=profile.stable_ids)
 
 
 def read_action(line: str, profile: Profile) -> Action:

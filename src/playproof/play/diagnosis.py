@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Self
@@ -73,7 +73,7 @@ class EpisodeDiagnosis:
             distance=round(sum(math.dist(*pair) for step in steps for leg in step.path for pair in pairwise(leg))),
             arrivals=len(arrivals),
             repeated_arrivals=repeated,
-            findings=(*_endings(steps, ended), *_ruts(steps, stays, repeated, len(arrivals)), *_retries(steps)),
+            findings=(*_endings(steps, ended), *_ruts(stays, repeated, len(arrivals)), *_retries(steps)),
         )
 
 
@@ -89,35 +89,24 @@ def _repeated(arrivals: Sequence[EpisodeStep]) -> tuple[int, ...]:
     return tuple(repeated)
 
 
-def _endings(steps: Sequence[EpisodeStep], ended: Ended | None) -> list[EpisodeFinding]:
+def _endings(steps: Sequence[EpisodeStep], ended: Ended | None) -> Iterator[EpisodeFinding]:
     if not ended or not steps or ended.ending is Ending.COMPLETED:
-        return []
-    last = steps[-1]
-    if ended.ending is not Ending.OUT_OF_DECISIONS:
-        return [EpisodeFinding(f"It ended in {last.state.area}. {ended.detail}", last.number)]
-    progress = max((step.number for step in steps if step.settled), default=0)
-    since = f"The last objective fell at decision {progress}." if progress else "No objective fell."
-    return [
-        EpisodeFinding(
-            f"The budget of {ended.decisions} ran out, in {last.state.area}. {since}", progress or last.number
-        )
-    ]
+        return
+    area, last = steps[-1].state.area, steps[-1].number
+    if ended.ending is Ending.OUT_OF_DECISIONS:
+        progress = max((step.number for step in steps if step.settled), default=0)
+        since = f"The last objective fell at decision {progress}." if progress else "No objective fell."
+        yield EpisodeFinding(f"The budget of {ended.decisions} ran out, in {area}. {since}", progress or last)
+    else:
+        yield EpisodeFinding(f"It ended in {area}. {ended.detail}", last)
 
 
-def _ruts(
-    steps: Sequence[EpisodeStep], stays: Sequence[AreaVisit], repeated: Sequence[int], arrivals: int
-) -> list[EpisodeFinding]:
-    found = []
-    if len(steps) >= LONG_EPISODE and stays[0].decisions >= TELLING_SHARE * len(steps):
-        longest = stays[0]
-        found.append(
-            EpisodeFinding(f"{longest.decisions} of {len(steps)} decisions were in {longest.area}.", longest.first)
-        )
+def _ruts(stays: Sequence[AreaVisit], repeated: Sequence[int], arrivals: int) -> Iterator[EpisodeFinding]:
+    decisions = sum(stay.decisions for stay in stays)
+    if decisions >= LONG_EPISODE and (longest := stays[0]).decisions >= TELLING_SHARE * decisions:
+        yield EpisodeFinding(f"{longest.decisions} of {decisions} decisions were in {longest.area}.", longest.first)
     if len(repeated) >= max(TELLING_REPEATS, TELLING_SHARE * arrivals):
-        found.append(
-            EpisodeFinding(f"{len(repeated)} of {arrivals} arrivals were at a spot reached before.", repeated[0])
-        )
-    return found
+        yield EpisodeFinding(f"{len(repeated)} of {arrivals} arrivals were at a spot reached before.", repeated[0])
 
 
 def _retries(steps: Sequence[EpisodeStep]) -> list[EpisodeFinding]:

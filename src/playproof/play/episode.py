@@ -6,15 +6,14 @@ from contextlib import ExitStack
 from itertools import pairwise
 from typing import Self
 
-import numpy as np
-from numpy.typing import NDArray
-
 from playproof.play.actions import Action, Malformed
 from playproof.play.assignment import Assignment
+from playproof.play.doom.engine.doom import Picture, start_engine
+from playproof.play.doom.level.level import read_level
 from playproof.play.doom.level.scene import TICS_PER_SECOND
 from playproof.play.doom.walker.game import DoomGame
 from playproof.play.events import Ending, EpisodeState, EpisodeStep
-from playproof.play.observation.features import ObservationFeature, Profile
+from playproof.play.observation.features import Profile
 from playproof.play.observation.outcomes import tell
 from playproof.play.observation.text import Observation
 from playproof.play.observation.viewpoint import PlaceNames, Viewpoint
@@ -26,7 +25,6 @@ FLAT_BUDGET = 150
 LONGEST_STRIDE = 128
 PATH_SPACING = 32
 GIVING_UP = {Ending.GAVE_UP: "The player gave up.", Ending.REFUSED: "The model refused to play on."}
-Picture = NDArray[np.uint8]
 
 
 class Episode:
@@ -44,9 +42,7 @@ class Episode:
         self.assignment = assignment
         self.seed = setup.seed
         self.profile = Profile.read(setup.observation)
-        self.budget = setup.decisions or (
-            assignment.budget() if ObservationFeature.BUDGET in self.profile else FLAT_BUDGET
-        )
+        self.budget = setup.decisions or (assignment.budget() if self.profile.budget else FLAT_BUDGET)
         self.decisions = 0
         self.ending: Ending | None = None
         self.detail = ""
@@ -54,18 +50,10 @@ class Episode:
         self._knows_map = player == PlayerName.REFERENCE
         self._last: EpisodeStep | None = None
         self._referee = assignment.referee()
+        files, level = assignment.engine_files, read_level(assignment.engine_files)
         with ExitStack() as starting:
-            self.game = starting.enter_context(
-                DoomGame(
-                    assignment.engine_files,
-                    seed=setup.seed,
-                    monsters=setup.monsters,
-                    kinds=assignment.level_text.kinds,
-                    auto_press=ObservationFeature.AUTO_PRESS in self.profile,
-                    resolution=view_size,
-                    on_frame=on_frame,
-                )
-            )
+            engine = starting.enter_context(start_engine(files, setup.seed, setup.monsters, view_size, on_frame))
+            self.game = DoomGame(engine, level, assignment.level_text.kinds, auto_press=self.profile.auto_press)
             self.names = PlaceNames.of(self.game, assignment.level_text)
             self._review()
             self._engine = starting.pop_all()
@@ -90,7 +78,7 @@ class Episode:
         else:
             done = self.game.perform(meant)
             self._review()
-            outcome, trail = done.result, self.game.trail
+            outcome, trail = done.result, self.game.world.body.trail
             told = tell(self._observation.view, action, done, self._observation.ids)
         self._last = EpisodeStep(
             number=self.decisions,
@@ -111,7 +99,7 @@ class Episode:
         return self.assignment.score(self.status, self.game_seconds)
 
     def view(self) -> Picture:
-        return self.game.picture()
+        return self.game.world.picture
 
     @property
     def game_seconds(self) -> float:
@@ -135,7 +123,7 @@ class Episode:
     def _judge(self) -> None:
         if self.status.completed:
             self.ending, self.detail = Ending.COMPLETED, "The level was completed."
-        elif self.game.dead:
+        elif self.game.world.engine.dead:
             self.ending, self.detail = Ending.DIED, self.status.failure or "The player died."
         elif self.status.failure:
             self.ending, self.detail = Ending.FAILED, self.status.failure

@@ -13,6 +13,8 @@ from playproof.lifecycle.kind import RunKind
 from playproof.lifecycle.models import RunModels
 from playproof.lifecycle.replaying import CannotReplayError, NewScore, add_score
 from playproof.models.chat import Sampling
+from playproof.models.client import Client
+from playproof.models.recording import ModelReplied, RecordedModel
 from playproof.pages.page import REPORT
 from playproof.play import export, report
 from playproof.play.assignment import Assignment, Difficulty
@@ -21,9 +23,12 @@ from playproof.play.cost_cap import current_cap
 from playproof.play.doom.engine.definitions import NoEngineError, engine_folder
 from playproof.play.doom.missions.library import is_mission, source_of
 from playproof.play.episode import Episode
-from playproof.play.events import CapSet
-from playproof.play.observation.features import DEFAULT_PROFILE, ObservationFeature, Profile
-from playproof.play.players.choice import make_player
+from playproof.play.events import CapSet, Decided
+from playproof.play.observation.features import DEFAULT_PROFILE, Profile
+from playproof.play.player import Player
+from playproof.play.players.human import HumanPlayer
+from playproof.play.players.model import CHANNEL, ModelPlayer
+from playproof.play.players.scripted import scripted
 from playproof.play.recording import DivergedError, RecordedEpisode, reenact
 from playproof.play.request import KIND, PlayerName, PlayRequest
 from playproof.play.result import PlayResult
@@ -31,7 +36,7 @@ from playproof.play.scoring import episode_score
 from playproof.play.summary import summary
 from playproof.runs.folder import Run
 from playproof.runs.records import RunStatus, Score
-from playproof.runs.writer import Watcher
+from playproof.runs.writer import RunWriter, Watcher
 
 
 @dataclass(frozen=True)
@@ -90,16 +95,13 @@ def resume_play(run: Run, flags: Settings, settings: Settings, watcher: Watcher 
 
 
 @contextmanager
-def open_play(options: PlayOptions, settings: Settings, watcher: Watcher | None = None) -> Iterator[RecordedEpisode]:
+def open_play(options: PlayOptions, settings: Settings) -> Iterator[RecordedEpisode]:
     """An episode for an outside driver, whose name is `options.player`. Leaving before its end gives it up."""
     request = _request(options, settings)
     if options.player is None or options.player in set(PlayerName):
         raise UsageError(f"An outside driver needs a name of its own, and not one of {', '.join(PlayerName)}.")
     assignment = open_level(request)
-    with (
-        Episode(assignment, request) as episode,
-        PLAY.open_run(assignment.id, request, settings, watcher) as writer,
-    ):
+    with Episode(assignment, request) as episode, PLAY.open_run(assignment.id, request, settings, None) as writer:
         recorded = RecordedEpisode(writer, request, episode)
         recorded.begin()
         yield recorded
@@ -149,7 +151,7 @@ def _play(
 ) -> PlayResult:
     with RunModels(settings, watcher, max_tokens) as models:
         client = models.open(request.model, request.base_url) if request.model else None
-        if client and not client.sees and ObservationFeature.PICTURE in Profile.read(request.observation):
+        if client and not client.sees and Profile.read(request.observation).picture:
             raise UsageError(f"{request.model} cannot see pictures. Leave +picture out of --observation.")
         if settings.max_cost:
             models.require_prices("--decisions")
@@ -160,10 +162,21 @@ def _play(
             if settings.max_cost:
                 writer.log(CapSet(dollars=settings.max_cost))
             recorded = RecordedEpisode(writer, request, episode)
-            player = make_player(request, client, episode, writer)
+            player = _make_player(request, client, episode, writer)
             recorded.begin(player)
-            recorded.play(player)
+            recorded.play(player, settings.max_cost)
     return PlayResult.read(writer.run, writer.path / REPORT)
+
+
+def _make_player(request: PlayRequest, client: Client | None, episode: Episode, writer: RunWriter) -> Player:
+    """In a resumed run, a model or a person first repeats what the log holds, without being asked."""
+    if client:
+        model, profile = RecordedModel(client, writer, CHANNEL), episode.profile
+        earlier = [event.reply for event in writer.recall_all(ModelReplied)]
+        return ModelPlayer(model, profile, request.sampling, request.tools, earlier, writer.doing)
+    if request.player == PlayerName.HUMAN:
+        return HumanPlayer(episode.profile, [decided.step.action for decided in writer.run.events(Decided)])
+    return scripted(request.player, episode)
 
 
 def _require_player(options: PlayOptions, settings: Settings) -> None:
@@ -185,8 +198,7 @@ def _request(options: PlayOptions, settings: Settings) -> PlayRequest:
         "label": settings.label,
     }
     if values["player"] == PlayerName.MODEL:
-        sampling = Sampling.of(settings)
-        values |= {"model": settings.model, "base_url": settings.base_url, "sampling": sampling}
+        values |= {"model": settings.model, "base_url": settings.base_url, "sampling": Sampling.of(settings)}
     return validate(values, PlayRequest, "The episode")
 
 

@@ -1,12 +1,14 @@
 """An episode that is written to a run as it is played, and can be taken up again from there."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import cv2
 
 from playproof.errors import HarnessError
+from playproof.models.recording import ModelReplied
+from playproof.models.spending import Spending, dollars
 from playproof.play.commands import read_action
-from playproof.play.cost_cap import CapReachedError
 from playproof.play.doom.level.scene import WayKind
 from playproof.play.episode import GIVING_UP, Episode
 from playproof.play.events import (
@@ -20,7 +22,6 @@ from playproof.play.events import (
     MapMark,
     MapPlan,
 )
-from playproof.play.observation.features import ObservationFeature
 from playproof.play.player import Decision, Player, RefusedError, Turn
 from playproof.play.request import PlayRequest
 from playproof.play.scoring import episode_score
@@ -89,14 +90,13 @@ class RecordedEpisode:
             raise HarnessError(f"{self.run.id} cannot be resumed. {error} Play the level afresh.") from None
         self._conclude()
 
-    def play(self, player: Player) -> None:
-        while not self.ending:
-            self._writer.doing(f"decision {self.episode.decisions + 1} of {self.episode.budget}")
+    def play(self, player: Player, cap: float | None) -> None:
+        """Plays to the end, or until another decision could take the cost past `cap` dollars."""
+        episode = self.episode
+        while not self.ending and not (cap and self._stops_at(cap)):
+            self._writer.doing(f"decision {episode.decisions + 1} of {episode.budget}")
             try:
-                decision = player.decide(self.turn())
-            except CapReachedError as reached:
-                self._stop_at_cap(str(reached))
-                return
+                decision = player.decide(self._turn(episode.observe(), self.view()))
             except RefusedError:
                 self.give_up(Ending.REFUSED)
                 return
@@ -105,11 +105,8 @@ class RecordedEpisode:
             else:
                 self.give_up()
 
-    def turn(self) -> Turn:
-        return self._turn(self.episode.observe(), self.view())
-
-    def act(self, command: str, said: str = "") -> EpisodeStep:
-        return self.take(Decision(read_action(command, self.episode.profile), said))
+    def act(self, command: str) -> EpisodeStep:
+        return self.take(Decision(read_action(command, self.episode.profile)))
 
     def take(self, decision: Decision) -> EpisodeStep:
         text, view = self.episode.observe(), self.view()
@@ -132,37 +129,31 @@ class RecordedEpisode:
         return self._view
 
     def _turn(self, text: str, view: str | None) -> Turn:
-        return Turn(
-            self.episode.decisions + 1, text, view if ObservationFeature.PICTURE in self.episode.profile else None
-        )
+        return Turn(self.episode.decisions + 1, text, view if self.episode.profile.picture else None)
 
-    def _stop_at_cap(self, detail: str) -> None:
-        """The run gets no score, since running out of money says nothing of the player."""
-        episode = self.episode
-        reached = CapReached(
-            detail=detail,
-            decisions=episode.decisions,
-            game_seconds=episode.game_seconds,
-            objectives=episode.status.objectives,
-        )
-        self._writer.log(reached)
+    def _stops_at(self, cap: float) -> bool:
+        """Whether the cap ends play here. The run then has no score: running out of money says nothing of a player."""
+        replies = [event.reply for event in self._writer.recall_all(ModelReplied)]
+        spending = Spending.of(replies)
+        # A resumed run may hold a reply that is paid for, and was not yet acted on.
+        if len(replies) > self.episode.decisions or spending.has_room(cap):
+            return False
+        detail = f"It has cost {dollars(spending.estimate)}, and another decision could pass its cap of {dollars(cap)}."
+        self._writer.log(CapReached(detail=detail, **self._standing()))
         self._writer.leave_unfinished(detail)
+        return True
+
+    def _standing(self) -> dict[str, Any]:
+        now = self.episode
+        return {"decisions": now.decisions, "game_seconds": now.game_seconds, "objectives": now.status.objectives}
 
     def _conclude(self) -> None:
         episode = self.episode
         if not episode.ending:
             return
         if not self.run.events(Ended):
-            ended = Ended(
-                ending=episode.ending,
-                detail=episode.detail,
-                score=episode.score(),
-                decisions=episode.decisions,
-                game_seconds=episode.game_seconds,
-                objectives=episode.status.objectives,
-                view=self.view(),
-            )
-            self._writer.log(ended)
+            ending, detail, score = episode.ending, episode.detail, episode.score()
+            self._writer.log(Ended(ending=ending, detail=detail, score=score, view=self.view(), **self._standing()))
         if not self.run.scores():
             self._writer.score(episode_score(self.run, self._request, episode))
 

@@ -8,8 +8,9 @@ import cv2
 import numpy as np
 
 from playproof.errors import UsageError
+from playproof.play.doom.engine.doom import Picture
 from playproof.play.doom.level.scene import TICS_PER_SECOND
-from playproof.play.episode import Episode, Picture
+from playproof.play.episode import Episode
 
 # Browsers play the first. OpenCV's wheel has no H.264.
 CODECS = {".webm": "VP80", ".mp4": "mp4v"}

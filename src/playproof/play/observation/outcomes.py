@@ -5,7 +5,6 @@ from collections.abc import Iterable, Mapping
 
 from playproof.play.actions import Action, Go
 from playproof.play.doom.walker.outcome import ActionOutcome, ActionResult
-from playproof.play.observation.features import ObservationFeature
 from playproof.play.observation.viewpoint import Viewpoint
 from playproof.play.observation.ways import barred, pressing
 
@@ -49,14 +48,14 @@ def _result(view: Viewpoint, action: Action, outcome: ActionOutcome, ids: Mappin
             return f"Unreachable: there is no route from here.{_obstacle(view, outcome, ids)}"
         case ActionResult.LOCKED:
             return f"Locked.{_obstacle(view, outcome, ids)}"
-        case ActionResult.AT_DOORWAY if ObservationFeature.DOORWAYS in profile:
+        case ActionResult.AT_DOORWAY if profile.doorways:
             return f"At the doorway, but not through it.{_obstacle(view, outcome, ids)}"
-        case ActionResult.WRONG_STOREY if ObservationFeature.STOREYS in profile:
+        case ActionResult.WRONG_STOREY if profile.storeys:
             side = "above" if outcome.above > 0 else "below"
             return f"Wrong storey: it is {abs(outcome.above):.0f} {side} you. Look for stairs or a lift."
         case ActionResult.AT_DOORWAY | ActionResult.WRONG_STOREY:
             return "Stopped."
-        case ActionResult.STALLED_AGAIN if ObservationFeature.STALLS in profile:
+        case ActionResult.STALLED_AGAIN if profile.stalls:
             return f"Stalled {outcome.short:.0f} short, where you stalled before. Try another way."
         case ActionResult.STALLED | ActionResult.STALLED_AGAIN:
             return f"Stalled {outcome.short:.0f} short."
@@ -69,7 +68,7 @@ def _result(view: Viewpoint, action: Action, outcome: ActionOutcome, ids: Mappin
 def _obstacle(view: Viewpoint, outcome: ActionOutcome, ids: Mapping[int, int]) -> str:
     """Only a way that the player has seen is named."""
     way = next((way for way in view.ways if way.number == outcome.way), None)
-    if not outcome.lock or ObservationFeature.WAYS not in view.profile or (outcome.way is not None and not way):
+    if not outcome.lock or not view.profile.ways or (outcome.way is not None and not way):
         return ""
     return f" {f'w{way.number}' if way else 'It'} is {barred(view, outcome.lock, way, ids)}."
 

@@ -6,7 +6,6 @@ from functools import cached_property
 from playproof.play.actions import Action, Apply, Approach, Attack, Draw, Go, Malformed, Ref, RefKind, Use, thing
 from playproof.play.assignment import LevelText, Objective, ObjectiveKind, ObjectiveState
 from playproof.play.doom.level.scene import Point
-from playproof.play.observation.features import ObservationFeature
 from playproof.play.observation.things import carried_things, inventory_line, noticed, thing_lines
 from playproof.play.observation.viewpoint import Viewpoint, compass
 from playproof.play.observation.ways import panel_lines, unexplored_lines, way_lines
@@ -19,7 +18,7 @@ class Observation:
         self.view = view
         self._level_text = level_text
         self._things = noticed(view)
-        stable = ObservationFeature.STABLE_IDS in view.profile
+        stable = view.profile.stable_ids
         self.ids = {each.number: each.number if stable else place for place, each in enumerate(self._things, 1)}
         """The number that the player is told for each thing, by the game's own."""
 
@@ -29,43 +28,39 @@ class Observation:
 
     def _lines(self) -> Iterator[str]:
         view, profile = self.view, self.view.profile
-        if ObservationFeature.BRIEF in profile:
+        if profile.brief:
             yield f"Brief: {self._level_text.brief}"
-        if ObservationFeature.OBJECTIVE in profile:
+        if profile.objective:
             yield from map(self._objective, view.status.objectives)
-        if ObservationFeature.HAZARDS in profile:
+        if profile.hazards:
             yield from self._hazards()
-        if ObservationFeature.POSITION in profile:
+        if profile.position:
             yield self._position()
-        if ObservationFeature.WAYS in profile:
-            seen = f" Areas seen: {len(view.visited)}." if ObservationFeature.VISITED in profile else ""
+        if profile.ways:
+            seen = f" Areas seen: {len(view.visited)}." if profile.visited else ""
             yield f"Area: {view.names.area(view.scene.me.area)}.{seen}"
-        if ObservationFeature.INVENTORY in profile:
+        if profile.inventory:
             yield inventory_line(view)
-        if ObservationFeature.WAYS in profile:
+        if profile.ways:
             yield from _section("Ways out", way_lines(view, self.ids) or ["none"])
-        if ObservationFeature.UNEXPLORED in profile:
+        if profile.unexplored:
             yield from _section("Not yet taken, in areas you have left", unexplored_lines(view, self.ids))
-        if ObservationFeature.PANELS in profile:
+        if profile.panels:
             yield from _section("Panels", panel_lines(view, self.ids))
         yield from _section("Things", thing_lines(view, self._things, self.ids))
 
     def _position(self) -> str:
         me = self.view.scene.me
-        height = f", height {round(me.at.z)}" if ObservationFeature.STOREYS in self.view.profile else ""
+        height = f", height {round(me.at.z)}" if self.view.profile.storeys else ""
         place = f"({round(me.at.x)}, {round(me.at.y)}){height}"
         return f"You: at {place}, facing {compass(me.angle)}. Health {me.health}, armour {me.armour}."
 
     def _objective(self, objective: Objective) -> str:
         view = self.view
-        ongoing = objective.aim is ObjectiveKind.PROTECT and objective.progress is ObjectiveState.OPEN
-        line = f"Objective ({'ongoing' if ongoing else objective.progress}): {objective.text}"
-        if (
-            objective.aim is ObjectiveKind.REACH
-            and objective.progress is ObjectiveState.OPEN
-            and ObservationFeature.PLACES in view.profile
-        ):
-            assert objective.place
+        is_open = objective.progress is ObjectiveState.OPEN
+        progress = "ongoing" if is_open and objective.aim is ObjectiveKind.PROTECT else objective.progress
+        line = f"Objective ({progress}): {objective.text}"
+        if is_open and objective.place and view.profile.places:
             area = view.game.level.area_at(*objective.place)
             assert area is not None
             at = Point(*objective.place, view.game.level.areas[area].at.z)
@@ -85,9 +80,8 @@ class Observation:
         changes: dict[str, object] = {}
         if isinstance(action, Draw | Apply) and action.item:
             carried = {self.view.name(name).lower(): name for name in carried_things(self.view)}
-            meant = [name for name in carried if name == action.item] or [
-                name for name in carried if set(action.item.split()) <= set(name.split())
-            ]
+            alike = [name for name in carried if set(action.item.split()) <= set(name.split())]
+            meant = [action.item] if action.item in carried else alike
             if len(meant) != 1:
                 return Malformed(problem=f"'{action.item}' is not one thing you carry: {', '.join(carried)}.")
             changes["item"] = carried[meant[0]]
@@ -102,8 +96,8 @@ class Observation:
         view = self.view
         known = {
             RefKind.THING: list(self.ids.values()),
-            RefKind.WAY: [way.number for way in view.ways if ObservationFeature.WAYS in view.profile],
-            RefKind.PANEL: [number for number in view.panels if ObservationFeature.PANELS in view.profile],
+            RefKind.WAY: [way.number for way in view.ways if view.profile.ways],
+            RefKind.PANEL: [number for number in view.panels if view.profile.panels],
         }[target.sort]
         if target.number in known:
             return None

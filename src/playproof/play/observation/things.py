@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from playproof.play.assignment import ObjectiveKind, ThingRole
 from playproof.play.doom.level.kinds import WEAPONS
 from playproof.play.doom.level.scene import Thing
-from playproof.play.observation.features import ObservationFeature
 from playproof.play.observation.viewpoint import Viewpoint
 
 MOST_LINES = 6
@@ -37,17 +36,15 @@ ORDERS = {
 
 def noticed(view: Viewpoint) -> list[Thing]:
     """All that the profile lets the player name, nearest first."""
-    hidden = {ThingRole.SCENERY} | (set() if ObservationFeature.VEHICLES in view.profile else {ThingRole.VEHICLE})
-    things = [thing for thing in view.scene.things if thing.alive and thing.kind.role not in hidden]
-    return (
-        sorted(things, key=lambda thing: view.distance(thing.at)) if ObservationFeature.THINGS in view.profile else []
-    )
+    things = [thing for thing in view.scene.things if thing.alive and view.profile.things]
+    named = (thing for thing in things if view.profile.vehicles or thing.kind.role is not ThingRole.VEHICLE)
+    return sorted(named, key=lambda thing: view.distance(thing.at))
 
 
 def thing_lines(view: Viewpoint, things: Sequence[Thing], ids: Mapping[int, int]) -> list[str]:
     groups: dict[object, list[Thing]] = {}
     for thing in things:
-        alone = ObservationFeature.GROUPS not in view.profile or (thing.in_sight and thing.kind.role is ThingRole.ENEMY)
+        alone = not view.profile.groups or (thing.in_sight and thing.kind.role is ThingRole.ENEMY)
         if thing.kind.role not in OBSTACLES or thing.area == view.scene.me.area or view.distance(thing.at) < CLOSE:
             groups.setdefault(thing.number if alone else (thing.name, thing.area, thing.reachable), []).append(thing)
     notable = [group for group in groups.values() if _notable(view, group[0])][:MOST_NOTABLE]
@@ -58,9 +55,9 @@ def thing_lines(view: Viewpoint, things: Sequence[Thing], ids: Mapping[int, int]
 
 def _notable(view: Viewpoint, thing: Thing) -> bool:
     if thing.kind.role is ThingRole.PADLOCK:
-        return ObservationFeature.PADLOCKS in view.profile
+        return view.profile.padlocks
     if thing.kind.role in (ThingRole.KEY, ThingRole.ITEM) or thing.kind.carries:
-        return ObservationFeature.KEYS in view.profile
+        return view.profile.keys
     return bool(_orders(view, thing))
 
 
@@ -71,7 +68,7 @@ def _far(view: Viewpoint, thing: Thing) -> tuple[bool, bool, float]:
 
 
 def _orders(view: Viewpoint, thing: Thing) -> list[str]:
-    if ObservationFeature.TARGETS not in view.profile:
+    if not view.profile.targets:
         return []
     return [
         f"TARGET: {ORDERS.get(objective.aim) or f'apply {view.name(str(objective.item))} to it'}"
@@ -86,15 +83,15 @@ def _line(view: Viewpoint, group: Sequence[Thing], ids: Mapping[int, int]) -> st
     notes = [USES.get(role), *_orders(view, thing)]
     if role is ThingRole.ENEMY:
         notes.append("enemy in sight" if thing.in_sight else "enemy, last seen there")
-    if role is ThingRole.FRIEND and ObservationFeature.FRIENDS in profile:
+    if role is ThingRole.FRIEND and profile.friends:
         notes.append("friend, do not shoot")
-    if role is ThingRole.PADLOCK and ObservationFeature.PADLOCKS in profile:
+    if role is ThingRole.PADLOCK and profile.padlocks:
         notes.append("shoot it")
-    if thing.kind.carries and ObservationFeature.KEYS in profile:
+    if thing.kind.carries and profile.keys:
         how = "use to be given it" if role is ThingRole.FRIEND else "drops it if killed"
         notes.append(f"carries {view.name(thing.kind.carries)}, {how}")
     notes += [view.whereabouts(thing.area), view.storey(thing.at)]
-    if not thing.reachable and role not in (ThingRole.ENEMY, ThingRole.VEHICLE) and ObservationFeature.WAYS in profile:
+    if not thing.reachable and role not in (ThingRole.ENEMY, ThingRole.VEHICLE) and profile.ways:
         notes.append("no route now")
     if others:
         named = " ".join(f"t{ids[other.number]}" for other in others[:MOST_IDS_IN_GROUP])

@@ -8,7 +8,7 @@ from functools import cached_property
 from playproof.play.assignment import LevelStatus, LevelText, Objective, ObjectiveState, ThingRole
 from playproof.play.doom.level.scene import Panel, Point, Scene, Thing, Way
 from playproof.play.doom.walker.game import DoomGame
-from playproof.play.observation.features import ObservationFeature, Profile
+from playproof.play.observation.features import Profile
 
 COMPASS = ("E", "NE", "N", "NW", "W", "SW", "S", "SE")
 # More than a player's height: what is this far up or down is on another storey.
@@ -60,12 +60,12 @@ class Viewpoint:
 
     def storey(self, at: Point) -> str | None:
         above = at.z - self.scene.me.at.z
-        if ObservationFeature.STOREYS not in self.profile or abs(above) < STOREY:
+        if not self.profile.storeys or abs(above) < STOREY:
             return None
         return f"{abs(above):.0f} {'above' if above > 0 else 'below'} you"
 
     def whereabouts(self, area: int) -> str | None:
-        if ObservationFeature.VISITED not in self.profile or area == self.scene.me.area:
+        if not self.profile.visited or area == self.scene.me.area:
             return None
         return f"in {self.names.area(area)}"
 
@@ -76,7 +76,7 @@ class Viewpoint:
         return self.game.kind(engine_class).name
 
     def thing_name(self, thing: Thing) -> str:
-        if thing.kind.role is ThingRole.PADLOCK and ObservationFeature.PADLOCKS not in self.profile:
+        if thing.kind.role is ThingRole.PADLOCK and not self.profile.padlocks:
             return "small object"
         return thing.kind.name
 

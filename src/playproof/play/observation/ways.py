@@ -2,24 +2,27 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from playproof.play.assignment import ObjectiveKind
-from playproof.play.doom.level.scene import Lock, Obstacle, Panel, PanelEffect, Way, WayKind
+from playproof.play.assignment import SETTLED_AT_EXIT
+from playproof.play.doom.level.effects import MoverKind
+from playproof.play.doom.level.ground import STEP
+from playproof.play.doom.level.scene import Lock, Obstacle, Panel, Way, WayKind
 from playproof.play.doom.walker.pace import RUN_SPEED
-from playproof.play.observation.features import ObservationFeature
 from playproof.play.observation.viewpoint import Viewpoint, rise
 
 MOST_WAYS = 8
 MOST_UNEXPLORED = 3
 MOST_PANELS = 3
-# What a player walks up without noticing.
-STEP = 24
 WORKS = {
-    PanelEffect.DOOR: "works a door",
-    PanelEffect.LIFT: "calls a lift",
-    PanelEffect.FLOOR: "moves a floor",
-    PanelEffect.CEILING: "moves a ceiling",
-    PanelEffect.STAIRS: "raises stairs",
-    PanelEffect.TELEPORT: "teleports",
+    MoverKind.OPEN: "works a door",
+    MoverKind.CLOSE: "works a door",
+    MoverKind.LIFT: "calls a lift",
+    MoverKind.SHUTTLE: "calls a lift",
+    MoverKind.FLOOR: "moves a floor",
+    MoverKind.DONUT: "moves a floor",
+    MoverKind.CEILING: "moves a ceiling",
+    MoverKind.CRUSH: "moves a ceiling",
+    MoverKind.STAIRS: "raises stairs",
+    MoverKind.TELEPORT: "teleports",
 }
 Ids = Mapping[int, int]
 
@@ -50,33 +53,29 @@ def _choose(view: Viewpoint, ways: Iterable[Way]) -> list[Way]:
 
     def rank(way: Way) -> tuple[bool, bool, bool, bool, float]:
         return (
-            not (way.passage is WayKind.EXIT and ObservationFeature.TARGETS in profile),
-            _hopeless(way) and ObservationFeature.HEIGHTS in profile,
-            way.to in view.visited and ObservationFeature.VISITED in profile,
+            not (way.passage is WayKind.EXIT and profile.targets),
+            _hopeless(way) and profile.heights,
+            way.to in view.visited and profile.visited,
             way.lock is not None,
             view.distance(way.at),
         )
 
     chosen: dict[object, Way] = {}
     for way in sorted(ways, key=rank):
-        if way.passage is not WayKind.WINDOW or ObservationFeature.NO_WINDOWS not in profile:
-            alike = (
-                (way.to, way.lock, way.passage is WayKind.DROP)
-                if ObservationFeature.GROUPS in profile and way.to is not None
-                else way.number
-            )
-            chosen.setdefault(alike, way)
+        if way.passage is not WayKind.WINDOW or not profile.no_windows:
+            grouped = profile.groups and way.to is not None
+            chosen.setdefault((way.to, way.lock, way.passage is WayKind.DROP) if grouped else way.number, way)
     return list(chosen.values())
 
 
 def _way_line(view: Viewpoint, way: Way, ids: Ids) -> str:
     profile = view.profile
     notes = [view.whereabouts(way.area), _destination(view, way)]
-    if ObservationFeature.HEIGHTS in profile and abs(way.rise) > STEP:
+    if profile.heights and abs(way.rise) > STEP:
         notes.append(f"{rise(way.rise)}, no climbing back" if way.passage is WayKind.DROP else rise(way.rise))
     if way.lock:
         notes.append(barred(view, way.lock, way, ids))
-    elif way.keys and way.shut and ObservationFeature.KEYS in profile:
+    elif way.keys and way.shut and profile.keys:
         notes.append(f"needs {' and '.join(view.name(group[0]) for group in way.keys)} (held)")
     elif way.passage is WayKind.DOOR:
         notes.append("shut, not locked" if way.shut else "open")
@@ -84,12 +83,9 @@ def _way_line(view: Viewpoint, way: Way, ids: Ids) -> str:
 
 
 def _way_name(view: Viewpoint, way: Way) -> str:
-    told_by = {
-        WayKind.DROP: ObservationFeature.HEIGHTS,
-        WayKind.LEDGE: ObservationFeature.HEIGHTS,
-        WayKind.EXIT: ObservationFeature.TARGETS,
-    }
-    if way.passage is WayKind.WINDOW or (way.passage in told_by and told_by[way.passage] not in view.profile):
+    profile = view.profile
+    unnamed = {WayKind.DROP: not profile.heights, WayKind.LEDGE: not profile.heights, WayKind.EXIT: not profile.targets}
+    if way.passage is WayKind.WINDOW or unnamed.get(way.passage):
         return WayKind.OPENING
     return view.names.doors.get(way.number) or way.passage
 
@@ -99,17 +95,17 @@ def _destination(view: Viewpoint, way: Way) -> str | None:
         return _exit(view)
     known = way.to in view.visited
     place = "to somewhere" if way.passage is WayKind.TELEPORTER and not known else f"to {view.names.area(way.to)}"
-    if ObservationFeature.VISITED in view.profile:
+    if view.profile.visited:
         place += ", visited" if known else ", NEW"
-    if ObservationFeature.HAZARDS in view.profile and view.game.level.areas[way.to].hurting:
+    if view.profile.hazards and view.game.level.areas[way.to].hurting:
         place += ", whose floor hurts"
     return place
 
 
 def _exit(view: Viewpoint) -> str | None:
-    if ObservationFeature.TARGETS not in view.profile:
+    if not view.profile.targets:
         return None
-    early = any(objective.aim not in (ObjectiveKind.EXIT, ObjectiveKind.PROTECT) for objective in view.open_objectives)
+    early = any(objective.aim not in SETTLED_AT_EXIT for objective in view.open_objectives)
     return "EXIT, but leaving now fails the mission" if early else "EXIT, ends the level"
 
 
@@ -117,20 +113,20 @@ def barred(view: Viewpoint, lock: Lock, way: Way | None, ids: Ids) -> str:
     """Why a way or a panel will not give. Without the feature that tells why, it is only locked or blocked."""
     profile = view.profile
     match lock.bar:
-        case Obstacle.KEY if ObservationFeature.KEYS in profile:
+        case Obstacle.KEY if profile.keys:
             keys = " and ".join(_key(view, group, ids) for group in lock.keys)
             return f"locked from this side, needs {keys}" if lock.one_sided else f"locked, needs {keys}"
-        case Obstacle.PADLOCK if ObservationFeature.PADLOCKS in profile:
+        case Obstacle.PADLOCK if profile.padlocks:
             return "locked by a padlock, shoot it" + (f": t{told}" if (told := ids.get(lock.padlock or 0)) else "")
-        case Obstacle.PANEL if ObservationFeature.PANELS in profile:
+        case Obstacle.PANEL if profile.panels:
             seen = _its_panel(view, way)
             what = "locked, no handle" if not way or way.passage is WayKind.DOOR else "blocked"
             return f"{what}, " + (f"panel p{seen.number} opens it" if seen else "a panel not yet seen opens it")
-        case Obstacle.OTHER_SIDE if ObservationFeature.KEYS in profile:
+        case Obstacle.OTHER_SIDE if profile.keys:
             return "locked from this side, opens from the other"
-        case Obstacle.ELSEWHERE if ObservationFeature.PANELS in profile:
+        case Obstacle.ELSEWHERE if profile.panels:
             return f"locked, opens when {lock.until}" if lock.until else "locked, something elsewhere opens it"
-        case Obstacle.HEIGHT if ObservationFeature.HEIGHTS in profile:
+        case Obstacle.HEIGHT if profile.heights:
             return "blocked, too high to climb"
         case Obstacle.HEIGHT | Obstacle.OBSTACLE:
             return "blocked"
@@ -157,30 +153,26 @@ def panel_lines(view: Viewpoint, ids: Ids) -> list[str]:
     wanted = {number for way in view.scene.ways if way.lock for number in way.panels}
 
     def rank(panel: Panel) -> tuple[bool, bool, bool, bool, float]:
-        marked = panel.work is PanelEffect.EXIT and ObservationFeature.TARGETS in view.profile
+        marked = panel.move is MoverKind.EXIT and view.profile.targets
         return not marked, not panel.reachable, panel.number not in wanted, panel.presses > 0, view.distance(panel.at)
 
     panels = [
         panel
         for panel in view.scene.panels
         if not panel.spent and (panel.area == view.scene.me.area or not panel.presses or panel.number in wanted)
-        if not (
-            panel.work is PanelEffect.EXIT and panel.area in view.visited and ObservationFeature.TARGETS in view.profile
-        )
+        if not (panel.move is MoverKind.EXIT and panel.area in view.visited and view.profile.targets)
     ]
     return [_panel_line(view, panel, ids) for panel in sorted(panels, key=rank)[:MOST_PANELS]]
 
 
 def _panel_line(view: Viewpoint, panel: Panel, ids: Ids) -> str:
     known = sorted({way.number for way in view.ways} & set(panel.ways))[:3]
-    work = f"works {' '.join(f'w{number}' for number in known)}" if known else WORKS.get(panel.work)
+    work = f"works {' '.join(f'w{number}' for number in known)}" if known else WORKS.get(panel.move)
     notes = [
-        _exit(view) if panel.work is PanelEffect.EXIT else work,
+        _exit(view) if panel.move is MoverKind.EXIT else work,
         "pressed before" if panel.presses else "not pressed",
         barred(view, panel.lock, None, ids) if panel.lock else None,
-        f"opens for {panel.open_seconds:.0f} s"
-        if panel.open_seconds and ObservationFeature.DOOR_TIMES in view.profile
-        else None,
+        f"opens for {panel.open_seconds:.0f} s" if panel.open_seconds and view.profile.door_times else None,
         view.whereabouts(panel.area),
         view.storey(panel.at),
         None if panel.reachable else "no route now",
@@ -191,13 +183,13 @@ def _panel_line(view: Viewpoint, panel: Panel, ids: Ids) -> str:
 def pressing(view: Viewpoint, number: int) -> str:
     """What a press did: the ways that it works, and how long they stay open against the route."""
     panel = view.panels.get(number)
-    if not panel or ObservationFeature.PANELS not in view.profile:
+    if not panel or not view.profile.panels:
         return "Pressed a switch."
     opened = list(dict.fromkeys(way.number for way in view.ways if way.number in panel.ways and not way.lock))
     if not opened:
-        return f"Pressed p{number}{f', which {WORKS[panel.work]}' if panel.work in WORKS else ''}."
+        return f"Pressed p{number}{f', which {WORKS[panel.move]}' if panel.move in WORKS else ''}."
     told = f"Pressed p{number}, which opens {' '.join(f'w{way}' for way in opened[:MOST_PANELS])}."
-    if panel.open_seconds and ObservationFeature.DOOR_TIMES in view.profile:
+    if panel.open_seconds and view.profile.door_times:
         route = view.game.route_to_way(opened[0])
         walk = "" if route is None else f", and the route to it takes about {max(route / RUN_SPEED, 1):.0f} s"
         told += f" It stays open for {panel.open_seconds:.0f} s{walk}."

@@ -1,7 +1,6 @@
 """A language model as the player, by tool calls or plain text, with a bounded history and its own notes."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 
 from pydantic import JsonValue
 
@@ -35,21 +34,12 @@ NUMERIC_ARGUMENTS = ("x", "y", "z", "seconds")
 NOTES_HELP = "Replaces your notes. Leave it out to keep them."
 
 
-@dataclass(frozen=True)
-class PastDecision:
-    """An earlier turn, and the model's reply to it."""
-
-    turn: Turn
-    reply: AssistantMessage
-
-
 class ModelPlayer:
     def __init__(
         self,
         model: Model,
         profile: Profile,
         sampling: Sampling,
-        *,
         tools: bool,
         earlier: Iterable[Reply] = (),
         progress: Progress | None = None,
@@ -66,7 +56,7 @@ class ModelPlayer:
             tools=tuple(_tool(verb, command) for verb, command in commands.items()) if tools else (),
             sampling=sampling,
         )
-        self._history: list[PastDecision] = []
+        self._history: list[tuple[Turn, AssistantMessage]] = []
         self._notes = ""
         self._notes_at_cut = ""
 
@@ -76,7 +66,7 @@ class ModelPlayer:
         reply = next(self._earlier, None) or self._ask(turn)
         if reply.stop is Stop.REFUSED:
             raise RefusedError
-        self._history.append(PastDecision(turn, reply.message))
+        self._history.append((turn, reply.message))
         if reply.prompt_cut or reply.full_context:
             self._forget()
         notes = _notes(reply.message)
@@ -101,10 +91,10 @@ class ModelPlayer:
         """Each observation is the result of the call before it. The first carries the notes."""
         heading = f"Your notes: {self._notes_at_cut}\n\n" if self._notes_at_cut else ""
         calls: tuple[ToolCall, ...] = ()
-        for exchange in self._history:
-            yield from _showing(exchange.turn, calls, heading)
-            yield exchange.reply
-            heading, calls = "", exchange.reply.calls
+        for earlier, reply in self._history:
+            yield from _showing(earlier, calls, heading)
+            yield reply
+            heading, calls = "", reply.calls
         yield from _showing(turn, calls, heading)
 
     def _action(self, reply: Reply) -> Action:

@@ -19,7 +19,6 @@ class ListedLine:
     name: str
     at: Spot
     notes: str
-    area: str
 
     @property
     def sort(self) -> str:
@@ -48,18 +47,15 @@ class ParsedObservation:
 
     @classmethod
     def of(cls, text: str) -> Self:
-        area = find(r"^Area: (.+?)\.(?: Areas seen|$)", text) or ""
+        listed = ENTRY.findall(text)
         at = re.search(rf"^You: at {POINT}", text, re.MULTILINE)
         return cls(
             text=text,
             last=find(r"^Last: .*?\. (.*)", text) or "",
             at=(float(at[1]), float(at[2])) if at else (0.0, 0.0),
             health=int(find(r"Health (\d+)", text) or 100),
-            area=area,
-            entries=tuple(
-                ListedLine(id, name, (float(x), float(y)), notes, find(r"; in ([^;]+)", notes) or area)
-                for id, name, x, y, notes in ENTRY.findall(text)
-            ),
+            area=find(r"^Area: (.+?)\.(?: Areas seen|$)", text) or "",
+            entries=tuple(ListedLine(id, name, (float(x), float(y)), notes) for id, name, x, y, notes in listed),
             orders=tuple(re.findall(r"^Objective \(open\): (.*)", text, re.MULTILINE)),
         )
 

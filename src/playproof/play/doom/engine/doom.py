@@ -177,11 +177,11 @@ class Engine:
 def start_engine(
     engine_files: EngineFiles,
     seed: int,
-    *,
     monsters: bool,
     resolution: tuple[int, int],
-    on_frame: Callable[[Picture], None] | None = None,
+    on_frame: Callable[[Picture], None] | None,
 ) -> Iterator[Engine]:
+    """`on_frame` is shown every tic. Neither it nor the resolution changes the play."""
     with launcher() as program:
         import vizdoom
 

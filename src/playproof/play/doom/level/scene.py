@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from playproof.play.assignment import ThingKind
+from playproof.play.doom.level.effects import MoverKind
 
 TICS_PER_SECOND = 35
 
@@ -141,19 +142,6 @@ class Way:
     """A door drawn to look like a wall, or the exit to a secret level."""
 
 
-class PanelEffect(StrEnum):
-    """What a panel does."""
-
-    DOOR = "door"
-    LIFT = "lift"
-    FLOOR = "floor"
-    CEILING = "ceiling"
-    STAIRS = "stairs"
-    TELEPORT = "teleport"
-    EXIT = "exit"
-    OTHER = "other"
-
-
 @dataclass(frozen=True)
 class Panel:
     """A switch on a wall that the player has seen."""
@@ -162,7 +150,7 @@ class Panel:
     at: Point
     """On its wall, at the height of the floor before it."""
     area: int
-    work: PanelEffect
+    move: MoverKind
     shoot: bool
     """It answers to a shot, not a press. `use` and `attack` both work it."""
     presses: int

@@ -9,6 +9,7 @@ from playproof.play.doom.missions.stock import ThingTemplate, thing_templates
 
 FIRST_NUMBER = 20_000
 SOLID = (ThingRole.ENEMY, ThingRole.FRIEND, ThingRole.VEHICLE, ThingRole.FIXTURE)
+SHOOTABLE = (ThingRole.ENEMY, ThingRole.FRIEND, ThingRole.PADLOCK)
 
 
 @dataclass(frozen=True)
@@ -39,17 +40,12 @@ class ActorGroup:
 
     @property
     def usable(self) -> bool:
-        return self.aim in (ObjectiveKind.USE, ObjectiveKind.MEET) or (
-            self.template.role is ThingRole.FRIEND and bool(self.drops)
-        )
+        gives = self.template.role is ThingRole.FRIEND and bool(self.drops)
+        return gives or self.aim in (ObjectiveKind.USE, ObjectiveKind.MEET)
 
     @property
     def shootable(self) -> bool:
-        return self.aim is ObjectiveKind.DESTROY or self.template.role in (
-            ThingRole.ENEMY,
-            ThingRole.FRIEND,
-            ThingRole.PADLOCK,
-        )
+        return self.aim is ObjectiveKind.DESTROY or self.template.role in SHOOTABLE
 
     @property
     def changes(self) -> bool:
@@ -88,12 +84,9 @@ def actor_groups(mission: Mission) -> dict[str, ActorGroup]:
     """By name. The engine's own things are left out."""
     groups = {}
     for place, thing in enumerate(mission.things):
-        if thing.name in groups or thing_templates()[thing.kind].stock:
+        if thing.name in groups or thing.template.stock:
             continue
-        goals = enumerate(mission.objectives)
-        number, goal = next(
-            ((n, g) for n, g in goals if g.target == thing.name and g.aim != ObjectiveKind.PROTECT), (None, None)
-        )
+        goal = next(iter(mission.done_to(thing.name)), None)
         carried = next((each.name for each in mission.things if each.carrier == thing.name), None)
         served = [each for goal in mission.objectives if goal.item == thing.name for each in mission.named(goal.target)]
         groups[thing.name] = ActorGroup(
@@ -102,7 +95,7 @@ def actor_groups(mission: Mission) -> dict[str, ActorGroup]:
             name=thing.name,
             kind=thing.kind,
             aim=goal.aim if goal else None,
-            goal=number,
+            goal=mission.objectives.index(goal) if goal else None,
             takes=class_of(mission, goal.item) if goal and goal.item else None,
             drops=class_of(mission, carried) if carried else None,
             uses=sum(each.count for each in served) or 1,

@@ -15,7 +15,7 @@ from playproof.play.doom.missions.layout import NoRoomError
 from playproof.play.doom.missions.library import MissionSource
 from playproof.play.doom.missions.referee import MissionReferee
 from playproof.play.events import Ending
-from playproof.play.rehearsal import rehearse
+from playproof.play.players.scripted import rehearse
 from playproof.play.request import EpisodeSetup, PlayerName
 
 # Raise this with any change to the shipped missions, the themes, the kinds or the compiler: it starts a new era.

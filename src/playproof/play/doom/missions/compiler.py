@@ -19,7 +19,6 @@ from playproof.play.doom.missions.passages import JAMB, LEAF, PassageBuilder, bu
 from playproof.play.doom.missions.rooms import RoomFurnisher
 from playproof.play.doom.missions.sketch import Corner, PlacedThing, Sector, Sketch
 from playproof.play.doom.missions.sprites import pictures
-from playproof.play.doom.missions.stock import thing_templates
 
 MAP = "map01"
 SKIES = {"overcast": "P-SKY1", "dusk": "T-SKY1", "city": "SKY2", "stars": "SKY4"}
@@ -77,7 +76,7 @@ class _MissionDraft:
         start, ahead = spots[mission.start], furnishers[mission.start].box.centre
         facing = round(math.degrees(math.atan2(ahead[1] - start[1], ahead[0] - start[0]))) % 360
         self._sketch.things += [PlacedThing(PLAYER_START, start, facing), PlacedThing(DIRECTOR, start)]
-        for thing in sorted(mission.things, key=lambda thing: -thing_templates()[thing.kind].radius):
+        for thing in sorted(mission.things, key=lambda thing: -thing.template.radius):
             for _ in range(thing.count if thing.areas else 0):
                 self._place(thing)
         for furnisher in furnishers.values():
@@ -118,16 +117,13 @@ class _MissionDraft:
             self._furnishers[link.panel].switch(FIRST_OWN_SPECIAL + tag if link.seconds else PANEL_OPENS, tag)
 
     def _place(self, thing: ThingSpec) -> None:
-        template, actor = thing_templates()[thing.kind], self._groups.get(thing.name)
+        template, actor = thing.template, self._groups.get(thing.name)
         furnisher = self._furnishers[self._random.choice(thing.areas)]
         at = furnisher.spot(template.radius, solid=template.role in SOLID and template.role is not ThingRole.ENEMY)
         angle = furnisher.heading() if template.role is ThingRole.VEHICLE else 45 * self._random.randrange(8)
         # With no monsters, an enemy that the mission needs stands there and does not fight.
-        if (
-            actor
-            and template.role is ThingRole.ENEMY
-            and not (self._monsters or actor.drops or actor.aim is ObjectiveKind.DESTROY)
-        ):
+        needed = actor and (actor.drops or actor.aim is ObjectiveKind.DESTROY)
+        if template.role is ThingRole.ENEMY and not (self._monsters or needed):
             return
         self._sketch.things.append(PlacedThing(actor.number if actor else int(template.stock or 0), at, angle))
 
@@ -153,8 +149,6 @@ class _MissionDraft:
         for name, text in texts.items():
             wad.data[name] = omg.Lump(text.encode())
         for actor in (actor for actor in actors if actor.template.parts):
-            for ending, png in pictures(
-                actor.template, "ABC" if actor.template.role is ThingRole.FIXTURE else "A"
-            ).items():
+            for ending, png in pictures(actor.template).items():
                 wad.sprites[actor.sprite + ending] = omg.Lump(png)
         return wad

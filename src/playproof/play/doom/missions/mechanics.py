@@ -1,12 +1,11 @@
 """Writes the engine's side of a mission: how guards fight, what completes an objective, and what that sets off."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 
-from jinja2 import Environment, StrictUndefined, Template
+from jinja2 import StrictUndefined, Template
 
-from playproof.play.assignment import Difficulty, ObjectiveKind
+from playproof.play.assignment import SETTLED_AT_EXIT, Difficulty, ObjectiveKind
 from playproof.play.doom.level.legend import APPLY_REACH, SIGNAL
 from playproof.play.doom.level.scene import TICS_PER_SECOND
 from playproof.play.doom.missions.actors import FIRST_NUMBER, ActorGroup, class_of
@@ -15,6 +14,7 @@ from playproof.play.doom.missions.mission import LinkSpec, Mission
 from playproof.play.doom.missions.sprites import detail
 from playproof.play.doom.missions.stock import data
 
+TEMPLATE = Template(data("decorate.jinja"), undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
 DIRECTOR = FIRST_NUMBER - 1
 # The engine deals a floor's damage once in 32 tics.
 GAS_DAMAGE = 4
@@ -62,10 +62,9 @@ def link_tag(mission: Mission, link: LinkSpec) -> int:
 def decorate(
     mission: Mission, layout: RoomLayout, actors: Sequence[ActorGroup], difficulty: Difficulty, *, monsters: bool
 ) -> str:
-    uses: Mapping[str, int] = {actor.engine_class: actor.uses for actor in actors}
-    return _template().render(
+    return TEMPLATE.render(
         actors=actors,
-        uses=uses,
+        uses={actor.engine_class: actor.uses for actor in actors},
         watches=_watches(mission, layout),
         fight=FIGHTS[difficulty],
         monsters=monsters,
@@ -91,12 +90,5 @@ def _watches(mission: Mission, layout: RoomLayout) -> list[WatchedObjective]:
             gassed=[area_tag(mission, area) for area in gas.areas] if gas and gas.started_by == goal.id else [],
         )
         for number, goal in enumerate(mission.objectives)
-        if goal.aim not in (ObjectiveKind.EXIT, ObjectiveKind.PROTECT)
+        if goal.aim not in SETTLED_AT_EXIT
     ]
-
-
-@cache
-def _template() -> Template:
-    return Environment(undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True).from_string(
-        data("decorate.jinja")
-    )

@@ -7,6 +7,7 @@ from pydantic import BeforeValidator, Field
 
 from playproof.config.datafiles import Strict
 from playproof.play.assignment import Difficulty, ObjectiveKind
+from playproof.play.doom.missions.stock import ThingTemplate, thing_templates
 
 # A name stands inside the observation's lines, so it has none of their punctuation.
 Name = Annotated[str, Field(pattern=r"^\w[\w' -]*$", max_length=40)]
@@ -73,6 +74,10 @@ class ThingSpec(Strict):
     def name(self) -> str:
         return self.called or self.kind
 
+    @property
+    def template(self) -> ThingTemplate:
+        return thing_templates()[self.kind]
+
 
 class ObjectiveSpec(Strict):
     id: Name
@@ -116,6 +121,10 @@ class Mission(Strict):
     def places(self, thing: ThingSpec) -> tuple[str, ...]:
         """Where it may be: for a carried thing, where its carrier may be."""
         return self.named(thing.carrier)[0].areas if thing.carrier else thing.areas
+
+    def done_to(self, name: str) -> list[ObjectiveSpec]:
+        """The objectives that have the player do something to a thing, as against keeping it alive."""
+        return [goal for goal in self.objectives if goal.target == name and goal.aim is not ObjectiveKind.PROTECT]
 
     def links_of(self, area: str) -> list[LinkSpec]:
         return [link for link in self.links if area in (link.start, link.to)]

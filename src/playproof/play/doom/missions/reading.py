@@ -3,11 +3,12 @@
 import re
 from collections.abc import Collection, Iterator
 from functools import lru_cache
+from itertools import chain
 
 from playproof.config.datafiles import parse_toml, suggest, validate
 from playproof.errors import UsageError
-from playproof.play.assignment import ObjectiveKind, ThingRole
-from playproof.play.doom.missions.mission import KEYS, LinkKind, LinkSpec, Mission, ObjectiveSpec, ThingSpec
+from playproof.play.assignment import SETTLED_AT_EXIT, ObjectiveKind, ThingRole
+from playproof.play.doom.missions.mission import KEYS, AreaSpec, LinkKind, LinkSpec, Mission, ObjectiveSpec, ThingSpec
 from playproof.play.doom.missions.solving import obstacles
 from playproof.play.doom.missions.stock import themes, thing_templates
 
@@ -25,10 +26,8 @@ TARGETS = {
 @lru_cache(maxsize=16)
 def read_mission(text: str, origin: str) -> Mission:
     mission = validate(parse_toml(text, origin), Mission, origin)
-    for check in (_misfits, obstacles):
-        if problem := next(iter(check(mission)), None):
-            place, cause = problem
-            raise UsageError(f"{origin}{_line(text, cause)}, {place}: {cause}")
+    for place, cause in chain(_misfits(mission), obstacles(mission)):
+        raise UsageError(f"{origin}{_line(text, cause)}, {place}: {cause}")
     return mission
 
 
@@ -41,29 +40,29 @@ def _line(text: str, cause: str) -> str:
 
 def _misfits(mission: Mission) -> Iterator[tuple[str, str]]:
     """Only the first is read, so each check may rely on those before it."""
-    checks = [("start", _unknown("area", [mission.start], mission.areas))]
-    checks += [(f"area '{name}'", _unknown("theme", [area.theme], themes())) for name, area in mission.areas.items()]
-    checks += [
-        (f"area '{name}'", iter(["only an area under the sky can have something beside it."]))
-        for name, area in mission.areas.items()
-        if area.beside and area.theme in themes() and themes()[area.theme].ceiling
+    things, kinds = list(enumerate(mission.things, 1)), thing_templates().keys() - {"padlock"}
+    checks = [
+        ("start", _unknown("area", [mission.start], mission.areas)),
+        *((f"area '{name}'", _area(area)) for name, area in mission.areas.items()),
+        *((f"thing {n}", _unknown("kind", [thing.kind], kinds)) for n, thing in things),
+        *((f"thing {n} ({thing.name})", _thing(mission, thing)) for n, thing in things),
+        *((f"link {n} ({link.start} to {link.to})", _link(mission, link)) for n, link in enumerate(mission.links, 1)),
+        *((f"objective '{goal.id}'", _goal(mission, goal)) for goal in mission.objectives),
     ]
-    things = list(enumerate(mission.things, 1))
-    checks += [
-        (f"thing {n}", _unknown("kind", [thing.kind], thing_templates().keys() - {"padlock"})) for n, thing in things
-    ]
-    checks += [(f"thing {n} ({thing.name})", _thing(mission, thing)) for n, thing in things]
-    checks += [
-        (f"link {n} ({link.start} to {link.to})", _link(mission, link)) for n, link in enumerate(mission.links, 1)
-    ]
-    checks += [(f"objective '{goal.id}'", _goal(mission, goal)) for goal in mission.objectives]
     if gas := mission.gas:
-        starters = [
-            goal.id for goal in mission.objectives if goal.aim not in (ObjectiveKind.EXIT, ObjectiveKind.PROTECT)
-        ]
-        checks += [("gas", _unknown("area", gas.areas, mission.areas))]
-        checks += [("gas", _unknown("objective", [gas.started_by], starters))]
+        checks += [("gas", _unknown("area", gas.areas, mission.areas)), ("gas", _cause(mission, gas.started_by))]
     return ((place, cause) for place, causes in checks for cause in causes)
+
+
+def _cause(mission: Mission, name: str | None) -> Iterator[str]:
+    """Checks the name of the objective that opens a door or starts the gas."""
+    return _unknown("objective", [name], [goal.id for goal in mission.objectives if goal.aim not in SETTLED_AT_EXIT])
+
+
+def _area(area: AreaSpec) -> Iterator[str]:
+    yield from _unknown("theme", [area.theme], themes())
+    if area.beside and themes()[area.theme].ceiling:
+        yield "only an area under the sky can have something beside it."
 
 
 def _unknown(what: str, names: Collection[str | None], known: Collection[str]) -> Iterator[str]:
@@ -73,26 +72,23 @@ def _unknown(what: str, names: Collection[str | None], known: Collection[str]) -
 
 
 def _thing(mission: Mission, thing: ThingSpec) -> Iterator[str]:
-    template = thing_templates()[thing.kind]
     yield from _unknown("area", thing.areas, mission.areas)
     yield from _unknown("thing", [thing.carrier], {each.name for each in mission.things})
     if bool(thing.areas) == bool(thing.carrier):
         yield "give either 'in' or 'carrier'."
-    if template.stock and thing.called:
+    if thing.template.stock and thing.called:
         yield f"a {thing.kind} cannot be renamed. Remove 'name'."
     if any(each.kind != thing.kind for each in mission.named(thing.name)):
         yield "a thing of another kind has the same name. Rename one."
-    if template.role in (ThingRole.KEY, ThingRole.ITEM) and (thing.count > 1 or len(mission.named(thing.name)) > 1):
+    if thing.template.role in (ThingRole.KEY, ThingRole.ITEM) and (
+        thing.count > 1 or len(mission.named(thing.name)) > 1
+    ):
         yield "there can be only one of each key or item. One item serves all the targets of its objectives."
     if thing.carrier:
         carrier, *others = mission.named(thing.carrier)
-        if template.role not in (ThingRole.KEY, ThingRole.ITEM):
+        if thing.template.role not in (ThingRole.KEY, ThingRole.ITEM):
             yield "only a key or an item can be carried."
-        if (
-            others
-            or carrier.count > 1
-            or thing_templates()[carrier.kind].role not in (ThingRole.ENEMY, ThingRole.FRIEND)
-        ):
+        if others or carrier.count > 1 or carrier.template.role not in (ThingRole.ENEMY, ThingRole.FRIEND):
             yield f"its carrier must be one character, with a name that no other has. '{carrier.name}' is not."
         if sum(each.carrier == thing.carrier for each in mission.things) > 1:
             yield f"'{carrier.name}' can carry only one thing."
@@ -100,8 +96,7 @@ def _thing(mission: Mission, thing: ThingSpec) -> Iterator[str]:
 
 def _link(mission: Mission, link: LinkSpec) -> Iterator[str]:
     yield from _unknown("area", [link.start, link.to, link.panel], mission.areas)
-    openers = [goal.id for goal in mission.objectives if goal.aim not in (ObjectiveKind.EXIT, ObjectiveKind.PROTECT)]
-    yield from _unknown("objective", [link.until], openers)
+    yield from _cause(mission, link.until)
     locks = [name for name in ("key", "bolted", "padlock", "panel", "until") if getattr(link, name)]
     fall = mission.areas[link.start].floor - mission.areas[link.to].floor
     if link.start == link.to:
@@ -135,13 +130,10 @@ def _goal(mission: Mission, goal: ObjectiveSpec) -> Iterator[str]:
         yield "the last objective, and no other, must have the aim 'exit'."
     if goal.aim is ObjectiveKind.EXIT and goal.difficulty != "easy":
         yield "the exit counts at every difficulty. Remove 'difficulty'."
-    if goal.target and thing_templates()[mission.named(goal.target)[0].kind].role not in TARGETS[goal.aim]:
+    if goal.target and mission.named(goal.target)[0].template.role not in TARGETS[goal.aim]:
         kinds = ", ".join(name for name, template in thing_templates().items() if template.role in TARGETS[goal.aim])
         yield f"the target of '{goal.aim}' must be of one of these kinds: {kinds}."
-    if goal.item and thing_templates()[mission.named(goal.item)[0].kind].role is not ThingRole.ITEM:
+    if goal.item and mission.named(goal.item)[0].template.role is not ThingRole.ITEM:
         yield f"'{goal.item}' is not an item."
-    rivals = [
-        each for each in mission.objectives if each.target == goal.target and each.aim is not ObjectiveKind.PROTECT
-    ]
-    if goal.target and goal.aim is not ObjectiveKind.PROTECT and len(rivals) > 1:
+    if goal.target and goal in (rivals := mission.done_to(goal.target)) and len(rivals) > 1:
         yield f"'{goal.target}' is the target of two objectives. Give each its own."

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from playproof.play.assignment import (
+    SETTLED_AT_EXIT,
     Difficulty,
     EngineReport,
     Hazard,
@@ -63,14 +64,11 @@ class MissionReferee:
         return None
 
     def _leave(self) -> None:
-        closing = [goal for goal in self._goals if goal.aim in (ObjectiveKind.EXIT, ObjectiveKind.PROTECT)]
-        undone = [
-            goal for goal in self._goals if goal not in closing and self._progress[goal.id] is not ObjectiveState.DONE
-        ]
-        if undone and not self._failure:
-            self._failure = f"You left with an objective undone: {undone[0].text}"
+        for goal in self._goals:
+            if goal.aim not in SETTLED_AT_EXIT and self._progress[goal.id] is not ObjectiveState.DONE:
+                self._failure = self._failure or f"You left with an objective undone: {goal.text}"
         if not self._failure:
-            self._progress |= {goal.id: ObjectiveState.DONE for goal in closing}
+            self._progress = dict.fromkeys(self._progress, ObjectiveState.DONE)
 
     def _hazards(self, engine_report: EngineReport) -> tuple[Hazard, ...]:
         gas = self._mission.gas

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import cache
 
-from playproof.play.assignment import ObjectiveKind
+from playproof.play.assignment import SETTLED_AT_EXIT
 from playproof.play.doom.missions.mission import LinkKind, LinkSpec, Mission, ObjectiveSpec
 
 # What has been gained for good: ("thing", name), ("goal", id) or ("link", a link that has been opened).
@@ -18,9 +18,7 @@ def obstacles(mission: Mission) -> Iterator[tuple[str, str]]:
         yield f"area '{name}'", f"no chain of links joins it to '{mission.start}'. Add a link."
     states = _explore(mission)
     leave = mission.objectives[-1]
-    needed = {
-        ("goal", goal.id) for goal in mission.objectives if goal.aim not in (ObjectiveKind.EXIT, ObjectiveKind.PROTECT)
-    }
+    needed = {("goal", goal.id) for goal in mission.objectives if goal.aim not in SETTLED_AT_EXIT}
     if any(area == leave.area and needed <= gains for area, gains in states):
         return
     reached = {area for area, _ in states}

@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from playproof.play.assignment import ThingRole
 from playproof.play.doom.missions.stock import Part, ThingTemplate
 
 Floats = NDArray[np.float32]
@@ -26,11 +27,11 @@ def detail(template: ThingTemplate) -> int:
 
 
 @cache
-def pictures(template: ThingTemplate, frames: str) -> dict[str, bytes]:
+def pictures(template: ThingTemplate) -> dict[str, bytes]:
     """PNGs, by the frame and rotation that end a sprite's name. A small thing looks the same from every side."""
-    turns = (
-        {str(turn + 1): 45 * turn for turn in range(8)} if template.height > 20 and template.radius > 10 else {"0": 12}
-    )
+    frames = "ABC" if template.role is ThingRole.FIXTURE else "A"
+    is_small = template.height <= 20 or template.radius <= 10
+    turns = {"0": 12} if is_small else {str(turn + 1): 45 * turn for turn in range(8)}
     drawn = {}
     for rotation, degrees in turns.items():
         part, shade = _trace(template, math.radians(degrees))

@@ -81,6 +81,4 @@ def themes() -> dict[str, Theme]:
 
 @cache
 def thing_templates() -> dict[str, ThingTemplate]:
-    return {
-        name: ThingTemplate.model_validate(template) for name, template in tomllib.loads(data("kinds.toml")).items()
-    }
+    return {name: ThingTemplate(**fields) for name, fields in tomllib.loads(data("kinds.toml")).items()}

@@ -100,10 +100,8 @@ class Gunner:
                     return False
             if other is target or not (other.actor.shootable and (other.in_sight or start != self._world.body.at)):
                 continue
-            ahead, aside = (
-                dx * math.cos(heading) + dy * math.sin(heading),
-                dy * math.cos(heading) - dx * math.sin(heading),
-            )
+            ahead = dx * math.cos(heading) + dy * math.sin(heading)
+            aside = dy * math.cos(heading) - dx * math.sin(heading)
             hidden = other.kind.role is ThingRole.FIXTURE and target and target.kind.role is not ThingRole.ENEMY
             if ahead > 0 and abs(aside) < 1.5 * other.actor.radius + 12 + spread * ahead and not hidden:
                 return False

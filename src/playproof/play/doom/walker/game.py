@@ -2,15 +2,14 @@
 
 import hashlib
 import math
-from collections.abc import Callable, Mapping
-from contextlib import ExitStack, suppress
-from typing import Self
+from collections.abc import Mapping
+from contextlib import suppress
 
 from playproof.play.actions import Action
-from playproof.play.assignment import EngineFiles, EngineReport, ThingKind
-from playproof.play.doom.engine.doom import Picture, start_engine
+from playproof.play.assignment import EngineReport, ThingKind
+from playproof.play.doom.engine.doom import Engine
 from playproof.play.doom.level.kinds import WEAPONS
-from playproof.play.doom.level.level import read_level
+from playproof.play.doom.level.level import Level
 from playproof.play.doom.level.scene import PlayerState, Point, Scene
 from playproof.play.doom.walker.combat import Gunner
 from playproof.play.doom.walker.outcome import ActionOutcome, ActionResult
@@ -24,47 +23,18 @@ SAME_STALL = 64
 
 
 class DoomGame:
-    def __init__(
-        self,
-        engine_files: EngineFiles,
-        *,
-        seed: int,
-        monsters: bool,
-        kinds: Mapping[str, ThingKind],
-        auto_press: bool,
-        resolution: tuple[int, int],
-        on_frame: Callable[[Picture], None] | None,
-    ) -> None:
-        """`on_frame` is shown every tic. Neither it nor the resolution changes the play."""
-        self.level = read_level(engine_files)
+    def __init__(self, engine: Engine, level: Level, kinds: Mapping[str, ThingKind], *, auto_press: bool) -> None:
+        self.level = level
+        self.world = World(engine, level, kinds)
+        self.survey, self.gunner = Survey(self.world), Gunner(self.world)
+        self._engine = engine
         self._auto_press = auto_press
         self._stalls: list[Point] = []
         self._heard = 0
-        with ExitStack() as starting:
-            engine = start_engine(engine_files, seed, monsters=monsters, resolution=resolution, on_frame=on_frame)
-            self._engine = starting.enter_context(engine)
-            self.world = World(self._engine, self.level, kinds)
-            self.survey, self.gunner = Survey(self.world), Gunner(self.world)
-            self._closing = starting.pop_all()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._closing.close()
 
     @property
     def tic(self) -> int:
         return self._engine.tic
-
-    @property
-    def dead(self) -> bool:
-        return self._engine.dead
-
-    @property
-    def trail(self) -> list[Point]:
-        """Of the last action."""
-        return self.world.body.trail
 
     def perform(self, action: Action) -> ActionOutcome:
         """Items are named by their engine classes, and things by their numbers in the scene."""
@@ -75,7 +45,7 @@ class DoomGame:
         try:
             outcome = self._see_through(performer, action)
         except LevelOver:
-            outcome = ActionOutcome(result=ActionResult.DIED if self.dead else ActionResult.EXITED)
+            outcome = ActionOutcome(result=ActionResult.DIED if self._engine.dead else ActionResult.EXITED)
         result = outcome.result
         if result is ActionResult.STALLED:
             if any(math.dist(it, body.at) < SAME_STALL for it in self._stalls):
@@ -97,9 +67,7 @@ class DoomGame:
         try:
             outcome = performer.do(action)
         except Interrupted as danger:
-            outcome = ActionOutcome(
-                result=ActionResult.INTERRUPTED, threat=danger.threat.number if danger.threat else None
-            )
+            outcome = ActionOutcome(result=ActionResult.INTERRUPTED, threat=danger.threat)
         else:
             if self.tic != began:
                 with suppress(Interrupted):
@@ -144,15 +112,12 @@ class DoomGame:
     def kind(self, engine_class: str) -> ThingKind:
         return self.world.tracker.kind(engine_class)
 
-    def picture(self) -> Picture:
-        return self.world.picture
-
     def engine_report(self) -> EngineReport:
         """With the messages since the last call."""
         world = self.world
         messages, self._heard = world.messages[self._heard :], len(world.messages)
         health = max(round(world.body.pose.health), 0)
-        return EngineReport(self.tic, messages, health, exited=self._engine.over and not self.dead)
+        return EngineReport(self.tic, messages, health, exited=self._engine.over and not self._engine.dead)
 
     def digest(self) -> str:
         """Of every height, every thing and all that is carried. Two games that agree in it are in the same state."""

@@ -29,7 +29,7 @@ class TargetCell(NamedTuple):
     """The cell to stand on for a point that was asked for."""
 
     cell: int
-    level: bool
+    level: bool = True
     """False if it is only under or over the target."""
 
 
@@ -52,7 +52,7 @@ def at_point(world: World, reach: Reachability, x: float, y: float, z: float | N
     ground, floors = world.ground, reach.moves.floors
     own, ground_z = int(ground.cell_at(np.array([x, y]))), floor_at(world, x, y)
     if own >= 0 and np.isfinite(reach.cost[ground.patch[own]]) and z is None:
-        return TargetCell(own, level=True)
+        return TargetCell(own)
     z = ground_z if z is None else z
     cells = _reachable(world, reach, ground.cells_near(x, y, ARRIVAL))
     distance = norm(ground.xy[cells] - (x, y))
@@ -63,7 +63,7 @@ def at_point(world: World, reach: Reachability, x: float, y: float, z: float | N
         cells = np.union1d(_in_view(world, reach, Point(x, y, ground_z + EYE), cells), cells[cells == own])
     level = cells if z is None else cells[np.abs(floors[ground.patch[cells]] - z) <= SAME_STOREY]
     if len(level):
-        return TargetCell(int(level[np.argmin(norm(ground.xy[level] - (x, y)))]), level=True)
+        return TargetCell(int(level[np.argmin(norm(ground.xy[level] - (x, y)))]))
     return None if z is None else _off_storey(world, reach, Point(x, y, z))
 
 
@@ -96,9 +96,9 @@ def by_thing(world: World, reach: Reachability, tracked: TrackedThing) -> Target
     offset = ground.xy[cells] - tracked.at[:2]
     cost = reach.cost[ground.patch[cells]]
     if tracked.pickup:
-        return TargetCell(int(cells[np.argmin(np.maximum(np.abs(offset).max(axis=1), 12) + 0.02 * cost)]), level=True)
+        return TargetCell(int(cells[np.argmin(np.maximum(np.abs(offset).max(axis=1), 12) + 0.02 * cost)]))
     near = 0.3 * norm(ground.xy[cells] - world.body.at[:2])
-    return TargetCell(int(cells[np.argmin(cost + near + 3 * norm(offset))]), level=True)
+    return TargetCell(int(cells[np.argmin(cost + near + 3 * norm(offset))]))
 
 
 def inside(world: World, reach: Reachability, landings: Array, at: tuple[float, float]) -> int:

@@ -65,11 +65,8 @@ class ActionPerformer:
                     return self._at_way(action, link)
                 if action.target.sort is RefKind.PANEL and (switch := world.level.switches.get(number)):
                     return self._at_panel(action, switch)
-                if (
-                    action.target.sort is RefKind.THING
-                    and (tracked := world.tracker.things.get(number))
-                    and tracked.alive
-                ):
+                tracked = world.tracker.things.get(number)
+                if action.target.sort is RefKind.THING and tracked and tracked.alive:
                     return self._at_thing(action, tracked)
         return _only(ActionResult.GONE)
 
@@ -86,19 +83,19 @@ class ActionPerformer:
         world = self._world
         assert self.target
         if not mark:
-            cell = world.terrain.cell_of(self.target.x, self.target.y, marks.ARRIVAL)
-            return self._unreachable(world.ground.patch[[] if cell is None else [cell]])
+            return self._unreachable_at(self.target, marks.ARRIVAL)
         if not self.trip.to(mark.cell):
             return self._stalled(world.ground.patch[[mark.cell]])
         return None if mark.level else _only(ActionResult.WRONG_STOREY)
 
+    def _unreachable_at(self, at: Point, reach: float) -> ActionOutcome:
+        cell = self._world.terrain.cell_of(at.x, at.y, reach)
+        return self._unreachable(self._world.ground.patch[[] if cell is None else [cell]])
+
     def _unreachable(self, patches: Array) -> ActionOutcome:
-        way = self._survey.blocker(patches)
-        return (
-            ActionOutcome(result=ActionResult.UNREACHABLE, lock=way.lock, way=way.number)
-            if way
-            else _only(ActionResult.UNREACHABLE)
-        )
+        if way := self._survey.blocker(patches):
+            return ActionOutcome(result=ActionResult.UNREACHABLE, lock=way.lock, way=way.number)
+        return _only(ActionResult.UNREACHABLE)
 
     def _stalled(self, patches: Array) -> ActionOutcome:
         """A door may have shut on the way."""
@@ -139,13 +136,12 @@ class ActionPerformer:
         ray = USE_REACH * np.array([math.cos(math.radians(body.angle)), math.sin(math.radians(body.angle))])
         found = []
         for trigger in self._world.terrain.triggers:
-            start, span = (
-                layout.start[trigger.line] - body.at[:2],
-                layout.end[trigger.line] - layout.start[trigger.line],
-            )
+            start = layout.start[trigger.line] - body.at[:2]
+            span = layout.end[trigger.line] - layout.start[trigger.line]
             if trigger.how is Activation.USE and (turn := cross(ray, span)) < 0:
                 ahead, along = cross(start, span) / turn, cross(start, ray) / turn
-                found += [(ahead, trigger)] if 0 <= ahead <= 1 and 0 <= along <= 1 else []
+                if 0 <= ahead <= 1 and 0 <= along <= 1:
+                    found.append((ahead, trigger))
         return min(found, key=lambda pair: pair[0])[1] if found else None
 
     def _at_way(self, action: Action, link: Link) -> ActionOutcome:
@@ -154,9 +150,8 @@ class ActionPerformer:
         way = survey.way(side)
         self.target = way.at
         if link.passage is WayKind.EXIT and not len(link.edges):
-            return self._at_panel(
-                action, next(it for it in world.level.switches.values() if it.triggers == link.triggers)
-            )
+            switches = world.level.switches.values()
+            return self._at_panel(action, next(it for it in switches if it.triggers == link.triggers))
         if isinstance(action, Approach):
             return self._to_doorway(side, way)
         if way.lock:
@@ -188,7 +183,7 @@ class ActionPerformer:
         near = cells[np.isfinite(reach.cost[ground.patch[cells]])]
         if not len(near):
             return self._unreachable(ground.patch[cells])
-        if failed := self._reach(marks.TargetCell(int(near[np.argmin(norm(ground.xy[near] - side.at))]), level=True)):
+        if failed := self._reach(marks.TargetCell(int(near[np.argmin(norm(ground.xy[near] - side.at))]))):
             return failed
         face(world, side.at)
         return ActionOutcome(result=ActionResult.AT_DOORWAY, lock=way.lock, way=way.number)
@@ -208,7 +203,7 @@ class ActionPerformer:
             return self._unreachable(stands.patch[np.concatenate([stands.of(it.number) for it in switch.triggers])])
         if pressing:
             return self._press(stand, switch.number)
-        if failed := self._reach(marks.TargetCell(int(stands.cell[stand]), level=True)):
+        if failed := self._reach(marks.TargetCell(int(stands.cell[stand]))):
             return failed
         face(world, tuple(stands.aim[stand]))
         return _only(ActionResult.ARRIVED)
@@ -226,7 +221,7 @@ class ActionPerformer:
         cell = marks.vantage(world, world.reach(), aim, 0, most, lambda at: gunner.line_is_safe(at, aim))
         if cell is None:
             return _only(ActionResult.UNREACHABLE if most == SHOOTING_RANGE else ActionResult.NO_AMMO)
-        if failed := self._reach(marks.TargetCell(cell, level=True)):
+        if failed := self._reach(marks.TargetCell(cell)):
             return failed
         if not (weapon := gunner.choose(world.body.distance(aim))):
             return _only(ActionResult.NO_AMMO)
@@ -304,8 +299,7 @@ class ActionPerformer:
         if gunner.longest_range <= USE_REACH:
             return _only(ActionResult.NO_AMMO)
         if world.engine.tic == began:
-            cell = world.terrain.cell_of(tracked.at.x, tracked.at.y, 2 * marks.ARRIVAL)
-            return self._unreachable(world.ground.patch[[] if cell is None else [cell]])
+            return self._unreachable_at(tracked.at, 2 * marks.ARRIVAL)
         return _only(ActionResult.NO_EFFECT if hits == world.body.pose.hits else ActionResult.SURVIVED)
 
 

@@ -6,31 +6,17 @@ import numpy as np
 
 from playproof.play.assignment import ThingRole
 from playproof.play.doom.level.arrays import Array, graph, norm, shortest
-from playproof.play.doom.level.effects import MoverKind
 from playproof.play.doom.level.ground import HEIGHT, STEP
 from playproof.play.doom.level.layout import Activation
 from playproof.play.doom.level.links import Link, Switch
 from playproof.play.doom.level.moves import Reachability
 from playproof.play.doom.level.raster import RADIUS
-from playproof.play.doom.level.scene import Lock, Obstacle, Panel, PanelEffect, Point, Thing, Way
+from playproof.play.doom.level.scene import Lock, Obstacle, Panel, Point, Thing, Way
 from playproof.play.doom.level.ways import LinkSide, Ways
 from playproof.play.doom.walker.marks import ARMS_LENGTH, cells_by, vantage
 from playproof.play.doom.walker.tracking import TrackedThing
 from playproof.play.doom.walker.world import World
 
-WORKS = {
-    MoverKind.OPEN: PanelEffect.DOOR,
-    MoverKind.CLOSE: PanelEffect.DOOR,
-    MoverKind.LIFT: PanelEffect.LIFT,
-    MoverKind.SHUTTLE: PanelEffect.LIFT,
-    MoverKind.FLOOR: PanelEffect.FLOOR,
-    MoverKind.DONUT: PanelEffect.FLOOR,
-    MoverKind.CEILING: PanelEffect.CEILING,
-    MoverKind.CRUSH: PanelEffect.CEILING,
-    MoverKind.STAIRS: PanelEffect.STAIRS,
-    MoverKind.TELEPORT: PanelEffect.TELEPORT,
-    MoverKind.EXIT: PanelEffect.EXIT,
-}
 SHOOTING_RANGE = 1200
 # In looking for what bars a route, an edge that is shut counts as this far.
 DETOUR = 5000
@@ -116,7 +102,7 @@ class Survey:
             number=switch.number,
             at=Point(*switch.at, float(world.machinery.floor[switch.sector])),
             area=switch.area,
-            work=WORKS.get(trigger.move, PanelEffect.OTHER),
+            move=trigger.move,
             shoot=trigger.how is Activation.SHOOT,
             presses=presses,
             spent=presses > 0 and not trigger.repeats,

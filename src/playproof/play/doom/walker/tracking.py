@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from playproof.play.assignment import ThingKind, ThingRole
 from playproof.play.doom.engine.definitions import Actor
@@ -50,7 +51,6 @@ class ThingTracker:
         self._actors = {name.lower(): actor for name, actor in level.actors.items()}
         self._objects: set[EngineObject] = set()
         self._by_id: dict[int, TrackedThing] = {}
-        self._props: list[TrackedThing | None] | None = None
         self._numbered = 0
         self.things: dict[int, TrackedThing] = {}
         """By number, without those that have been picked up."""
@@ -61,14 +61,12 @@ class ThingTracker:
         """A WAD's own class is called by its name, if it is something that matters."""
         if (key := name.lower()) not in self._kinds:
             actor = self._actors.get(key, Actor(name))
-            roles = {
-                ThingRole.FIXTURE: actor.shootable,
-                ThingRole.ENEMY: actor.monster,
-                ThingRole.KEY: name in self._level.terrain.keys,
-            }
-            self._kinds[key] = ThingKind(
-                name, next((role for role in reversed(roles) if roles[role]), ThingRole.SCENERY)
-            )
+            role = ThingRole.SCENERY
+            if name in self._level.terrain.keys:
+                role = ThingRole.KEY
+            elif actor.monster or actor.shootable:
+                role = ThingRole.ENEMY if actor.monster else ThingRole.FIXTURE
+            self._kinds[key] = ThingKind(name, role)
         return self._kinds[key]
 
     def update(self, objects: Sequence[EngineObject]) -> None:
@@ -112,13 +110,11 @@ class ThingTracker:
             self.fallen.append(tracked.number)
         tracked.alive = alive
 
-    @property
+    @cached_property
     def props(self) -> list[TrackedThing | None]:
         """In the terrain's order."""
-        if self._props is None:
-            solid = {(it.home.x, it.home.y): it for it in self.things.values() if it.actor.shootable}
-            self._props = [solid.get((prop.x, prop.y)) for prop in self._level.terrain.props]
-        return self._props
+        solid = {(it.home.x, it.home.y): it for it in self.things.values() if it.actor.shootable}
+        return [solid.get((prop.x, prop.y)) for prop in self._level.terrain.props]
 
     def standing_props(self) -> list[bool]:
         return [bool(it and it.alive and math.dist(it.at[:2], it.home[:2]) <= NUDGED) for it in self.props]

@@ -38,7 +38,7 @@ class Interrupted(Exception):
     """Something happened on the way that ends the action."""
 
     def __init__(self, threat: TrackedThing | None) -> None:
-        self.threat = threat
+        self.threat = threat.number if threat else None
 
 
 class Trip:
