@@ -123,6 +123,9 @@ class WarmBrowser:
             session = context.new_cdp_session(page)
             session.on("Target.targetCrashed", lambda event: crashed(Crash(killed=event["status"] == "killed")))
             session.send("Target.setDiscoverTargets", {"discover": True})
+            # With this tool of the debugger on, the browser passes on a movement at once, and not as it next draws.
+            session.send("DOM.enable")
+            session.send("Overlay.enable")
             if xtest:
                 _hide_toolbar(page, session)
             probe = Probe(session, alive)
