@@ -18,8 +18,9 @@ from playproof.errors import HarnessError
 InputMode = Literal["os", "synthetic"]
 
 WIDTH, HEIGHT = 1280, 720
+LARGEST_WINDOW = (2560, 1440)
 # XTEST motion is clipped at the screen's edge, so a spike of the mouse needs room beyond the window.
-SCREEN = f"{WIDTH + 400}x{HEIGHT + 1000}x24"
+SCREEN = f"{LARGEST_WINDOW[0]}x{HEIGHT + 1000}x24"
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""The names of keys and mouse buttons."""
+"""The names of keys, mouse buttons and the controls of a gamepad."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -45,6 +45,13 @@ KEYS = {
     "shift-right": Key("ShiftRight", "Shift_R"),
     "ctrl-right": Key("ControlRight", "Control_R"),
 }
+
+GAMEPAD_BUTTONS = (
+    *("a", "b", "x", "y", "lb", "rb", "lt", "rt", "back", "start", "ls", "rs"),
+    *("up", "down", "left", "right", "home"),
+)
+"""In the order of the standard layout. `ls` and `rs` are the sticks, pressed in."""
+GAMEPAD_AXES = ("left-x", "left-y", "right-x", "right-y")
 
 _SIGNS = [
     "minus",

@@ -8,6 +8,7 @@ from typing import Any
 from playwright.sync_api import CDPSession, Error
 
 from playproof.browser.libraries import CDN_URL, EXACT_URL
+from playproof.browser.screen import SCREEN_SCRIPTS
 from playproof.errors import HarnessError
 
 # In the order in which they need each other.
@@ -17,6 +18,9 @@ SCRIPTS = (
     "clock",
     "workers",
     "input",
+    "clicks",
+    "drag",
+    "gamepad",
     "matrices",
     "shaders",
     "camera",
@@ -28,7 +32,9 @@ SCRIPTS = (
     "gpu_depth",
     "webgpu",
 )
-READERS = ("canvas2d", "screen", "words", "elements", "sound", "window")
+READERS = (*SCREEN_SCRIPTS, "elements", "sound", "window")
+SEARCH_FRAME = "playproof-search"
+"""A frame of this name counts as a page of its own, whose host steps it."""
 NAVIGATED = ("context was destroyed", "target navigated", "Cannot find", "Promise was collected", "Not attached")
 
 
@@ -44,7 +50,7 @@ def worker_prelude(seed: int) -> str:
     return f"(() => {{ const seed = {seed};\n{_read('random')}\n{_read('in_worker')}}})();\n"
 
 
-def page_script(seed: int, *, emulate_lock: bool, fine: bool, exact: bool, recording: bool) -> str:
+def page_script(seed: int, fps: float, *, emulate_lock: bool, fine: bool, exact: bool, recording: bool) -> str:
     """Each file is a block that shares only `probe`. Frames inside the page keep the real clock."""
     names = ["random"]
     if emulate_lock:
@@ -52,11 +58,14 @@ def page_script(seed: int, *, emulate_lock: bool, fine: bool, exact: bool, recor
     names += [*SCRIPTS, *READERS]
     if recording:
         names += ["recorder", "marker"]
+    names.append("repeat")  # Last, so that it hears only the keys that reach the game.
     given = {"seed": seed, "fine": fine, "exact": exact, "workerPrelude": worker_prelude(seed), "probe": {}}
+    given["fps"] = fps
     given["libraries"] = {"any": CDN_URL.pattern, "exact": EXACT_URL.pattern}
     constants = f"const {{ {', '.join(given)} }} = {json.dumps(given)};"
     publish = "Object.defineProperty(globalThis, '__playproof', { value: probe });"
-    return "\n".join(["if (globalThis === top) { (() => {", constants, *map(_read, names), publish, "})(); }"])
+    wanted = f"globalThis === top || name === '{SEARCH_FRAME}'"
+    return "\n".join([f"if ({wanted}) {{ (() => {{", constants, *map(_read, names), publish, "})(); }"])
 
 
 class Probe:
@@ -72,6 +81,9 @@ class Probe:
         if failure := reply.get("exceptionDetails"):
             raise HarnessError(f"The play-tester's own page code failed: {failure['exception'].get('description')}")
         return reply["result"].get("value")
+
+    def on(self, event: str, listener: Callable[[Any], None]) -> None:
+        self._session.on(event, listener)
 
     def send(self, method: str, **parameters: object) -> Any:
         self._alive()

@@ -51,6 +51,12 @@ class Tab:
         """Everything done since the page was opened, to do again."""
         return self._connection.tape
 
+    @property
+    def fps(self) -> float:
+        """The frame rate now."""
+        changes = [each for each in self.tape if isinstance(each, TapedAction) and each.name == "set_rate"]
+        return float(changes[-1].arguments[0]) if changes else self.window.fps
+
     def open(self, query: str | None = None) -> int:
         """Loads the game afresh, with empty storage, and gives the HTTP status of its page."""
         if self._page.url != "about:blank":
@@ -68,6 +74,8 @@ class Tab:
         self.clock.forget_page()
         self.traffic.in_flight.clear()
         self.traffic.sources.clear()
+        self.input.fit_window(self.window.setup.shape or self.window.usual)
+        self._connection.pointer = self.window.shape.centre
         self._connection.device.move_to(*self.input.pointer)
         try:
             with self.window.filling_storage():
@@ -90,6 +98,7 @@ class Tab:
         self.clock.pose = None
         self._connection.locked = False
         self._connection.await_downloads()
+        self._connection.call("setRate", self.fps)
 
     def replay(self, tape: Tape) -> None:
         """Opens the game afresh and does the same again, which leads to the same state."""
@@ -107,6 +116,9 @@ class Tab:
             "move_to": self.input.move_to,
             "move_by": self.input.move_by,
             "touch": self.input.touch,
+            "gamepad": self.input.gamepad,
+            "connect_gamepad": self.input.connect_gamepad,
+            "set_window": self.input.set_window,
             "scroll": self.input.scroll,
             "set_focus": self.input.set_focus,
             "release_focus": self.input.release_focus,

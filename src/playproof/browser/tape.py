@@ -4,7 +4,19 @@ from dataclasses import dataclass
 from typing import Literal
 
 ActionName = Literal[
-    "hold", "wheel", "move_to", "move_by", "touch", "scroll", "set_focus", "release_focus", "set_rate", "reload"
+    "hold",
+    "wheel",
+    "move_to",
+    "move_by",
+    "touch",
+    "scroll",
+    "set_focus",
+    "release_focus",
+    "set_rate",
+    "reload",
+    "gamepad",
+    "connect_gamepad",
+    "set_window",
 ]
 
 

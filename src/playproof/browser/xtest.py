@@ -7,6 +7,7 @@ from Xlib import XK, X
 from Xlib.display import Display as Connection
 from Xlib.error import ConnectionClosedError
 from Xlib.ext.xtest import fake_input
+from Xlib.xobject.drawable import Window
 
 from playproof.browser.display import Display
 from playproof.browser.keys import KEYS, Button
@@ -27,11 +28,7 @@ class XTestDevice:
 
     def focus(self) -> None:
         """With no window manager nothing else gives the window the focus, and without it the lock is refused."""
-        windows = self._x.screen().root.query_tree().children
-        shown = [window for window in windows if window.get_attributes().map_state == X.IsViewable]
-        if not shown:
-            raise HarnessError("Chromium opened no window on the private display. `playproof doctor` says more.")
-        max(shown, key=lambda window: window.get_geometry().width).set_input_focus(X.RevertToParent, X.CurrentTime)
+        self._window().set_input_focus(X.RevertToParent, X.CurrentTime)
         self._x.sync()
 
     def release_all(self) -> None:
@@ -42,6 +39,10 @@ class XTestDevice:
     def close(self) -> None:
         with suppress(ConnectionClosedError):
             self._x.close()
+
+    def resize(self, width: int, height: int) -> None:
+        self._window().configure(width=width, height=height)
+        self._x.sync()
 
     def key(self, name: str, down: bool) -> None:
         code = self._x.keysym_to_keycode(XK.string_to_keysym(KEYS[name].keysym))
@@ -59,6 +60,13 @@ class XTestDevice:
 
     def move_by(self, dx: int, dy: int) -> None:
         self._send(X.MotionNotify, 1, dx, dy)
+
+    def _window(self) -> Window:
+        windows = self._x.screen().root.query_tree().children
+        shown = [window for window in windows if window.get_attributes().map_state == X.IsViewable]
+        if not shown:
+            raise HarnessError("Chromium opened no window on the private display. `playproof doctor` says more.")
+        return max(shown, key=lambda window: window.get_geometry().width)
 
     def _send(self, kind: int, detail: int, x: int = 0, y: int = 0) -> None:
         self._held.discard((kind, detail))

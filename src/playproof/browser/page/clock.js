@@ -1,8 +1,8 @@
-// The page's clock. It moves only when the play-tester steps it, a sixtieth of a second at a time.
+// The page's clock. It moves only when the play-tester steps it, a frame at a time.
 {
   const EPOCH = Date.UTC(2025, 5, 1, 12) + seed * 1000; // Games that seed their world from the date follow our seed.
   const NESTED_MS = 4; // Browsers slow a chain of timers to this.
-  let frameMs = 1000 / 60;
+  let frameMs = 1000 / fps;
   let now = 0;
   let reads = 0;
   let spun = 0;
@@ -75,7 +75,8 @@
   });
 
   probe.ticks = 0;
-  probe.setRate = (fps) => void (frameMs = 1000 / fps);
+  probe.now = () => now;
+  probe.setRate = (rate) => void (frameMs = 1000 / rate);
 
   // Runs one frame, and gives the real time that the game's callbacks took and the time that it spent watching the clock.
   probe.tick = async () => {

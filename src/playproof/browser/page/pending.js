@@ -11,6 +11,7 @@
 
   probe.realNow = performance.now.bind(performance);
   probe.realFrame = requestAnimationFrame.bind(globalThis);
+  probe.realPixelRatio = Object.getOwnPropertyDescriptor(globalThis, "devicePixelRatio").get.bind(globalThis);
   probe.activity = 0;
 
   // Lets the page's promises run to their end.

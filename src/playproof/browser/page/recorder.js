@@ -1,5 +1,5 @@
 // Notes a person's input as scenario lines, each with the frame that it came after. Whatever a replay could not do in
-// just the same way, such as a key's repeat, is kept from the game.
+// just the same way, such as the keyboard's own repeat, is kept from the game.
 {
   const BUTTONS = ["mouse-left", "mouse-middle", "mouse-right"];
   const held = new Set();
@@ -19,6 +19,7 @@
   const listen = (types, hear) => {
     for (const type of types) addEventListener(type, (event) => event.isTrusted && !hear(event) && swallow(event), { capture: true, passive: false });
   };
+  const placeOf = ({ clientX, clientY }) => `${Math.min(Math.max(clientX | 0, 1), innerWidth - 2)} ${Math.min(Math.max(clientY | 0, 1), innerHeight - 2)}`;
   const listening = () => names && !recorder.paused;
   const change = (name, down) => {
     if (!name || held.has(name) === down || (down && !listening())) return false;
@@ -38,13 +39,19 @@
   listen(["pointerdown", "pointerup", "pointermove"], (event) => {
     // A second button comes as a movement.
     if (event.button >= 0) return passing = change(BUTTONS[event.button], Boolean(event.buttons & [1, 4, 2][event.button]));
-    const place = `${Math.min(Math.max(event.clientX | 0, 1), 1278)} ${Math.min(Math.max(event.clientY | 0, 1), 718)}`;
+    const place = placeOf(event);
     const locked = document.pointerLockElement;
     passing = Boolean(listening() && (locked || place !== pointer));
     if (passing) note(locked ? `move by ${event.movementX} ${event.movementY}` : `move to ${pointer = place}`);
     return passing || (event.stopImmediatePropagation(), true);
   });
   listen(["mousedown", "mouseup", "mousemove", "click", "auxclick", "dblclick"], () => passing);
+  // While something is dragged there are no pointer events.
+  listen(["dragenter", "dragover"], (event) => {
+    if (placeOf(event) !== pointer) note(`move to ${pointer = placeOf(event)}`);
+    return true;
+  });
+  listen(["drop", "dragend"], () => change(BUTTONS[0], false) || true);
   listen(["wheel"], (event) => {
     if (!listening() || wheeled === probe.ticks || !event.deltaY) return false;
     wheeled = probe.ticks;

@@ -4,6 +4,13 @@
     if (!localStorage.length) { for (const [key, value] of entries) localStorage.setItem(key, value); }
   };
 
+  // A phone keeps its own pixel ratio. `webgl.js` chooses that of other screens.
+  const chosenRatio = Object.getOwnPropertyDescriptor(globalThis, "devicePixelRatio");
+  Object.defineProperty(globalThis, "devicePixelRatio", { ...chosenRatio, get: () => probe.realPixelRatio() > 1 ? probe.realPixelRatio() : chosenRatio.get() });
+
+  // A phone shrinks a page that is too wide for it, and places are given in the window's pixels.
+  probe.pageScale = () => visualViewport.scale;
+
   // The browser tells a page of its new size as it draws.
   probe.resized = async () => {
     for (let i = 0; i < 2; i++) await probe.within(new Promise(probe.realFrame), 2000);
