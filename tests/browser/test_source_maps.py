@@ -20,9 +20,7 @@ def maps_of(link, source_map=SOURCE_MAP):
 
 @pytest.mark.parametrize("link", ["main.js.map", INLINE], ids=["linked", "inline"])
 def test_a_place_in_a_minified_bundle_is_found_in_the_source(link):
-    assert maps_of(link).locate(URL, *THROWS_AT) == SourcePlace(
-        "src/main.ts", 5, 23, "collect", "return coins[index].x"
-    )
+    assert maps_of(link).locate(URL, *THROWS_AT) == SourcePlace("src/main.ts", 5, 23, None, "return coins[index].x")
 
 
 def test_webpacks_sources_are_named_by_their_path_in_the_project():
@@ -33,6 +31,16 @@ def test_webpacks_sources_are_named_by_their_path_in_the_project():
 @pytest.mark.parametrize("link", ["gone.map", "data:;base64,%%%", "data:,{", "http://[", "file:///etc/hostname"])
 def test_a_map_that_is_missing_or_damaged_leaves_the_place_in_the_script(link):
     assert str(maps_of(link).locate(URL, 1, 9)) == "assets/main.js:1:9"
+
+
+@pytest.mark.parametrize("mappings", ["", "!", "AgggggggggggggggggggggB", "AKAA", "A"])
+def test_mappings_that_lead_nowhere_leave_the_place_in_the_script(mappings):
+    assert str(maps_of("main.js.map", SOURCE_MAP | {"mappings": mappings}).locate(URL, 1, 9)) == "assets/main.js:1:9"
+
+
+def test_a_stack_has_the_names_that_the_minifier_took_away():
+    stack = f"Error\n    at o ({URL}:1:{THROWS_AT[1]})\n    at {URL}:1:{SCRIPT.index('o(3)') + 1}"
+    assert [(place.function, place.line) for place in maps_of(INLINE).calls(stack)] == [("collect", 5), (None, 8)]
 
 
 def test_a_flooded_console_keeps_its_first_and_last_messages_and_counts_the_rest():

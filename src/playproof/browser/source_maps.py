@@ -6,12 +6,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import TYPE_CHECKING
 from urllib.parse import unquote, urljoin, urlsplit
 from urllib.request import urlopen
 
-if TYPE_CHECKING:
-    from symbolic.sourcemapcache import SourceMapCache
+from playproof.browser.mappings import SourceMap
 
 MAP_LINK = re.compile(rb"^[ \t]*//[#@] sourceMappingURL=(\S+)", re.MULTILINE)
 # A line of a stack, as V8 writes it: "at name (address:line:column)", or with no name and no brackets.
@@ -31,10 +29,12 @@ class SourcePlace:
     """Such as `src/main.ts`."""
     line: int
     column: int
-    function: str | None = None
-    """The name in the source of the function that holds it, where a source map tells that."""
+    name: str | None = None
+    """The name that stands there in the source, where a source map gives one."""
     code: str = ""
     """The text of its line."""
+    function: str | None = None
+    """For a place in a stack, the function that holds it."""
 
     @property
     def is_library(self) -> bool:
@@ -60,55 +60,59 @@ class SourceMaps:
         if url not in self._scripts:
             self._scripts[url] = self._load(url)
         script = self._scripts[url]
-        if script.map and (token := script.map.lookup(line, column, 0)) and token.src:
-            file = _source_name(script.map_url, token.src)
-            return SourcePlace(file, token.line, token.col, token.function_name, _code(token.context_line or ""))
-        code = script.lines[line - 1].decode(errors="replace") if 0 < line <= len(script.lines) else ""
-        return SourcePlace(_source_name(url, "") if script.lines else url, line, column, code=_code(code))
+        with suppress(LookupError, ValueError):
+            if script.map and (found := script.map.find(line - 1, column - 1)):
+                source, source_line, source_column, name, code = found
+                file = _source_name(script.map_url, source)
+                return SourcePlace(file, source_line + 1, source_column + 1, name, _code(code))
+        return SourcePlace(_source_name(url, "") if script.lines else url, line, column, code=_code(script.line(line)))
 
     def calls(self, stack: str) -> list[SourcePlace]:
         """The places in a stack, innermost first. The play-tester's own have no address, and are left out."""
-        places = []
+        places: list[SourcePlace] = []
         for found in filter(None, map(STACK_LINE.match, stack.splitlines()[:MOST_LINES])):
             with suppress(ValueError):  # A game can write any text as a stack.
-                place = self.locate(found["url"], int(found["line"]), int(found["column"]))
-                places.append(replace(place, function=place.function or found["name"]))
+                url, line, column = found["url"], int(found["line"]), int(found["column"])
+                place = self.locate(url, line, column)
+                # A minifier renames functions, and the map has the name of each at the place that calls it.
+                called = places[-1].function if places else None
+                if place.name and self._scripts[url].line(line).startswith(f"{called}(", column - 1):
+                    places[-1] = replace(places[-1], function=place.name)
+                places.append(replace(place, function=found["name"]))
         return places
 
     def _load(self, url: str) -> "_Script":
         body = self._read(url) or b""
+        lines = body.decode(errors="replace").split("\n") if body else []
         links = list(MAP_LINK.finditer(body))
         if not links or b"</script" in body[links[-1].end() :]:  # The map of a script in a page counts other lines.
-            return _Script(body.splitlines())
-        link, map_url, text = links[-1][1].decode(errors="replace"), url, None
-        with suppress(ValueError):  # The link is the game's own, and can be anything.
+            return _Script(lines)
+        link = links[-1][1].decode(errors="replace")
+        with suppress(ValueError, OSError):  # The link and the map are the game's own, and can be anything.
             if link.startswith("data:"):
                 with urlopen(link) as inline:
-                    text = inline.read()
-            else:
-                map_url = urljoin(url, link)
-                text = self._read(map_url)
-        return _Script(body.splitlines(), _parsed(body, text) if text else None, map_url)
+                    return _Script(lines, _parsed(inline.read()), url)
+            map_url = urljoin(url, link)
+            return _Script(lines, _parsed(self._read(map_url) or b""), map_url)
+        return _Script(lines)
 
 
 @dataclass(frozen=True)
 class _Script:
     """A script as it was served, with its source map and the address that the map's paths start from."""
 
-    lines: list[bytes]
-    map: "SourceMapCache | None" = None
+    lines: list[str]
+    map: SourceMap | None = None
     map_url: str = ""
 
+    def line(self, number: int) -> str:
+        return self.lines[number - 1] if 0 < number <= len(self.lines) else ""
 
-@lru_cache(maxsize=16)
-def _parsed(script: bytes, source_map: bytes) -> "SourceMapCache | None":
-    """None for a map that is damaged. A bundle's takes a second to read, and a game is opened many times."""
-    from symbolic.exceptions import SymbolicError
-    from symbolic.sourcemapcache import SourceMapCache
 
-    with suppress(SymbolicError):
-        return SourceMapCache.from_bytes(script, source_map)
-    return None
+@lru_cache(maxsize=8)
+def _parsed(source_map: bytes) -> SourceMap:
+    """A bundle's map is slow to decode, and a game is opened many times."""
+    return SourceMap.model_validate_json(source_map)
 
 
 def _source_name(base: str, source: str) -> str:
