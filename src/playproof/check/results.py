@@ -5,6 +5,7 @@ from typing import Literal, Self
 
 from pydantic import JsonValue
 
+from playproof.check.page_log import PageLog
 from playproof.player.findings import CaptionedPicture, Finding
 from playproof.runs.folder import Run
 from playproof.runs.records import Conditions, Event, Record
@@ -20,6 +21,8 @@ def check_era(
     skip: tuple[str, ...] = (),
     hosts: tuple[str, ...] = (),
     notes: str | None = None,
+    window: str | None = None,
+    fps: int | None = None,
 ) -> Conditions:
     """The conditions under which two checks' scores can be compared."""
     facts: dict[str, JsonValue] = {"suite": suite, "scorer": SCORER_VERSION, "input": input}
@@ -29,6 +32,10 @@ def check_era(
         facts["allow_hosts"] = [*sorted(hosts)]
     if notes:
         facts["notes"] = notes
+    if window:
+        facts["window"] = window
+    if fps:
+        facts["fps"] = fps
     return Conditions(name=f"{suite}/{input}/v{SCORER_VERSION}", facts=facts)
 
 
@@ -53,6 +60,10 @@ class CheckRequest(Record):
     """Whether to try other frame rates, small windows and a lost focus."""
     notes: str | None = None
     """The path of the file that declares the game's controls, query and saved state."""
+    window: str | None = None
+    """A size such as `800x600`, or a name such as `phone`. None is the usual window."""
+    fps: int | None = None
+    """The frames a second. None is the usual rate."""
 
 
 class Started(Event):
@@ -116,6 +127,23 @@ class Shortened(Event):
         return f"{'shrunk':<12} {self.id}: from {self.steps_before} steps to {self.steps}, in {self.scenario}"
 
 
+class FirstDifference(Event):
+    """The first frame at which the game and its baseline look different, when both are given the same input."""
+
+    TYPE = "check.first_difference"
+
+    id: str
+    """The scenario or the check whose input they were given."""
+    frame: int | None
+    """Counted from the opening of the page. None if no such frame was found."""
+    detail: str
+    pictures: tuple[CaptionedPicture, ...] = ()
+    """The baseline's, and then the game's."""
+
+    def summary(self) -> str:
+        return f"{'baseline':<12} {self.id}: {self.detail}"
+
+
 class Advisory(Event):
     """Something a player would mind, which is reported and not scored."""
 
@@ -167,6 +195,7 @@ class CheckResult(Measured):
     advisories: tuple[Advisory, ...]
     scenarios: tuple[ScenarioVerdict, ...]
     self_reported: SelfReport | None
+    logs: tuple[PageLog, ...] = ()
 
     @classmethod
     def read(cls, run: Run) -> Self | None:
@@ -181,5 +210,6 @@ class CheckResult(Measured):
             checks=tuple(latest[id] for id in SUITES[measured[-1].suite].check_ids if id in latest),
             advisories=tuple(run.events(Advisory)),
             scenarios=tuple(run.events(ScenarioVerdict)),
+            logs=tuple(run.events(PageLog)),
             self_reported=next(iter(run.events(SelfReport)), None),
         )

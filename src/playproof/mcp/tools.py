@@ -70,7 +70,7 @@ class McpTools:
         [checked] = check_games([validate(asked, CheckRequest, "check_game")], self._settings, self.activity)
         result = checked.result
         lines = [each.summary() for each in result.checks] + [each.summary() for each in result.advisories]
-        lines += [line for log in checked.run.events(PageLog) for line in log.lines]
+        lines += [line for log in result.logs for line in log.lines]
         telling = [each for each in result.checks if each.status is Status.FAIL or each.id == "renders"]
         pictures = ((checked.run.path / picture.path).read_bytes() for each in telling for picture in each.pictures)
         return _reply("\n".join([f"Score {result.score:g} of 100.", *lines, f"Report: {checked.report}"]), pictures)
