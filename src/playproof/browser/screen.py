@@ -7,7 +7,7 @@ from playproof.browser.display import HEIGHT, WIDTH
 
 CENTRE = (WIDTH // 2, HEIGHT // 2)
 # The page scripts that read the screen, in the order in which they need each other.
-SCREEN_SCRIPTS = ("canvas2d", "screen", "words")
+SCREEN_SCRIPTS = ("canvas2d", "glsl_values", "glsl", "gl_pictures", "gl_draws", "sprites", "screen", "words")
 
 
 class ItemKind(StrEnum):

@@ -2,7 +2,10 @@
 {
   const MOST_TEXTS = 200;
   const written = new WeakMap();
-  const context = CanvasRenderingContext2D.prototype;
+  const context = CanvasRenderingContext2D.prototype, offscreen = OffscreenCanvasRenderingContext2D.prototype;
+  const { drawImage, clearRect, getImageData } = offscreen;
+  const wrapPens = (name, wrapper) => [context, offscreen].forEach((pen) => probe.wrap(pen, name, wrapper));
+  probe.plainPen = { drawImage, clearRect, getImageData };
 
   const note = (canvas, found) => {
     if (!written.has(canvas)) written.set(canvas, new Map());
@@ -19,7 +22,7 @@
   const opacity = (pen, style) => pen.globalAlpha * (typeof style === "string" ? Number(style.match(/^rgba.*,(.*)\)$/)?.[1] ?? 1) : 1);
 
   for (const [name, style] of [["fillText", "fillStyle"], ["strokeText", "strokeStyle"]]) {
-    probe.wrap(context, name, (original) =>
+    wrapPens(name, (original) =>
       function (text, x, y, ...rest) {
         if (opacity(this, this[style]) > 0) {
           const { actualBoundingBoxLeft: left, actualBoundingBoxRight: right, actualBoundingBoxAscent: up, actualBoundingBoxDescent: down } = this.measureText(text);
@@ -42,7 +45,7 @@
   };
 
   for (const name of ["clearRect", "fillRect"]) {
-    probe.wrap(context, name, (original) =>
+    wrapPens(name, (original) =>
       function (...box) {
         paintOver(this, box, () => name === "clearRect" || (typeof this.fillStyle === "string" && opacity(this, this.fillStyle) > 0.9));
         return original.apply(this, box);
@@ -50,7 +53,7 @@
   }
 
   // A background or a rounded panel may be a filled path.
-  probe.wrap(context, "fill", (original) =>
+  wrapPens("fill", (original) =>
     function (...args) {
       const texts = written.get(this.canvas), path = args.filter((each) => each instanceof Path2D);
       for (const [key, { x, y, width, tick }] of texts ?? []) {
@@ -60,7 +63,7 @@
     });
 
   // Engines write each text on a canvas of its own, and draw that.
-  probe.wrap(context, "drawImage", (original) =>
+  wrapPens("drawImage", (original) =>
     function (image, ...at) {
       const texts = written.get(image);
       if (texts?.size || written.get(this.canvas)?.size) {
@@ -76,10 +79,29 @@
       return original.call(this, image, ...at);
     });
 
+  // The texts that lie on a canvas, or on a copy of its pixels, in its own coordinates.
+  probe.textsIn = (picture) =>
+    [...written.get(picture)?.values() ?? []].filter(({ x, y }) => x >= 0 && y >= 0 && x <= picture.width && y <= picture.height).map(({ tick: _, ...found }) => found);
+
+  const copyTexts = (from, to, left = 0, top = 0) => probe.textsIn(from).forEach((found) => note(to, { ...found, x: found.x + left, y: found.y + top }));
+
+  wrapPens("getImageData", (original) =>
+    function (left, top, ...rest) {
+      const pixels = original.call(this, left, top, ...rest);
+      copyTexts(this.canvas, pixels, -left, -top);
+      return pixels;
+    });
+  wrapPens("putImageData", (original) =>
+    function (pixels, left, top, ...rest) {
+      original.call(this, pixels, left, top, ...rest);
+      paintOver(this, [left, top, pixels.width, pixels.height], () => true);
+      copyTexts(pixels, this.canvas, left, top);
+    });
+
   // Setting a canvas's size wipes it.
-  for (const name of ["width", "height"]) {
-    const size = Object.getOwnPropertyDescriptor(HTMLCanvasElement.prototype, name);
-    Object.defineProperty(HTMLCanvasElement.prototype, name, {
+  for (const [{ prototype }, name] of [HTMLCanvasElement, OffscreenCanvas].flatMap((kind) => [[kind, "width"], [kind, "height"]])) {
+    const size = Object.getOwnPropertyDescriptor(prototype, name);
+    Object.defineProperty(prototype, name, {
       ...size,
       set(value) {
         written.delete(this);
@@ -102,10 +124,10 @@
 
   // Each text in sight on a canvas, with its middle and size in the window's coordinates.
   probe.textsOn = (canvas) => {
-    if (!written.has(canvas) || !canvas.checkVisibility({ opacityProperty: true, visibilityProperty: true })) return [];
+    if (!written.has(canvas)) return probe.sprites.textsOn(canvas);
+    if (!canvas.checkVisibility({ opacityProperty: true, visibilityProperty: true })) return [];
     const box = canvas.getBoundingClientRect(), across = box.width / canvas.width, down = box.height / canvas.height;
-    const within = [...written.get(canvas).values()].filter(({ x, y }) => x >= 0 && y >= 0 && x <= canvas.width && y <= canvas.height);
-    return within.map(({ text, x, y, width, height }) => ({ text, x: box.x + x * across, y: box.y + y * down, width: width * across, height: height * down }));
+    return probe.textsIn(canvas).map(({ text, x, y, width, height }) => ({ text, x: box.x + x * across, y: box.y + y * down, width: width * across, height: height * down }));
   };
   probe.canvasTexts = () => [...document.querySelectorAll("canvas")].flatMap(probe.textsOn);
 }
