@@ -8,7 +8,6 @@ from pathlib import Path
 from playproof.build.request import BuildRequest
 from playproof.build.snapshots import Snapshots
 from playproof.build.snapshots.files import LARGEST_FILE, LEFT_OUT
-from playproof.build.snapshots.project import ProjectSnapshots
 from playproof.config.settings import SETTINGS_FILE
 from playproof.errors import UsageError
 from playproof.runs.writer import RunWriter
@@ -46,7 +45,7 @@ def require_few_files(workdir: Path, runs: Path, cache: Path) -> None:
 def open_snapshots(run: RunWriter, request: BuildRequest, cache: Path) -> Snapshots:
     if request.workdir:
         require_workdir(request.workdir, run.path.parent)
-        return ProjectSnapshots(run, _project(request.workdir, run.path.parent, cache), cache / BACKUPS / run.run.id)
+        return Snapshots(run, _project(request.workdir, run.path.parent, cache), cache / BACKUPS / run.run.id)
     request.workspace(run.run).mkdir(exist_ok=True)
     return Snapshots(run, Folder(request.workspace(run.run)))
 

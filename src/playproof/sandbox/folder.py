@@ -76,8 +76,11 @@ class Folder:
                 with self._parent(str(above)) as (parent, leaf):
                     os.rmdir(leaf, dir_fd=parent)
 
-    def walk(self, skipping: Collection[str] = ()) -> Iterator[tuple[str, os.stat_result]]:
+    def walk(
+        self, skipping: Collection[str] = (), *, with_folders: bool = False
+    ) -> Iterator[tuple[str, os.stat_result]]:
         """Every file and link, but for those with one of these names or under one."""
+        kinds = (stat.S_IFREG, stat.S_IFLNK, stat.S_IFDIR) if with_folders else (stat.S_IFREG, stat.S_IFLNK)
         for above, folders, files, handle in os.fwalk(self._top):
             prefix = f"{above}/"[len(self._top) + 1 :]
             if prefix.count("/") >= DEEPEST:
@@ -90,18 +93,8 @@ class Folder:
                     continue
                 with suppress(FileNotFoundError):
                     found = os.stat(leaf, dir_fd=handle, follow_symlinks=False)
-                    if stat.S_ISREG(found.st_mode) or stat.S_ISLNK(found.st_mode):
+                    if stat.S_IFMT(found.st_mode) in kinds:
                         yield name, found
-
-    def folders(self, skipping: Collection[str]) -> Iterator[tuple[str, int]]:
-        """Every folder within it, with its mode, but for those with one of these names or under one."""
-        for above, folders, _, handle in os.fwalk(self._top):
-            prefix = f"{above}/"[len(self._top) + 1 :]
-            folders[:] = [leaf for leaf in folders if leaf not in skipping and prefix + leaf not in self.closed]
-            if prefix.count("/") >= DEEPEST:
-                folders.clear()
-            if prefix:
-                yield prefix.removesuffix("/"), os.fstat(handle).st_mode
 
     def put(self, name: str, content: bytes, mode: int) -> None:
         """Makes a file, a link or a folder, as `mode` says. A file that is there keeps its owner."""

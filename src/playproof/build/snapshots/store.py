@@ -24,6 +24,7 @@ from playproof.browser.contents import game_files
 from playproof.browser.game import NoGameError, locate_game
 from playproof.build.events import Snapshot
 from playproof.build.snapshots.files import LARGEST_FILE, LEFT_OUT, ChangedFileReader
+from playproof.build.snapshots.undo import UndoLog
 from playproof.runs.writer import RunWriter, write_whole
 from playproof.sandbox.folder import Folder
 
@@ -46,10 +47,17 @@ class TreeEntry(NamedTuple):
 
 
 class Snapshots:
-    def __init__(self, run: RunWriter, workspace: Folder) -> None:
+    """The versions of a workspace.
+
+    The user's own project holds more than the game, and the user may be editing it too. So it is given a folder for
+    `backups`, and then only the files that the game is made of, and those that the agent wrote, are stored.
+    """
+
+    def __init__(self, run: RunWriter, workspace: Folder, backups: Path | None = None) -> None:
         self._run = run
         self.workspace = workspace
         self._store = _open(run.path / REPOSITORY).object_store
+        self._undo = UndoLog(run, workspace, backups, self._store) if backups else None
         self._reader = ChangedFileReader(workspace, self._store_file)
         self._game: tuple[object, set[str]] = (None, set())
         timeline = list(run.run.timeline(Snapshot))
@@ -82,20 +90,25 @@ class Snapshots:
     def restore(self, snapshot: Snapshot, turn: int) -> list[str]:
         """Puts the workspace back, after keeping what was there. Returns the files that this changed."""
         self.take(turn)
-        changed = self._put_back(snapshot)
+        place = self.taken.index(snapshot)
+        changed = self._undo.go_back(place, len(self.taken)) if self._undo else self._put_back(snapshot)
         self.take(turn, f"Go back to turn {snapshot.turn}")
         return changed
 
     def agent_at_work(self, command: str | None = None) -> AbstractContextManager[None]:
         """Surrounds whatever lets the agent change files. In the run's own workspace every change is the agent's."""
-        return nullcontext()
+        return self._undo.recording(len(self.taken), command) if self._undo else nullcontext()
 
     def names(self) -> list[str]:
         """The files that the agent has to work with."""
+        if self._undo:
+            return [name for name, state in self._undo.read_project().items() if not stat.S_ISDIR(state.mode)]
         return list(self.files)
 
     def close(self) -> None:
         """Lets go of whatever was kept outside the run."""
+        if self._undo:
+            self._undo.close()
 
     def export(self, snapshot: Snapshot, to: Path) -> None:
         """Writes a version out to be played, without any link that leads out of it."""
@@ -104,7 +117,8 @@ class Snapshots:
         folder, contents = Folder(to), self._contents(snapshot)
         for name, entry in contents.items():
             self._put(folder, name, entry)
-        self._export_unstored(snapshot, folder, contents)
+        if self._undo:
+            self._undo.export(self.taken.index(snapshot), folder, but=contents)
         if any(b"node_modules/" in self._bytes(entry) for name, entry in contents.items() if CODE.fullmatch(name)):
             self._copy_packages(folder)
         # Otherwise a `dist/` that was written out first could seem older than its source.
@@ -133,18 +147,17 @@ class Snapshots:
 
     def lines(self, snapshot: Snapshot) -> tuple[int, int]:
         """The lines of the game, and of its tests. Blank lines and copied libraries do not count."""
-        game_lines = test_lines = 0
-        for name, entry in self._contents(snapshot).items():
-            if not CODE.fullmatch(name):
-                continue
-            count = sum(1 for line in self._bytes(entry).splitlines() if line.strip())
-            if TEST.search(name):
-                test_lines += count
-            else:
-                game_lines += count
-        return game_lines, test_lines
+        counts = {
+            name: sum(1 for line in self._bytes(entry).splitlines() if line.strip())
+            for name, entry in self._contents(snapshot).items()
+            if CODE.fullmatch(name)
+        }
+        test_lines = sum(count for name, count in counts.items() if TEST.search(name))
+        return sum(counts.values()) - test_lines, test_lines
 
     def _to_keep(self, found: Mapping[str, os.stat_result]) -> Collection[str]:
+        if self._undo:
+            return (self._undo.agents_files() | self._game_files(found)) & found.keys()
         large = {name for name, each in found.items() if each.st_size > LARGE_FILE}
         return found.keys() - (large - self._game_files(found) if large else set())
 
@@ -166,9 +179,6 @@ class Snapshots:
             with suppress(OSError):
                 self._put(self.workspace, name, wanted[name])
         return changed
-
-    def _export_unstored(self, snapshot: Snapshot, folder: Folder, stored: Collection[str]) -> None:
-        """Adds to an export the files that a snapshot does not store. Here it stores all that a game could load."""
 
     def _store_file(self, content: bytes, mode: int) -> TreeEntry:
         blob = Blob.from_string(content)

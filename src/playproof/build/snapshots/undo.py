@@ -53,64 +53,48 @@ class FilesChanged(Event):
     """The ids of the contents that are the agent's own, and no copy of something that the project had."""
 
 
-class Backups:
-    """Copies of a project's files by git id, kept outside the run, which is shared and must hold no secrets."""
+class UndoLog:
+    """The agent's changes to a project, with a copy of each file by its git id.
 
-    def __init__(self, folder: Path, snapshots: BaseObjectStore) -> None:
-        self._folder = folder
-        self._snapshots = snapshots
+    The copies are kept in `backups`, outside the run, which is shared and must hold no secrets.
+    """
+
+    def __init__(self, run: RunWriter, project: Folder, backups: Path, snapshots: BaseObjectStore) -> None:
         try:
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            backups.mkdir(mode=0o700, parents=True, exist_ok=True)
         except OSError as error:
             raise HarnessError(
-                f"Cannot keep a copy of the project in {folder}: {error.strerror}. "
+                f"Cannot keep a copy of the project in {backups}: {error.strerror}. "
                 "Set PLAYPROOF_CACHE to another folder."
             ) from None
-
-    def put(self, content: bytes) -> str:
-        name = Blob.from_string(content).id.decode()
-        if not (self._folder / name).exists():
-            write_whole(self._folder / name, content)
-        return name
-
-    def get(self, name: str) -> bytes:
-        """Raises FileNotFoundError if there is no copy."""
-        if self._in_snapshots(name):
-            return self._snapshots[ObjectID(name.encode())].as_raw_string()
-        return (self._folder / name).read_bytes()
-
-    def names(self) -> set[str]:
-        return {copy.name for copy in self._folder.glob("*")}
-
-    def keep_only(self, needed: Container[str | None]) -> None:
-        for copy in self._folder.glob("*"):
-            if copy.name not in needed or self._in_snapshots(copy.name):
-                copy.unlink()
-        with suppress(OSError):
-            self._folder.rmdir()
-
-    def _in_snapshots(self, name: str) -> bool:
-        return ObjectID(name.encode()) in self._snapshots
-
-
-class UndoLog:
-    def __init__(self, run: RunWriter, project: Folder, backups: Backups) -> None:
         self._run = run
         self._project = project
         self._backups = backups
+        self._snapshots = snapshots
         self._logged = run.run.events(FilesChanged)
         self._reader = ChangedFileReader(project, self._back_up)
-        self._inherited = backups.names()
+        self._inherited = {copy.name for copy in backups.glob("*")}
         """The backups that an earlier writer left. If it was killed within a tool call, no event tells of them."""
         self._seen: set[str | None] = set()
-        self.written = {content for event in self._logged for content in event.written}
 
     def read_project(self) -> dict[str, FileState]:
         """The project as it is now. Each file has a backup from here on."""
-        states = {name: FileState(mode=mode) for name, mode in self._project.folders(LEFT_OUT)}
-        for name, found in self._project.walk(LEFT_OUT):
-            states[name] = self._reader.read(name, found) or FileState(mode=found.st_mode)
-        return states
+        return {
+            name: (not stat.S_ISDIR(found.st_mode) and self._reader.read(name, found)) or FileState(mode=found.st_mode)
+            for name, found in self._project.walk(LEFT_OUT, with_folders=True)
+        }
+
+    def agents_files(self) -> set[str]:
+        """Those that hold what the agent wrote."""
+        written = {content for event in self._logged for content in event.written}
+        return {name for name, state in self.read_project().items() if state.content in written}
+
+    def export(self, snapshot: int, folder: Folder, but: Container[str]) -> None:
+        """Play may load a file that no reading of the game could name. A check keeps only those that it loads."""
+        for name, state in self.as_at(snapshot).items():
+            if state.content and stat.S_ISREG(state.mode) and name not in but:
+                with suppress(OSError):
+                    folder.write(name, self._content(state.content))
 
     @contextmanager
     def recording(self, snapshots_taken: int, command: str | None) -> Iterator[None]:
@@ -169,24 +153,37 @@ class UndoLog:
         """Drops every backup but those of what the agent replaced or deleted, which is nowhere else."""
         replaced = {each.before.content for event in self._logged for each in event.changes if each.before}
         present = {state.content for state in self.read_project().values()}
-        self._backups.keep_only((replaced | self._inherited) - present)
+        needed = (replaced | self._inherited) - present
+        for copy in self._backups.glob("*"):
+            if copy.name not in needed or ObjectID(copy.name.encode()) in self._snapshots:
+                copy.unlink()
+        with suppress(OSError):
+            self._backups.rmdir()
 
     def _put(self, name: str, state: FileState, there: FileState | None) -> None:
         if not state.content and not stat.S_ISDIR(state.mode):
             return
-        content = self._backups.get(state.content) if state.content else b""
+        content = self._content(state.content) if state.content else b""
         if there and stat.S_IFMT(there.mode) != stat.S_IFMT(state.mode):
             self._project.delete(name)
         self._project.put(name, content, state.mode)
 
     def _back_up(self, content: bytes, mode: int) -> FileState:
-        return FileState(content=self._backups.put(content), mode=mode)
+        git_id = Blob.from_string(content).id.decode()
+        if not (self._backups / git_id).exists():
+            write_whole(self._backups / git_id, content)
+        return FileState(content=git_id, mode=mode)
+
+    def _content(self, git_id: str) -> bytes:
+        """Raises FileNotFoundError if there is no copy."""
+        if (blob := ObjectID(git_id.encode())) in self._snapshots:
+            return self._snapshots[blob].as_raw_string()
+        return (self._backups / git_id).read_bytes()
 
     def _log(self, snapshots: int, changes: list[FileChange], written: list[str]) -> None:
         if changes:
             self._logged.append(FilesChanged(snapshots=snapshots, changes=tuple(changes), written=tuple(written)))
             self._run.log(self._logged[-1])
-            self.written.update(written)
 
 
 def _differences(before: Mapping[str, FileState], after: Mapping[str, FileState]) -> list[FileChange]:
