@@ -1,13 +1,13 @@
 from playproof.decisions.deciders import RuleDecider
 from playproof.decisions.evaluation import BUILT_IN, read_cases
 from playproof.decisions.questions import FINISHED, QUESTIONS, THINKING
-from playproof.decisions.situation import PosedQuestion, Situation, StepSummary
+from playproof.decisions.situation import PosedQuestion, Situation, StepSummary, likeliest
 
 CASES = {path.stem: read_cases(path) for path in BUILT_IN}
 
 
 def test_the_rules_answer_every_development_case():
-    wrong = [case for case in CASES["development"] if RuleDecider().decide(case.asked, 1).choice not in case.right]
+    wrong = [case for case in CASES["development"] if likeliest(RuleDecider().decide(case.asked, 1)) not in case.right]
     assert wrong == []
 
 
@@ -24,7 +24,7 @@ def test_every_option_is_described_and_is_right_somewhere():
 
 
 def test_a_silent_reply_is_not_finished():
-    assert RuleDecider().decide(PosedQuestion(FINISHED, Situation(reply=" \n")), 1).choice == "mid_step"
+    assert likeliest(RuleDecider().decide(PosedQuestion(FINISHED, Situation(reply=" \n")), 1)) == "mid_step"
 
 
 def test_what_matters_most_survives_a_server_that_cuts_the_state():

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 from playproof.agent.events import Compacted, one_line
 from playproof.agent.memory import Memory
-from playproof.agent.wording import PROMPTS
-from playproof.agent.work import Work
+from playproof.agent.work import PROMPTS, Work
 from playproof.errors import HarnessError
 from playproof.models.chat import AssistantMessage, ContextOverflowError, Message, Reply, ToolSpec, UserMessage
 from playproof.models.tokens import CHARACTERS_PER_TOKEN, estimate_tokens

@@ -5,8 +5,7 @@ from playproof.agent.context_window import ContextWindow
 from playproof.agent.events import Recovered, Speaker, StopReason, Told
 from playproof.agent.memory import Memory
 from playproof.agent.rules import Rule
-from playproof.agent.wording import PROMPTS
-from playproof.agent.work import AgentTask, Feedback
+from playproof.agent.work import PROMPTS, AgentTask, Feedback
 from playproof.decisions import questions
 from playproof.decisions.log import Decisions
 from playproof.decisions.questions import AgentProgress, Recovery, ReplyEnding, RoundChoice

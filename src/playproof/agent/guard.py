@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Sequence
 
 from playproof.agent.events import one_line
 from playproof.agent.memory import FinishedCall
@@ -21,11 +21,8 @@ TELLING_LENGTH = 60
 
 def signals(steps: Sequence[FinishedCall], replies: Sequence[AssistantMessage]) -> tuple[str, ...]:
     """A sentence for each sign of a loop in the latest steps and replies."""
-    if (
-        steps
-        and steps[-1].call.name == "job"
-        and _times(map(_call_and_result, steps), _call_and_result(steps[-1])) == 1
-    ):
+    calls = [_call_and_result(step) for step in steps]
+    if steps and steps[-1].call.name == "job" and calls.count(calls[-1]) == 1:
         replies = replies[-1:]  # The job has written something new, whatever was said while it ran.
     waits = [place for place, step in enumerate(steps) if STILL_RUNNING in step.result.text]
     if waits:
@@ -38,10 +35,6 @@ def signals(steps: Sequence[FinishedCall], replies: Sequence[AssistantMessage]) 
     return tuple(filter(None, (*found, _alike_replies(replies), _repeated_phrase(replies))))
 
 
-def _times(values: Iterable[Hashable], value: Hashable) -> int:
-    return sum(other == value for other in values)
-
-
 def _call_and_result(step: FinishedCall) -> Hashable:
     """A test that is run again after each edit is the same call, but no loop while its result changes."""
     return step.call.name, step.target, repr(step.call.arguments), step.result.text
@@ -49,7 +42,7 @@ def _call_and_result(step: FinishedCall) -> Hashable:
 
 def _same_call(steps: Sequence[FinishedCall]) -> str | None:
     calls = [_call_and_result(step) for step in steps[-SAME_CALL_WITHIN:]]
-    if not calls or _times(calls, calls[-1]) < SAME_CALL:
+    if not calls or calls.count(calls[-1]) < SAME_CALL:
         return None
     # Nor is a check that keeps passing while the work between its runs differs.
     between = [each for each in calls[calls.index(calls[-1]) :] if each != calls[-1]]
@@ -71,14 +64,14 @@ def _alternation(steps: Sequence[FinishedCall]) -> str | None:
 
 def _same_result(steps: Sequence[FinishedCall]) -> str | None:
     texts = [step.result.text for step in steps[-SAME_RESULT:]]
-    if texts and len(texts[-1]) >= TELLING_LENGTH and _times(texts, texts[-1]) == SAME_RESULT:
+    if texts and len(texts[-1]) >= TELLING_LENGTH and texts.count(texts[-1]) == SAME_RESULT:
         return f"The last {SAME_RESULT} calls gave the same result."
     return None
 
 
 def _same_error(steps: Sequence[FinishedCall]) -> str | None:
     errors = [re.sub(r"\d+", "N", step.result.text[-300:]) for step in steps if step.result.failed]
-    if errors and steps[-1].result.failed and _times(errors, errors[-1]) >= SAME_ERROR:
+    if errors and steps[-1].result.failed and errors.count(errors[-1]) >= SAME_ERROR:
         return f"The same error has come back {SAME_ERROR} times: {one_line(steps[-1].result.text[-300:])}"
     return None
 

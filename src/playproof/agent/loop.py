@@ -1,43 +1,44 @@
 """The agent's loop. Each step follows from the log alone, so a run that is killed anywhere goes on from there."""
 
 import time
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from playproof.agent.context_window import ContextWindow
 from playproof.agent.control import Controller
-from playproof.agent.events import AgentStopped, Briefed, CallBegan, CallEnded, Speaker, StopReason, Told
+from playproof.agent.events import CHANNEL, AgentStopped, Briefed, CallBegan, CallEnded, Speaker, StopReason, Told
 from playproof.agent.memory import Memory
 from playproof.agent.tools.tool import ToolLimits, target
-from playproof.agent.wording import PROMPTS
-from playproof.agent.work import AgentTask
+from playproof.agent.work import PROMPTS, AgentTask
 from playproof.decisions.log import Decisions
-from playproof.models.chat import ContextOverflowError, Model, Request, Sampling, ToolCall
+from playproof.models.chat import ContextOverflowError, Request, Sampling, ToolCall
+from playproof.models.client import Client
+from playproof.models.recording import RecordedModel
 from playproof.runs import inbox
-
-
-@dataclass(frozen=True)
-class AgentModel:
-    client: Model
-    sampling: Sampling
-    context_tokens: int | None
-    decisions: Decisions
-    thinking_keeps_cache: bool
-    """Whether the server's prompt cache outlives a change of the thinking budget."""
 
 
 class Agent:
     """A model that works on a task with tools, until it has finished or reaches a limit."""
 
-    def __init__(self, memory: Memory, model: AgentModel, task: AgentTask) -> None:
+    def __init__(
+        self,
+        memory: Memory,
+        task: AgentTask,
+        client: Client,
+        sampling: Sampling,
+        context_tokens: int | None,
+        decisions: Decisions,
+    ) -> None:
         system = PROMPTS.render("system", rules=task.rules, setting=task.setting)
         if not memory.brief:
             memory.log(Briefed(system=system, task=task.prompt))
         self._memory = memory
-        self._model = model
+        self._model = RecordedModel(client, memory.run, CHANNEL)
+        self._steady_thinking = not client.dialect.thinking_keeps_cache
+        self._sampling = sampling
         self._task = task
         self._system = system
-        self._window = ContextWindow(memory, task.work, model.context_tokens, system, task.tools.specs)
-        self._controller = Controller(memory, self._window, task, model.decisions)
+        self._window = ContextWindow(memory, task.work, context_tokens, system, task.tools.specs)
+        self._controller = Controller(memory, self._window, task, decisions)
 
     def run(self) -> StopReason:
         memory = self._memory
@@ -70,18 +71,16 @@ class Agent:
         memory, run = self._memory, self._memory.run
         self._window.make_room()
         self._controller.tell_time_left()
-        sampling = self._model.sampling
+        sampling = self._sampling
         if not sampling.effort:
-            tokens = self._controller.thinking_tokens(steady=not self._model.thinking_keeps_cache)
+            tokens = self._controller.thinking_tokens(steady=self._steady_thinking)
             sampling = sampling.model_copy(update={"thinking_tokens": tokens})
         status = f"turn {memory.turns + 1}, minute {run.seconds / 60:.0f}, context {self._window.used:,}"
+        history, tools = tuple(memory.history), self._task.tools.specs
+        request = Request(system=self._system, messages=history, tools=tools, sampling=sampling)
         try:
-            reply = self._model.client.complete(
-                Request(
-                    system=self._system, messages=tuple(memory.history), tools=self._task.tools.specs, sampling=sampling
-                ),
-                seconds=self._seconds_left(),
-                progress=lambda text: run.doing(f"{status}: {text}"),
+            reply = self._model.complete(
+                request, seconds=self._seconds_left(), progress=lambda text: run.doing(f"{status}: {text}")
             )
         except ContextOverflowError as error:
             self._window.overflowed(error)

@@ -7,7 +7,10 @@ from typing import Protocol
 from playproof.agent.limits import Limits
 from playproof.agent.rules import Rule
 from playproof.agent.tools.tool import Toolbox
+from playproof.config.templates import Prompts
 from playproof.models.chat import Image
+
+PROMPTS = Prompts("playproof.agent")
 
 
 @dataclass(frozen=True)

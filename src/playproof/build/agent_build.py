@@ -1,12 +1,13 @@
 """Hands the agent a game to build, with the tools and the gate for it."""
 
 from dataclasses import replace
+from itertools import takewhile
 from typing import Any
 
 from pydantic import BaseModel
 
-from playproof.agent.events import CHANNEL, AgentStopped, Speaker, Told
-from playproof.agent.loop import Agent, AgentModel
+from playproof.agent.events import AgentStopped, Speaker, Told
+from playproof.agent.loop import Agent
 from playproof.agent.memory import Memory
 from playproof.agent.rules import Rule
 from playproof.agent.tools.files import FileTools
@@ -24,7 +25,6 @@ from playproof.build.tools.playtest import playtest_tool
 from playproof.build.tools.prove import prove_tool
 from playproof.build.wording import PROMPTS
 from playproof.decisions.log import Decisions
-from playproof.models.recording import RecordedModel
 from playproof.proofs.requirements import format_requirements
 from playproof.runs.records import Event
 from playproof.sandbox.box import Sandbox
@@ -45,10 +45,7 @@ def build_with_agent(context: BuildContext, decisions: Decisions) -> tuple[Build
         task = AgentTask(
             request.task.prompt, setting, tools, work, request.rules, request.limits, context.cost.held_back
         )
-        recorded = RecordedModel(client, context.run, CHANNEL)
-        keeps_cache = client.dialect.thinking_keeps_cache
-        model = AgentModel(recorded, request.sampling, context.context_tokens, decisions, keeps_cache)
-        reason = Agent(memory, model, task).run()
+        reason = Agent(memory, task, client, request.sampling, context.context_tokens, decisions).run()
     return BuildEnding(reason.value), memory.turns
 
 
@@ -99,13 +96,8 @@ def _command_of(arguments: BaseModel) -> str | None:
 def _wake_if_resumed(memory: Memory) -> None:
     """Wakes an agent that had stopped, if the user has since asked for more."""
     kinds: tuple[type[Event], ...] = (AgentStopped, HandedOver, BuildResumed)
-    handed, resumed = None, False
-    for event in memory.run.run.events(*kinds):
-        if isinstance(event, AgentStopped):
-            handed, resumed = None, False
-        elif isinstance(event, HandedOver):
-            handed = handed or event
-        else:
-            resumed = True
-    if memory.stopped and resumed:
+    latest_first = reversed(memory.run.run.events(*kinds))
+    since = list(takewhile(lambda event: not isinstance(event, AgentStopped), latest_first))
+    if memory.stopped and any(isinstance(event, BuildResumed) for event in since):
+        handed = next((event for event in reversed(since) if isinstance(event, HandedOver)), None)
         memory.log(Told(source=Speaker.RESUME, text=PROMPTS.render("resumed", handed=handed)))

@@ -16,7 +16,7 @@ from playproof.build.scoring import build_score
 from playproof.build.verifier import SnapshotCheck, Verifier, restore_best
 from playproof.build.workspace import open_snapshots
 from playproof.config.settings import Settings
-from playproof.decisions.answers import Decider
+from playproof.decisions.deciders import Decider
 from playproof.decisions.log import Decisions
 from playproof.models.client import Client
 from playproof.proofs.asking import Judge

@@ -31,7 +31,6 @@ from playproof.judge.rubric import Rubric, choose_rubric, rubric_from
 from playproof.lifecycle.kind import Brief, RunKind
 from playproof.lifecycle.models import RunModels
 from playproof.models.chat import Sampling
-from playproof.models.context_size import small_context
 from playproof.pages.page import REPORT
 from playproof.proofs.requirements import RequirementsFrozen
 from playproof.runs import inbox
@@ -124,8 +123,8 @@ def _carry_out(
             request = request.model_copy(update={"agent": try_agent(request.agent, request.walls)})
         require_browser(settings.model_copy(update={"input": request.input}))
         with BUILD.open_run(subject_of_task(request.task), request, settings, watcher, run) as writer:
-            if not request.context and (problem := small_context(client)):
-                writer.log(SmallContext(problem=problem))
+            if not request.context and client.context_problem:
+                writer.log(SmallContext(problem=client.context_problem))
             if more:
                 writer.log(BuildResumed(limits=request.limits))
             build(writer, settings, client, decider, judge)
@@ -143,13 +142,13 @@ def build_request(options: BuildOptions, settings: Settings) -> BuildRequest:
     agent = choose_agent(options.agent)
     if agent and options.one_shot:
         raise UsageError("A one-shot has no agent. Leave out --one-shot or --agent.")
+    builder = ModelChoice(model=settings.model, base_url=settings.base_url)
     ours = not (options.one_shot or agent)
     if ours and settings.effort and settings.decider.startswith("fixed:"):
         raise UsageError(f"--effort and --decider {settings.decider} both say how hard to think. Leave one out.")
     return BuildRequest(
         task=task,
-        model=settings.model,
-        base_url=settings.base_url,
+        **dict(builder),
         context=settings.context,
         sampling=Sampling.of(settings),
         seed=settings.seed,
@@ -163,9 +162,7 @@ def build_request(options: BuildOptions, settings: Settings) -> BuildRequest:
         rules=rules if ours else (),
         decider=settings.decider if ours else "rules",
         decider_url=settings.decider_url if ours else None,
-        judge=ModelChoice(model=settings.model, base_url=settings.base_url).beside(options.judge)
-        if options.judge
-        else None,
+        judge=builder.beside(options.judge) if options.judge else None,
         walls=SandboxPolicy(
             confined=not options.unconfined,
             network=options.allow_network,

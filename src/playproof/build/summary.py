@@ -27,8 +27,7 @@ def summary(result: BuildResult) -> Iterator[str]:
     cost = "cost unknown" if figures.cost is None else f"${figures.cost:.2f}"
     about = "about " if figures.tokens_estimated else ""
     tokens = f"{about}{figures.input_tokens:,} tokens in, {figures.output_tokens:,} out"
-    turns = "1 turn" if figures.turns == 1 else f"{figures.turns} turns"
-    others = figures.calls - figures.turns
+    turns, others = plural(figures.turns, "turn"), figures.calls - figures.turns
     calls = f"{turns} and {plural(others, 'other request')}" if others else turns
     ending = ENDINGS[result.status].format(id=result.run.name)
     yield f"{result.proved.text}. {ending}" if result.proved else ending

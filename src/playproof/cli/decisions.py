@@ -50,8 +50,7 @@ def compare(
     """Compare deciders with the rules, on model-labelled cases."""
     from playproof.cli.output import print_json, progress, say
     from playproof.config.settings import load_settings
-    from playproof.decisions.answers import DECISION_SECONDS
-    from playproof.decisions.deciders import open_decider
+    from playproof.decisions.deciders import DECISION_SECONDS, open_decider
     from playproof.decisions.evaluation import BUILT_IN, evaluate, read_cases
 
     settings = load_settings(runs=runs, decider_url=decider_url, timeout=timeout)

@@ -8,7 +8,7 @@ from pathlib import Path
 from platformdirs import user_config_path
 from pydantic import Field, JsonValue, NonNegativeFloat, PositiveInt
 
-from playproof.config.datafiles import Strict, read_toml, validate
+from playproof.config.datafiles import Strict, parse_toml, read_text, validate
 from playproof.config.effort import Effort
 from playproof.errors import UsageError
 
@@ -93,10 +93,6 @@ class Provider(Quirks):
     context_setting: str = "the server's context size"
 
 
-class ProviderTables(Strict, extra="allow"):
-    """A file of providers, as it is written."""
-
-
 def user_providers_file() -> Path:
     """It is never read from the current folder, where a stranger's file could send a key anywhere."""
     return user_config_path("playproof") / "providers.toml"
@@ -121,7 +117,7 @@ def _shipped() -> Mapping[str, Provider]:
 
 def _with_file(known: Mapping[str, Provider], path: Path) -> Mapping[str, Provider]:
     providers = dict(known)
-    for name, row in read_toml(path, ProviderTables):
+    for name, row in parse_toml(read_text(path), str(path)).items():
         if not isinstance(row, dict):
             raise UsageError(f"{path}: '{name}' stands outside any table. Put [NAME] above a provider's keys.")
         providers[name] = validate(dict(known.get(name, {})) | row | {"name": name}, Provider, f"{path}, [{name}]")

@@ -63,9 +63,9 @@ class Settings(Strict):
 def load_settings(**flags: object) -> Settings:
     """Resolves the settings. A flag that is None was not given."""
     own, here = _read(user_config_path("playproof") / SETTINGS_FILE), _read(SETTINGS_FILE)
-    given = _set(validate(_environment(), Settings, f"The {PREFIX}* environment variables")) | _set(
-        validate({name: value for name, value in flags.items() if value is not None}, Settings, "The command line")
-    )
+    flags = {name: value for name, value in flags.items() if value is not None}
+    given = validate(_environment(), Settings, f"The {PREFIX}* environment variables").model_dump(exclude_unset=True)
+    given |= validate(flags, Settings, "The command line").model_dump(exclude_unset=True)
     # The file in this folder may be a stranger's, as in a cloned game.
     decided_here = {name: value for name, value in here.items() if name not in given and value != own.get(name)}
     require_trust(SETTINGS_FILE, decided_here)
@@ -77,10 +77,6 @@ def _read(path: Path) -> dict[str, object]:
     written = parse_toml(read_text(path), str(path)) if path.exists() else {}
     validate(written, Settings, str(path))
     return written
-
-
-def _set(settings: Settings) -> dict[str, object]:
-    return settings.model_dump(include=settings.model_fields_set)
 
 
 def _environment() -> dict[str, str]:

@@ -8,9 +8,9 @@ from statistics import median
 from pydantic import Field
 
 from playproof.config.datafiles import Strict, read_toml, suggest
-from playproof.decisions.answers import Decider
+from playproof.decisions.deciders import Decider
 from playproof.decisions.questions import QUESTIONS
-from playproof.decisions.situation import PosedQuestion, Situation
+from playproof.decisions.situation import PosedQuestion, Situation, likeliest
 from playproof.errors import PlayproofError, UsageError
 from playproof.models.chat import Progress
 from playproof.runs.records import Record
@@ -75,7 +75,7 @@ def evaluate(decider: Decider, part: str, cases: Sequence[Case], seconds: float,
         progress(f"{decider.name}: {part}, case {number} of {len(cases)}")
         began = time.perf_counter()
         try:
-            is_right = decider.decide(case.asked, seconds).choice in case.right
+            is_right = likeliest(decider.decide(case.asked, seconds)) in case.right
         except PlayproofError as error:
             is_right = False
             failures.append(str(error))

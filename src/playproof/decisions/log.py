@@ -2,13 +2,13 @@
 
 import time
 from enum import StrEnum
+from typing import Any
 
 from pydantic import JsonValue
 
-from playproof.decisions.answers import DECISION_SECONDS, Answer, Decider
-from playproof.decisions.deciders import RuleDecider
+from playproof.decisions.deciders import DECISION_SECONDS, Decider, RuleDecider
 from playproof.decisions.questions import QUESTIONS, Option, Question
-from playproof.decisions.situation import PosedQuestion, Situation
+from playproof.decisions.situation import PosedQuestion, Probabilities, Situation, likeliest
 from playproof.errors import PlayproofError
 from playproof.runs.folder import Run
 from playproof.runs.records import Event
@@ -17,6 +17,7 @@ from playproof.runs.writer import RunWriter
 # A decider that keeps failing is rested, so that it does not cost every turn its whole time limit.
 FAILURES_BEFORE_REST = 3
 REST_DECISIONS = 20
+BY_RULE = RuleDecider()
 
 
 class DecisionMade(Event):
@@ -67,22 +68,20 @@ class Decisions:
     def ask(self, question: Question[Option], situation: Situation) -> Option:
         began = time.perf_counter()
         asked = PosedQuestion(question, situation)
-        answer, fallback = self._answer(asked)
-        seconds = time.perf_counter() - began
-        self._run.log(
-            DecisionMade(
-                question=question.id,
-                state=asked.state,
-                probabilities=answer.probabilities,
-                choice=answer.choice,
-                seconds=round(seconds, 6),
-                decider=RuleDecider.name if fallback else self._decider.name,
-                fallback=fallback,
-            )
+        probabilities, fallback = self._answer(asked)
+        made = DecisionMade(
+            question=question.id,
+            seconds=round(time.perf_counter() - began, 6),
+            state=asked.state,
+            probabilities=probabilities,
+            choice=likeliest(probabilities),
+            decider=BY_RULE.name if fallback else self._decider.name,
+            fallback=fallback,
         )
+        self._run.log(made)
         self._awaiting_outcome.add(question.id)
-        self._first.setdefault(question.id, answer.choice)
-        return question.options(answer.choice)
+        self._first.setdefault(question.id, made.choice)
+        return question.options(made.choice)
 
     def outcome(self, question: Question[StrEnum], outcome: str) -> None:
         """Logs what followed the latest decision on this question, if there is one that has no outcome yet."""
@@ -90,7 +89,7 @@ class Decisions:
             self._awaiting_outcome.remove(question.id)
             self._run.log(DecisionOutcome(question=question.id, outcome=outcome))
 
-    def _answer(self, asked: PosedQuestion) -> tuple[Answer, str | None]:
+    def _answer(self, asked: PosedQuestion) -> tuple[Probabilities, str | None]:
         if self._resting:
             self._resting -= 1
             why = f"{self._decider.name} is being rested after {self._failures} failures in a row."
@@ -104,26 +103,20 @@ class Decisions:
             else:
                 self._failures = 0
                 return answer, None
-        return RuleDecider().decide(asked, self._seconds), why
+        return BY_RULE.decide(asked, self._seconds), why
 
 
 def training_examples(run: Run) -> list[dict[str, JsonValue]]:
     """Each decision as a System One request with a label, which is what Kev trains on. The rest is under `meta`."""
-    made: list[tuple[int, DecisionMade]] = []
-    latest: dict[str, int] = {}
-    outcomes: dict[int, str] = {}
+    examples: list[dict[str, Any]] = []
+    latest: dict[str, dict[str, Any]] = {}
     kinds: tuple[type[DecisionMade | DecisionOutcome], ...] = (DecisionMade, DecisionOutcome)
     for entry, event in run.timeline(*kinds):
-        if isinstance(event, DecisionMade):
-            made.append((entry.n, event))
-            latest[event.question] = entry.n
-        else:
-            outcomes[latest[event.question]] = event.outcome
-    return [_example(event, {"run": run.id, "event": n, "outcome": outcomes.get(n)}) for n, event in made]
-
-
-def _example(event: DecisionMade, meta: dict[str, JsonValue]) -> dict[str, JsonValue]:
-    question = QUESTIONS[event.question]
-    labelled = question.as_choice(event.probabilities) | {"label": event.choice}
-    meta |= event.model_dump(include={"decider", "probabilities", "seconds", "fallback"})
-    return {"state": event.state, "questions": {question.id: labelled}, "meta": meta}
+        if isinstance(event, DecisionOutcome):
+            latest[event.question]["outcome"] = event.outcome
+            continue
+        labelled = QUESTIONS[event.question].as_choice(event.probabilities) | {"label": event.choice}
+        meta = latest[event.question] = {"run": run.id, "event": entry.n, "outcome": None}
+        meta |= event.model_dump(include={"decider", "probabilities", "seconds", "fallback"})
+        examples.append({"state": event.state, "questions": {event.question: labelled}, "meta": meta})
+    return examples

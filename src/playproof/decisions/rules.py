@@ -52,12 +52,8 @@ def finished(now: Situation) -> ReplyEnding:
     reply = now.reply.strip().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
     # What a reply means to do is in its last words. Earlier ones often tell what has been done.
     closing = [sentence for sentence in re.split(r"(?<=[.!?])\s+|\n+", reply[-600:])[-2:] if not OFFER.search(sentence)]
-    if (
-        not reply
-        or reply.endswith((":", "...", "…"))
-        or any(map(INTENT.search, closing))
-        or NOT_DONE.search(reply[-600:])
-    ):
+    trails_off = not reply or reply.endswith((":", "...", "\N{HORIZONTAL ELLIPSIS}"))
+    if trails_off or any(map(INTENT.search, closing)) or NOT_DONE.search(reply[-600:]):
         return ReplyEnding.MID_STEP
     return ReplyEnding.MID_STEP if now.todo and not DONE.search(reply[:300] + reply[-300:]) else ReplyEnding.FINISHED
 
@@ -86,11 +82,8 @@ def another_round(now: Situation) -> RoundChoice:
     needed = max(ROUND_MARGIN * (now.round_minutes or USUAL_ROUND_MINUTES), LAST_MINUTES)
     # Known work earns one more fruitless round than polish does.
     patience = 2 if now.failing or now.todo else 1
-    return (
-        RoundChoice.ANOTHER
-        if _minutes_left(now) >= needed and now.rounds_without_gain < patience
-        else RoundChoice.HAND_OVER
-    )
+    worth_it = _minutes_left(now) >= needed and now.rounds_without_gain < patience
+    return RoundChoice.ANOTHER if worth_it else RoundChoice.HAND_OVER
 
 
 def _minutes_left(now: Situation) -> float:

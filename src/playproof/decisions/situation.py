@@ -1,5 +1,7 @@
 """What is known when a question is put, and the words in which a decider is told it."""
 
+import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
@@ -9,8 +11,12 @@ from pydantic import Field
 from playproof.config.datafiles import Strict
 from playproof.config.templates import Prompts
 from playproof.decisions.questions import RECOVERY, Question, Recovery
+from playproof.errors import HarnessError
 
 PROMPTS = Prompts("playproof.decisions")
+
+Probabilities = dict[str, float]
+"""A decider's answer: the probability of every open option. They add up to 1."""
 
 
 class StepSummary(Strict):
@@ -59,3 +65,18 @@ class PosedQuestion:
     @cached_property
     def state(self) -> str:
         return PROMPTS.render("state", facts=self.question.facts, now=self.situation)
+
+    def weigh(self, weights: Mapping[str, object]) -> Probabilities:
+        """From weights that a model or a server gave, which may name other things or be no numbers at all."""
+        given = {option: weights.get(option) for option in self.criteria}
+        usable = {
+            option: float(weight) if isinstance(weight, int | float) and 0 < weight < math.inf else 0.0
+            for option, weight in given.items()
+        }
+        if not (total := sum(usable.values())):
+            raise HarnessError(f"The answer names none of {', '.join(self.criteria)}.")
+        return {option: round(weight / total, 4) for option, weight in usable.items()}
+
+
+def likeliest(probabilities: Probabilities) -> str:
+    return max(probabilities, key=probabilities.__getitem__)

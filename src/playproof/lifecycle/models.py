@@ -5,12 +5,10 @@ from contextlib import ExitStack, closing
 from typing import Protocol
 
 from playproof.config.settings import Settings
-from playproof.decisions.answers import Decider
-from playproof.decisions.deciders import open_decider
+from playproof.decisions.deciders import Decider, open_decider
 from playproof.errors import UsageError
 from playproof.models.client import Client
 from playproof.models.connect import open_model
-from playproof.models.context_size import require_chosen_context
 from playproof.runs.writer import Watcher
 
 
@@ -33,18 +31,24 @@ class RunModels(ExitStack):
         self._timeout = settings.timeout
         self._progress = watcher.doing if watcher else None
         self._max_tokens = max_tokens
-        self._unpriced: list[str] = []
+        self.unpriced: list[str] = []
 
     def open(self, model: str, base_url: str | None) -> Client:
         client = self.enter_context(open_model(model, base_url, self._timeout, self._progress, self._max_tokens))
         if not client.priced:
-            self._unpriced.append(client.served_model)
+            self.unpriced.append(client.served_model)
         return client
 
     def open_builder(self, choice: NamesModel, context: int | None) -> Client:
         """A model with room to build a game in. `context` is the size that the user asked for."""
         client = self.open(choice.model, choice.base_url)
-        require_chosen_context(client, context)
+        size, problem = client.context_tokens, client.context_problem
+        # In a context that nobody chose and no model can build in, the score would be the server's.
+        if size and size == client.endpoint.provider.default_context:
+            if context and context > size:
+                raise UsageError(f"--context {context} cannot enlarge the server's. {problem}")
+            if problem and not context:
+                raise UsageError(f"{problem} To build in it all the same, give --context {size}.")
         return client
 
     def open_judges(self, choices: Sequence[NamesModel]) -> list[Client]:
@@ -60,13 +64,13 @@ class RunModels(ExitStack):
     def open_decider(self, name: str, url: str | None) -> Decider:
         decider = self.enter_context(closing(open_decider(name, url)))
         if not decider.priced:
-            self._unpriced.append(f"the decider {decider.name}")
+            self.unpriced.append(f"the decider {decider.name}")
         return decider
 
     def require_prices(self, instead: str) -> None:
         """For a run with a limit of cost. `instead` names the flag that could limit it otherwise."""
-        if self._unpriced:
+        if self.unpriced:
             raise UsageError(
-                f"No price is known for {' or '.join(dict.fromkeys(self._unpriced))}, so no limit of cost can hold. "
+                f"No price is known for {' or '.join(dict.fromkeys(self.unpriced))}, so no limit of cost can hold. "
                 f"Use {instead}, or a model whose price is known."
             )

@@ -7,7 +7,7 @@ from playproof.browser.game import Game
 from playproof.check.results import CheckResult
 from playproof.config.settings import Settings
 from playproof.config.templates import Prompts
-from playproof.decisions.answers import Decider
+from playproof.decisions.deciders import Decider
 from playproof.judge.checking import SuiteResult
 from playproof.marathon.events import Inspected, Version
 from playproof.marathon.ledger import Ledger

@@ -57,13 +57,9 @@ class StopRules(Strict):
                 rule=StopRule.ROUNDS, detail=f"round {len(scores)} would pass the ceiling of {self.rounds}"
             )
         after = spent + next_round(rounds)
+        cost = spent.least_cost + next_round(rounds).least_cost + judging_cost(rounds)
         ceilings = (
-            (
-                StopRule.COST,
-                spent.least_cost + next_round(rounds).least_cost + judging_cost(rounds),
-                self.max_cost,
-                "${:,.2f}",
-            ),
+            (StopRule.COST, cost, self.max_cost, "${:,.2f}"),
             (StopRule.TOKENS, after.tokens, self.total_tokens, "{:,} tokens"),
             (StopRule.TIME, after.seconds / 60, self.minutes, "{:,.1f} minutes"),
         )

@@ -33,6 +33,8 @@ LEAST_CONTEXT_TOKENS = 2048
 CONTEXT_SLACK_TOKENS = 8
 # A server that has answered before is given this long to recover, however little time the caller has.
 LEAST_PATIENCE_SECONDS = 120
+# Below this, the task, one file of a game and a reply do not fit together.
+ENOUGH_CONTEXT_TOKENS = 32_768
 
 
 @dataclass(frozen=True)
@@ -82,6 +84,15 @@ class Client:
     @property
     def sees(self) -> bool:
         return self.dialect.images
+
+    @property
+    def context_problem(self) -> str | None:
+        """What is wrong and how to mend it, if the context is known to be too small to build a game in."""
+        size, setting = self.context_tokens, self.endpoint.provider.context_setting
+        if not size or size >= ENOUGH_CONTEXT_TOKENS:
+            return None
+        mend = f"Raise {setting} to {ENOUGH_CONTEXT_TOKENS} or more."
+        return f"A context of {size:,} tokens is too small to build a game in. {mend}"
 
     def sampling(self, asked: Sampling) -> Sampling:
         return asked.model_copy(update=self.overrides)

@@ -109,9 +109,9 @@ class SettledHistory:
         self._form = FORMATS[terms.dialect.wire]
         self._digest = hashlib.sha256(to_json([terms.system, terms.dialect.signature_failures]) + terms.tools)
 
-    def take(self, added: tuple[Message, ...]) -> list[Message]:
+    def take(self, added: tuple[Message, ...]) -> list[UserMessage | ToolMessage]:
         """Settles the messages up to the last reply among them, and returns the rest."""
-        waiting: list[Message] = []
+        waiting: list[UserMessage | ToolMessage] = []
         for message in added:
             if isinstance(message, AssistantMessage):
                 self._append(self.encode_input(waiting))
@@ -130,12 +130,13 @@ class SettledHistory:
         digest.update(ending)
         return digest.hexdigest()[:16]
 
-    def encode_input(self, messages: Sequence[Message]) -> bytes:
+    def encode_input(self, messages: Sequence[UserMessage | ToolMessage]) -> bytes:
         """The tool results and the user's words that follow what is settled."""
         dialect, to_drop = self.terms.dialect, self.terms.dropped_images - self.images
         results, said = [], []
-        for message in map(as_text, messages) if dialect.prompted_tools else messages:
-            assert not isinstance(message, AssistantMessage)
+        for message in messages:
+            if dialect.prompted_tools and isinstance(message, ToolMessage):
+                message = UserMessage(text=f"<tool_response>\n{message.text}\n</tool_response>", images=message.images)
             text = message.text if message.text.strip() else NOTHING
             dropped = max(0, min(to_drop, len(message.images)))
             to_drop -= dropped

@@ -83,9 +83,7 @@ class RequestError(Exception):
     @property
     def spent(self) -> bool:
         """Whether the account is out of money or quota. OpenRouter's 402 with a wait is for requests in flight."""
-        return (self.status == 402 and self.retry_after is None) or (
-            self.status != 402 and bool(SPENT.search(self.text))
-        )
+        return self.retry_after is None if self.status == 402 else bool(SPENT.search(self.text))
 
     @property
     def busy(self) -> bool:
@@ -190,10 +188,8 @@ class Backoff:
 def _retry_after(header: str) -> float | None:
     """The header is a number of seconds or a date."""
     try:
-        return (
-            float(header)
-            if header[:1].isdigit()
-            else (parsedate_to_datetime(header) - datetime.now(UTC)).total_seconds()
-        )
+        if header[:1].isdigit():
+            return float(header)
+        return (parsedate_to_datetime(header) - datetime.now(UTC)).total_seconds()
     except (ValueError, TypeError):
         return None

@@ -25,14 +25,10 @@ def key_headers(endpoint: Endpoint) -> dict[str, str]:
 
 
 def open_http(url: str, headers: dict[str, str]) -> httpx2.Client:
-    return httpx2.Client(headers=headers, **_options(url))
+    return httpx2.Client(headers=headers, **http_options(url))
 
 
-def open_async_http(url: str, seconds: float) -> httpx2.AsyncClient:
-    return httpx2.AsyncClient(timeout=patience(seconds), **_options(url))
-
-
-def _options(url: str) -> dict[str, Any]:
+def http_options(url: str) -> dict[str, Any]:
     # A proxy in the environment cannot reach this machine's loopback, and a redirect could take the key elsewhere.
     local = urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1")
     # llama-server offers to keep a connection alive after a stream, and then hangs up on the next request.

@@ -6,10 +6,9 @@ from tempfile import TemporaryDirectory
 from typing import Literal
 
 from playproof.config.effort import Effort
-from playproof.models.chat import Image, Progress, Reply, Request, Sampling, ToolSpec, UserMessage
+from playproof.models.chat import Image, Reply, Request, Sampling, ToolSpec, UserMessage
 from playproof.models.client import Client
 from playproof.models.connect import open_model
-from playproof.models.context_size import small_context
 from playproof.models.text_calls import PROMPTS
 
 # A server that counts its budget in tokens takes a small one, which spares a slow machine minutes.
@@ -38,21 +37,17 @@ class Capability:
 
 
 def probe(
-    spec: str,
-    base_url: str | None = None,
-    timeout: float | None = None,
-    progress: Progress | None = None,
-    effort: Effort | None = None,
+    spec: str, base_url: str | None = None, timeout: float | None = None, effort: Effort | None = None
 ) -> list[Capability]:
     """Fails as `open_model` does when the model cannot be reached."""
-    with open_model(spec, base_url, timeout, progress) as client:
+    with open_model(spec, base_url, timeout) as client:
         budget = SMALL_THINKING_TOKENS if client.dialect.thinking_keeps_cache else USUAL_THINKING_TOKENS
         budget = max(budget, effort.tokens) if effort else budget
         sampling = Sampling(max_tokens=4 * budget, thinking_tokens=budget, effort=effort)
 
         def ask(topic: str, tools: tuple[ToolSpec, ...] = (), images: tuple[Image, ...] = ()) -> Reply:
             message = UserMessage(text=PROMPTS.render(f"probe_{topic}"), images=images)
-            return client.complete(Request(messages=(message,), tools=tools, sampling=sampling), progress=progress)
+            return client.complete(Request(messages=(message,), tools=tools, sampling=sampling))
 
         called = ask("tools", tools=(WRITE_FILE,))
         with TemporaryDirectory() as folder:
@@ -80,21 +75,17 @@ def _context(client: Client) -> Capability:
     size = client.context_tokens
     if size is None:
         return Capability("context", False, "The server does not state its context size. An overflow will reveal it.")
-    if problem := small_context(client):
+    if problem := client.context_problem:
         return Capability("context", False, problem)
     return Capability("context", True, f"{size:,} tokens.")
 
 
 def _tools(client: Client, reply: Reply) -> Capability:
     called = any(call.name == WRITE_FILE.name and not call.problem for call in reply.message.calls)
-    result = (
-        "The model made the call it was asked for." if called else "The model did not make the call it was asked for."
-    )
+    result = f"The model {'made' if called else 'did not make'} the call it was asked for."
     if client.dialect.prompted_tools:
-        mend = "A chat template with tools works better."
-        return Capability(
-            "tools", False, f"The server passes on no tools, so the prompt describes them. {result} {mend}"
-        )
+        cause = "The server passes on no tools, so the prompt describes them."
+        return Capability("tools", False, f"{cause} {result} A chat template with tools works better.")
     return Capability("tools", called, result)
 
 

@@ -7,6 +7,7 @@ from typing import Self
 from playproof.errors import UsageError
 from playproof.models.chat import Reply
 from playproof.models.recording import ModelReplied
+from playproof.runs.containment import with_children
 from playproof.runs.folder import Run
 
 # Sums of prices are not exact, and three replies of $0.10 must fit in $0.30.
@@ -35,16 +36,7 @@ class Spending:
     @classmethod
     def of_runs(cls, *runs: Run) -> Self:
         """The total of these runs, and of the runs inside them."""
-        spending = cls()
-        for run in runs:
-            spending.add_run(run)
-        return spending
-
-    def add_run(self, run: Run) -> None:
-        for event in run.events(ModelReplied):
-            self.add(event.reply)
-        for child in run.children():
-            self.add_run(child)
+        return cls.of(event.reply for run in runs for each in with_children(run) for event in each.events(ModelReplied))
 
     def add(self, reply: Reply) -> None:
         usage = reply.usage

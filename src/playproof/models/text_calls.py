@@ -4,10 +4,10 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import Any, overload
+from typing import Any
 
 from playproof.config.templates import Prompts
-from playproof.models.chat import AssistantMessage, Message, Request, ToolMessage, ToolSpec, UserMessage
+from playproof.models.chat import AssistantMessage, Request, ToolSpec
 from playproof.models.wire.format import DraftCall
 
 PROMPTS = Prompts("playproof.models")
@@ -26,21 +26,13 @@ def prompt_for_tools(request: Request) -> Request:
     return request.model_copy(update={"system": system, "tools": ()})
 
 
-@overload
-def as_text(message: AssistantMessage) -> AssistantMessage: ...
-@overload
-def as_text(message: Message) -> Message: ...
-def as_text(message: Message) -> Message:
-    """The message with its calls, or its result, written out."""
-    if isinstance(message, ToolMessage):
-        return UserMessage(text=f"<tool_response>\n{message.text}\n</tool_response>", images=message.images)
-    if isinstance(message, AssistantMessage):
-        calls = [
-            f'<tool_call>{{"name": {json.dumps(call.name)}, "arguments": {call.arguments_json}}}</tool_call>'
-            for call in message.calls
-        ]
-        return message.model_copy(update={"text": "\n".join(filter(None, [message.text, *calls])), "calls": ()})
-    return message
+def as_text(message: AssistantMessage) -> AssistantMessage:
+    """The message with its calls written out."""
+    calls = [
+        f'<tool_call>{{"name": {json.dumps(call.name)}, "arguments": {call.arguments_json}}}</tool_call>'
+        for call in message.calls
+    ]
+    return message.model_copy(update={"text": "\n".join(filter(None, [message.text, *calls])), "calls": ()})
 
 
 def calls_in_text(text: str, tools: Sequence[ToolSpec]) -> tuple[str, list[DraftCall]]:

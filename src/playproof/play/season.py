@@ -7,6 +7,7 @@ from statistics import fmean
 
 from playproof.config.settings import Settings
 from playproof.errors import UsageError
+from playproof.models.recording import ModelReplied
 from playproof.models.spending import Spending, dollars
 from playproof.play.doom.missions.library import SEASONS
 from playproof.play.kind import PlayOptions, play_request, start_play
@@ -65,7 +66,8 @@ def play_season(
                 interrupt.add_note(f"`playproof play MISSION --seed N`, with the same flags, plays the rest: {rest}.")
             raise
         played[id].append(episode)
-        spending.add_run(Run.open(episode.run))
+        for event in Run.open(episode.run).events(ModelReplied):
+            spending.add(event.reply)
         if episode.score is None:
             break
     score = _mean([episode for episodes in played.values() for episode in episodes], len(played) * seeds)

@@ -2,16 +2,12 @@
 
 from collections.abc import Sequence
 
-from playproof.runs.records import Entry, Event, ProofCount, Record, Score
+from pydantic import JsonValue
+
+from playproof.runs.records import Entry, Event, ProofCount, Score
 
 # A build that has requirements keeps a copy of them under this name.
 LIST_FILE = "requirements.md"
-
-
-class _Requirement(Record):
-    """As much of a logged requirement as a count needs."""
-
-    status: str = "unproved"
 
 
 class RequirementsListed(Event):
@@ -19,7 +15,7 @@ class RequirementsListed(Event):
 
     TYPE = "requirements.frozen"
 
-    requirements: tuple[_Requirement, ...]
+    requirements: tuple[dict[str, JsonValue], ...]
 
 
 class RequirementsSettled(RequirementsListed):
@@ -36,6 +32,7 @@ def with_proof_counts(scores: list[Score], logged: Sequence[tuple[Entry, Require
     def counted(score: Score) -> Score:
         earlier = [event for entry, event in logged if isinstance(event, RequirementsSettled) and entry.at <= score.at]
         event = earlier[-1] if earlier else logged[-1][1]
-        return score.model_copy(update={"requirements": ProofCount.of([each.status for each in event.requirements])})
+        statuses = [str(each.get("status")) for each in event.requirements]
+        return score.model_copy(update={"requirements": ProofCount.of(statuses)})
 
     return [score if score.requirements else counted(score) for score in scores]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from pydantic import BaseModel, JsonValue, ValidationError
+from pydantic import BaseModel, ValidationError
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core import core_schema
 
@@ -99,7 +99,5 @@ def readable(text: str) -> str:
 
 def target(call: ToolCall) -> str:
     """What a call is about, such as its command or its path."""
-    named: Iterable[JsonValue] = (
-        call.arguments.get(key) for key in ("command", "cmd", "path", "file_path", "name", "job")
-    )
+    named = map(call.arguments.get, ("command", "cmd", "path", "file_path", "name", "job"))
     return str(next(filter(None, named), ""))[:500]

@@ -102,11 +102,12 @@ class ProgramRun:
             run.doing(f"{self._agent.name}: turn {self._transcript.turns + 1}, minute {run.seconds / 60:.0f}")
             if reason := self._log_reports(POLL_SECONDS):
                 return reason
-            if self._proxy.silent_seconds > client.timeout:
+            awaited = self._proxy.awaited
+            if awaited and awaited.silent_seconds > client.timeout:
                 raise SilenceError(client.timeout).fatal(client.endpoint)
             if run.seconds >= 60 * limits.minutes:
-                if silence := self._proxy.silent_seconds:
-                    require_live_server(run, CHANNEL, client.endpoint.url, silence, self._proxy.first_token_seconds)
+                if awaited and (silence := awaited.silent_seconds):
+                    require_live_server(run, CHANNEL, client.endpoint.url, silence, awaited.draft.first_token_seconds)
                 return StopReason.TIME_LIMIT
             relay.keep_up()
         return None

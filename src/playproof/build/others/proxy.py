@@ -10,10 +10,12 @@ from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import httpx2
 import uvicorn
 from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response, StreamingResponse
 from starlette.routing import Route
@@ -24,10 +26,11 @@ from playproof.build.others.events import ProxyRefused
 from playproof.build.others.overrides import RequestOverrides
 from playproof.config.providers import Wire
 from playproof.errors import HarnessError, PlayproofError, UsageError
+from playproof.models.attempt import Attempt
 from playproof.models.chat import Reply
 from playproof.models.client import Client
 from playproof.models.failures import Backoff, RequestError
-from playproof.models.http import key_headers, open_async_http
+from playproof.models.http import http_options, key_headers, patience
 from playproof.models.reply_reader import ReplyReader
 from playproof.models.wire.format import Json
 
@@ -65,26 +68,16 @@ class Proxy:
         self._clock = clock
         self._turns, self._cost = spent.turns, spent.cost
         self._under_way = 0
-        self._latest: ReplyReader | None = None
+        self.awaited: Attempt | None = None
         """The last request that was passed on, until its reply is over."""
-        self._http = open_async_http(client.endpoint.url, client.timeout)
-
-    @property
-    def silent_seconds(self) -> float:
-        """For how long the agent has waited on a server that gives no sign of work."""
-        return latest.attempt.silent_seconds if (latest := self._latest) else 0.0
-
-    @property
-    def first_token_seconds(self) -> float | None:
-        """How long the reply that is under way took to begin, if it has."""
-        return latest.attempt.draft.first_token_seconds if (latest := self._latest) else None
+        self._http = httpx2.AsyncClient(timeout=patience(client.timeout), **http_options(client.endpoint.url))
 
     @contextmanager
     def serving(self, path: Path) -> Iterator[None]:
         routes = [Route(f"/v1/{wire}", self._complete, methods=["POST"]) for wire in Wire]
         routes += [Route("/v1/messages/count_tokens", self._count, methods=["POST"]), Route("/v1/models", self._list)]
         config = uvicorn.Config(
-            Starlette(routes=routes),
+            Starlette(routes=routes, exception_handlers={HTTPException: _refusal}),
             lifespan="off",
             ws="none",
             log_level="critical",
@@ -106,23 +99,20 @@ class Proxy:
 
     async def _count(self, request: Request) -> Response:
         body = await self._read(request)
-        if isinstance(body, Response):
-            return body
         try:
             answer = await self._send(request, "messages/count_tokens", body | {"model": self._client.endpoint.model})
             return self._passed_back(answer.status_code, await answer.aread())
         except httpx2.HTTPError:
-            return _error(502, "The model's server could not be reached.")
+            raise HTTPException(502, "The model's server could not be reached.") from None
 
     async def _complete(self, request: Request) -> Response:
         body = await self._read(request)
-        if isinstance(body, Response):
-            return body
         wire = Wire(request.url.path.removeprefix("/v1/"))
         await self._within_limits()
         body = self._overrides.imposed_on(body, wire)
         self.reports.put(ProxiedRequest(wire, body))
-        reader = self._latest = ReplyReader(self._client, wire, body)
+        reader = ReplyReader(self._client, wire, body)
+        self.awaited = reader.attempt
         self._under_way += 1
         try:
             answer = await self._answer(request, wire, body)
@@ -133,25 +123,25 @@ class Proxy:
             self._under_way -= 1
         self.trouble = None
         if not answer.is_success:
-            self._latest = None
+            self.awaited = None
             detail = RequestError.of(answer).quote(self._client.endpoint)
             self.reports.put(ProxyRefused(status=answer.status_code, detail=detail))
             return self._passed_back(answer.status_code, answer.content)
         return StreamingResponse(self._stream(answer, reader), media_type=answer.headers.get("content-type"))
 
-    async def _read(self, request: Request) -> Json | Response:
+    async def _read(self, request: Request) -> Json:
         given = request.headers.get("x-api-key") or request.headers.get("authorization", "").removeprefix("Bearer ")
         if not secrets.compare_digest(given.encode(), self.key.encode()):
-            return _error(401, "This is not the key that Playproof gave the agent.")
+            raise HTTPException(401, "This is not the key that Playproof gave the agent.")
         content = bytearray()
         try:
             async for piece in request.stream():
                 content += piece
                 if len(content) > LARGEST_REQUEST:
-                    return _error(413, f"request_too_large: the limit is {LARGEST_REQUEST:,} bytes.")
+                    raise HTTPException(413, f"request_too_large: the limit is {LARGEST_REQUEST:,} bytes.")
             return {**json.loads(content)}
         except (ValueError, TypeError, RecursionError, ClientDisconnect):
-            return _error(400, "The body is not a JSON object.")
+            raise HTTPException(400, "The body is not a JSON object.") from None
 
     async def _within_limits(self) -> None:
         """Requests that are under way may use up the last turns, or may be refused and leave them."""
@@ -201,7 +191,7 @@ class Proxy:
         except httpx2.HTTPError as failure:
             broke = str(failure) or type(failure).__name__
         finally:
-            reply, self._latest = reader.reply(), None
+            reply, self.awaited = reader.reply(), None
             self._cost += reply.usage.cost or 0.0
             self.reports.put(reply)
             await answer.aclose()
@@ -213,5 +203,6 @@ class Proxy:
         return Response(content.replace(key.encode(), b"[key]") if key else content, status, None, "application/json")
 
 
-def _error(status: int, message: str) -> Response:
-    return JSONResponse({"type": "error", "error": {"type": "invalid_request_error", "message": message}}, status)
+def _refusal(_: Request, error: Any) -> Response:
+    details = {"type": "invalid_request_error", "message": error.detail}
+    return JSONResponse({"type": "error", "error": details}, error.status_code)

@@ -14,7 +14,7 @@ from playproof.play.doom.missions.mission import LinkSpec, Mission
 from playproof.play.doom.missions.sprites import detail
 from playproof.play.doom.missions.stock import data
 
-TEMPLATE = Template(data("decorate.jinja"), undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+TEMPLATE: Template = Template(data("decorate.jinja"), undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
 DIRECTOR = FIRST_NUMBER - 1
 # The engine deals a floor's damage once in 32 tics.
 GAS_DAMAGE = 4
