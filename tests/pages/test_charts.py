@@ -6,7 +6,7 @@ from playproof.pages.charts import Axis, ChartPoint, Series, chart
 
 
 def drawn(form, points, x, y, name="model"):
-    return ElementTree.fromstring(chart(form, [Series(name, points)], x, y).replace("&emsp;", "")).find("svg")
+    return ElementTree.fromstring(chart(form, [Series(name, points)], x, y)).find("svg")
 
 
 def ticks(svg, anchor):

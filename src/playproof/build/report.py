@@ -51,7 +51,7 @@ def page(run: Run) -> Page:
         "outcome": OUTCOMES[outcome] if outcome else None,
         "advice": advice_on_proofs(run),
     }
-    return Page("build/templates/page.html.jinja", values, stylesheet="build/templates/transcript.css")
+    return Page("build/templates/page.html.jinja", values)
 
 
 def advice_on_proofs(run: Run) -> str | None:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import accumulate, pairwise, takewhile
 from typing import Literal, Self, TypeVar
 
 from pydantic import ValidationError
@@ -35,10 +36,10 @@ from playproof.marathon.events import (
     RubricFrozen,
     Version,
 )
-from playproof.marathon.notes import PendingNote, ReviewNotes
+from playproof.marathon.notes import Note, PendingNote, ReviewNotes
 from playproof.marathon.request import KIND, MarathonRequest
 from playproof.marathon.spending import Spend
-from playproof.marathon.stopping import gains, plateau_counts
+from playproof.marathon.stopping import plateau_counts
 from playproof.runs import inbox
 from playproof.runs.folder import Run
 from playproof.runs.records import Event
@@ -75,6 +76,11 @@ class LedgerRow:
     judged: float
     """The judges' own score."""
     gain: float | None
+    """What the model earned in the round. A feature that a person holds down earns nothing."""
+    adjustment: float
+    """The rest of the change in the score, which people's notes made."""
+    notes: tuple[Note, ...]
+    """Those about this round's build."""
     plateau: int
     spent: Spend
 
@@ -188,12 +194,12 @@ class Ledger:
         return self.frozen.rubric
 
     @cached_property
-    def _received(self) -> list[PendingNote]:
+    def letters(self) -> list[PendingNote]:
         return [event.letter for event in (*self.events, *self.unread) if isinstance(event, NoteReceived)]
 
     @cached_property
     def review(self) -> ReviewNotes:
-        return ReviewNotes(tuple(each.note for each in self._received if each.note))
+        return ReviewNotes(tuple(each.note for each in self.letters if each.note))
 
     @cached_property
     def phases(self) -> dict[int, list[Phase]]:
@@ -206,15 +212,20 @@ class Ledger:
     @cached_property
     def rows(self) -> list[LedgerRow]:
         closed = [event for event in self.events if isinstance(event, Closed)]
-        scores = [self._review_at(each.round).score(self.rubric, each.marks) for each in closed]
-        counts, gained = plateau_counts(scores, self.request.stop.min_gain), [None, *gains(scores)]
+        scores = [self.review.up_to(each.round).score(self.rubric, each.marks) for each in closed]
+        gained = [self._gain(before, after) for before, after in pairwise(closed)]
+        counts = plateau_counts(list(accumulate(gained, initial=0)), self.request.stop.min_gain)
+        unadjusted = [self.rubric.score(each.marks) for each in closed[:1]]
+        unadjusted += [score + gain for score, gain in zip(scores, gained, strict=False)]
         return [
             LedgerRow(
                 number=number,
                 phases=tuple(self.phases[number]),
                 score=scores[number],
                 judged=self.rubric.score(each.marks),
-                gain=gained[number],
+                gain=gained[number - 1] if number else None,
+                adjustment=round(scores[number] - unadjusted[number], 2),
+                notes=tuple(note for note in self.review.notes if note.round == number),
                 plateau=counts[number],
                 spent=each.spent - closed[number - 1].spent if number else each.spent,
             )
@@ -259,6 +270,22 @@ class Ledger:
     @property
     def score(self) -> float | None:
         return self.review.score(self.rubric, self.marks) if self.rows else None
+
+    @property
+    def progress(self) -> list[float]:
+        """The points that the model had gained by the end of each round."""
+        return list(accumulate(row.gain or 0 for row in self.rows))
+
+    @property
+    def signed_off(self) -> int:
+        """The latest round whose review is done, or -1. That of a build covers the rounds that went back to it."""
+        latest = -1
+        for letter in self.letters:
+            if letter.note and letter.note.sign_off:
+                number = letter.note.round or 0
+                since = takewhile(lambda row: not row.is_kept, self.rows[number + 1 : letter.after + 1])
+                latest = max(latest, number + len(list(since)))
+        return latest
 
     @property
     def floor(self) -> float | None:
@@ -319,8 +346,10 @@ class Ledger:
                 found.pop(feature, None)
         return found
 
-    def _review_at(self, number: int) -> ReviewNotes:
-        return ReviewNotes(tuple(each.note for each in self._received if each.note and each.after <= number))
+    def _gain(self, before: Closed, after: Closed) -> float:
+        """The same notes are applied on both sides, so that none of them counts as the model's gain or loss."""
+        overrule = self.review.up_to(after.round).overrule
+        return round(self.rubric.score(overrule(after.marks)) - self.rubric.score(overrule(before.marks)), 6)
 
 
 def _protections(events: Iterable[Event]) -> list[Protection]:

@@ -22,19 +22,24 @@ from playproof.suites.scenarios import read_text_scenario
 from playproof.suites.table import ALL_CHECK_IDS
 
 
-def leave_note(run: Run, note: Note, scenario: Path | None = None) -> None:
-    """It shows in the ledger at once, and a running marathon acts on it before its next round."""
+def leave_note(run: Run, note: Note, scenario: Path | None = None, form: str = "") -> None:
+    """It shows in the ledger at once, and a running marathon acts on it before its next round.
+
+    The same note from the same `form` is taken only once.
+    """
     require_contained(run)
     ledger = Ledger.read(run)
-    if not ledger.rows:
+    if not ledger.kept:
         raise UsageError(f"{run.id} has no build to review yet. Wait for round 0 to end.")
     latest = ledger.rows[-1].number
     if note.round is not None and note.round > latest:
         raise UsageError(f"There is no round {note.round}. The latest is {latest}.")
     note = _with_recording(run, note, scenario) if scenario else note
+    note = note.model_copy(update={"round": ledger.kept.number if note.round is None else note.round})
+    if form and any((each.form, each.note) == (form, note) for each in ledger.letters):
+        return
     _check(note, ledger)
-    note = note.model_copy(update={"round": latest if note.round is None else note.round})
-    inbox.leave(run, PendingNote(note=note, after=latest).model_dump_json())
+    inbox.leave(run, PendingNote(note=note, after=latest, form=form).model_dump_json())
     # Becoming the writer of a marathon that was interrupted would end it.
     if run.ending().status is RunStatus.FINISHED and keeps_snapshots(run):
         with suppress(UsageError), reopen_run(run) as writer:

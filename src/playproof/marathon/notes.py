@@ -21,7 +21,7 @@ class Note(Strict):
     """What a person says after playing a build. Every part may be left out."""
 
     round: int | None = Field(default=None, ge=0)
-    """Whose build was played. None is the latest."""
+    """Whose build was played, and whose score is the first that it changes. None is the build that stands."""
     by: Text = ""
     finding: Text = ""
     feature: Text = ""
@@ -43,6 +43,28 @@ class Note(Strict):
     """The id of a scenario to take out of the ratchet."""
     reason: Text = ""
 
+    @property
+    def text(self) -> str:
+        """All that it does, and who said so, in a sentence."""
+        done = []
+        if self.finding:
+            done.append(f"found “{self.finding}”")
+        if self.feature:
+            done.append(f"held {self.feature} to a mark of {self.mark}")
+        if self.scenario:
+            done.append("added a scenario to the ratchet")
+        if self.adjust:
+            done.append(f"adjusted the score by {self.adjust:+g}")
+        done += [f"closed finding {number}" for number in self.close]
+        done += [f"confirmed {item}" for item in self.confirm]
+        if self.retire:
+            done.append(f"took {self.retire} out of the ratchet (“{self.reason}”)")
+        if self.steer:
+            done.append(f"advised “{self.steer}”")
+        if self.sign_off:
+            done.append("signed off the review")
+        return f"{self.by or 'A person'} {'; '.join(done)}."
+
 
 class PendingNote(Record):
     """A note, or a request to pause, as it waits in the marathon's inbox."""
@@ -50,7 +72,9 @@ class PendingNote(Record):
     note: Note | None = None
     """None asks for a pause."""
     after: int = 0
-    """The latest round when it was written, whose score is the first that it changes."""
+    """The latest round when it was written."""
+    form: str = ""
+    """Names one showing of the review page, so that a form sent twice is one note."""
 
 
 class ReviewFinding(Record):
@@ -74,7 +98,7 @@ class ReviewFinding(Record):
 
 @dataclass(frozen=True)
 class ReviewNotes:
-    """All that people have said, up to some moment."""
+    """All that people have said."""
 
     notes: tuple[Note, ...] = ()
 
@@ -110,10 +134,11 @@ class ReviewNotes:
     def confirmed(self) -> set[str]:
         return {item for note in self.notes for item in note.confirm}
 
-    @property
-    def signed_off(self) -> int:
-        """The latest round whose review is done, or -1."""
-        return max((note.round or 0 for note in self.notes if note.sign_off), default=-1)
+    def up_to(self, number: int) -> "ReviewNotes":
+        """Those that bear on a round's score. Later ones stay, with no effect, so that findings keep their numbers."""
+        return ReviewNotes(
+            tuple(note if (note.round or 0) <= number else Note(finding=note.finding) for note in self.notes)
+        )
 
     def overrule(self, marks: Marks) -> dict[str, int]:
         def limits(feature: str) -> Iterable[int]:

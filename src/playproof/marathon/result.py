@@ -18,6 +18,8 @@ class RoundLine(Record):
     outcome: RoundOutcome
     score: float
     gain: float | None
+    adjustment: float
+    notes: tuple[str, ...]
     forecast: float | None
     plateau: int
     lanes: tuple[str, ...]
@@ -35,6 +37,8 @@ class RoundLine(Record):
             outcome=row.outcome,
             score=row.score,
             gain=row.gain,
+            adjustment=row.adjustment,
+            notes=tuple(note.text for note in row.notes),
             forecast=row.forecast,
             plateau=row.plateau,
             lanes=tuple(lane.title for lane in row.lanes),

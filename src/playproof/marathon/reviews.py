@@ -24,7 +24,7 @@ class ReviewQuestion(Record):
 
 
 def owed_reviews(ledger: Ledger) -> list[Review]:
-    unsigned = (row for row in ledger.rows if row.number > max(0, ledger.review.signed_off))
+    unsigned = (row for row in ledger.rows if row.number > max(0, ledger.signed_off))
     reasons = {row.number: list(_reasons(row, ledger.request.method.review_every)) for row in unsigned}
     return [Review(round=number, why="; ".join(why)) for number, why in reasons.items() if why]
 
@@ -53,7 +53,7 @@ def _doubts(ledger: Ledger) -> Iterator[ReviewQuestion]:
     yield ReviewQuestion(
         id=f"feel.{rewired}", text="The controls feel right in your hands, with no lag, jump or stuck key."
     )
-    for row in (row for row in ledger.rows if row.is_kept and row.number > ledger.review.signed_off):
+    for row in (row for row in ledger.rows if row.is_kept and row.number > ledger.signed_off):
         if row.inspection.drift:
             text = f"WORLD DRIFT in round {row.number}: the same seed now makes another world. That was meant."
             yield ReviewQuestion(id=f"drift.{row.number}", text=text)

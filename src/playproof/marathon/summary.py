@@ -14,6 +14,8 @@ def summary(result: MarathonResult) -> Iterator[str]:
             remarks.append("panel")
         if line.drift:
             remarks.append("WORLD DRIFT")
+        if line.adjustment:
+            remarks.append(f"{line.adjustment:+g} by a person")
         yield f"{line.round:>5}  {line.score:>5.1f}  {gain:>5}  {forecast:>8}  {', '.join(remarks)}"
     yield f"score    {'none yet' if result.score is None else f'{result.score:g} {result.standing}'}"
     if result.stopped:
@@ -24,6 +26,8 @@ def summary(result: MarathonResult) -> Iterator[str]:
     cost = "cost unknown" if spent.cost is None else f"${spent.cost:.2f}"
     yield f"spent    {spent.seconds / 60:.1f} minutes, {spent.tokens:,} tokens ({share:.0%} on verification), {cost}"
     yield f"ratchet  {len(result.ratchet)} scenarios; unprotected: {', '.join(result.unprotected) or 'nothing'}"
+    for line in result.rounds:
+        yield from (f"note     round {line.round}: {note}" for note in line.notes)
     for finding in result.findings:
         if finding.open:
             yield f"finding  {finding.number}. {finding.text}"

@@ -10,7 +10,7 @@ from markupsafe import Markup
 from playproof.pages.page import Page
 
 # The plot's edges, in a drawing that is small enough for its lettering to be read when a phone shrinks it.
-LEFT, RIGHT, TOP, BOTTOM = 52, 420, 10, 212
+LEFT, RIGHT, TOP, BOTTOM = 46, 420, 14, 212
 MOST_TICKS = 7
 # Whole numbers are short, so more of them fit.
 MOST_WHOLE_TICKS = 16
@@ -76,17 +76,20 @@ class _FittedAxis:
 
     @property
     def ticks(self) -> list[float]:
-        """The multiples of the least round step that gives few enough of them."""
-        length = self.high - self.low
-        least_step = max(length / MOST_WHOLE_TICKS, 1) if self.axis.whole else length / MOST_TICKS
-        power = 10.0 ** math.floor(math.log10(least_step))
-        step = next(digit * power for digit in (1, 2, 5, 10) if digit * power >= least_step)
-        first, last = math.ceil(round(self.low / step, 9)), math.floor(round(self.high / step, 9))
-        return [number * step for number in range(first, last + 1)]
+        return round_ticks(self.low, self.high, whole=self.axis.whole)
+
+
+def round_ticks(low: float, high: float, *, whole: bool = False) -> list[float]:
+    """The multiples of the least round step that gives few enough of them."""
+    least_step = max((high - low) / MOST_WHOLE_TICKS, 1) if whole else (high - low) / MOST_TICKS
+    power = 10.0 ** math.floor(math.log10(least_step))
+    step = next(digit * power for digit in (1, 2, 5, 10) if digit * power >= least_step)
+    first, last = math.ceil(round(low / step, 9)), math.floor(round(high / step, 9))
+    return [number * step for number in range(first, last + 1)]
 
 
 def chart(form: Literal["line", "scatter", "bar"], series: Sequence[Series], x: Axis, y: Axis) -> Markup:
-    """Bars stand side by side at whole values of `x`."""
+    """Bars stand side by side at whole values of `x`. A scatter numbers its series, since colours run out."""
     points = [point for each in series for point in each.points]
     xs = [point.x for point in points]
     ys = [value for point in points for value in (point.y, point.low, point.high) if value is not None]

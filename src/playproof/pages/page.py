@@ -3,22 +3,26 @@
 import base64
 import hashlib
 import json
-import shlex
+import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, pass_context
+from jinja2.runtime import Context
 
+from playproof.config.commands import command
 from playproof.pages.pictures import EmbeddedPictures
-from playproof.pages.wording import dollars, duration
+from playproof.pages.wording import dollars, duration, plural
 from playproof.runs.folder import Run
 from playproof.runs.records import RunStatus, score_text
 from playproof.runs.writer import write_whole
 
 REPORT = "report.html"
-# Templates and style sheets are named by their paths within this folder.
+# Templates are named by their paths within this folder.
 PACKAGE = Path(__file__).parents[1]
+COMMAND_IN_TEXT = re.compile(r"(?<=`)playproof ([^`\n]+)(?=`)")
 
 
 @dataclass(frozen=True)
@@ -27,24 +31,22 @@ class Page:
 
     template: str
     values: dict[str, object] = field(default_factory=dict)
-    stylesheet: str | None = None
-    """The styles that this page needs beyond those of every report."""
 
     def render(self, **more: object) -> str:
         return _environment().get_template(self.template).render(self.values, **more)
 
 
-def write_page(run: Run, page: Page) -> Path:
-    """Writes the report of one run, finished or not."""
-    sheets = ("pages/templates/report.css", page.stylesheet)
-    style = "".join((PACKAGE / sheet).read_text("utf-8") for sheet in sheets if sheet)
-    html = page.render(
-        **run_values(run),
-        frame="pages/templates/base.html.jinja",
-        pictures=EmbeddedPictures(),
-        style=style,
-        style_hash=base64.b64encode(hashlib.sha256(style.encode()).digest()).decode(),
-    )
+def write_page(run: Run, page: Page, command: Callable[..., str] = command) -> Path:
+    """Writes the report of one run, finished or not. `command` writes the commands that it offers, from their words."""
+
+    def render(pictures: EmbeddedPictures) -> str:
+        style = stylesheet() + pictures.style
+        style_hash = base64.b64encode(hashlib.sha256(style.encode()).digest()).decode()
+        return page.render(**run_values(run), command=command, pictures=pictures, style=style, style_hash=style_hash)
+
+    html = render(pictures := EmbeddedPictures())
+    if pictures.repeated:
+        html = render(EmbeddedPictures(shared=pictures.repeated))
     write_whole(run.path / REPORT, html.encode(errors="replace"))
     return run.path / REPORT
 
@@ -61,6 +63,13 @@ def run_values(run: Run) -> dict[str, object]:
 
 
 @cache
+def stylesheet() -> str:
+    """The one style sheet of all pages: the shared rules, and then each package's own."""
+    sheets = sorted(PACKAGE.glob("*/templates/*.css"), key=lambda sheet: (sheet.parts[-3] != "pages", sheet))
+    return "\n".join(sheet.read_text("utf-8") for sheet in sheets)
+
+
+@cache
 def _environment() -> Environment:
     environment = Environment(
         loader=FileSystemLoader(PACKAGE),
@@ -69,15 +78,23 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(
-        duration=duration, dollars=dollars, text=_text, shell=lambda path: shlex.quote(str(path))
-    )
-    # Only the site can offer a game to play, and it gives its own `play_link`.
-    environment.globals.update(
-        score_text=score_text, REPORT=REPORT, play_link=lambda folder, entry: None, review_link=None
-    )
+    environment.filters.update(duration=duration, dollars=dollars, plural=plural, text=_text, runnable=_runnable)
+    environment.globals.update(score_text=score_text, REPORT=REPORT, command=command)
+    # As they are for a report on disk. The site gives its own, and only it can offer a game to play.
+    environment.globals.update(root=None, served=False, play_link=lambda folder, entry: None)
     return environment
 
 
 def _text(value: object) -> str:
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+@pass_context
+def _runnable(context: Context, message: str) -> str:
+    """A message about a run, with each command in it written so that it works from any folder."""
+    run: Run = context["run"]
+
+    def rewritten(found: re.Match[str]) -> str:
+        return str(context["command"](*(run.path if word == run.id else word for word in found[1].split())))
+
+    return COMMAND_IN_TEXT.sub(rewritten, message)

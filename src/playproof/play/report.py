@@ -72,4 +72,4 @@ def page(run: Run) -> Page:
         "replies": {number: event.reply.message for number, event in enumerate(run.events(ModelReplied), 1)},
         "SUCCESSES": SUCCESSES,
     }
-    return Page("play/templates/page.html.jinja", values, stylesheet="play/templates/episode.css")
+    return Page("play/templates/page.html.jinja", values)

@@ -11,20 +11,20 @@ from functools import cached_property
 from pathlib import Path
 
 from filelock import FileLock
-from markupsafe import escape
 from pydantic import JsonValue, TypeAdapter
 from pydantic_core import to_json, to_jsonable_python
 
 from playproof.errors import HarnessError, UsageError
-from playproof.kinds import kind_of, write_report
-from playproof.pages.page import REPORT
+from playproof.kinds import kind_of
+from playproof.pages.page import write_page
 from playproof.results import atif, sheets
 from playproof.results.leaderboard.grids import markdown
 from playproof.results.leaderboard.tables import Board
 from playproof.results.local_paths import LocalPaths
 from playproof.results.public_copy import PublicCopy, hidden
 from playproof.results.reading import Results
-from playproof.runs.folder import HEADER, LOCK, Run
+from playproof.runs.containment import with_children
+from playproof.runs.folder import LOCK, Run
 from playproof.runs.listing import Stored
 from playproof.runs.writer import write_whole
 
@@ -69,7 +69,7 @@ class Export:
                     copy = PublicCopy(stored.run, with_missions=self.with_missions).write(scratch / stored.name)
                     if stored.run.has_writer():
                         locks.enter_context(FileLock(copy.path / LOCK))
-                    write_report(copy)
+                    _write_reports(copy)
                     # The results may be of one era.
                     scores = zip(stored.run.scores(), copy.scores(), strict=False)
                     copies.append(Stored(stored.name, copy, [new for old, new in scores if old in stored.scores]))
@@ -89,6 +89,17 @@ class Export:
         runs = self.results.runs
         facts = {str(fact) for each in runs for score in each.scores for fact in score.entrant.facts.values()}
         return LocalPaths([each.run for each in runs], facts, self.runs.resolve())
+
+
+def _write_reports(copy: Run) -> None:
+    """Their commands name no path of this machine, and work where a bundle has been unzipped into `runs`."""
+
+    def command(*words: object) -> str:
+        places = ("runs" / it.relative_to(copy.path.parent) if isinstance(it, Path) else it for it in words)
+        return shlex.join(["playproof", *map(str, places)])
+
+    for each in with_children(copy):
+        write_page(each, kind_of(each).page(each), command)
 
 
 def _board(export: Export) -> Board:
@@ -130,17 +141,10 @@ def _bundle(export: Export) -> None:
         with zipfile.ZipFile(scratch / "bundle", "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as bundle:
             for run in (stored.run for stored in results.runs):
                 for file in sorted(file for file in run.path.rglob("*") if file.is_file() and file.name != LOCK):
-                    if file.name == REPORT and file.with_name(HEADER).is_file():
-                        file.write_bytes(file.read_bytes().replace(as_in_page(run.path.parent), b"runs"))
                     bundle.write(file, file.relative_to(run.path.parent))
                 if needed_files := kind_of(run).needed_files:
                     export.problems += needed_files(run)
         (scratch / "bundle").rename(export.out)
-
-
-def as_in_page(folder: Path) -> bytes:
-    """How a report writes a folder of the public copies, in the commands that it offers."""
-    return escape(shlex.quote(f"{folder} ")[1:-2]).encode(errors="replace")
 
 
 def _video(export: Export) -> None:

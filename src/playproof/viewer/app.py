@@ -1,6 +1,7 @@
 """The viewer as a web application: its own pages behind their guard, and the games apart from them."""
 
 import re
+import threading
 from contextlib import AbstractContextManager
 from http import HTTPStatus
 from pathlib import Path
@@ -48,7 +49,7 @@ def create_app(runs: Path, cache: Path) -> ASGIApp:
     )
     games = GameOrigins(LibraryCache(cache / "libraries"))
     site.state.runs, site.state.games = runs, games
-    site.state.ballots, site.state.linked = {}, set()
+    site.state.ballots, site.state.linked, site.state.reviewing = {}, set(), threading.Lock()
     guarded = Guard(site)
 
     async def by_host(scope: Scope, receive: Receive, send: Send) -> None:

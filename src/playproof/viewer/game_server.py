@@ -16,20 +16,15 @@ from starlette.responses import FileResponse, PlainTextResponse, Response
 from starlette.types import Receive, Scope, Send
 
 from playproof.browser.game import Game
-from playproof.browser.libraries import CDN_URL, LibraryCache, NoSuchLibraryFile
+from playproof.browser.libraries import LibraryCache, NoSuchLibraryFile
 from playproof.browser.server import content_type, find_file, media_type
 from playproof.check.kind import HOST
 from playproof.errors import HarnessError, UsageError
+from playproof.viewer.game_code import ADDRESS, CODE, INTEGRITY, is_library, policy, prepared_page
 
 GAME_ORIGIN = re.compile(r"game-([0-9a-f]{16})\.localhost(:\d+)?")
 # No game's own file is here, since a run keeps no hidden files.
 LIBRARIES = "/.libraries/"
-ADDRESS = re.compile(rb"""(?:https?:)?//[\w.-]+[^\s"'`<>)]*""")
-# Code may hold only the start of an address, and add an ending like one of these as it runs.
-ENDINGS = ("", "/a/b/c", "a/b/c", "/npm/a")
-# The cache may hold a library's plain file where the CDN sends a minified one.
-INTEGRITY = re.compile(rb"""\sintegrity=["']?sha\d+-[^"'>]*["']?""")
-CODE = ("text/html", "text/javascript", "application/javascript", "text/css")
 SANDBOX = "allow-scripts allow-same-origin allow-pointer-lock allow-forms allow-modals allow-downloads"
 
 
@@ -59,7 +54,8 @@ class GameServer:
         if kind not in CODE:
             return FileResponse(file, media_type=kind)
         body = _relinked(INTEGRITY.sub(b"", file.read_bytes()), host)
-        return Response(body, headers={"Content-Type": content_type(file.name, body)})
+        headers = {"Content-Type": content_type(file.name, body)}
+        return Response(prepared_page(body) if kind == "text/html" else body, headers=headers)
 
     def _library(self, url: str, host: str) -> Response:
         try:
@@ -97,9 +93,8 @@ def _headers(allow_hosts: Sequence[str]) -> dict[str, str]:
             raise UsageError(f"'{host}' is not a host to allow. Write it as example.com or localhost:3000.")
     hosts = [host if re.search(r":\d+$", host) else f"{host}:*" for host in allow_hosts]
     origins = [f"{scheme}://{host}" for host in hosts for scheme in ("http", "https", "ws", "wss")]
-    sources = " ".join(["'self' 'unsafe-inline' 'unsafe-eval' data: blob:", *origins])
     return {
-        "Content-Security-Policy": f"default-src {sources}; form-action 'self'; sandbox {SANDBOX}",
+        "Content-Security-Policy": f"{policy(origins)}; sandbox {SANDBOX}",
         # It also covers what the policy cannot, such as a page that sends its own tab to another site.
         "Connection-Allowlist": f"({' '.join(['response-origin', *map(json.dumps, origins)])})",
         "Cache-Control": "no-cache",
@@ -110,8 +105,6 @@ def _relinked(code: bytes, host: str) -> bytes:
     """Points each CDN address at the library cache, which is what the game was scored with."""
 
     def relink(found: re.Match[bytes]) -> bytes:
-        address = found[0].partition(b"//")[2]
-        known = any(CDN_URL.match(f"https://{address.decode(errors='replace')}{ending}") for ending in ENDINGS)
-        return f"http://{host}{LIBRARIES}".encode() + address if known else found[0]
+        return f"http://{host}{LIBRARIES}".encode() + found[0].partition(b"//")[2] if is_library(found) else found[0]
 
     return ADDRESS.sub(relink, code)

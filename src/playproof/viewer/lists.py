@@ -1,28 +1,29 @@
 """The pages of the site that list many runs. The served site and the exported one share these."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice
+from functools import cached_property
+from typing import Self
 
 from markupsafe import Markup
 
 from playproof.check.kept_game import KeptGame, deciding_check, kept_game
-from playproof.check.results import CheckResult
+from playproof.check.report import view_of_play
 from playproof.errors import UsageError
-from playproof.pages.charts import Axis, ChartPoint, Series, chart
+from playproof.kinds import kind_of
+from playproof.marathon.ledger import Ledger
+from playproof.marathon.request import KIND as MARATHON
+from playproof.pages.charts import Axis, ChartPoint, Series, chart, round_ticks
 from playproof.pages.page import Page
-from playproof.pages.pictures import file_within
 from playproof.results.leaderboard import grids
-from playproof.results.leaderboard.tables import Table, TableRow
+from playproof.results.leaderboard.tables import Board, Table, TableRow
+from playproof.results.leaderboard.titles import era_words
 from playproof.results.reading import Results
 from playproof.runs.listing import RunSummary, Stored
 from playproof.runs.records import Score
 from playproof.viewer.rendering import site_page
-
-MOST_BUILDS = 120
-MOST_RUNS = 2000
-MOST_CHARTED = 12
 
 
 @dataclass(frozen=True)
@@ -36,14 +37,35 @@ class PlayableBuild:
     @property
     def picture(self) -> str | None:
         """A view of play, as a path within the run."""
-        check = deciding_check(self.stored.run)
-        if not check:
-            return None
-        result = CheckResult.read(check)
-        for verdict in sorted(result.checks if result else (), key=lambda verdict: verdict.id != "renders"):
-            if verdict.pictures and file_within(check.path, verdict.pictures[0].path):
-                return (check.path / verdict.pictures[0].path).relative_to(self.stored.run.path).as_posix()
-        return None
+        return view_of_play(self.stored.run, deciding_check(self.stored.run))
+
+    @cached_property
+    def prompt(self) -> str | None:
+        """What was asked for. None for a game that was only checked."""
+        run = self.stored.run
+        if run.header.kind == MARATHON:
+            return Ledger.read(run).request.build.task.prompt
+        brief = kind_of(run).brief
+        return brief(run).prompt if brief else None
+
+
+@dataclass(frozen=True)
+class ListedRun:
+    """A row of the list of runs."""
+
+    stored: Stored
+    summary: RunSummary
+    seed: object
+    eras: dict[str, str]
+    """The title of each era that it was scored in, by id."""
+
+    @classmethod
+    def of(cls, stored: Stored) -> Self:
+        header = stored.run.header
+        eras = {score.era.id: era_words(header.kind, score.era)[0] for score in stored.scores}
+        return cls(
+            stored, RunSummary.of(stored), stored.score.seed if stored.score else header.settings.get("seed"), eras
+        )
 
 
 def builds(runs: Iterable[Stored]) -> Iterator[PlayableBuild]:
@@ -53,44 +75,81 @@ def builds(runs: Iterable[Stored]) -> Iterator[PlayableBuild]:
                 yield PlayableBuild(stored, stored.score, game)
 
 
-def leaderboard(results: Results) -> Page:
-    return site_page("leaderboard", board=results.board(), grids=grids)
+def latest_builds(results: Results) -> list[PlayableBuild]:
+    """Each entrant's latest game in each era. A judge's copy of another run's game is not one more."""
+    entries = defaultdict(list)
+    for stored in reversed(results.runs):
+        if stored.score and not stored.score.about and stored.score.case is None:
+            entries[stored.score.era.id, stored.score.entrant.id].append(stored)
+    return [build for runs in entries.values() if (build := next(builds(runs), None))]
 
 
-def cost(results: Results) -> Page:
-    tables = [table for table in results.board().tables if any(row.seconds for row in table.rows)]
-    return site_page("cost", charts=[(grids.title(table), _cost_chart(table)) for table in tables[:MOST_CHARTED]])
+def page(name: str, results: Results) -> Page | None:
+    if name in LISTS:
+        return LISTS[name](results)
+    return dict(_table_pages(results.board())).get(name)
 
 
-def _cost_chart(table: Table) -> Markup:
-    """Local models cost no money, so a table with no price in it is drawn against time."""
-    priced = all(row.cost is not None for row in table.rows) and any(row.cost for row in table.rows)
+def pages(results: Results) -> Iterator[tuple[str, Page]]:
+    yield from ((name, make(results)) for name, make in LISTS.items())
+    yield from _table_pages(results.board())
+
+
+def _of_board(name: str, board: Board, **more: object) -> Page:
+    return site_page(name, board=board, grids=grids, axis_ticks=round_ticks, spending_chart=_spending_chart, **more)
+
+
+def _table_pages(board: Board) -> Iterator[tuple[str, Page]]:
+    return ((f"table-{table.id}.html", _of_board("table", board, table=table)) for table in board.tables)
+
+
+def _spending_chart(table: Table, field: str) -> Markup | None:
+    """The ranked entrants against their `cost` or their `seconds`. One whose figure is not known is not drawn."""
+    label, unit = {"cost": ("dollars a run", 1), "seconds": ("minutes a run", 60)}[field]
 
     def series(row: TableRow) -> Series:
-        spent = (row.cost or 0) if priced else (row.seconds or 0) / 60
-        return Series(row.entrant.name, [ChartPoint(spent, row.score.mean, row.score.low, row.score.high)])
+        spent, score = getattr(row, field), row.score
+        if spent is None or score is None:
+            return Series(f"{row.entrant.name} (not known)", [])
+        return Series(row.entrant.name, [ChartPoint(spent / unit, score.mean, score.low, score.high)])
 
-    across = Axis("dollars a run" if priced else "minutes a run", low=0)
-    return chart("scatter", [series(row) for row in table.rows], across, Axis("score", 0, table.out_of))
+    if not any(getattr(row, field) for row in table.ranked):
+        return None
+    up = Axis(f"{table.measure_name} ({table.unit})", table.lowest, table.out_of)
+    return chart("scatter", [series(row) for row in table.ranked], Axis(label, low=0), up)
 
 
-def gallery(results: Results) -> Page:
-    return site_page("gallery", builds=list(islice(builds(reversed(results.runs)), MOST_BUILDS)), most=MOST_BUILDS)
+def _gallery(results: Results) -> Page:
+    def merit(build: PlayableBuild) -> tuple[float, float]:
+        count = build.score.requirements
+        return count.proved / count.total if count else 0, build.score.value
+
+    eras = defaultdict(list)
+    for build in latest_builds(results):
+        eras[build.score.era.id].append(build)
+    groups = [sorted(group, key=merit, reverse=True) for group in sorted(eras.values(), key=len, reverse=True)]
+    return site_page("gallery", groups=groups, era_words=era_words)
 
 
-def runs(results: Results) -> Page:
+def _runs(results: Results) -> Page:
     rows, problems = [], list(results.problems)
-    for stored in reversed(results.runs[-MOST_RUNS:]):
+    for stored in reversed(results.runs):
         try:
-            rows.append((stored.name, RunSummary.of(stored)))
+            rows.append(ListedRun.of(stored))
         except UsageError as error:
             problems.append(str(error))
-    return site_page("runs", rows=rows, problems=problems, total=len(results.runs))
+    choices = {
+        "era": {id: f"{title} ({id})" for row in rows for id, title in row.eras.items()},
+        "entrant": {score.entrant.id: score.entrant.name for row in rows for score in row.stored.scores},
+        "kind": {row.summary.kind: row.summary.kind for row in rows},
+        "status": {row.summary.status: row.summary.status for row in rows},
+    }
+    return site_page("runs", rows=rows, problems=problems, choices=choices)
 
 
 LISTS: dict[str, Callable[[Results], Page]] = {
-    "index.html": leaderboard,
-    "cost.html": cost,
-    "gallery.html": gallery,
-    "runs.html": runs,
+    "index.html": lambda results: _of_board("leaderboard", results.board()),
+    "cost.html": lambda results: _of_board("cost", results.board()),
+    "gallery.html": _gallery,
+    "runs.html": _runs,
 }

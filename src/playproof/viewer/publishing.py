@@ -1,40 +1,47 @@
 """Writes the site as static files, from the public copies of the runs."""
 
 import hashlib
-import shutil
 from pathlib import Path
 from urllib.parse import quote
 
+from playproof.browser.libraries import LibraryCache
+from playproof.config.settings import load_settings
 from playproof.pages.page import REPORT, Page
 from playproof.pages.pictures import LinkedPictures
-from playproof.results.export import Export, as_in_page
+from playproof.results.export import Export
 from playproof.results.reading import Results
 from playproof.runs.folder import Run
 from playproof.viewer import lists
-from playproof.viewer.rendering import assets, render, run_page, site_page
+from playproof.viewer.exported_games import ExportedGames
+from playproof.viewer.rendering import assets, play_page, render, run_page
 
 
 def publish(export: Export) -> None:
+    libraries = LibraryCache(load_settings().cache / "libraries")
     with export.public_results() as (results, copies), export.scratch() as scratch:
-        Publisher(scratch / "site", copies).publish(results)
+        games = ExportedGames(scratch / "site/games", libraries, export.problems)
+        Publisher(scratch / "site", copies, games).publish(results)
         (scratch / "site").rename(export.out)
 
 
 class Publisher:
     """The writer of one static site into `out`. `copies` is the folder of the runs' public copies."""
 
-    def __init__(self, out: Path, copies: Path) -> None:
+    def __init__(self, out: Path, copies: Path, games: ExportedGames) -> None:
         self._out = out
         self._copies = copies
+        self._games = games
 
     def publish(self, results: Results) -> None:
-        for name, file in assets().items():
-            self._write(f"static/{name}", file.read_bytes())
+        # Without this file, GitHub Pages leaves out a game's folders whose names begin with an underscore.
+        self._write(".nojekyll", b"")
+        for name, text in assets().items():
+            self._write(f"static/{name}", text.encode())
         for stored in results.runs:
             self._run(stored.run, f"runs/{stored.name}")
-        for path, page in lists.LISTS.items():
-            self._page(path, page(results))
-        for build in lists.builds(results.runs[-lists.MOST_BUILDS :]):
+        for path, page in lists.pages(results):
+            self._page(path, page)
+        for build in lists.latest_builds(results):
             if picture := build.picture:
                 self._write(f"runs/{build.stored.name}/{picture}", (build.stored.run.path / picture).read_bytes())
 
@@ -50,17 +57,22 @@ class Publisher:
         def play_link(folder: Path, entry: str) -> str | None:
             return "../" * path.count("/") + self._game(folder, entry) if folder.is_dir() else None
 
-        content = render(page, path, served=False, play_link=play_link)
-        self._write(path, content.replace(as_in_page(self._copies), b"runs"))
+        self._write(path, render(page, path, served=False, play_link=play_link, command=_plain_command))
 
     def _game(self, folder: Path, entry: str) -> str:
         """Copies a game, and gives the page that plays it."""
-        name = hashlib.sha256(bytes(folder.relative_to(self._copies))).hexdigest()[:16]
-        if not (copy := self._out / "games" / name).exists():
-            shutil.copytree(folder, copy, ignore=shutil.ignore_patterns(".*"))
-            self._page(f"play/{name}.html", site_page("play", url=f"../games/{name}/{quote(entry)}"))
-        return f"play/{name}.html"
+        name = hashlib.sha256(bytes(place := folder.relative_to(self._copies))).hexdigest()[:16]
+        if not (self._out / (path := f"play/{name}.html")).exists():
+            self._games.add(name, folder, entry)
+            url, worker = f"../games/{name}/files/{quote(entry)}", f"../games/{name}/worker.js"
+            self._page(path, play_page(folder, place, url, worker))
+        return path
 
     def _write(self, path: str, content: bytes) -> None:
         (file := self._out / path).parent.mkdir(parents=True, exist_ok=True)
         file.write_bytes(content)
+
+
+def _plain_command(*words: object) -> str:
+    """A command within a sentence, which names its run by id."""
+    return " ".join(["playproof", *(word.name if isinstance(word, Path) else str(word) for word in words)])

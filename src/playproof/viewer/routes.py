@@ -1,6 +1,7 @@
 """The served site's addresses."""
 
 from http import HTTPStatus
+from pathlib import Path
 from urllib.parse import quote
 
 from starlette.exceptions import HTTPException
@@ -11,23 +12,23 @@ from starlette.routing import Route
 from playproof.pages.page import REPORT
 from playproof.pages.pictures import TYPES, LinkedPictures, file_within
 from playproof.runs.folder import EVENTS, Run
-from playproof.viewer import comparing, review
-from playproof.viewer.lists import LISTS
-from playproof.viewer.rendering import assets, run_page, site_page
+from playproof.viewer import comparing, lists, review
+from playproof.viewer.rendering import assets, play_page, run_page
 from playproof.viewer.web import inside, play_url, respond, results_of, run_at
 
 
 def _static(request: Request) -> Response:
     name = request.path_params["name"]
-    if not (file := assets().get(name)):
+    if not (text := assets().get(name)):
         raise HTTPException(HTTPStatus.NOT_FOUND)
-    return Response(file.read_bytes(), media_type="text/css" if name.endswith(".css") else "text/javascript")
+    return Response(text, media_type="text/css" if name.endswith(".css") else "text/javascript")
 
 
 def _list(request: Request) -> Response:
-    if not (shown := LISTS.get(request.path_params.get("name", "index.html"))):
-        raise HTTPException(HTTPStatus.NOT_FOUND)
-    return respond(request, shown(results_of(request)))
+    name = request.path_params.get("name", "index.html")
+    if not (page := name.endswith(".html") and lists.page(name, results_of(request))):
+        raise HTTPException(HTTPStatus.NOT_FOUND, "There is no such page.")
+    return respond(request, page)
 
 
 def _report(request: Request) -> Response:
@@ -56,9 +57,9 @@ def _picture(request: Request) -> Response:
 def _play(request: Request) -> Response:
     """Plays only a game that a page has linked to."""
     folder, entry = request.query_params.get("game", ""), request.query_params.get("entry", "")
-    if not (path := inside(request, folder)).is_dir() or path not in request.app.state.linked:
-        raise HTTPException(HTTPStatus.NOT_FOUND, "Open this game from its run's page, or from the gallery.")
-    return respond(request, site_page("play", url=play_url(request, path, entry)))
+    if not (path := inside(request, folder)).is_dir() or Path(folder) not in request.app.state.linked:
+        raise HTTPException(HTTPStatus.NOT_FOUND, "Open this game from its run's page, or from Games.")
+    return respond(request, play_page(path, Path(folder), play_url(request, path, entry)))
 
 
 ROUTES = [

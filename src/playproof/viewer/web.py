@@ -23,10 +23,12 @@ def respond(request: Request, page: Page, status: int = HTTPStatus.OK) -> Respon
     def play_link(folder: Path, entry: str) -> str | None:
         if not folder.is_relative_to(request.app.state.runs):
             return None
-        request.app.state.linked.add(folder)
-        return "/play?" + urlencode({"game": folder.relative_to(request.app.state.runs).as_posix(), "entry": entry})
+        request.app.state.linked.add(name := lasting_name(folder.relative_to(request.app.state.runs)))
+        return "/play?" + urlencode({"game": name.as_posix(), "entry": entry})
 
-    return HTMLResponse(render(page, request.scope["path"], served=True, play_link=play_link), status)
+    content = render(page, request.scope["path"], served=True, play_link=play_link, runs_folder=request.app.state.runs)
+    # A stored page could show, after Back, a ballot or a form that has since been sent.
+    return HTMLResponse(content, status, headers={"Cache-Control": "no-store"})
 
 
 def results_of(request: Request) -> Results:
@@ -36,15 +38,22 @@ def results_of(request: Request) -> Results:
     for header in runs.glob(f"{SWEEPS}/*/*/{HEADER}"):
         with suppress(UsageError, OSError):
             if (run := Run.open(header.parent)).has_writer():
-                results.runs.append(Stored(header.parent.relative_to(runs).as_posix(), run, []))
+                results.runs.append(Stored(run.id, run, []))
     return results
 
 
+def lasting_name(path: Path) -> Path:
+    """A path within the runs folder as it will be once a sweep has moved its run out of its job's folder."""
+    return Path(*path.parts[2:]) if path.parts[:1] == (SWEEPS,) else path
+
+
 def inside(request: Request, name: str) -> Path:
-    """A path within the runs folder."""
+    """A path within the runs folder. A sweep's run has the same address while it goes on and after it has ended."""
     if PurePosixPath(name).is_absolute() or ".." in PurePosixPath(name).parts or set(name) & set("\\\0"):
         raise HTTPException(HTTPStatus.NOT_FOUND)
-    return Path(request.app.state.runs, name)
+    runs: Path = request.app.state.runs
+    places = (folder / lasting_name(Path(name)) for folder in (runs, *runs.glob(f"{SWEEPS}/[!.]*")))
+    return next((place for place in places if place.exists()), runs / name)
 
 
 def run_at(request: Request, name: str) -> Run:
