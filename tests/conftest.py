@@ -1,4 +1,5 @@
 import os
+from contextlib import closing
 
 import pytest
 
@@ -22,3 +23,12 @@ def own_config(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("XDG_CONFIG_HOME", str(home := tmp_path_factory.mktemp("config")))
     (home / "playproof").mkdir()
     return home / "playproof"
+
+
+@pytest.fixture(scope="module")
+def warm_browser():
+    """One Chromium for the tabs of a whole file. Meanwhile no other Playwright can start in this process."""
+    from playproof.browser.session import WarmBrowser  # It loads NumPy, which must see the variable above.
+
+    with closing(WarmBrowser()) as browser:
+        yield browser

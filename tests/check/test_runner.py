@@ -13,15 +13,16 @@ from tests.checking import check, detail, failed, variant, with_status, write_pa
 
 def test_a_game_that_loops_for_ever_ends_with_a_verdict(tmp_path):
     game = variant(tmp_path, "catcher", ("  basket +=", "  while (true);\n  basket +="))
-    result, _ = check(tmp_path, game, limits=replace(LIMITS, silence_seconds=15))
+    result, _ = check(tmp_path, game, suite="basic", limits=replace(LIMITS, silence_seconds=4))
     assert failed(result) == {"starts", "no_errors"}
     assert with_status(result, Status.BLOCKED) == {"renders", "smooth", "controls"}
-    assert "limit of 15 s" in detail(result, "starts")
+    assert "limit of 4 s" in detail(result, "starts")
 
 
 def test_a_game_that_eats_memory_ends_with_a_verdict(tmp_path):
     glutton = "<script>const kept = []; setInterval(() => kept.push(new Uint8Array(2e7).fill(1)), 10)</script>"
-    result, _ = check(tmp_path, write_page(tmp_path / "game", glutton), limits=replace(LIMITS, memory_bytes=2**30))
+    game = write_page(tmp_path / "game", glutton)
+    result, _ = check(tmp_path, game, suite="basic", limits=replace(LIMITS, memory_bytes=2**30))
     assert "limit of 1 GB" in detail(result, "no_errors")
     assert result.score_max < 20
 

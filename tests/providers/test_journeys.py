@@ -2,9 +2,11 @@
 
 import json
 import os
-import subprocess
-import time
+import shutil
+import signal
+import threading
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
 from itertools import count, islice, pairwise
@@ -13,12 +15,11 @@ from unittest.mock import patch
 
 import pytest
 
-from playproof.agent.events import CallEnded, Compacted, Recovered
+from playproof.agent.events import CallBegan, CallEnded, Compacted, Recovered
 from playproof.play.events import Decided
 from playproof.runs.folder import Run
 from tests import checking
 from tests.building import DONE, GOOD_PAGE, ROVER_TASK
-from tests.checking import COMMAND
 from tests.model_server import Call, Say
 from tests.providers import templates
 from tests.providers.anthropic import Anthropic, OlderAnthropic
@@ -86,18 +87,29 @@ def playproof(folder, mock, *words):
     return json.loads(done.stdout)
 
 
-def kill_when_busy(folder, mock, *words):
-    """Runs the command in a process of its own, and kills that as soon as the model's shell has made `busy`."""
-    process = subprocess.Popen([*COMMAND, *words], cwd=folder, env=os.environ | mock.environment)
-    try:
-        while not any(folder.glob("runs/*/*/busy")):
-            assert process.poll() is None, mock.faults[-1:]
-            # A client that sends a refused request again and again would take minutes to give up.
-            assert_nothing_was_refused(mock)
-            time.sleep(0.05)
-    finally:
-        process.kill()
-        process.wait()
+def leave_as_if_killed(folder, mock, *words):
+    """Runs the command until the model's shell has made `busy`, and leaves the run as a kill at that moment would.
+
+    It is copied then, and what it writes as it is stopped is thrown away. So no provider waits for a cold browser.
+    """
+    ended = threading.Event()
+
+    def copy_and_stop():
+        while not ended.wait(0.02):
+            if any(folder.glob("runs/*/*/busy")):
+                shutil.copytree(folder / "runs", folder / "killed", symlinks=True)
+                signal.pthread_kill(threading.main_thread().ident, signal.SIGTERM)
+                break
+
+    with ThreadPoolExecutor() as threads, patch.dict(os.environ, mock.environment):
+        threads.submit(copy_and_stop)
+        try:
+            done = checking.playproof(folder, *words)
+        finally:
+            ended.set()
+    assert done.returncode == 130, f"{done.stderr[-1500:]}\n{mock.faults[-1:]}"
+    shutil.rmtree(folder / "runs")
+    (folder / "killed").rename(folder / "runs")
 
 
 def only_run(folder):
@@ -162,8 +174,9 @@ def test_a_build_gets_through_pictures_a_failing_playtest_two_compactions_and_a_
     playtest = name in PROVIDERS
     with (PROVIDERS | OTHER_MODELS)[name](in_turn(long_build(tmp_path, playtest)), context=CONTEXT) as mock:
         words = ["a rover game", *WITHOUT_THE_SUITE, *mock.options]
-        kill_when_busy(tmp_path, mock, "build", *words)
+        leave_as_if_killed(tmp_path, mock, "build", *words)
         run = only_run(tmp_path)
+        assert run.last_entry().type == CallBegan.TYPE
         compactions_before, requests_before = len(run.events(Compacted)), len(mock.requests)
         result = playproof(tmp_path, mock, "resume", run.id)
 

@@ -2,6 +2,7 @@
 
 import subprocess
 import tomllib
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -19,11 +20,15 @@ def uv(*words):
     return done.stdout
 
 
-@pytest.mark.parametrize("target", ["x86_64-apple-darwin", "aarch64-apple-darwin", "aarch64-unknown-linux-gnu"])
-def test_uv_resolves_the_package_from_wheels_alone(target):
-    machine = ("--python-platform", target, "--python-version", "3.12")
-    resolved = uv("pip", "compile", "pyproject.toml", "--all-extras", "--only-binary", ":all:", *machine)
-    assert "playwright==" in resolved
+def test_uv_resolves_the_package_from_wheels_alone():
+    def resolve(target):
+        machine = ("--python-platform", target, "--python-version", "3.12")
+        return uv("pip", "compile", "pyproject.toml", "--all-extras", "--only-binary", ":all:", *machine)
+
+    # Each waits on the registry, so they wait together.
+    with ThreadPoolExecutor() as threads:
+        resolved = threads.map(resolve, ["x86_64-apple-darwin", "aarch64-apple-darwin", "aarch64-unknown-linux-gnu"])
+    assert ["playwright==" in each for each in resolved] == [True] * 3
 
 
 @pytest.mark.parametrize(
