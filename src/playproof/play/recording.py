@@ -162,11 +162,11 @@ def _draw_plan(episode: Episode) -> MapPlan:
     """The level from above, for the report."""
     level = episode.game.level
     marks: dict[int, MapMark] = {}
-    ways = [way for area in level.areas for way in episode.game.survey.ways_of(area.number) if way.passage in MARKED]
+    ways = [way for area in level.areas for way in episode.game.survey.ways_of(area.number) if way.kind in MARKED]
     for way in ways:
-        locked = way.passage is WayKind.DOOR and way.lock is not None
+        locked = way.kind is WayKind.DOOR and way.lock is not None
         if locked or way.number not in marks:
-            label = f"w{way.number} {episode.names.doors.get(way.number, way.passage)}"
-            kind = "locked" if locked else way.passage
+            label = f"w{way.number} {episode.names.doors.get(way.number, way.kind)}"
+            kind = "locked" if locked else way.kind
             marks[way.number] = MapMark(kind=kind, x=round(way.at.x), y=round(way.at.y), label=label)
     return MapPlan(walls=level.walls.round().tolist(), steps=level.steps.round().tolist(), marks=tuple(marks.values()))

@@ -12,7 +12,7 @@ from playproof.play.observation.viewpoint import Viewpoint, rise
 MOST_WAYS = 8
 MOST_UNEXPLORED = 3
 MOST_PANELS = 3
-WORKS = {
+PANEL_EFFECTS = {
     MoverKind.OPEN: "works a door",
     MoverKind.CLOSE: "works a door",
     MoverKind.LIFT: "calls a lift",
@@ -53,7 +53,7 @@ def _choose(view: Viewpoint, ways: Iterable[Way]) -> list[Way]:
 
     def rank(way: Way) -> tuple[bool, bool, bool, bool, float]:
         return (
-            not (way.passage is WayKind.EXIT and profile.targets),
+            not (way.kind is WayKind.EXIT and profile.targets),
             _hopeless(way) and profile.heights,
             way.to in view.visited and profile.visited,
             way.lock is not None,
@@ -62,9 +62,9 @@ def _choose(view: Viewpoint, ways: Iterable[Way]) -> list[Way]:
 
     chosen: dict[object, Way] = {}
     for way in sorted(ways, key=rank):
-        if way.passage is not WayKind.WINDOW or not profile.no_windows:
+        if way.kind is not WayKind.WINDOW or not profile.no_windows:
             grouped = profile.groups and way.to is not None
-            chosen.setdefault((way.to, way.lock, way.passage is WayKind.DROP) if grouped else way.number, way)
+            chosen.setdefault((way.to, way.lock, way.kind is WayKind.DROP) if grouped else way.number, way)
     return list(chosen.values())
 
 
@@ -72,12 +72,12 @@ def _way_line(view: Viewpoint, way: Way, ids: Ids) -> str:
     profile = view.profile
     notes = [view.whereabouts(way.area), _destination(view, way)]
     if profile.heights and abs(way.rise) > STEP:
-        notes.append(f"{rise(way.rise)}, no climbing back" if way.passage is WayKind.DROP else rise(way.rise))
+        notes.append(f"{rise(way.rise)}, no climbing back" if way.kind is WayKind.DROP else rise(way.rise))
     if way.lock:
         notes.append(barred(view, way.lock, way, ids))
     elif way.keys and way.shut and profile.keys:
         notes.append(f"needs {' and '.join(view.name(group[0]) for group in way.keys)} (held)")
-    elif way.passage is WayKind.DOOR:
+    elif way.kind is WayKind.DOOR:
         notes.append("shut, not locked" if way.shut else "open")
     return view.line(f"w{way.number} {_way_name(view, way)}", way.at, notes)
 
@@ -85,16 +85,16 @@ def _way_line(view: Viewpoint, way: Way, ids: Ids) -> str:
 def _way_name(view: Viewpoint, way: Way) -> str:
     profile = view.profile
     unnamed = {WayKind.DROP: not profile.heights, WayKind.LEDGE: not profile.heights, WayKind.EXIT: not profile.targets}
-    if way.passage is WayKind.WINDOW or unnamed.get(way.passage):
+    if way.kind is WayKind.WINDOW or unnamed.get(way.kind):
         return WayKind.OPENING
-    return view.names.doors.get(way.number) or way.passage
+    return view.names.doors.get(way.number) or way.kind
 
 
 def _destination(view: Viewpoint, way: Way) -> str | None:
     if way.to is None:
         return _exit(view)
     known = way.to in view.visited
-    place = "to somewhere" if way.passage is WayKind.TELEPORTER and not known else f"to {view.names.area(way.to)}"
+    place = "to somewhere" if way.kind is WayKind.TELEPORTER and not known else f"to {view.names.area(way.to)}"
     if view.profile.visited:
         place += ", visited" if known else ", NEW"
     if view.profile.hazards and view.game.level.areas[way.to].hurting:
@@ -120,7 +120,7 @@ def barred(view: Viewpoint, lock: Lock, way: Way | None, ids: Ids) -> str:
             return "locked by a padlock, shoot it" + (f": t{told}" if (told := ids.get(lock.padlock or 0)) else "")
         case Obstacle.PANEL if profile.panels:
             seen = _its_panel(view, way)
-            what = "locked, no handle" if not way or way.passage is WayKind.DOOR else "blocked"
+            what = "locked, no handle" if not way or way.kind is WayKind.DOOR else "blocked"
             return f"{what}, " + (f"panel p{seen.number} opens it" if seen else "a panel not yet seen opens it")
         case Obstacle.OTHER_SIDE if profile.keys:
             return "locked from this side, opens from the other"
@@ -167,7 +167,7 @@ def panel_lines(view: Viewpoint, ids: Ids) -> list[str]:
 
 def _panel_line(view: Viewpoint, panel: Panel, ids: Ids) -> str:
     known = sorted({way.number for way in view.ways} & set(panel.ways))[:3]
-    work = f"works {' '.join(f'w{number}' for number in known)}" if known else WORKS.get(panel.move)
+    work = f"works {' '.join(f'w{number}' for number in known)}" if known else PANEL_EFFECTS.get(panel.move)
     notes = [
         _exit(view) if panel.move is MoverKind.EXIT else work,
         "pressed before" if panel.presses else "not pressed",
@@ -187,7 +187,7 @@ def pressing(view: Viewpoint, number: int) -> str:
         return "Pressed a switch."
     opened = list(dict.fromkeys(way.number for way in view.ways if way.number in panel.ways and not way.lock))
     if not opened:
-        return f"Pressed p{number}{f', which {WORKS[panel.move]}' if panel.move in WORKS else ''}."
+        return f"Pressed p{number}{f', which {PANEL_EFFECTS[panel.move]}' if panel.move in PANEL_EFFECTS else ''}."
     told = f"Pressed p{number}, which opens {' '.join(f'w{way}' for way in opened[:MOST_PANELS])}."
     if panel.open_seconds and view.profile.door_times:
         route = view.game.route_to_way(opened[0])

@@ -38,10 +38,10 @@ class Level:
 
         self.terrain = terrain = Terrain(layout, placed, locks, skill)
         self.gates = Gates(terrain)
-        self.division = Areas(terrain, legend)
-        self.areas = self.division.areas
-        self.switches = {switch.number: switch for switch in find_switches(terrain, self.division)}
-        self.links = {it.number: it for it in find_links(terrain, self.division, list(self.switches.values()))}
+        self.area_map = Areas(terrain, legend)
+        self.areas = self.area_map.areas
+        self.switches = {switch.number: switch for switch in find_switches(terrain, self.area_map)}
+        self.links = {it.number: it for it in find_links(terrain, self.area_map, list(self.switches.values()))}
         self.links_of: dict[int, list[Link]] = defaultdict(list)
         for link in self.links.values():
             self.links_of[link.area].append(link)
@@ -62,7 +62,7 @@ class Level:
         """The area that a point is in or beside."""
         for reach in (24, 96):
             cell = self.terrain.cell_of(x, y, reach)
-            if cell is not None and (area := self.division.nearest[self.terrain.ground.patch[cell]]) >= 0:
+            if cell is not None and (area := self.area_map.nearest[self.terrain.ground.patch[cell]]) >= 0:
                 return int(area)
         return None
 

@@ -30,7 +30,7 @@ class Link:
     edges: Array = field(default_factory=lambda: np.zeros(0, int))
     """Into it, through it and out of it, in both directions."""
     movers: tuple[int, ...] = ()
-    passage: WayKind | None = None
+    kind: WayKind | None = None
     """Unless it depends on the heights."""
     triggers: tuple[Trigger, ...] = ()
     """Of a teleporter or an exit."""
@@ -80,7 +80,7 @@ def find_switches(terrain: Terrain, areas: Areas) -> list[Switch]:
 def find_links(terrain: Terrain, areas: Areas, switches: Sequence[Switch]) -> list[Link]:
     links = [*_walked(terrain, areas), *_crossed(terrain, areas)]
     links += [
-        Link(switch.area, None, passage=WayKind.EXIT, triggers=switch.triggers, at=switch.at)
+        Link(switch.area, None, kind=WayKind.EXIT, triggers=switch.triggers, at=switch.at)
         for switch in switches
         if switch.triggers[0].move is MoverKind.EXIT
     ]
@@ -169,4 +169,4 @@ def _windows(terrain: Terrain, areas: Areas, linked: set[tuple[int, int | None]]
     for (one, other), (x, y) in zip(np.sort(sides, axis=0).T.tolist(), middle.tolist(), strict=True):
         if 0 <= one < other and (one, other) not in linked:
             linked.add((one, other))
-            yield Link(one, other, passage=WayKind.WINDOW, at=(x, y))
+            yield Link(one, other, kind=WayKind.WINDOW, at=(x, y))

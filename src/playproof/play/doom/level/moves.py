@@ -40,14 +40,14 @@ class Reachability:
 
 
 class Moves:
-    def __init__(self, gates: Gates, setting: MachineryState) -> None:
-        self.gates, self.setting = gates, setting
+    def __init__(self, gates: Gates, state: MachineryState) -> None:
+        self.gates, self.state = gates, state
         self.terrain = terrain = gates.terrain
         ground = terrain.ground
-        self.usable = np.array([not (it.keys and it.lacking(setting.keys)) for it in terrain.triggers], bool)
+        self.usable = np.array([not (it.keys and it.lacking(state.keys)) for it in terrain.triggers], bool)
         """Of each trigger: it is not spent, and its keys are held."""
-        self.usable[list(setting.spent)] = False
-        self.clear = terrain.stands.clear(setting.floor, setting.ceiling)
+        self.usable[list(state.spent)] = False
+        self.clear = terrain.stands.clear(state.floor, state.ceiling)
         """Of each stand."""
 
         edge, trigger, from_front = ground.crossings.T
@@ -61,8 +61,8 @@ class Moves:
         ending = edge[terrain.ends[trigger] & self.usable[trigger]]
         self.leaps[ending] = True
 
-        self.floors = ground.floors(setting.floor)
-        self.plain = ground.steps(self.floors, ground.ceilings(setting.ceiling))
+        self.floors = ground.floors(state.floor)
+        self.plain = ground.steps(self.floors, ground.ceilings(state.ceiling))
         """The edges that need no door or lift worked."""
         self._work_gates()
         self.allowed = self.passable.copy()
@@ -70,20 +70,20 @@ class Moves:
         self.allowed[ending] = False
 
     def _work_gates(self) -> None:
-        terrain, gates, setting = self.terrain, self.gates, self.setting
+        terrain, gates, state = self.terrain, self.gates, self.state
         ground, layout, count = terrain.ground, terrain.layout, terrain.sectors
         working = [trigger for trigger in gates.triggers if self.usable[trigger.number]]
         doors = [sector for trigger in working if trigger.move is MoverKind.OPEN for sector in trigger.sectors]
         lifts = [sector for trigger in working if trigger.move is MoverKind.LIFT for sector in trigger.sectors]
-        lifts += setting.running
-        opened, lowered = setting.ceiling.copy(), setting.floor.copy()
+        lifts += state.running
+        opened, lowered = state.ceiling.copy(), state.floor.copy()
         opened[doors] = np.maximum(opened[:count], layout.lowest_around(opened) - LINTEL)[doors]
         lowered[lifts] = np.minimum(lowered[:count], layout.lowest_around(lowered))[lifts]
         self.lows, self.tops = ground.floors(lowered), ground.ceilings(opened)
         """Of each patch, with the lifts down and the doors open."""
 
         at_top = ground.steps(self.floors, self.tops)
-        shut = gates.entering & (opened > setting.ceiling)[gates.sector]
+        shut = gates.entering & (opened > state.ceiling)[gates.sector]
         usable = self.usable[gates.call_trigger]
         by_hand = usable & gates.call_at_hand
         on_foot = self.plain | (at_top & ~gates.per_edge(shut & ~gates.served(by_hand & ~gates.call_lifts)))
@@ -93,8 +93,8 @@ class Moves:
         """Which of the gates' calls can be made."""
         barred = gates.per_edge(shut & ~gates.served(self.calls & ~gates.call_lifts))
 
-        sinks = (lowered < setting.floor)[gates.sector]
-        running = np.isin(gates.sector, list(setting.running))
+        sinks = (lowered < state.floor)[gates.sector]
+        running = np.isin(gates.sector, list(state.running))
         called = gates.per_edge(sinks & (running | gates.served(self.calls & gates.call_lifts)))
         boarding = gates.per_edge(sinks & gates.entering)
         here, there = self.floors[ground.tail], self.lows[ground.head]
@@ -126,7 +126,7 @@ class Moves:
     def hurting(self) -> Array:
         """Of each patch."""
         sector = self.terrain.ground.sector
-        hurting: Array = self.terrain.layout.hurts[sector] & (self.floors == self.setting.floor[sector])
+        hurting: Array = self.terrain.layout.hurts[sector] & (self.floors == self.state.floor[sector])
         return hurting
 
     def reach(self, patch: int, banned: Array | None = None) -> Reachability:

@@ -121,7 +121,7 @@ class Way:
     """A way out of `area`. Seen from `to`, it has the same number."""
 
     number: int
-    passage: WayKind
+    kind: WayKind
     at: Point
     area: int
     to: int | None

@@ -67,7 +67,7 @@ class Ways:
         return self._sides[link.number, area]
 
     def _survey(self, link: Link, area: int) -> LinkSide:
-        ground, gates, of_patch = self._ground, self._level.gates, self._level.division.of_patch
+        ground, gates, of_patch = self._ground, self._level.gates, self._level.area_map.of_patch
         to = link.to if area == link.area else link.area
         entries = link.edges[of_patch[ground.tail[link.edges]] == area]
         exits = entries if link.triggers else link.edges[of_patch[ground.head[link.edges]] == to]
@@ -86,7 +86,7 @@ class Ways:
         ground, entries = self._ground, side.entries[edges[side.entries]]
         entries = entries if reachable is None else entries[reachable[ground.tail[entries]]]
         inner = side.link.edges[edges[side.link.edges]]
-        inner = inner[self._level.division.of_patch[ground.tail[inner]] < 0]
+        inner = inner[self._level.area_map.of_patch[ground.tail[inner]] < 0]
         onward = defaultdict(list)
         for edge, tail in zip(inner.tolist(), ground.tail[inner].tolist(), strict=True):
             onward[tail].append(edge)
@@ -97,19 +97,19 @@ class Ways:
 
     def way(self, side: LinkSide, moves: Moves, reachable: Array | None, padlocks: Mapping[str, int]) -> Way:
         """`reachable` is of each patch, and None if the player cannot get to the area at all."""
-        link, setting, movers = side.link, moves.setting, list(side.link.movers)
-        state = (
+        link, state, movers = side.link, moves.state, list(side.link.movers)
+        inputs = (
             moves.passable[link.edges].tobytes(),
             reachable is None or reachable[self._ground.tail[side.entries]].tobytes(),
-            movers and (setting.floor[movers].tobytes(), setting.ceiling[movers].tobytes()),
-            (movers or link.triggers) and (setting.keys, setting.spent, tuple(padlocks)),
+            movers and (state.floor[movers].tobytes(), state.ceiling[movers].tobytes()),
+            (movers or link.triggers) and (state.keys, state.spent, tuple(padlocks)),
         )
-        if side not in self._known or self._known[side][0] != state:
-            self._known[side] = state, self._describe(side, moves, reachable, padlocks)
+        if side not in self._known or self._known[side][0] != inputs:
+            self._known[side] = inputs, self._describe(side, moves, reachable, padlocks)
         return self._known[side][1]
 
     def _describe(self, side: LinkSide, moves: Moves, reachable: Array | None, padlocks: Mapping[str, int]) -> Way:
-        link, ground, setting, areas = side.link, self._ground, moves.setting, self._level.areas
+        link, ground, state, areas = side.link, self._ground, moves.state, self._level.areas
         landings = self.landings(side, moves.passable, reachable)
         here, there = areas[side.area].at.z, areas[side.area if side.to is None else side.to].at.z
         if len(side.entries):
@@ -118,11 +118,11 @@ class Ways:
             beyond = landings if len(landings) else side.exits
             there = here if link.triggers else float(np.median(floors[ground.head[beyond]]))
         elif link.triggers:
-            here = there = float(setting.floor[self._terrain.layout.front[link.triggers[0].line]])
+            here = there = float(state.floor[self._terrain.layout.front[link.triggers[0].line]])
         triggers = [it for sector in link.movers for it in self._terrain.movers.get(sector, ()) if it.move in HELPING]
         doors = [sector for sector in link.movers if self._doors[sector]]
-        shut = [sector for sector in doors if setting.ceiling[sector] - setting.floor[sector] < HEIGHT]
-        if link.passage is WayKind.WINDOW:
+        shut = [sector for sector in doors if state.ceiling[sector] - state.floor[sector] < HEIGHT]
+        if link.kind is WayKind.WINDOW:
             lock: Lock | None = Lock(Obstacle.OBSTACLE)
         elif len(landings) or not len(link.edges):
             lock = _locked(link.triggers, moves)
@@ -132,7 +132,7 @@ class Ways:
         worked = [it for number in panels for it in self._level.switches[number].triggers]
         return Way(
             number=link.number,
-            passage=link.passage or self._passage(side, moves, lock, there - here, bool(doors)),
+            kind=link.kind or self._kind(side, moves, lock, there - here, bool(doors)),
             at=Point(*side.at, here),
             area=side.area,
             to=side.to,
@@ -145,7 +145,7 @@ class Ways:
             secret=all(it.secret for it in link.triggers or side.handles) and bool(link.triggers or side.handles),
         )
 
-    def _passage(self, side: LinkSide, moves: Moves, lock: Lock | None, rise: float, door: bool) -> WayKind:
+    def _kind(self, side: LinkSide, moves: Moves, lock: Lock | None, rise: float, door: bool) -> WayKind:
         link = side.link
         if lock and lock.bar in (Obstacle.HEIGHT, Obstacle.OBSTACLE):
             return WayKind.LEDGE if lock.bar is Obstacle.HEIGHT else WayKind.OPENING
@@ -162,19 +162,19 @@ class Ways:
     def _lock(
         self, side: LinkSide, moves: Moves, triggers: Sequence[Trigger], rise: float, padlocks: Mapping[str, int]
     ) -> Lock:
-        link, setting = side.link, moves.setting
+        link, state = side.link, moves.state
         plain = Lock(Obstacle.HEIGHT if rise > STEP else Obstacle.OBSTACLE)
         for sector in link.movers:
-            if (seal := self._seals.get(sector)) and setting.ceiling[sector] - setting.floor[sector] < HEIGHT:
+            if (seal := self._seals.get(sector)) and state.ceiling[sector] - state.floor[sector] < HEIGHT:
                 if seal.padlock:
                     return Lock(Obstacle.PADLOCK, padlock=padlocks.get(seal.padlock))
                 return Lock(Obstacle.ELSEWHERE, until=seal.until)
-        if len(self.landings(side, moves.passable)) or not len(self.landings(side, self._level.division.possible)):
+        if len(self.landings(side, moves.passable)) or not len(self.landings(side, self._level.area_map.possible)):
             return plain
-        triggers = [it for it in triggers if it.number not in setting.spent]
-        if side.handles and all(it.lacking(setting.keys) for it in side.handles):
+        triggers = [it for it in triggers if it.number not in state.spent]
+        if side.handles and all(it.lacking(state.keys) for it in side.handles):
             free = any(it.handle and not it.keys for it in triggers)
-            return Lock(Obstacle.KEY, side.handles[0].lacking(setting.keys), one_sided=free)
+            return Lock(Obstacle.KEY, side.handles[0].lacking(state.keys), one_sided=free)
         if any(it.how is not Activation.CROSS and it.remote for it in triggers) and link.number in self.panels_of:
             return Lock(Obstacle.PANEL)
         if any(it.how is Activation.CROSS for it in triggers):
@@ -201,5 +201,5 @@ def _locked(triggers: Sequence[Trigger], moves: Moves) -> Lock | None:
     """Of a teleporter or an exit."""
     if not triggers or any(moves.usable[trigger.number] for trigger in triggers):
         return None
-    lacking = triggers[0].lacking(moves.setting.keys)
+    lacking = triggers[0].lacking(moves.state.keys)
     return Lock(Obstacle.KEY, lacking) if lacking else Lock(Obstacle.OBSTACLE)

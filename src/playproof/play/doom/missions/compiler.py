@@ -69,7 +69,7 @@ class _MissionDraft:
 
     def finish(self) -> CompiledMission:
         mission, furnishers = self._mission, self._furnishers
-        for passage in self._layout.passages:
+        for passage in self._layout.corridors:
             self._join(passage)
         way_out = furnishers[str(mission.objectives[-1].area)].switch(EXIT, 0, is_exit=True)
         spots = {name: furnisher.spot(16, solid=False) for name, furnisher in furnishers.items()}

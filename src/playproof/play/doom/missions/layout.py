@@ -92,7 +92,7 @@ class RoomLayout:
     """The places of all a mission's rooms and corridors."""
 
     rooms: dict[str, Room] = field(default_factory=dict)
-    passages: tuple[Corridor, ...] = ()
+    corridors: tuple[Corridor, ...] = ()
 
 
 class NoRoomError(Exception):
@@ -187,12 +187,12 @@ class _Search:
             for offset in range(-shape.box.length(1 - side % 2), anchor.box.length(1 - side % 2), CELL)
         ]
         self._random.shuffle(options)
-        taken = [box for room in layout.rooms.values() for box in room.ground] + [each.box for each in layout.passages]
+        taken = [box for room in layout.rooms.values() for box in room.ground] + [each.box for each in layout.corridors]
         for shape, side, gap, offset in options:
             first = anchor.box[1 - side % 2] + offset
             across = first, first + shape.box.length(1 - side % 2)
             room = shape._replace(box=anchor.box.beyond(side, gap, gap + shape.box.length(side % 2), across))
-            longer: RoomLayout | None = RoomLayout(layout.rooms | {name: room}, layout.passages)
+            longer: RoomLayout | None = RoomLayout(layout.rooms | {name: room}, layout.corridors)
             for each in reversed(links):
                 longer = longer and self._join(longer, each)
             if longer and max(map(abs, room.box)) < FURTHEST and not _clash(room.ground, taken):
@@ -212,11 +212,11 @@ class _Search:
             firsts = list(range(low, high - link.width + 1, CELL))
             self._random.shuffle(firsts)
             others = [box for room in layout.rooms.values() for box in room.ground if box not in (start.box, end.box)]
-            others += [each.box for each in layout.passages]
+            others += [each.box for each in layout.corridors]
             for first in firsts:
                 box = start.box.beyond(side, 0, gap, (first, first + link.width))
                 if not _clash([box], others):
-                    return RoomLayout(layout.rooms, (*layout.passages, Corridor(link, box, side)))
+                    return RoomLayout(layout.rooms, (*layout.corridors, Corridor(link, box, side)))
         return None
 
     def _allows(self, name: str, room: Room, side: int, link: LinkSpec) -> bool:

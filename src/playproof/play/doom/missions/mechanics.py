@@ -32,7 +32,7 @@ class GuardSkill:
     """The chance, in 256, that a hit spoils a guard's aim."""
 
 
-FIGHTS = {
+GUARD_SKILLS = {
     Difficulty.EASY: GuardSkill(health=0.7, damage=3, spread=9, aim_tics=14, flinch=220),
     Difficulty.NORMAL: GuardSkill(health=1.0, damage=4, spread=6, aim_tics=8, flinch=140),
     Difficulty.HARD: GuardSkill(health=1.4, damage=5, spread=5, aim_tics=6, flinch=100),
@@ -66,7 +66,7 @@ def decorate(
         actors=actors,
         uses={actor.engine_class: actor.uses for actor in actors},
         watches=_watches(mission, layout),
-        fight=FIGHTS[difficulty],
+        fight=GUARD_SKILLS[difficulty],
         monsters=monsters,
         detail=detail,
         signal=SIGNAL,

@@ -37,7 +37,7 @@ class RoomFurnisher:
         above = [mission.areas[link.other(name)].floor + HEADROOM for link in overlooks]
         ceiling = max([area.floor + theme.height, *above])
         self.sector = Sector(area.floor, ceiling, theme.floor, theme.ceiling or SKY, theme.light, theme.wall, name, tag)
-        mouths = [passage.box for passage in layout.passages if passage.box.meets(room.box)]
+        mouths = [passage.box for passage in layout.corridors if passage.box.meets(room.box)]
         self._solids: list[Box] = []
         self._clear = [mouth.grown(AISLE) for mouth in mouths]
         self._slots = [

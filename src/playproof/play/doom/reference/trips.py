@@ -82,7 +82,7 @@ class TripPlanner:
         """The trips from this one to something new, or none."""
         if trip.tracked and trip.tracked.kind.role is not ThingRole.BARREL:
             return [trip.key]
-        after = Moves(self._level.gates, self._after(reach.moves.setting, trip)).reach(trip.patch)
+        after = Moves(self._level.gates, self._after(reach.moves.state, trip)).reach(trip.patch)
         if not (np.isfinite(after.cost) & np.isinf(reach.cost)).any():
             return []
         if next(goals(after), None):
@@ -101,17 +101,17 @@ class TripPlanner:
             return not self._world.machinery.worked[trip.trigger.number] and tries[trip.key] < MOST_TRIES
         return bool(trip.tracked and trip.tracked.kind.role is not ThingRole.BARREL)
 
-    def _after(self, setting: MachineryState, trip: CandidateTrip) -> MachineryState:
-        floor, ceiling, trigger = setting.floor.copy(), setting.ceiling.copy(), trip.trigger
+    def _after(self, state: MachineryState, trip: CandidateTrip) -> MachineryState:
+        floor, ceiling, trigger = state.floor.copy(), state.ceiling.copy(), trip.trigger
         if not trigger:
             floor[self._terrain.sectors + self._world.tracker.props.index(trip.tracked)] = -FAR
-            return replace(setting, floor=floor)
-        running = setting.running | set(trigger.sectors if trigger.move in (MoverKind.LIFT, MoverKind.SHUTTLE) else ())
+            return replace(state, floor=floor)
+        running = state.running | set(trigger.sectors if trigger.move in (MoverKind.LIFT, MoverKind.SHUTTLE) else ())
         if trigger.move is not MoverKind.LIFT:
-            for sector, bottom, top in destinations(self._terrain.layout, trigger, setting.floor, setting.ceiling):
+            for sector, bottom, top in destinations(self._terrain.layout, trigger, state.floor, state.ceiling):
                 floor[sector], ceiling[sector] = bottom, top
-        spent = setting.spent if trigger.repeats else setting.spent | {trigger.number}
-        return MachineryState(floor, ceiling, setting.keys, spent, running)
+        spent = state.spent if trigger.repeats else state.spent | {trigger.number}
+        return MachineryState(floor, ceiling, state.keys, spent, running)
 
     def returns(self, reach: Reachability, patch: int) -> bool:
         """Whether the player could come back from there."""
@@ -160,13 +160,13 @@ class TripPlanner:
         if trigger.move in (MoverKind.SCRIPT, MoverKind.TELEPORT):
             return trigger.how is Activation.USE or trigger.move is MoverKind.SCRIPT
         if trigger.move in (MoverKind.LIFT, MoverKind.SHUTTLE):
-            return not moves.setting.running.issuperset(trigger.sectors)
-        return any(destinations(self._terrain.layout, trigger, moves.setting.floor, moves.setting.ceiling))
+            return not moves.state.running.issuperset(trigger.sectors)
+        return any(destinations(self._terrain.layout, trigger, moves.state.floor, moves.state.ceiling))
 
     def _switches(self, reach: Reachability) -> Iterator[CandidateTrip]:
         for switch in self._level.switches.values():
             trigger = next((it for it in switch.triggers if self._useful(it, reach.moves)), None)
-            if trigger and not any(it.number in reach.moves.setting.spent for it in switch.triggers):
+            if trigger and not any(it.number in reach.moves.state.spent for it in switch.triggers):
                 trigger = max(switch.triggers, key=lambda it: self._world.machinery.worked[it.number])
                 patches = self._game.survey.patches_for(switch, reach)
                 if len(patches) and np.isfinite(cost := reach.cost[patches].min()):
@@ -203,7 +203,7 @@ class TripPlanner:
     def exits(self, reach: Reachability) -> Iterator[CandidateTrip]:
         ground, moves = self._ground, reach.moves
         for link in self._level.links.values():
-            if link.passage is not WayKind.EXIT or not moves.usable[link.triggers[0].number]:
+            if link.kind is not WayKind.EXIT or not moves.usable[link.triggers[0].number]:
                 continue
             if len(link.edges):
                 patches = ground.tail[link.edges[moves.passable[link.edges]]]

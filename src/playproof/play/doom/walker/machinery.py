@@ -80,7 +80,7 @@ class Machinery:
         floors = self.climb * ~(self._lifts | self._shuttles)
         return bool(floors[:count].any() or (self.lift * ~(self._doors | self.crushers)).any())
 
-    def setting(self, carried: Collection[str]) -> MachineryState:
+    def state(self, carried: Collection[str]) -> MachineryState:
         terrain, count = self._terrain, self._count
         floor, ceiling = self._rest.copy(), np.where(self.crushers, self._highest, self.ceiling)
         for sector in np.flatnonzero(self.running & self._shuttles).tolist():
@@ -99,6 +99,6 @@ class Machinery:
         )
 
     def would_move(self, trigger: Trigger) -> bool:
-        """Whether setting it off now would show."""
+        """Whether state it off now would show."""
         moved = destinations(self._terrain.layout, trigger, self.floor, self.ceiling)
         return any(not (self.running[sector] or self.climb[sector] or self.lift[sector]) for sector, _, _ in moved)

@@ -45,7 +45,7 @@ def _in_view(world: World, reach: Reachability, at: Point, cells: Array) -> Arra
 
 def floor_at(world: World, x: float, y: float) -> float | None:
     sector = world.terrain.sector_at(x, y)
-    return None if sector < 0 else float(world.moves().setting.floor[sector])
+    return None if sector < 0 else float(world.moves().state.floor[sector])
 
 
 def at_point(world: World, reach: Reachability, x: float, y: float, z: float | None) -> TargetCell | None:
@@ -103,7 +103,7 @@ def by_thing(world: World, reach: Reachability, tracked: TrackedThing) -> Target
 
 def inside(world: World, reach: Reachability, landings: Array, at: tuple[float, float]) -> int:
     """A cell a step or two beyond a way, given the edges by which it lets into its area."""
-    ground, of_patch, floors = world.ground, world.level.division.of_patch, reach.moves.floors
+    ground, of_patch, floors = world.ground, world.level.area_map.of_patch, reach.moves.floors
     sills = ground.xy[ground.sill[landings, 1]]
     edge = landings[np.argmin(reach.cost[ground.head[landings]] + norm(sills - at))]
     (before, sill), patch = ground.xy[ground.sill[edge]], ground.head[edge]

@@ -149,7 +149,7 @@ class ActionPerformer:
         side = survey.near_side(link)
         way = survey.way(side)
         self.target = way.at
-        if link.passage is WayKind.EXIT and not len(link.edges):
+        if link.kind is WayKind.EXIT and not len(link.edges):
             switches = world.level.switches.values()
             return self._at_panel(action, next(it for it in switches if it.triggers == link.triggers))
         if isinstance(action, Approach):
@@ -179,7 +179,7 @@ class ActionPerformer:
     def _to_doorway(self, side: LinkSide, way: Way) -> ActionOutcome:
         world, ground, reach = self._world, self._world.ground, self._survey.reach
         cells = ground.sill[side.entries, 0] if len(side.entries) else ground.cells_near(*side.at, AT_DOORWAY)
-        cells = cells[world.level.division.of_patch[ground.patch[cells]] == side.area]
+        cells = cells[world.level.area_map.of_patch[ground.patch[cells]] == side.area]
         near = cells[np.isfinite(reach.cost[ground.patch[cells]])]
         if not len(near):
             return self._unreachable(ground.patch[cells])

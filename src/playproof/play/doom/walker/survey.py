@@ -45,7 +45,7 @@ class Survey:
         changed = not np.array_equal(reachable, self._reachable)
         if changed:
             self._reachable = reachable
-            self._entered = set(np.flatnonzero(np.bincount(self._level.division.of_patch[reachable] + 1)) - 1)
+            self._entered = set(np.flatnonzero(np.bincount(self._level.area_map.of_patch[reachable] + 1)) - 1)
         if changed or before.moves is not self._reach.moves:
             self._areas.clear()
             self._panels.clear()
@@ -83,14 +83,14 @@ class Survey:
 
     def _find_place(self, at: Point, radius: float) -> tuple[int, int, Array]:
         """A thing's area, the patch that it stands on or else beside, and all the patches about it."""
-        ground, division = self._world.ground, self._level.division
+        ground, area_map = self._world.ground, self._level.area_map
         cells = ground.cells_near(at.x, at.y, radius + RADIUS + ARMS_LENGTH)
         patches = ground.patch[cells]
         level = np.abs(self._world.terrain.first_floors[patches] - at.z) <= STEP
         distance = norm(ground.xy[cells] - at[:2]) + 100 * ~level + 50 * (self._world.floors[patches] > at.z + HEIGHT)
-        if not len(cells) or division.nearest[own := patches[np.argmin(distance)]] < 0:
+        if not len(cells) or area_map.nearest[own := patches[np.argmin(distance)]] < 0:
             return self._level.area_at(at.x, at.y) or 0, -1, patches
-        return int(division.nearest[own]), int(own) if distance.min() <= radius + RADIUS else -1, patches
+        return int(area_map.nearest[own]), int(own) if distance.min() <= radius + RADIUS else -1, patches
 
     def panel(self, switch: Switch) -> Panel:
         world, trigger = self._world, switch.triggers[0]
@@ -125,7 +125,7 @@ class Survey:
     def blocker(self, patches: Array) -> Way | None:
         """The first way that is barred on the route that has fewest of them."""
         world, ground, moves = self._world, self._world.ground, self.reach.moves
-        edges = self._level.division.possible | moves.allowed
+        edges = self._level.area_map.possible | moves.allowed
         costs = ground.length + DETOUR * ~moves.allowed
         network = graph(ground.tail[edges], moves.head[edges], ground.count, costs[edges])
         cost, previous = shortest(network, world.patch)
@@ -134,7 +134,7 @@ class Survey:
         route = Reachability(moves, cost, previous, edges).edges_to(int(patches[np.argmin(cost[patches])]))
         area = world.area
         for edge in route:
-            area = own if (own := int(self._level.division.of_patch[ground.tail[edge]])) >= 0 else area
+            area = own if (own := int(self._level.area_map.of_patch[ground.tail[edge]])) >= 0 else area
             if not moves.allowed[edge]:
                 ways = (way for way in self.ways_of(area) if way.lock and edge in self._level.links[way.number].edges)
                 return next(ways, None)

@@ -101,7 +101,7 @@ class World:
             """Of each patch, at the last snapshot."""
         self.cell = self._own_cell()
         self.patch = int(self.ground.patch[self.cell])
-        self.area = max(int(self.level.division.nearest[self.patch]), 0)
+        self.area = max(int(self.level.area_map.nearest[self.patch]), 0)
         self._visit()
         self.notice(thorough=self.body.distance(self._searched_from) > SEARCH_SPACING)
         near = any(self.body.distance(it.at) < WARY_RANGE for it in self.tracker.living(ThingRole.ENEMY))
@@ -121,7 +121,7 @@ class World:
         self._trail_seen = len(self.body.trail)
         cells = self.ground.cell_at(trail[:, :2])
         patches = self.ground.patch[cells]
-        areas = self.level.division.of_patch[patches[(cells >= 0) & (np.abs(self.floors[patches] - trail[:, 2]) < 1)]]
+        areas = self.level.area_map.of_patch[patches[(cells >= 0) & (np.abs(self.floors[patches] - trail[:, 2]) < 1)]]
         self.visited |= dict.fromkeys([*areas[areas >= 0].tolist(), self.area])
 
     def notice(self, *, thorough: bool) -> None:
@@ -164,9 +164,9 @@ class World:
         return visible(self.terrain.layout, self.machinery.floor, self.machinery.ceiling, np.array(eye), points)
 
     def moves(self) -> Moves:
-        setting = self.machinery.setting(self.carried)
-        if not self._moves or self._moves.setting.identity != setting.identity:
-            self._moves = Moves(self.level.gates, setting)
+        state = self.machinery.state(self.carried)
+        if not self._moves or self._moves.state.identity != state.identity:
+            self._moves = Moves(self.level.gates, state)
         return self._moves
 
     def reach(self) -> Reachability:
