@@ -1,6 +1,6 @@
 """What an episode is played on: a plain map or a mission, with its words, its objectives and its score."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
@@ -143,12 +143,9 @@ class EngineReport:
     exited: bool
 
 
-class Referee(Protocol):
-    """The judge of one episode. It must depend on nothing but what it is shown, so that a replay agrees."""
-
-    def review(self, engine_report: EngineReport) -> LevelStatus:
-        """Called before the first decision and after every action."""
-        ...
+Referee = Callable[[EngineReport], LevelStatus]
+"""The judge of one episode, which is called before the first decision and after every action. It must depend on
+nothing but what it is shown, so that a replay agrees."""
 
 
 @dataclass(frozen=True)

@@ -115,7 +115,7 @@ class Episode:
         )
 
     def _review(self) -> None:
-        self.status = self._referee.review(self.game.engine_report())
+        self.status = self._referee(self.game.engine_report())
         view = Viewpoint(self.game, self.game.scene(), self.status, self.profile, self.names)
         self._observation = Observation(view, self.assignment.level_text)
         self._digest = self.game.digest()

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import chain, count
 from pathlib import Path
 
 from pydantic import BaseModel, Field
@@ -140,8 +141,5 @@ def _key_words(text: str) -> list[str]:
 
 def _new_id(words: Sequence[str], taken: Iterable[str]) -> str:
     stem, used = "-".join(words)[:LONGEST_ID] or "requirement", set(taken)
-    name, number = stem, 1
-    while name in used:
-        number += 1
-        name = f"{stem}-{number}"
-    return name
+    names = chain([stem], (f"{stem}-{number}" for number in count(2)))
+    return next(name for name in names if name not in used)

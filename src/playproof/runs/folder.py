@@ -5,7 +5,6 @@ import mmap
 import os
 import re
 from collections.abc import Container, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self, TypeVar
@@ -45,32 +44,19 @@ def is_whole(tail: bytes) -> bool:
         return False
 
 
-def tail_of(path: Path) -> tuple[int, bytes]:
-    """What follows the last newline, and where that begins."""
-    with _mapped(path) as content:
-        start = content.rfind(b"\n") + 1
-        return start, content[start:]
-
-
-def last_whole_line(path: Path) -> bytes | None:
-    with _mapped(path) as content:
-        end = len(content)
-        while end > 0:
-            start = content.rfind(b"\n", 0, end) + 1
-            if (line := content[start:end]).strip() and (end < len(content) or is_whole(line)):
-                return line
-            end = start - 1
-    return None
-
-
-@contextmanager
-def _mapped(path: Path) -> Iterator[mmap.mmap | bytes]:
+def last_lines(path: Path) -> Iterator[bytes]:
+    """What follows a log's last newline, which may be nothing, and then each line before that."""
     with path.open("rb") as log:
-        if not log.seek(0, 2):
-            yield b""
-            return
-        with mmap.mmap(log.fileno(), 0, access=mmap.ACCESS_READ) as content:
-            yield content
+        if end := log.seek(0, os.SEEK_END):
+            with mmap.mmap(log.fileno(), 0, access=mmap.ACCESS_READ) as content:
+                while end >= 0:
+                    start = content.rfind(b"\n", 0, end) + 1
+                    yield content[start:end]
+                    end = start - 1
+
+
+def tail_of(path: Path) -> bytes:
+    return next(last_lines(path), b"")
 
 
 def read_header(path: Path) -> Header:
@@ -150,7 +136,7 @@ class Run:
         kept = sum(1 for _ in self._lines(SCORES))
         if ending.scores is not None:
             lost = kept < ending.scores
-        elif (tail := tail_of(self.path / SCORES)[1]).strip():
+        elif (tail := tail_of(self.path / SCORES)).strip():
             lost = not is_whole(tail)
         else:
             lost = not kept and any(entry.type in SCORED_EVENTS for entry in self.entries(SCORED_EVENTS))
@@ -177,7 +163,8 @@ class Run:
 
     def last_entry(self) -> Entry | None:
         try:
-            line = last_whole_line(self.path / EVENTS)
+            lines = last_lines(self.path / EVENTS)
+            line = tail if is_whole(tail := next(lines, b"")) else next(filter(bytes.strip, lines), None)
             return None if line is None else Entry.model_validate_json(line)
         except (ValidationError, FileNotFoundError):
             raise self._damaged(EVENTS) from None

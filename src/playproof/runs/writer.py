@@ -182,13 +182,12 @@ def append(path: Path, record: BaseModel, *, durable: bool = False) -> None:
 
 def mend(path: Path) -> None:
     """Makes a log end at the end of a line, so that it can be added to."""
-    start, tail = tail_of(path)
-    if tail:
+    if tail := tail_of(path):
         with _writing(path), path.open("ab", buffering=0) as log:
             if is_whole(tail):
                 log.write(b"\n")
             else:
-                log.truncate(start)
+                log.truncate(log.tell() - len(tail))
 
 
 @contextmanager

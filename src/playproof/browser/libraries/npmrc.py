@@ -34,9 +34,8 @@ class NpmSettings:
 
     def has_own_registry(self, package: str) -> bool:
         """Whether the package's scope is kept on a registry apart, as private ones are."""
-        return self.values.get(f"{package.partition('/')[0]}:registry", DEFAULT_REGISTRY).rstrip(
-            "/"
-        ) != DEFAULT_REGISTRY.rstrip("/")
+        own = self.values.get(f"{package.partition('/')[0]}:registry", DEFAULT_REGISTRY)
+        return own.rstrip("/") != DEFAULT_REGISTRY.rstrip("/")
 
     def authorization(self, url: str) -> str | None:
         """As in npm, credentials belong to a host and path, and go nowhere else."""

@@ -18,6 +18,7 @@ from playproof.play.assignment import (
     Objective,
     ObjectiveKind,
     ObjectiveState,
+    Referee,
 )
 from playproof.play.doom.level.level import read_level
 from playproof.play.doom.level.wads import Wad, stock_iwad
@@ -25,7 +26,6 @@ from playproof.play.doom.level.wads import Wad, stock_iwad
 SKILLS = {Difficulty.EASY: 2, Difficulty.NORMAL: 3, Difficulty.HARD: 4}
 BUDGET = 300
 DIRECTIONS = ("east", "north-east", "north", "north-west", "west", "south-west", "south", "south-east")
-LEAVE = Objective(id="exit", text="Find the exit, and leave the level.", aim=ObjectiveKind.EXIT)
 
 
 def heading(start: tuple[float, ...], end: tuple[float, ...]) -> str:
@@ -35,11 +35,10 @@ def heading(start: tuple[float, ...], end: tuple[float, ...]) -> str:
     return f"about {max(round(math.hypot(east, north), -2), 100):.0f} to the {direction}"
 
 
-class ExitReferee:
-    def review(self, engine_report: EngineReport) -> LevelStatus:
-        if not engine_report.exited:
-            return LevelStatus(objectives=(LEAVE,))
-        return LevelStatus(objectives=(LEAVE.model_copy(update={"progress": ObjectiveState.DONE}),), completed=True)
+def _review(engine_report: EngineReport) -> LevelStatus:
+    progress = ObjectiveState.DONE if engine_report.exited else ObjectiveState.OPEN
+    leave = Objective(id="exit", text="Find the exit, and leave the level.", aim=ObjectiveKind.EXIT, progress=progress)
+    return LevelStatus(objectives=(leave,), completed=engine_report.exited)
 
 
 @dataclass(frozen=True)
@@ -56,8 +55,8 @@ class PlainMap:
             return LevelText(brief=f"{start} This level has no marked exit: it ends when its strongest enemy is dead.")
         return LevelText(brief=f"{start} The exit is {heading(level.start, level.exits[0])} of there.")
 
-    def referee(self) -> ExitReferee:
-        return ExitReferee()
+    def referee(self) -> Referee:
+        return _review
 
     def budget(self) -> int:
         return BUDGET

@@ -37,7 +37,7 @@ class Observation:
         if profile.position:
             yield self._position()
         if profile.ways:
-            seen = f" Areas seen: {len(view.visited)}." if profile.visited else ""
+            seen = f" Areas seen: {len(view.scene.visited)}." if profile.visited else ""
             yield f"Area: {view.names.area(view.scene.me.area)}.{seen}"
         if profile.inventory:
             yield inventory_line(view)
@@ -97,7 +97,7 @@ class Observation:
         known = {
             RefKind.THING: list(self.ids.values()),
             RefKind.WAY: [way.number for way in view.ways if view.profile.ways],
-            RefKind.PANEL: [number for number in view.panels if view.profile.panels],
+            RefKind.PANEL: [number for number in view.scene.panels if view.profile.panels],
         }[target.sort]
         if target.number in known:
             return None

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from playproof.play.assignment import LevelStatus, LevelText, Objective, ObjectiveState, ThingRole
-from playproof.play.doom.level.scene import Panel, Point, Scene, Thing, Way
+from playproof.play.doom.level.scene import Point, Scene, Thing, Way
 from playproof.play.doom.walker.game import DoomGame
 from playproof.play.observation.features import Profile
 
@@ -81,20 +81,11 @@ class Viewpoint:
         return thing.kind.name
 
     @cached_property
-    def visited(self) -> frozenset[int]:
-        return frozenset(self.scene.visited)
-
-    @cached_property
-    def panels(self) -> Mapping[int, Panel]:
-        return {panel.number: panel for panel in self.scene.panels}
-
-    @cached_property
     def ways(self) -> Sequence[Way]:
         """Those of every area that the player has stood in, this one's first. A secret door looks like a wall."""
-        earlier = (
-            way for area in self.scene.visited if area != self.scene.me.area for way in self.game.survey.ways_of(area)
-        )
-        return [way for way in (*self.scene.ways, *earlier) if not (way.secret and way.shut) or way.to in self.visited]
+        here, visited = self.scene.me.area, self.scene.visited
+        earlier = (way for area in visited if area != here for way in self.game.survey.ways_of(area))
+        return [way for way in (*self.scene.ways, *earlier) if not (way.secret and way.shut) or way.to in visited]
 
     @cached_property
     def open_objectives(self) -> Sequence[Objective]:

@@ -38,7 +38,7 @@ def way_lines(view: Viewpoint, ids: Ids) -> list[str]:
 def unexplored_lines(view: Viewpoint, ids: Ids) -> list[str]:
     """The ways that the player has left behind, to areas not yet entered."""
     here = {way.to for way in view.scene.ways if not way.lock and way.to is not None}
-    left = (way for way in view.ways if way.area != view.scene.me.area and way.to not in view.visited | here)
+    left = (way for way in view.ways if way.area != view.scene.me.area and way.to not in {*view.scene.visited, *here})
     ways = _choose(view, (way for way in left if not _hopeless(way)))
     return [_way_line(view, way, ids) for way in ways[:MOST_UNEXPLORED]]
 
@@ -55,7 +55,7 @@ def _choose(view: Viewpoint, ways: Iterable[Way]) -> list[Way]:
         return (
             not (way.kind is WayKind.EXIT and profile.targets),
             _hopeless(way) and profile.heights,
-            way.to in view.visited and profile.visited,
+            way.to in view.scene.visited and profile.visited,
             way.lock is not None,
             view.distance(way.at),
         )
@@ -93,7 +93,7 @@ def _way_name(view: Viewpoint, way: Way) -> str:
 def _destination(view: Viewpoint, way: Way) -> str | None:
     if way.to is None:
         return _exit(view)
-    known = way.to in view.visited
+    known = way.to in view.scene.visited
     place = "to somewhere" if way.kind is WayKind.TELEPORTER and not known else f"to {view.names.area(way.to)}"
     if view.profile.visited:
         place += ", visited" if known else ", NEW"
@@ -134,7 +134,7 @@ def barred(view: Viewpoint, lock: Lock, way: Way | None, ids: Ids) -> str:
 
 
 def _its_panel(view: Viewpoint, way: Way | None) -> Panel | None:
-    seen = [view.panels[number] for number in (way.panels if way else ()) if number in view.panels]
+    seen = [view.scene.panels[number] for number in (way.panels if way else ()) if number in view.scene.panels]
     return min(seen, key=lambda panel: (panel.spent, not panel.reachable, view.distance(panel.at)), default=None)
 
 
@@ -158,9 +158,9 @@ def panel_lines(view: Viewpoint, ids: Ids) -> list[str]:
 
     panels = [
         panel
-        for panel in view.scene.panels
+        for panel in view.scene.panels.values()
         if not panel.spent and (panel.area == view.scene.me.area or not panel.presses or panel.number in wanted)
-        if not (panel.move is MoverKind.EXIT and panel.area in view.visited and view.profile.targets)
+        if not (panel.move is MoverKind.EXIT and panel.area in view.scene.visited and view.profile.targets)
     ]
     return [_panel_line(view, panel, ids) for panel in sorted(panels, key=rank)[:MOST_PANELS]]
 
@@ -182,7 +182,7 @@ def _panel_line(view: Viewpoint, panel: Panel, ids: Ids) -> str:
 
 def pressing(view: Viewpoint, number: int) -> str:
     """What a press did: the ways that it works, and how long they stay open against the route."""
-    panel = view.panels.get(number)
+    panel = view.scene.panels.get(number)
     if not panel or not view.profile.panels:
         return "Pressed a switch."
     opened = list(dict.fromkeys(way.number for way in view.ways if way.number in panel.ways and not way.lock))

@@ -58,9 +58,7 @@ class Gates:
         self.call_gate, self.call_trigger, at_hand = np.concatenate(calls).T
         self.call_at_hand = at_hand > 0
         """The trigger is a handle, right in front of the edge."""
-        self.call_lifts = np.array([trigger.move is MoverKind.LIFT for trigger in terrain.triggers], bool)[
-            self.call_trigger
-        ]
+        self.call_lifts = np.isin(self.call_trigger, [it.number for it in self.triggers if it.move is MoverKind.LIFT])
 
     def per_edge(self, gates: Array) -> Array:
         """Which edges have any of these gates."""

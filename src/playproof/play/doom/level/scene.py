@@ -171,7 +171,7 @@ class Scene:
     """All that have been seen and not taken, without scenery and shots."""
     ways: tuple[Way, ...]
     """Out of the area that the player is in."""
-    panels: tuple[Panel, ...]
-    """All that have been seen."""
+    panels: Mapping[int, Panel]
+    """All that have been seen, by number."""
     visited: tuple[int, ...]
     """The areas that the player has stood in, in order of first visit."""

@@ -1,6 +1,5 @@
 """All that can be known of a map before it is played, short of what a player would call its parts."""
 
-from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -73,12 +72,11 @@ class Terrain:
         self.start = start
         self.triggers = find_triggers(layout, locks, under)
         self.keys = frozenset(key for trigger in self.triggers for group in trigger.keys for key in group)
-        self.movers: dict[int, list[Trigger]] = defaultdict(list)
+        self.movers: dict[int, list[Trigger]] = {}
         """The triggers that move each sector."""
         for trigger in self.triggers:
             for sector in trigger.sectors:
-                self.movers[sector].append(trigger)
-        self.movers = dict(self.movers)
+                self.movers.setdefault(sector, []).append(trigger)
 
         solid = [thing for thing in self.things if thing.actor.solid and not thing.actor.monster]
         self.props = [thing for thing in solid if thing.actor.shootable]

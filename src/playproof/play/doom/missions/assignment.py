@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 from pydantic import JsonValue
 
 from playproof.errors import HarnessError, UsageError
-from playproof.play.assignment import Difficulty, EngineFiles, LevelStatus, ObjectiveState
+from playproof.play.assignment import Difficulty, EngineFiles, LevelStatus, ObjectiveState, Referee
 from playproof.play.doom.level.wads import stock_iwad
 from playproof.play.doom.missions.compiler import MAP, CompiledMission, compile_mission
 from playproof.play.doom.missions.layout import NoRoomError
@@ -50,8 +50,8 @@ class MissionAssignment:
         self._compiled.wad.to_file(str(path))
         return EngineFiles(self._iwad, path, MAP, SKILL)
 
-    def referee(self) -> MissionReferee:
-        return MissionReferee(self._source.mission(), self._difficulty, self._compiled.spots)
+    def referee(self) -> Referee:
+        return MissionReferee(self._source.mission(), self._difficulty, self._compiled.spots).review
 
     def anchor_seconds(self) -> float:
         return _anchor(self._source, self._seed, self._difficulty, self._monsters)

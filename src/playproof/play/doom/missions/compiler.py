@@ -17,7 +17,7 @@ from playproof.play.doom.missions.mechanics import DIRECTOR, area_tag, decorate,
 from playproof.play.doom.missions.mission import KEYS, Mission, ThingSpec
 from playproof.play.doom.missions.passages import JAMB, LEAF, PassageBuilder, build_passage
 from playproof.play.doom.missions.rooms import RoomFurnisher
-from playproof.play.doom.missions.sketch import Corner, PlacedThing, Sector, Sketch
+from playproof.play.doom.missions.sketch import Corner, Sector, Sketch
 from playproof.play.doom.missions.sprites import pictures
 
 MAP = "map01"
@@ -75,7 +75,8 @@ class _MissionDraft:
         spots = {name: furnisher.spot(16, solid=False) for name, furnisher in furnishers.items()}
         start, ahead = spots[mission.start], furnishers[mission.start].box.centre
         facing = round(math.degrees(math.atan2(ahead[1] - start[1], ahead[0] - start[0]))) % 360
-        self._sketch.things += [PlacedThing(PLAYER_START, start, facing), PlacedThing(DIRECTOR, start)]
+        self._sketch.place(PLAYER_START, start, facing)
+        self._sketch.place(DIRECTOR, start)
         for thing in sorted(mission.things, key=lambda thing: -thing.template.radius):
             for _ in range(thing.count if thing.areas else 0):
                 self._place(thing)
@@ -103,7 +104,7 @@ class _MissionDraft:
         if link.padlock:
             padlock = ActorGroup(f"Padlock{tag}", PADLOCK_NUMBERS + tag, "padlock", "padlock", opens=tag)
             self._padlocks.append(padlock)
-            self._sketch.things.append(PlacedThing(padlock.number, band(0, JAMB).centre))
+            self._sketch.place(padlock.number, band(0, JAMB).centre)
             self._seals.append((leaf, SealedDoor(sector=0, padlock=padlock.engine_class)))
         if link.until:
             goal = next(goal for goal in mission.objectives if goal.id == link.until)
@@ -125,7 +126,7 @@ class _MissionDraft:
         needed = actor and (actor.drops or actor.aim is ObjectiveKind.DESTROY)
         if template.role is ThingRole.ENEMY and not (self._monsters or needed):
             return
-        self._sketch.things.append(PlacedThing(actor.number if actor else int(template.stock or 0), at, angle))
+        self._sketch.place(actor.number if actor else int(template.stock or 0), at, angle)
 
     def _wad(self, actors: list[ActorGroup]) -> omg.WAD:
         mission = self._mission

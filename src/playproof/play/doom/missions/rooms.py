@@ -8,7 +8,7 @@ from random import Random
 from playproof.play.doom.missions.layout import CELL, VISTA, Box, NoRoomError, RoomLayout
 from playproof.play.doom.missions.mission import LinkKind, Mission
 from playproof.play.doom.missions.passages import HEADROOM
-from playproof.play.doom.missions.sketch import SKY, Corner, Edge, PlacedThing, Sector, Sketch
+from playproof.play.doom.missions.sketch import SKY, Corner, Edge, Sector, Sketch
 from playproof.play.doom.missions.stock import Block, themes
 
 # Twice the player's width.
@@ -87,7 +87,7 @@ class RoomFurnisher:
             self._block(self._random.choice(theme.blocks))
         for _ in range(floor // FLOOR_PER_ORNAMENT if theme.ornament else 0):
             if theme.ornament and (box := self._free(CELL, CELL, solid=True, off_road=True)):
-                self._sketch.things.append(PlacedThing(theme.ornament, box.centre))
+                self._sketch.place(theme.ornament, box.centre)
 
     def _wall(self, side: int, first: int, near: int, far: int) -> Box:
         return self.box.beyond(side, near, far, (first, first + CELL))

@@ -12,6 +12,7 @@ from playproof.play.doom.missions.layout import Box
 Corner = tuple[int, int]
 SKY = "F_SKY1"
 NONE = "-"
+EVERY_SKILL = 7
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,15 +47,6 @@ class Edge:
     holds_guards: bool = False
 
 
-@dataclass(frozen=True)
-class PlacedThing:
-    """A thing on a sketch, by its editor number."""
-
-    number: int
-    at: Corner
-    angle: int = 0
-
-
 def corners(box: Box) -> list[Corner]:
     return [(box.west, box.south), (box.east, box.south), (box.east, box.north), (box.west, box.north)]
 
@@ -63,7 +55,7 @@ def corners(box: Box) -> list[Corner]:
 class Sketch:
     shapes: list[tuple[shapely.Polygon, Sector]] = field(default_factory=list)
     edges: dict[frozenset[Corner], Edge] = field(default_factory=dict)
-    things: list[PlacedThing] = field(default_factory=list)
+    things: list[omg.Thing] = field(default_factory=list)
 
     def paint(self, outline: Box | Sequence[Corner], sector: Sector) -> Sector:
         self.shapes.append((shapely.Polygon(corners(outline) if isinstance(outline, Box) else outline), sector))
@@ -72,6 +64,9 @@ class Sketch:
     def mark(self, line: Box, edge: Edge) -> None:
         """`line` is a box with no thickness."""
         self.edges[frozenset(corners(line))] = edge
+
+    def place(self, editor_number: int, at: Corner, angle: int = 0) -> None:
+        self.things.append(omg.Thing(*at, angle, editor_number, EVERY_SKILL))
 
     def draw(self) -> tuple[omg.MapEditor, list[Sector]]:
         """The map, and its sectors in the engine's order."""
@@ -99,8 +94,7 @@ class Sketch:
             omg.Sector(each.floor, each.ceiling, each.floor_flat, each.ceiling_flat, each.light, 0, each.tag)
             for each in sectors
         ]
-        # The flags put a thing in at every skill.
-        editor.things = [omg.Thing(*thing.at, thing.angle, thing.number, 7) for thing in self.things]
+        editor.things = self.things
         return editor, sectors
 
     def _sides(self) -> dict[tuple[Corner, Corner], Sector]:

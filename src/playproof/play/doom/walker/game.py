@@ -100,7 +100,7 @@ class DoomGame:
             me=me,
             things=tuple(survey.thing(tracked) for tracked in world.tracker.things.values() if tracked.seen_at),
             ways=survey.ways_of(world.area),
-            panels=tuple(survey.panel(self.level.switches[number]) for number in sorted(world.panels_seen)),
+            panels={number: survey.panel(self.level.switches[number]) for number in sorted(world.panels_seen)},
             visited=tuple(world.visited),
         )
 

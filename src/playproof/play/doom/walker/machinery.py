@@ -99,6 +99,6 @@ class Machinery:
         )
 
     def would_move(self, trigger: Trigger) -> bool:
-        """Whether state it off now would show."""
+        """Whether setting it off now would show."""
         moved = destinations(self._terrain.layout, trigger, self.floor, self.ceiling)
         return any(not (self.running[sector] or self.climb[sector] or self.lift[sector]) for sector, _, _ in moved)
