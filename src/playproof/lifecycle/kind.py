@@ -47,6 +47,8 @@ class RunKind(Generic[Options, Result]):
     """The report of a run, finished or not."""
     resume: Callable[[Run, Settings, Settings, Watcher | None], Result] | None = None
     """Goes on with a run, given the flags of `playproof resume` and then the user's settings."""
+    finish: Callable[[Run, Settings, Watcher | None, str | None], Result] | None = None
+    """Gives a run its final score, at the model's present address, for a kind that needs a step of its own for it."""
     verify: Callable[[Run, Settings, Sequence[str]], list[str]] | None = None
     """Says how a replay differs from the record, given the hosts that the user allows. See `CannotReplayError`."""
     rescore: Callable[[Run, Settings], NewScore] | None = None

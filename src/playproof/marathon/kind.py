@@ -198,6 +198,7 @@ MARATHON: RunKind[MarathonOrder, MarathonResult] = RunKind(
     summary=summary,
     page=report.page,
     resume=resume_marathon,
+    finish=finish_marathon,
     verify=_verify,
     rescore=_rescore,
     judged=True,
