@@ -11,12 +11,15 @@ from urllib.parse import quote, urlsplit
 from playwright.sync_api import Browser, CDPSession, Page, Playwright, sync_playwright
 
 from playproof.browser.chromium import find_chromium, launch, new_context
+from playproof.browser.clock import FPS
 from playproof.browser.display import HEIGHT, private_display
 from playproof.browser.display import InputMode as InputMode
 from playproof.browser.game import Game
 from playproof.browser.libraries import LibraryCache
+from playproof.browser.library_requests import LibraryRequests
 from playproof.browser.probe import Probe, worker_prelude
 from playproof.browser.server import GAME_HOST, serve_folder, serve_site
+from playproof.browser.shape import DESKTOP, WindowShape
 from playproof.browser.synthetic import SyntheticDevice
 from playproof.browser.tab import Tab, with_query
 from playproof.browser.traffic import Traffic
@@ -41,6 +44,8 @@ class TabOptions:
     """Draws as the game asks, with antialiasing and every pixel, for pictures that are to be judged."""
     query: str = ""
     storage: Mapping[str, str] = field(default_factory=dict)
+    window: WindowShape = DESKTOP
+    fps: int = FPS
     recording: bool = False
     """Opens a window on the user's own screen, and notes what a person does in it."""
 
@@ -131,10 +136,22 @@ class WarmBrowser:
             probe = Probe(session, alive)
             headless = not (xtest or options.recording)
             setup = PageSetup(options.seed, options.storage, exact=options.recording)
-            window: Window = Window(probe, setup, emulate_lock=headless, fine=options.fine, recording=options.recording)
+            window: Window = Window(
+                probe,
+                setup,
+                emulate_lock=headless,
+                fine=options.fine,
+                recording=options.recording,
+                usual=options.window,
+                fps=options.fps,
+            )
             device = xtest or SyntheticDevice(page, probe)
             libraries = LibraryCache(options.cache / "libraries")
             traffic = Traffic(context, page, game, libraries, {GAME_HOST, *allowed}, alive)
+            LibraryRequests(session, libraries, traffic, alive).intercept()
+            if not game.folder:  # Its files may change between two pages, and its server may not say so.
+                session.send("Network.enable")
+                session.send("Network.setCacheDisabled", {"cacheDisabled": True})
             yield Tab(page, probe, device, window, traffic, with_query(url, options.query), shows_webgpu=options.webgpu)
 
 

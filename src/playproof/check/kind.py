@@ -9,12 +9,12 @@ from typing import Any
 
 from pydantic import JsonValue
 
-from playproof.browser.game import BUILD_FOLDERS, locate_game
+from playproof.browser.game import BUILD_FOLDERS, Game, locate_game
 from playproof.check import report
 from playproof.check.kept_game import kept_game
 from playproof.check.replaying import KIND, VARIES, rescore_checks, verify_checks
 from playproof.check.results import CheckRequest, CheckResult, Shortened, Status, Verdict
-from playproof.check.runner import GAME_FOLDER, read_request, run_check
+from playproof.check.runner import GAME_FOLDER, read_scenarios, run_check, setup_for
 from playproof.check.summary import CheckedGame, summary
 from playproof.config.datafiles import validate
 from playproof.config.settings import Settings
@@ -25,11 +25,10 @@ from playproof.runs.folder import Run
 from playproof.runs.listing import find_run
 from playproof.runs.records import score_text
 from playproof.runs.writer import RunWriter, Watcher
-from playproof.scenario.notes import notes_beside, read_notes
+from playproof.scenario.notes import notes_beside
 from playproof.scenario.parser import SUFFIX, scenario_files
 from playproof.scenario.playback import GameSetup
 from playproof.scenario.shrinking import shrink
-from playproof.suites.scenarios import game_setup
 from playproof.suites.table import ALL_CHECK_IDS, SUITES
 
 # Work that is done in a check's run once the game is scored.
@@ -95,9 +94,10 @@ def check_games(
     after: Sequence[FollowUp] = (),
 ) -> Iterator[CheckedGame]:
     """Every request is read before any game is played."""
-    requests = [_with_notes(request) for request in requests]
+    games = {name: locate_game(name) for name in dict.fromkeys(request.game for request in requests)}
+    requests = [_with_notes(request, games[request.game]) for request in requests]
     for request in requests:
-        _, scenarios = read_request(request)
+        scenarios = read_scenarios(request)
         checks = set(SUITES[request.suite].check_ids if request.suite else ALL_CHECK_IDS) - set(request.skip)
         if not checks and not scenarios and not requirements:
             raise UsageError(
@@ -111,16 +111,16 @@ def check_games(
         if requirements:
             after.append(stack.enter_context(_proving(requirements, settings, watcher)))
         for request in requests:
-            yield check_game(request, settings, watcher, after)
+            yield check_game(request, settings, watcher, after, games[request.game])
 
 
-def _with_notes(request: CheckRequest) -> CheckRequest:
-    notes = notes_beside(locate_game(request.game))
+def _with_notes(request: CheckRequest, game: Game) -> CheckRequest:
+    notes = notes_beside(game)
     return request.model_copy(update={"notes": str(notes)}) if notes and not request.notes else request
 
 
 def _shrink_failures(run: RunWriter, request: CheckRequest, result: CheckResult, setup: GameSetup) -> None:
-    for scenario, verdict in zip(read_request(request)[1], result.scenarios, strict=False):
+    for scenario, verdict in zip(read_scenarios(request), result.scenarios, strict=False):
         run.doing(f"shrinking {scenario.name}")
         seed = request.seed if scenario.seed is None else scenario.seed
         if verdict.status is Status.FAIL and (shrunk := shrink(setup, scenario, seed)):
@@ -154,15 +154,19 @@ def _proving(file: Path, settings: Settings, watcher: Watcher | None) -> Iterato
 
 
 def check_game(
-    request: CheckRequest, settings: Settings, watcher: Watcher | None, after: Sequence[FollowUp] = ()
+    request: CheckRequest,
+    settings: Settings,
+    watcher: Watcher | None,
+    after: Sequence[FollowUp] = (),
+    found: Game | None = None,
 ) -> CheckedGame:
+    """`found` is the game that the request names, where the caller has it already."""
     with CHECK.open_run(subject_of(request.game), request, settings, watcher) as writer:
-        result = run_check(writer, request, settings)
+        game = found or locate_game(request.game)
+        result = run_check(writer, request, settings, found=game)
         for step in after:
-            game = replace(locate_game(request.game), keep_in=writer.path / GAME_FOLDER)
-            notes = read_notes(request.notes)
-            setup = game_setup(game, settings, result.suite, result.input, request.allow_hosts, notes=notes)
-            step(writer, request, result, setup)
+            kept = replace(game, keep_in=writer.path / GAME_FOLDER)
+            step(writer, request, result, setup_for(request, kept, settings, result.suite))
     return CheckedGame(writer.run, request, result, writer.path / REPORT)
 
 

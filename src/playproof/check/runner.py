@@ -9,9 +9,10 @@ from playproof.browser.display import input_mode
 from playproof.browser.game import Game, complete_copy, copy_game, locate_game
 from playproof.browser.limits import LIMITS
 from playproof.browser.session import InputMode
-from playproof.check.results import CheckRequest, CheckResult, Started
+from playproof.browser.shape import parse_window
+from playproof.check.results import Advisory, CheckRequest, CheckResult, Started
 from playproof.check.scoresheet import Scoresheet
-from playproof.check.worker import play_check, take_first_picture
+from playproof.check.worker import InPlay, Playing, play_check, take_first_picture, try_awkward_conditions
 from playproof.config.datafiles import suggest
 from playproof.config.settings import Settings
 from playproof.errors import HarnessError, UsageError
@@ -20,7 +21,9 @@ from playproof.runs.writer import RunWriter
 from playproof.scenario.notes import FILE as NOTES
 from playproof.scenario.notes import read_notes
 from playproof.scenario.parser import read_scenario
+from playproof.scenario.playback import GameSetup
 from playproof.scenario.runner import GameRunner, GameStoppedError
+from playproof.scenario.side_order import SideOrder
 from playproof.scenario.steps import Scenario
 from playproof.suites.scenarios import game_setup
 from playproof.suites.table import ALL_CHECK_IDS
@@ -47,13 +50,10 @@ def _try_browser(chromium: Path | None, mode: InputMode) -> None:
                 raise HarnessError("The browser cannot show an empty page. `playproof doctor` says more.") from None
 
 
-def read_request(request: CheckRequest) -> tuple[Game, tuple[Scenario, ...]]:
-    """Finds every mistake that can be found without a browser."""
-    scenarios = read_scenarios(request)
-    return locate_game(request.game), scenarios
-
-
 def read_scenarios(request: CheckRequest) -> tuple[Scenario, ...]:
+    """Finds every mistake in the request that needs neither the game nor a browser."""
+    if request.window:
+        parse_window(request.window)
     for name in request.skip:
         if name not in ALL_CHECK_IDS:
             raise UsageError(f"There is no check '{name}' to skip. {suggest(name, ALL_CHECK_IDS)}")
@@ -68,16 +68,52 @@ def run_check(
     scenarios = read_scenarios(request)
     game = copy_game(found or locate_game(request.game), run.path / GAME_FOLDER)
     run.log(Started(entry=game.entry))
-    mode = input_mode(request.input or settings.input)
     sheet = Scoresheet(run, request, scenarios)
-    notes = read_notes(request.notes)
     if request.notes:
         shutil.copyfile(request.notes, run.path / NOTES)
-    setup = game_setup(game, settings, request.suite, mode, request.allow_hosts, notes=notes, limits=limits)
+    setup = setup_for(request, game, settings, request.suite, limits)
     with GameRunner(setup, 1) as runner:
         try:
-            runner.run(partial(play_check, request=request, scenarios=scenarios), sheet.take)
+            _play(runner, request, scenarios, sheet)
         except GameStoppedError as stop:
             sheet.cut_short(stop)
     complete_copy(game)
-    return sheet.close(mode, notes)
+    return sheet.close(input_mode(setup.input), setup.notes)
+
+
+def setup_for(
+    request: CheckRequest, game: Game, settings: Settings, suite: str | None, limits: ProcessLimits = LIMITS
+) -> GameSetup:
+    mode, notes = input_mode(request.input or settings.input), read_notes(request.notes)
+    return game_setup(
+        game,
+        settings,
+        suite,
+        mode,
+        request.allow_hosts,
+        window=request.window,
+        fps=request.fps,
+        notes=notes,
+        limits=limits,
+    )
+
+
+def _play(runner: GameRunner, request: CheckRequest, scenarios: tuple[Scenario, ...], sheet: Scoresheet) -> None:
+    """The awkward conditions are tried on another core, while the checks after `starts` are played."""
+    awkward: SideOrder[list[Advisory]] | None = None
+
+    def hear(message: object) -> None:
+        nonlocal awkward
+        if isinstance(message, InPlay) and not awkward:
+            awkward = SideOrder(runner, partial(try_awkward_conditions, start=message))
+        sheet.take(message)
+
+    try:
+        runner.run(partial(play_check, request=request, scenarios=scenarios), hear)
+        if awkward:
+            sheet.take(Playing("awkward conditions"))
+            for advisory in awkward.answer():
+                sheet.take(advisory)
+    finally:
+        if awkward:
+            awkward.close()

@@ -75,6 +75,8 @@ class Scoresheet:
             request.skip,
             request.allow_hosts,
             notes.digest if notes.query or notes.storage else None,
+            request.window,
+            request.fps,
         )
         self._run.log(
             Measured(

@@ -2,19 +2,26 @@
 
 import time
 from dataclasses import dataclass
+from http import HTTPStatus
 
 from playproof.browser.clock import FPS
+from playproof.browser.tape import Tape
+from playproof.browser.window import PageSetup
+from playproof.check.page_log import page_log
 from playproof.check.results import Advisory, CheckRequest, SelfReport
 from playproof.player.findings import Finding
+from playproof.player.genre import Genre
 from playproof.player.pictures import clip
+from playproof.player.player import FirstPersonPlayer
 from playproof.processes.job import Send
 from playproof.scenario.performance import conclude
 from playproof.scenario.steps import Scenario
 from playproof.scenario.worker import BrowserWorker
 from playproof.suites import page
+from playproof.suites.awkward import opens_own_pages
 from playproof.suites.opening import open_context
 from playproof.suites.suite import Check, CheckContext
-from playproof.suites.table import choose_suite
+from playproof.suites.table import ALL_CHECK_IDS, SUITES, choose_suite
 
 OWN_SUITE_FRAMES = 120 * FPS
 # Nothing can be played without these, so they are played even when they are left out of the score.
@@ -48,6 +55,16 @@ class OtherWorld:
 
 
 @dataclass(frozen=True)
+class InPlay:
+    """The way into play has been found, and the awkward conditions can be tried in any browser."""
+
+    suite: str
+    genre: Genre
+    seed: int
+    tape: Tape
+
+
+@dataclass(frozen=True)
 class CheckFinished:
     """A check or a scenario has been played."""
 
@@ -72,18 +89,34 @@ class ClipMade:
 
 def play_check(worker: BrowserWorker, request: CheckRequest, scenarios: tuple[Scenario, ...]) -> None:
     send = worker.send
-    send(Playing("loads"))
-    context = open_context(worker.tab(request.seed), request.suite)
-    send(SuiteChosen(context.suite.name, None if request.suite else choose_suite(context.genre)[1]))
-    if any(name not in request.skip for name in context.suite.check_ids):
-        _play_suite(context, request, send)
-    if request.query is not None:
-        send(Playing("the game's own suite"))
-        _collect_own_suite(context, request.query, send)
+    only_scenarios = bool(scenarios) and request.query is None and set(request.skip) >= set(ALL_CHECK_IDS)
+    if not only_scenarios:
+        send(Playing("loads"))
+        context = open_context(worker.tab(request.seed), request.suite)
+        worker.suite = context.suite.name
+        send(SuiteChosen(worker.suite, None if request.suite else choose_suite(context.genre)[1]))
+        if any(name not in request.skip for name in context.suite.check_ids):
+            _play_suite(context, request, send)
+            send(page_log(context.player.tab, None))
+        if request.query is not None:
+            send(Playing("the game's own suite"))
+            _collect_own_suite(context, request.query, send)
     for scenario in scenarios:
         send(Playing(scenario.name, is_scenario=True))
-        performer = worker.open(request.seed if scenario.seed is None else scenario.seed, scenario, context.suite.name)
+        performer = worker.open(request.seed if scenario.seed is None else scenario.seed, scenario)
+        if only_scenarios and worker.suite:
+            send(SuiteChosen(worker.suite, None))
         send(CheckFinished(scenario.name, conclude(performer.perform(scenario.steps)), is_scenario=True))
+        send(page_log(performer.player.tab, scenario.name))
+
+
+def try_awkward_conditions(worker: BrowserWorker, start: InPlay) -> list[Advisory]:
+    tab = worker.tab(start.seed)
+    tab.window.prepare(PageSetup(start.seed, worker.setup.notes.stored))
+    context = CheckContext(FirstPersonPlayer(tab), SUITES[start.suite], start.genre, HTTPStatus.OK, in_play=start.tape)
+    for advise in context.suite.awkward:
+        advise(context)
+    return [Advisory(id=name, detail=detail) for name, detail in context.advisories.items()]
 
 
 def take_first_picture(worker: BrowserWorker) -> None:
@@ -94,15 +127,17 @@ def take_first_picture(worker: BrowserWorker) -> None:
 
 def _play_suite(context: CheckContext, request: CheckRequest, send: Send) -> None:
     suite, window = context.suite, context.player.tab.window
-    asked = window.setup
+    asked, apart = window.setup, opens_own_pages(suite.awkward)
     for check in suite.checks:
         if check.id not in request.skip or check.id in ALWAYS_PLAYED:
             _play_check(context, check, send)
+        if check.id == "starts" and request.awkward and apart and not context.failed("starts"):
+            send(InPlay(suite.name, context.genre, window.setup.seed, context.in_play))
     if not context.failed("loads") and not (late := page.loads(context)).holds:
         send(CheckFinished("loads", late))
     for advise in suite.advisories:
         advise(context)
-    if request.awkward and not context.failed("starts"):
+    if request.awkward and not apart and not context.failed("starts"):
         send(Playing("awkward conditions"))
         for advise in suite.awkward:
             advise(context)

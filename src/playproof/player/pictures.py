@@ -1,6 +1,7 @@
 """Compares screenshots, and finds edges in them."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import cv2
 import numpy as np
@@ -15,8 +16,12 @@ CLIP_SIZE = (480, 270)
 CLIP_FRAME_MS = 350
 
 
+@lru_cache(maxsize=8)
 def decode(jpeg: bytes) -> Pixels:
-    return np.asarray(cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR), np.uint8)
+    """The pixels are shared between callers, and cannot be written to."""
+    pixels = np.asarray(cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR), np.uint8)
+    pixels.flags.writeable = False
+    return pixels
 
 
 def size_of(picture: bytes) -> tuple[int, int] | None:

@@ -4,6 +4,7 @@ import os
 import pickle
 import queue
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -76,12 +77,15 @@ class WorkerProcess:
     When it is closed or forgotten, or this process dies, no process or temporary file of its jobs is left.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, *modules: str) -> None:
+        """It imports `modules` without waiting for a job."""
         scratch = tempfile.mkdtemp(prefix="playproof-")
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "playproof.processes.worker", scratch],
+            [sys.executable, "-P", "-m", "playproof.processes.worker", scratch, *modules],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
+            # The threads of this library spin as it is imported. Each job then gets our own environment.
+            env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
             start_new_session=True,  # Ctrl-C is ours to handle.
         )
         self.tree = Tree(self._process.pid)
@@ -114,8 +118,10 @@ def run_job(
 
 def _end(process: subprocess.Popen[bytes], tree: Tree, scratch: str) -> None:
     assert process.stdin
+    tree.descendants()  # They are noted while they still have a parent.
+    with suppress(OSError):
+        os.killpg(process.pid, signal.SIGKILL)  # With all that it is starting just now.
     tree.kill_descendants()
-    process.kill()
     process.wait()
     with suppress(OSError):
         process.stdin.close()

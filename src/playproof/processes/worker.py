@@ -9,6 +9,7 @@ import tempfile
 import threading
 import traceback
 from contextlib import chdir, suppress
+from importlib import import_module
 from typing import Any
 
 from playproof.errors import HarnessError, PlayproofError
@@ -16,7 +17,7 @@ from playproof.processes.job import JobFinished
 from playproof.processes.tree import Tree
 
 
-def main(scratch: str) -> None:
+def main(scratch: str, *modules: str) -> None:
     pipe = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # A stray print must not land among the messages.
 
@@ -31,6 +32,8 @@ def main(scratch: str) -> None:
     threading.Thread(target=_receive, args=(jobs, scratch), daemon=True).start()
     tempfile.tempdir = scratch
     os.chdir(scratch)  # Between jobs it holds no folder of the user's.
+    for module in modules:
+        import_module(module)
     while True:
         folder, environment, job = jobs.get()
         os.environ.clear()
@@ -61,4 +64,4 @@ def _die(scratch: str) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(*sys.argv[1:])

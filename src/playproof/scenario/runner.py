@@ -3,9 +3,7 @@
 Each process has one pool of workers. A `GameRunner` borrows some for one game, and gives them back without its tab.
 """
 
-import os
 import threading
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from contextlib import suppress
@@ -15,7 +13,8 @@ from typing import Any, Self, TypeVar, cast
 from playproof.browser.limits import verdict_on_limit
 from playproof.browser.session import Crash
 from playproof.errors import HarnessError
-from playproof.processes.capacity import browsers_at_once, cores
+from playproof.processes import pool
+from playproof.processes.capacity import browsers_at_once
 from playproof.processes.job import Limit, Send, WorkerProcess
 from playproof.scenario.playback import GameSetup, Playback, PlaybackRequest
 from playproof.scenario.worker import BrowserState, BrowserWorker, WorkerAnswer, carry_out
@@ -23,11 +22,8 @@ from playproof.scenario.worker import BrowserState, BrowserWorker, WorkerAnswer,
 A = TypeVar("A")
 Order = Callable[[BrowserWorker], A]
 """A function to call in a browser's process. It and its result must pickle."""
-
-# A browser that is this large with no game open has leaked, and the next game would answer for its memory.
-MOST_IDLE_BYTES = 600 * 1024**2
-# By process id, so that a fork does not take its parent's.
-_idle: dict[int, list[WorkerProcess]] = defaultdict(list)
+# What a new worker imports before its first order.
+WORKER_MODULE = BrowserWorker.__module__
 
 
 class GameStoppedError(Exception):
@@ -105,7 +101,7 @@ def play_all(setup: GameSetup, requests: Sequence[PlaybackRequest]) -> list[Play
 
 def close_idle_browsers() -> None:
     """Ends those that no game is using. They also end with this process."""
-    _idle[os.getpid()].clear()
+    pool.close_idle()
 
 
 class _BorrowedWorker:
@@ -125,20 +121,16 @@ class _BorrowedWorker:
             return
         with suppress(GameStoppedError, HarnessError):  # The game's part is over, and a broken worker has been ended.
             self._carry_out(BrowserWorker.close_tab, lambda _: None)
-            idle = _idle[os.getpid()]
-            if len(idle) < cores() and self._process.tree.largest_bytes() < MOST_IDLE_BYTES:
-                idle.append(self._process)
-            else:
-                self._process.close()
+            pool.give_back(self._process)
         self._process = None
 
     def _borrow(self, hear: Send) -> None:
         begin = partial(BrowserWorker.begin, setup=self._setup)
         try:
-            self._process = _idle[os.getpid()].pop()
+            self._process = pool.take_idle()
             self._carry_out(begin, hear)
         except (IndexError, HarnessError):  # None is idle, or its browser has died while it was.
-            self._process = WorkerProcess()
+            self._process = WorkerProcess(WORKER_MODULE)
             self._carry_out(begin, hear)
 
     def _carry_out(self, order: Order[A], hear: Send) -> Any:

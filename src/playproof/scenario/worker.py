@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
-from playproof.browser.clock import NeedsWebGpuError
+from playproof.browser.clock import FPS, NeedsWebGpuError
 from playproof.browser.session import WarmBrowser
+from playproof.browser.shape import DESKTOP, parse_window
 from playproof.browser.tab import Tab
 from playproof.browser.window import PageSetup
 from playproof.player.findings import Shot
@@ -48,11 +49,12 @@ class BrowserWorker:
         self._browser = WarmBrowser()
         self._stack = ExitStack()
         self._tab: Tab | None = None
-        self._suite: str | None = None
+        self.suite: str | None = None
+        """The suite under which pages are opened. None until the game's code has chosen one."""
         self._webgpu = False
 
     def begin(self, setup: GameSetup) -> None:
-        self.setup, self._suite, self._webgpu = setup, setup.suite, False
+        self.setup, self.suite, self._webgpu = setup, setup.suite, False
         self._browser.start(setup.tab_options(0))
 
     def close_tab(self) -> None:
@@ -72,7 +74,9 @@ class BrowserWorker:
     def tab(self, seed: int) -> Tab:
         """The game's tab, set up to open its next page with this seed."""
         if self._tab is None:
-            options = replace(self.setup.tab_options(seed), webgpu=self._webgpu)
+            setup = self.setup
+            window = parse_window(setup.window) if setup.window else DESKTOP
+            options = replace(setup.tab_options(seed), webgpu=self._webgpu, window=window, fps=setup.fps or FPS)
             self._tab = self._stack.enter_context(
                 self._browser.open_tab(options, lambda: self.send(Alive()), self.send)
             )
@@ -80,12 +84,10 @@ class BrowserWorker:
         self._tab.window.prepare(replace(self._tab.window.setup, seed=seed))
         return self._tab
 
-    def open(self, seed: int, scenario: Scenario, suite: str | None = None) -> Performer:
+    def open(self, seed: int, scenario: Scenario) -> Performer:
         """A fresh page, set up as the scenario needs it."""
         page = PageSetup(seed, self.setup.notes.stored)
-        self.performer, self._suite = stage_scenario(
-            self.tab(seed), self.setup.open_game, suite or self._suite, scenario, page
-        )
+        self.performer, self.suite = stage_scenario(self.tab(seed), self.setup.open_game, self.suite, scenario, page)
         return self.performer
 
     def play(self, request: PlaybackRequest) -> Playback:

@@ -1,5 +1,7 @@
 """Advisories on what players do to a game and developers do not: other screens, other windows, and a lost focus."""
 
+from collections.abc import Callable, Collection
+
 from playproof.browser.clock import FPS
 from playproof.browser.tape import cut
 from playproof.player.controls import FEWEST_PIXELS
@@ -71,6 +73,11 @@ def _repeats(context: CheckContext, picture: bytes) -> bool:
     tab = context.player.tab
     tab.replay(cut(tab.tape, tab.clock.frame - 1))
     return bool(changed(tab.view.picture(), picture).sum() < FEWEST_PIXELS)
+
+
+def opens_own_pages(trials: Collection[Callable[[CheckContext], None]]) -> bool:
+    """Whether these need nothing of the checks but their way into play, so that another browser can make them."""
+    return try_frame_rates in trials
 
 
 def try_small_windows(context: CheckContext) -> None:
