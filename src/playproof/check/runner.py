@@ -91,8 +91,6 @@ def setup_for(
         suite,
         mode,
         request.allow_hosts,
-        window=request.window,
-        fps=request.fps,
         notes=notes,
         limits=limits,
     )
