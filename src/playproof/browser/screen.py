@@ -16,7 +16,11 @@ class ItemKind(StrEnum):
     FIELD = "field"
     """An empty text box."""
     PAINTED = "painted"
-    """Text written on a 2D canvas."""
+    """Text written on a 2D canvas, which WebGL may have drawn from there."""
+    PICTURED = "pictured"
+    """Text that OCR found in a picture of the screen."""
+    DIALOG = "dialog"
+    """The message of one of the browser's own dialogs. It has no place."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +36,8 @@ class Item:
     """The middle. A control's may be below the window's edge."""
     width: float
     height: float
+    sure: bool = True
+    """False for pictured text that may have been misread, or may be no text at all."""
 
 
 @dataclass(frozen=True)

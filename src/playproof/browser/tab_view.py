@@ -2,40 +2,58 @@
 
 import base64
 
+import cv2
 import numpy as np
 
 from playproof.browser.clock import TabClock
 from playproof.browser.connection import PageConnection
 from playproof.browser.probe import PageLeftError
 from playproof.browser.screen import Item, ItemKind, Screen
+from playproof.browser.tape import Tape
 from playproof.browser.view import CameraPose, DepthMap
+from playproof.browser.window import Window
+
+QUALITY = 85
+# A dialog is answered at once, but a player would have had it before them until their next press, or for this long.
+DIALOG_FRAMES = 60
 
 
 class TabView:
     """What a player can see and hear. A picture, a depth map and the geometry each take a frame."""
 
-    def __init__(self, connection: PageConnection, clock: TabClock) -> None:
+    def __init__(self, connection: PageConnection, clock: TabClock, window: Window | None = None) -> None:
         self._connection = connection
         self._clock = clock
+        self._window = window
+        self._dialog: tuple[str, Tape, int] | None = None
+        """The latest dialog's message, with the tape that it came on and the length of that then."""
 
     @property
     def pose(self) -> CameraPose | None:
         """The camera of the latest frame, in a game that has one."""
         return self._clock.pose
 
-    def picture(self, *, redraw: bool = True, without_world: bool = False) -> bytes:
-        """A JPEG of the next frame. Without `redraw` no time passes, and WebGL shows its last drawn frame."""
+    def picture(self, *, redraw: bool = True, without_world: bool = False, lossless: bool = False) -> bytes:
+        """A JPEG of the next frame, or a PNG. Without `redraw` no time passes, and WebGL shows its last drawn frame."""
         if redraw:
             self._clock.observe(show=True, withoutWorld=without_world)
         self._connection.catch_up()
+        manner = {"format": "png"} if lossless else {"format": "jpeg", "quality": QUALITY}
         while True:
             try:
-                shot = self._connection.probe.send(
-                    "Page.captureScreenshot", format="jpeg", quality=85, optimizeForSpeed=True
-                )
-                return base64.b64decode(shot["data"])
+                shot = self._connection.probe.send("Page.captureScreenshot", optimizeForSpeed=True, **manner)
+                return self._at_window_size(base64.b64decode(shot["data"]), f".{manner['format']}")
             except PageLeftError:
                 self._connection.await_downloads()
+
+    def _at_window_size(self, picture: bytes, suffix: str) -> bytes:
+        """A phone has several pixels of its own to each of the window's."""
+        if not self._window or self._window.shape.pixel_ratio == 1:
+            return picture
+        pixels, shape = cv2.imdecode(np.frombuffer(picture, np.uint8), cv2.IMREAD_COLOR), self._window.shape
+        assert pixels is not None
+        small = cv2.resize(pixels, (shape.width, shape.height), interpolation=cv2.INTER_AREA)
+        return cv2.imencode(suffix, small)[1].tobytes()
 
     def stage_picture(self) -> bytes:
         """A picture of the game's canvas without the elements over it."""
@@ -66,7 +84,23 @@ class TabView:
 
     def words(self) -> tuple[Item, ...]:
         """Every passage of text in sight, whole. `screen` has only what is needed to find the way through menus."""
-        return tuple(Item(**item | {"kind": ItemKind(item["kind"])}) for item in self._connection.call("words") or ())
+        found = self._connection.call("words") or ()
+        return (*(Item(**item | {"kind": ItemKind(item["kind"])}) for item in found), *self._dialog_in_sight())
+
+    def note_dialog(self, message: str) -> None:
+        """Takes the message of an `alert`, a `confirm` or a `prompt`, which `words` then gives for a while."""
+        self._dialog = (message, self._connection.tape, len(self._connection.tape))
+
+    def _dialog_in_sight(self) -> tuple[Item, ...]:
+        if not self._dialog or self._dialog[1] is not self._connection.tape:
+            return ()
+        message, tape, came = self._dialog
+        frames = sum(entry for entry in tape[came:] if isinstance(entry, int))
+        actions = [entry for entry in tape[came:] if not isinstance(entry, int)]
+        pressed = any(action.name == "touch" or (action.name == "hold" and action.arguments[1]) for action in actions)
+        if not message.strip() or (pressed and frames > DIALOG_FRAMES):
+            return ()
+        return (Item(ItemKind.DIALOG, message, "", 0, 0, 0, 0),)
 
     def sounds(self) -> int:
         """How many the game has begun since its page loaded."""

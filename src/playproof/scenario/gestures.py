@@ -64,6 +64,8 @@ def make(step: Step, player: FirstPersonPlayer, wait: Wait) -> None:
             tab.input.move_to(*point_of(step))
         case Form.MOVE_BY:
             tab.input.move_by(int(values["DX"]), int(values["DY"]))
+        case Form.SCROLL:
+            tab.input.scroll(int(values["TOP"]))
         case Form.DRAG:
             _drag(player, point_of(step), point_of(step, "2"), frames_in(values.get("TIME", DRAG_TIME)))
         case Form.TAP_TEXT:

@@ -8,6 +8,7 @@ from typing import Any, Self
 from pydantic import Field, model_validator
 
 from playproof.browser.game import Game
+from playproof.browser.project import project_folders
 from playproof.config.datafiles import Strict, read_toml, suggest
 from playproof.errors import UsageError
 from playproof.scenario.parser import HELD
@@ -45,7 +46,9 @@ class GameNotes(Strict):
 
 
 def notes_beside(game: Game) -> Path | None:
-    return game.page_folder / FILE if game.page_folder and (game.page_folder / FILE).is_file() else None
+    """The file beside the game's page, or else in the root of its project."""
+    files = (folder / FILE for folder in project_folders(game.page_folder or game.entry))
+    return next(filter(Path.is_file, files), None)
 
 
 def read_notes(path: Path | str | None) -> GameNotes:

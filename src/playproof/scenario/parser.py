@@ -48,6 +48,7 @@ NUMBERS = {
     **dict.fromkeys(("X", "X2"), (r"\d{1,6}", WIDTH - 1)),
     **dict.fromkeys(("Y", "Y2"), (r"\d{1,6}", HEIGHT - 1)),
     **dict.fromkeys(("DX", "DY"), (r"-?\d{1,6}", 2000)),
+    "TOP": (r"\d{1,6}", 999_999),
     "WIDTH": (r"[1-9]\d{0,5}", WIDTH),
     "HEIGHT": (r"[1-9]\d{0,5}", HEIGHT),
 }

@@ -10,7 +10,7 @@ from playproof.player.player import FirstPersonPlayer
 from playproof.player.starting import StartResult, await_screen
 from playproof.player.terrain import find_open_ground
 from playproof.scenario import gestures
-from playproof.scenario.expectations import COUNTED, PREPARED, ExpectationChecker
+from playproof.scenario.expectations import ExpectationChecker
 from playproof.scenario.likeness import Saved
 from playproof.scenario.passages import Words
 from playproof.scenario.reading import Reader
@@ -20,7 +20,6 @@ from playproof.scenario.values import frames_in
 from playproof.scenario.views import Screenshot
 
 DONE = Finding(True, "")
-LATE = "It must be played together with its action, so that the state before the action is known."
 MOST_SAID = 12
 
 
@@ -33,8 +32,6 @@ class StepOutcome:
     began: int
     ended: int
     """Frames since the page was opened."""
-    late: bool = False
-    """It came in a later turn than its action, too late to be told."""
     only_words: bool = False
     """All that it saw change or move is words."""
     compared: Screenshot | None = None
@@ -117,21 +114,6 @@ class Performer:
                 self._checker.set_aside = cut(self._checker.set_aside or tab.tape, twin.ended)
         return tuple(outcomes)
 
-    def improvise(self, steps: Sequence[Step]) -> tuple[StepOutcome, ...]:
-        """For lines that more may follow. After one that fails, it stops at the next action."""
-        outcomes: list[StepOutcome] = []
-        self._errors.allow(steps)
-        for step, expected in zip(steps, _expected(steps), strict=True):
-            if step.form.is_action and any(outcome.fails for outcome in outcomes):
-                break
-            if step.form in PREPARED and self._checker and step.form not in self._checker.expected:
-                frame = self.player.tab.clock.frame
-                outcomes.append(StepOutcome(step, None, LATE, (), frame, frame, late=True))
-            else:
-                outcomes.append(self._play(step, expected | COUNTED))
-        self.come_back()
-        return tuple(outcomes)
-
     def come_back(self) -> None:
         if self._checker and (tape := self._checker.set_aside) is not None:
             self._checker.set_aside = None
@@ -143,7 +125,7 @@ class Performer:
         if step.form.is_action or not self._checker:
             self._checker = ExpectationChecker(self.player, self._reader, () if arrives else expected)
         began, opening = tab.clock.frame, list(tab.tape) if arrives else None
-        finding = DONE if left_out else self._do(step, self._checker)
+        finding = self._errors.uncompiled() or (DONE if left_out else self._do(step, self._checker))
         compared, self._checker.compared = self._checker.compared, None
         if arrives:  # What these lead to is measured from where they end.
             self._checker = ExpectationChecker(self.player, self._reader, expected if finding.holds else (), opening)

@@ -30,6 +30,9 @@ class GameSetup:
     allow_hosts: tuple[str, ...] = ()
     fine: bool = False
     """Draws at full quality, for pictures that are to be judged."""
+    window: str | None = None
+    """A size or a name that `parse_window` reads. None is the usual window."""
+    fps: int | None = None
     notes: GameNotes = field(default_factory=GameNotes)
     """Only from a user: a builder could declare its way past the game."""
     limits: ProcessLimits = LIMITS

@@ -52,6 +52,7 @@ class Form(Enum):
     WHEEL = "wheel NOTCH [TIME]", StepRole.INPUT
     MOVE_TO = "move to X Y", StepRole.INPUT
     MOVE_BY = "move by DX DY", StepRole.INPUT
+    SCROLL = "scroll to TOP", StepRole.INPUT
     DRAG = "drag X Y to X2 Y2 [TIME]", StepRole.INPUT
     TAP_TEXT = "tap TEXT", StepRole.INPUT
     TAP = "tap X Y [TIME]", StepRole.INPUT
