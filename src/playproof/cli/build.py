@@ -1,5 +1,6 @@
 """`playproof build`."""
 
+from dataclasses import fields
 from pathlib import Path
 from typing import Annotated
 
@@ -46,7 +47,7 @@ def build(
     temperature: options.Temperature = None,
     top_p: options.TopP = None,
     allow_network: options.AllowNetwork = False,
-    mount: options.Mounts = None,
+    mounts: options.Mounts = None,
     unconfined: options.Unconfined = False,
     seed: options.Seed = None,
     label: options.Label = None,
@@ -67,18 +68,7 @@ def build(
     with progress() as watcher:
         from playproof.build.kind import BUILD, BuildOptions, start_build
 
-        asked = BuildOptions(
-            prompt,
-            task,
-            one_shot,
-            blind,
-            workdir,
-            allow_network,
-            unconfined,
-            tuple(mount or ()),
-            agent,
-            requirements,
-            judge,
-        )
+        flags["mounts"] = tuple(mounts or ())
+        asked = BuildOptions(**{field.name: flags[field.name] for field in fields(BuildOptions)})
         result = start_build(asked, settings, watcher)
     show(BUILD, result, as_json=as_json)
