@@ -87,7 +87,7 @@ def _next_step(context: MarathonContext) -> RoundPlanned | StopDecision:
     ledger = context.ledger
     rules, rounds = ledger.request.stop, [row.spent for row in ledger.rows]
     scores = [*(row.score for row in ledger.rows[:-1]), ledger.score or 0]
-    if stop := rules.reached(scores, Spend.read(context.run.run), rounds) or rules.plateau(scores):
+    if stop := rules.reached(scores, Spend.read(context.run.run), rounds) or rules.plateau(ledger.progress):
         return stop
     if ledger.request.method.attended and (owed := owed_reviews(ledger)):
         return StopDecision(rule=StopRule.REVIEW, detail=f"round {owed[-1].round} is owed a review: {owed[-1].why}")
