@@ -91,6 +91,8 @@ def setup_for(
         suite,
         mode,
         request.allow_hosts,
+        window=request.window,
+        fps=request.fps,
         notes=notes,
         limits=limits,
     )

@@ -45,7 +45,8 @@ def main(scratch: str, *modules: str) -> None:
             send(JobFinished())
         except Exception as error:
             failure = error if isinstance(error, PlayproofError) else HarnessError(f"{type(error).__name__}: {error}")
-            failure.add_note(traceback.format_exc())
+            if os.environ.get("PLAYPROOF_DEBUG"):  # An error's notes are shown to the user.
+                failure.add_note(traceback.format_exc())
             send(JobFinished(failure))
 
 

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
-from playproof.browser.clock import NeedsWebGpuError
+from playproof.browser.clock import FPS, NeedsWebGpuError
 from playproof.browser.session import WarmBrowser
+from playproof.browser.shape import DESKTOP, parse_window
 from playproof.browser.tab import Tab
 from playproof.browser.window import PageSetup
 from playproof.player.findings import Shot
@@ -73,7 +74,9 @@ class BrowserWorker:
     def tab(self, seed: int) -> Tab:
         """The game's tab, set up to open its next page with this seed."""
         if self._tab is None:
-            options = replace(self.setup.tab_options(seed), webgpu=self._webgpu)
+            setup = self.setup
+            window = parse_window(setup.window) if setup.window else DESKTOP
+            options = replace(setup.tab_options(seed), webgpu=self._webgpu, window=window, fps=setup.fps or FPS)
             self._tab = self._stack.enter_context(
                 self._browser.open_tab(options, lambda: self.send(Alive()), self.send)
             )
