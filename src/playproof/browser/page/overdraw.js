@@ -1,0 +1,37 @@
+// Spares a 2D canvas the painting of frames that nobody sees. Chromium keeps a list of what is drawn, and paints it later.
+// It forgets the list when the whole canvas is cleared, but not when that is filled. So a fill that hides all gets a clear.
+{
+  const SMALLEST_BACKGROUND = 100;
+  const pen = CanvasRenderingContext2D.prototype, { clearRect } = pen;
+  const OPAQUE = /^(#[\da-f]{3}|#[\da-f]{6}|(rgb|hsl)\([^,/]*(,[^,/]*){2}\))$/i;
+  const solidGradients = new WeakMap(), clipped = new WeakSet();
+  probe.wrap(pen, "createLinearGradient", (original) =>
+    function (...ends) {
+      const gradient = original.apply(this, ends);
+      if (Math.hypot(ends[2] - ends[0], ends[3] - ends[1]) > 1) solidGradients.set(gradient, 0);
+      return gradient;
+    });
+  probe.wrap(CanvasGradient.prototype, "addColorStop", (original) =>
+    function (at, colour) {
+      original.call(this, at, colour);
+      if (solidGradients.has(this)) solidGradients.set(this, solidGradients.get(this) + (OPAQUE.test(colour) ? 1 : NaN));
+    });
+  probe.wrap(pen, "clip", (original) =>
+    function (...args) {
+      clipped.add(this);
+      return original.apply(this, args);
+    });
+  const hidesAll = (context, x, y, width, height) => {
+    const { a, b, c, d, e, f } = context.getTransform(), { canvas, fillStyle } = context;
+    const left = a * x + e, top = d * y + f;
+    const covers = !b && !c && left <= 0 && top <= 0 && left + a * width >= canvas.width && top + d * height >= canvas.height;
+    const opaque = typeof fillStyle === "string" ? OPAQUE.test(fillStyle) : solidGradients.get(fillStyle) > 0;
+    return covers && opaque && context.globalAlpha === 1 && context.globalCompositeOperation === "source-over" && context.filter === "none";
+  };
+  probe.wrap(pen, "fillRect", (original) =>
+    function (x, y, width, height) {
+      const large = width >= SMALLEST_BACKGROUND && height >= SMALLEST_BACKGROUND;
+      if (large && !clipped.has(this) && hidesAll(this, +x, +y, width, height)) clearRect.call(this, x, y, width, height);
+      return original.apply(this, arguments);
+    });
+}
