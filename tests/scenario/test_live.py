@@ -19,7 +19,8 @@ say();
 addEventListener("keydown", ({ key }) => {
   if (key === "r") location.reload();
   if (key === "x") throw new Error("harmless");
-  if (key === "c") for (const level of ["debug", "log", "info", "warn", "error"]) console[level](level, { score });
+  for (const level of key === "c" ? ["debug", "log", "info", "warn", "error"] : [])
+    console[level]("%c%s", "color: red", level, { score });
   if (key === "s") say(score += 10);
 });
 </script>"""

@@ -1,5 +1,6 @@
 """What a page has written to its console, and the errors that it has thrown."""
 
+import re
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -12,6 +13,7 @@ MOST_KEPT = 1000
 FIRST_TOLD, LAST_TOLD = 10, 30
 LONGEST_LINE = 400
 MOST_ERRORS = 5
+PLACEHOLDER = re.compile("%[sdifoOc]")
 
 
 @dataclass
@@ -37,6 +39,17 @@ class Console:
         if new > len(kept):
             told.insert(0, f"({new - len(kept):,} earlier messages are left out.)")
         return tuple(told)
+
+
+def formatted(arguments: Sequence[str]) -> str:
+    """As a console shows a call such as `log("%cScore %d", style, score)`, without the style."""
+    rest = deque(arguments[1:])
+
+    def filled(placeholder: re.Match[str]) -> str:
+        value = rest.popleft() if rest else placeholder[0]
+        return "" if placeholder[0] == "%c" else value
+
+    return " ".join([PLACEHOLDER.sub(filled, arguments[0]), *rest]).strip()
 
 
 def first_own(calls: Sequence[SourcePlace]) -> SourcePlace | None:

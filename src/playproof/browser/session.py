@@ -147,7 +147,7 @@ class WarmBrowser:
             )
             device = xtest or SyntheticDevice(page, probe)
             libraries = LibraryCache(options.cache / "libraries")
-            traffic = Traffic(context, page, game, libraries, {GAME_HOST, *allowed}, alive)
+            traffic = Traffic(page, game, {GAME_HOST, *allowed})
             LibraryRequests(session, libraries, traffic, alive).intercept()
             if not game.folder:  # Its files may change between two pages, and its server may not say so.
                 session.send("Network.enable")

@@ -1,18 +1,16 @@
 """What a page asks the network for, and what goes wrong in it."""
 
 import re
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
 from urllib.parse import unquote, urlsplit
 
-from playwright.sync_api import BrowserContext, ConsoleMessage, Error, Frame, Page, Request, Response, Route, WebSocket
+from playwright.sync_api import ConsoleMessage, Error, Frame, Page, Request, Response, WebSocket
 
-from playproof.browser.console import Console, call_text, first_own, stack_text
+from playproof.browser.console import Console, call_text, first_own, formatted, stack_text
 from playproof.browser.dev_server import ask_server, compile_error, tells_of_new_code
 from playproof.browser.game import Game
 from playproof.browser.kinds import CODE, DATA, MEDIA
-from playproof.browser.libraries import CDN_URL, EXACT_URL, THREE_TEXTURE, LibraryCache, LibraryFile, NoSuchLibraryFile
+from playproof.browser.libraries import CDN_URL, EXACT_URL
 from playproof.browser.server import GAME_HOST, site_path
 from playproof.browser.source_maps import SourceMaps
 from playproof.errors import HarnessError
@@ -86,17 +84,9 @@ class Log:
 
 
 class Traffic:
-    """A page's requests and its log. Requests to CDNs are answered from the library cache."""
+    """A page's requests and its log."""
 
-    def __init__(
-        self,
-        context: BrowserContext,
-        page: Page,
-        game: Game,
-        cache: LibraryCache,
-        reachable: set[str],
-        alive: Callable[[], None],
-    ) -> None:
+    def __init__(self, page: Page, game: Game, reachable: set[str]) -> None:
         self.log = Log()
         self.fault: HarnessError | None = None
         self.in_flight: set[Request] = set()
@@ -104,10 +94,7 @@ class Traffic:
         self.source_maps = SourceMaps(self._read)
         self._page = page
         self._game = game
-        self._alive = alive
-        self._cache = cache
         self._reachable = reachable
-        context.route(CDN_URL, self._serve_library)
         page.on("framenavigated", self._navigated)
         page.on("domcontentloaded", self._loaded)
         page.on("request", self._requested)
@@ -151,36 +138,11 @@ class Traffic:
         """Whether the address is on the server of a game that is served elsewhere."""
         return not self._game.folder and urlsplit(url)[:2] == urlsplit(self._game.entry.lower())[:2]
 
-    def _library(self, url: str) -> LibraryFile:
-        """Gives signs of life while it downloads, or the wait would be taken for a game that has frozen."""
-        with ThreadPoolExecutor(1) as thread:
-            download = thread.submit(self._cache.get, url)
-            while wait([download], timeout=1).not_done:
-                self._alive()
-            return download.result()
-
     def _is_reachable(self, url: str) -> bool:
         address = urlsplit(url)
         port = address.port or (443 if address.scheme in ("https", "wss") else 80)
         local = address.scheme in ("data", "blob", "about")
         return local or bool({address.hostname, address.netloc, f"{address.hostname}:{port}"} & self._reachable)
-
-    def _serve_library(self, route: Route) -> None:
-        open_to_all = {"Access-Control-Allow-Origin": "*"}
-        try:
-            library = self._library(route.request.url)
-            if THREE_TEXTURE.match(route.request.url):
-                self.log.stand_ins.add(route.request.url)
-            route.fulfill(body=library.body, content_type=library.content_type, headers=open_to_all)
-        except NoSuchLibraryFile:
-            route.fulfill(status=404, headers=open_to_all)
-        except HarnessError as error:
-            # A game plays without a font or a picture, but without its code there is nothing fair to measure.
-            if route.request.resource_type == "script" or route.request.url.endswith(".wasm"):
-                self.fault = error
-            else:
-                self.log.blocked.add(route.request.url)
-            route.abort()
 
     def _requested(self, request: Request) -> None:
         kind = request.resource_type
@@ -246,8 +208,7 @@ class Traffic:
 
     def _printed(self, message: ConsoleMessage) -> None:
         text = message.text
-        heading = text.partition("\n    at ")[0]
-        self._keep_printed(message, heading)
+        self._keep_printed(message)
         if refused := BAD_HASH.search(text):
             # The browser fetches a library ahead with its hash, before `integrity.js` has dropped that.
             if EXACT_URL.match(refused[1]) or not CDN_URL.match(refused[1]):
@@ -255,12 +216,15 @@ class Traffic:
         elif "Failed to load module script" in text:
             self.log.unparsed.add(text)
         elif any(f"{kind}Error: " in text for kind in ("Type", "Reference", "Range")) and "\n    at " in text:
-            self._count_error(self.log.console if "Failed to fetch" in text else self.log.caught, heading, text)
+            counts = self.log.console if "Failed to fetch" in text else self.log.caught
+            self._count_error(counts, text.partition("\n    at ")[0], text)
         elif message.type == "error" and not text.startswith(("Failed to load resource", "WebSocket connection")):
             self.log.console.add(text)
 
-    def _keep_printed(self, message: ConsoleMessage, heading: str) -> None:
-        """`heading` is its text without any stack, of which the line in the game's own code is enough here."""
+    def _keep_printed(self, message: ConsoleMessage) -> None:
+        """Of a stack in it, the line in the game's own code is enough here."""
+        text = formatted([str(each) for each in message.args]) if "%" in message.text and message.args else message.text
+        heading = text.partition("\n    at ")[0]
         if place := first_own(self.source_maps.calls(message.text)):
             heading += f" {call_text(place)}"
         elif heading.startswith("Failed to load resource"):

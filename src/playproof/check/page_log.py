@@ -3,6 +3,8 @@
 from playproof.browser.console import MOST_ERRORS, log_lines
 from playproof.browser.tab import Tab
 from playproof.runs.records import Event
+from playproof.scenario.playback import Playback, PlaybackRequest
+from playproof.scenario.worker import BrowserWorker
 
 
 class PageLog(Event):
@@ -27,3 +29,10 @@ class PageLog(Event):
 def page_log(tab: Tab, scenario: str | None) -> PageLog:
     log = tab.traffic.log
     return PageLog(scenario=scenario, console=log.printed.since(), errors=tuple(log.in_full.values())[:MOST_ERRORS])
+
+
+def play_logged(worker: BrowserWorker, request: PlaybackRequest) -> tuple[Playback, PageLog]:
+    """An order for a `GameRunner`."""
+    played = worker.play(request)
+    assert worker.performer
+    return played, page_log(worker.performer.player.tab, request.scenario.name)

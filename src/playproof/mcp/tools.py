@@ -10,7 +10,7 @@ from mcp.server.mcpserver import Image
 
 from playproof.browser.game import locate_game
 from playproof.check.kind import check_games
-from playproof.check.page_log import PageLog, page_log
+from playproof.check.page_log import play_logged
 from playproof.check.results import CheckRequest, Status
 from playproof.config.datafiles import validate
 from playproof.config.outputs import require_new
@@ -21,10 +21,9 @@ from playproof.runs.writer import write_whole
 from playproof.scenario.live import LiveSession, PlayedLines
 from playproof.scenario.notes import notes_beside, read_notes
 from playproof.scenario.parser import SUFFIX, parse_scenario, read_scenario
-from playproof.scenario.playback import GameSetup, Playback, PlaybackRequest
+from playproof.scenario.playback import GameSetup, PlaybackRequest
 from playproof.scenario.runner import GameRunner, GameStoppedError
 from playproof.scenario.steps import VOCABULARY
-from playproof.scenario.worker import BrowserWorker
 from playproof.suites.scenarios import game_setup
 from playproof.suites.table import ALL_CHECK_IDS, SuiteName
 
@@ -124,7 +123,7 @@ class McpTools:
             read = parse_scenario(scenario, "scenario", "The scenario", ALL_CHECK_IDS, controls=setup.notes.controls)
         try:
             with GameRunner(setup, 1) as runner:
-                played, log = runner.run(partial(_play_logged, request=PlaybackRequest(read)))
+                played, log = runner.run(partial(play_logged, request=PlaybackRequest(read)))
         except GameStoppedError as stop:
             return [f"It fails. {stop}"]
         verdict = {True: "It passes.", False: "It fails.", None: "The play-tester could not tell."}[played.holds]
@@ -164,12 +163,6 @@ class McpTools:
     def _setup(self, game: str) -> GameSetup:
         found = locate_game(game)
         return game_setup(found, self._settings, notes=read_notes(notes_beside(found)))
-
-
-def _play_logged(worker: BrowserWorker, request: PlaybackRequest) -> tuple[Playback, PageLog]:
-    played = worker.play(request)
-    assert worker.performer
-    return played, page_log(worker.performer.player.tab, request.scenario.name)
 
 
 def _told(turn: PlayedLines) -> Reply:
