@@ -8,6 +8,7 @@ from pathlib import Path
 
 from playproof.build.result import BuildResult
 from playproof.check.kind import check_games, check_request
+from playproof.check.preparing import renew_pictures, screen_options
 from playproof.check.results import CheckResult, Shortened, Status
 from playproof.config.settings import load_settings
 from playproof.errors import HarnessError, PlayproofError, UsageError
@@ -59,6 +60,9 @@ def check_game(
     *,
     suite: str | None = None,
     scenarios: Place | Iterable[Place] = (),
+    update_pictures: bool = False,
+    window: str | None = None,
+    fps: int | None = None,
     shrink: bool = False,
     awkward: bool = True,
     requirements: Place | None = None,
@@ -84,9 +88,13 @@ def check_game(
         "query": query,
         "awkward": awkward,
         "allow_hosts": _words(allow_hosts),
+        **screen_options(window, fps),
     }
+    request = check_request(asked, settings, "check_game")
+    if update_pictures:
+        renew_pictures(request, settings)
     required = Path(requirements) if requirements else None
-    [checked] = check_games([check_request(asked, settings, "check_game")], settings, None, required, shrinking=shrink)
+    [checked] = check_games([request], settings, None, required, shrinking=shrink)
     result = checked.result
     problems = [f"{it.id}: {it.detail}" for it in (*result.checks, *result.scenarios) if it.status is not Status.PASS]
     problems += [f"{it.id}: {it.detail}" for it in checked.requirements if it.status is not ProofStatus.PROVED]

@@ -22,7 +22,6 @@ from playproof.errors import UsageError
 from playproof.lifecycle.kind import Brief, RunKind
 from playproof.pages.page import REPORT
 from playproof.runs.folder import Run
-from playproof.runs.listing import find_run
 from playproof.runs.records import score_text
 from playproof.runs.writer import RunWriter, Watcher
 from playproof.scenario.notes import notes_beside
@@ -63,15 +62,6 @@ def _worse(before: Sequence[Verdict], now: Sequence[Verdict]) -> list[str]:
     return [
         f"{each.id} is now {each.status}" for each in now if each.status is not Status.PASS and each.id not in excused
     ]
-
-
-def read_baseline(name: str, settings: Settings) -> CheckResult:
-    run = find_run(name, settings.runs)
-    if result := CheckResult.read(run):
-        return result
-    raise UsageError(
-        f"{run.path} is not a finished check, so it cannot be a baseline. `playproof runs` lists the runs."
-    )
 
 
 def check_request(asked: Mapping[str, Any], settings: Settings, source: str) -> CheckRequest:
