@@ -9,9 +9,10 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from playproof.browser import connection
 from playproof.browser.game import locate_game
 from playproof.browser.session import TabOptions, open_tab
+from playproof.check.results import Status
 from playproof.check.runner import LIMITS
 from tests import npm_registry
-from tests.checking import PAGES, check, failed, write_page
+from tests.checking import PAGES, check, with_status, write_page
 
 
 def test_a_library_that_is_slow_to_download_is_waited_for(tmp_path, monkeypatch):
@@ -23,7 +24,7 @@ def test_a_library_that_is_slow_to_download_is_waited_for(tmp_path, monkeypatch)
         registry.publish("kit", "1.0.0", {"index.js": "function kit() {}"})
         game, limits = write_page(tmp_path / "game", page), replace(LIMITS, silence_seconds=10)
         result, _ = check(tmp_path, game, only=["loads", "no_errors"], limits=limits, input="synthetic")
-    assert not failed(result)
+    assert with_status(result, Status.PASS) == {"loads", "no_errors"}
 
 
 class SlowFiles(SimpleHTTPRequestHandler):

@@ -61,7 +61,7 @@ def test_the_gate_sends_back_a_model_that_stubs_webgl_and_says_done(tmp_path, on
 def test_the_gate_cannot_be_talked_past(tmp_path):
     built = run_build(tmp_path, [], "gate")
     assert (built.handed.outcome, score(built)) == ("stuck", 0)
-    assert all("no index.html" in text for text in built.told("gate"))
+    assert {"no index.html" in text for text in built.told("gate")} == {True}
 
 
 @pytest.mark.parametrize("on", [True, False])

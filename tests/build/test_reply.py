@@ -88,3 +88,14 @@ def test_no_reply_crashes_the_parser_or_names_a_file_outside_the_workspace(reply
     for name in unpack(reply).files:
         assert not name.startswith("/")
         assert not any(part.startswith(".") for part in PurePosixPath(name).parts)
+
+
+@pytest.mark.parametrize("naming", NAMINGS)
+def test_a_name_that_leads_outside_the_workspace_is_not_kept_where_a_plain_one_is(naming):
+    def kept(name):
+        return set(unpack(f"```html\n{PAGE}```\n\n{naming.format(name=name, kind='js')}go();\n```\n").files)
+
+    assert kept("js/a.js") == {"index.html", "js/a.js"}
+    for name in ("../a.js", "/js/a.js", ".git/a.js", "js/../../a.js"):
+        # A block with no name that can be used may be given the one that the page asks for.
+        assert kept(name) <= {"index.html", "js/a.js", "js/main.js"}, name

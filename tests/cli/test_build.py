@@ -82,6 +82,7 @@ def test_a_server_that_is_down_is_our_fault_and_no_score(tmp_path):
         address = f"http://127.0.0.1:{closed.getsockname()[1]}/v1"
         code, _, errors = playproof(tmp_path, "build", "x", "--model", "llamacpp/any", "--base-url", address)
     assert code == 3 and address.removesuffix("/v1") in errors
+    assert not (tmp_path / "runs").exists()
 
 
 def test_a_server_that_fails_part_way_leaves_no_score_and_a_run_to_resume_elsewhere(tmp_path):

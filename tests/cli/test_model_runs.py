@@ -100,7 +100,8 @@ def test_a_refusal_ends_an_episode_as_refused_and_that_verifies(tmp_path):
     result = json.loads(done.stdout)
     assert (result["ending"], result["decisions"]) == ("refused", 1)
     assert server.requests[0].body["reasoning_budget_tokens"] == 2048
-    assert playproof(tmp_path, "verify", result["run"]).returncode == 0
+    verified = playproof(tmp_path, "verify", result["run"])
+    assert (verified.returncode, [each["holds"] for each in json.loads(verified.stdout)]) == (0, [True])
 
 
 def test_resume_takes_a_lower_max_tokens_to_get_past_a_402_and_records_it(tmp_path):

@@ -26,6 +26,16 @@ for header in Path("runs").glob("*/run.json"):
     write_report(Run.open(header.parent))
 print(*sorted({run.kind for run in playproof.read_runs()}))
 """
+# Another test plays the demo's games through the whole suite. One check is enough to tell them apart.
+SHORT_DEMO = """
+from playproof.check import kind
+from playproof.cli.app import main
+from playproof.suites.table import ALL_CHECK_IDS
+
+whole, shorter = kind.check_game, {"skip": tuple(set(ALL_CHECK_IDS) - {"look"}), "query": None, "awkward": False}
+kind.check_game = lambda request, *others: whole(request.model_copy(update=shorter), *others)
+main()
+"""
 
 
 @pytest.fixture
@@ -72,7 +82,8 @@ def test_a_mac_is_told_that_there_is_no_wheel(monkeypatch, machine, macos, why):
 
 
 def test_the_demo_checks_its_games_and_leaves_out_the_mission(tmp_path, bare):
-    done = playproof(tmp_path, "demo", "--json", env=bare)
+    command = [sys.executable, "-c", SHORT_DEMO, "demo", "--json"]
+    done = subprocess.run(command, cwd=tmp_path, env=bare, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     told = json.loads(done.stdout)
     assert (len(told["checks"]), told["play"], "needs ViZDoom" in done.stderr) == (2, None, True)

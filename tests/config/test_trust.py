@@ -35,7 +35,7 @@ def test_a_key_goes_to_the_address_in_a_file_only_once_the_file_is_trusted(toml,
         assert (server.requests, done.returncode) == ([], 2)
         assert server.url in playproof(toml.parent, "trust", "playproof.toml").stdout
         playproof(toml.parent, "requirements", "A game.")
-        assert server.requests
+        assert server.requests[0].headers["authorization"] == "Bearer secret"
 
 
 @pytest.mark.parametrize(

@@ -71,10 +71,10 @@ def test_history_is_bounded_notes_are_kept_and_a_picture_is_sent_only_when_asked
 
 
 def test_a_dead_server_is_our_fault_and_the_run_resumes_where_it_was(tmp_path):
-    with ModelServer(["ACTION: go w1", Raw.json(401, {"error": {"message": "gone"}})]) as server:
+    with ModelServer(["ACTION: go w1", Raw.json(400, {"error": {"message": "gone"}})]) as server:
         done = playproof(tmp_path, "play", "e1m1", "--decisions", 2, "--no-tools", *with_model(server))
     (folder,) = (tmp_path / "runs").glob("2*")
-    assert (done.returncode in (2, 3), Run.open(folder).scores()) == (True, [])
+    assert (done.returncode, Run.open(folder).ending().status, Run.open(folder).scores()) == (3, "fault", [])
     with ModelServer(["ACTION: wait 1"]) as server:
         resumed = playproof(tmp_path, "resume", folder, "--base-url", server.url)
     assert resumed.returncode == 0, resumed.stderr

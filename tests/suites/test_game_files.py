@@ -9,8 +9,9 @@ import pytest
 from playproof.browser.contents import game_files
 from playproof.browser.game import locate_game
 from playproof.browser.session import TabOptions, open_tab
+from playproof.check.results import Status
 from tests.browser.test_game import folder_with
-from tests.checking import PAGES, check, detail, failed, write_page
+from tests.checking import PAGES, check, detail, failed, with_status, write_page
 from tests.npm_registry import npm_registry, use_only
 
 CATCHER = (PAGES / "catcher.html").read_text()
@@ -29,7 +30,7 @@ def test_a_game_is_played_and_kept_with_its_files_wherever_they_are(tmp_path):
     (tmp_path / "game/index.html").write_bytes(f"{head}{CATCHER}".encode("cp1252", "replace"))
     (tmp_path / "game/linked").symlink_to("../shared")
     result, run = check(tmp_path, tmp_path / "game", only=["loads", "no_errors"])
-    assert not failed(result)
+    assert with_status(result, Status.PASS) == {"loads", "no_errors"}
     assert [each.id for each in result.advisories if "private.json" in each.detail] == [
         "missing_files",
         "withheld_files",

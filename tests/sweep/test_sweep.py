@@ -1,5 +1,6 @@
 import json
 import shutil
+import signal
 import subprocess
 import time
 from collections import Counter
@@ -26,6 +27,7 @@ def test_a_killed_sweep_ends_with_each_result_once_and_then_runs_only_what_is_na
         ):
             time.sleep(0.02)
         first.kill()
+    assert first.returncode == -signal.SIGKILL
     lines = json.loads(sweep(tmp_path, text).stdout)["jobs"]
     assert [(line["name"], line["score"]) for line in lines] == [
         (f"e1m1, player {player}, seed {seed}", score)
