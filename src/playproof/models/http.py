@@ -1,6 +1,7 @@
 """The HTTP client for one server, which carries that server's key and no other."""
 
 import os
+import ssl
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -33,4 +34,6 @@ def http_options(url: str) -> dict[str, Any]:
     local = urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1")
     # llama-server offers to keep a connection alive after a stream, and then hangs up on the next request.
     single_use = httpx2.Limits(max_keepalive_connections=0)
-    return {"follow_redirects": False, "trust_env": not local, "limits": single_use}
+    # Loading the certificates is slow, and a plain address needs none. A bare context trusts nobody.
+    verify = True if urlsplit(url).scheme == "https" else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    return {"verify": verify, "follow_redirects": False, "trust_env": not local, "limits": single_use}
