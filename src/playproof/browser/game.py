@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from playproof.browser.archive import is_archive, unpack
 from playproof.browser.contents import LOADED, Contents, read_loaded
 from playproof.browser.contents import NoGameError as NoGameError
 from playproof.browser.kinds import PAGES
@@ -96,13 +97,15 @@ def locate_game(given: str) -> Game:
     path = Path(given).expanduser()
     if not given or not path.exists():
         hint = f"For a server, write http://{given}." if re.match(r"[\w.]+:\d+", given) else "Check the path."
-        raise NoGameError(f"'{given}' does not exist. {hint} A game is a folder, an HTML file or a URL.")
+        raise NoGameError(f"'{given}' does not exist. {hint} A game is a folder, an HTML file, a ZIP or a URL.")
+    if is_archive(path):
+        return _zipped_game(path)
     if path.is_dir():
         page = _page_of(path)
     elif path.suffix.lower() in PAGES:
         page = path.resolve()
     else:
-        raise NoGameError(f"{path} is not an HTML page. Give the game's page, or the folder that holds it.")
+        raise NoGameError(f"{path} is not an HTML page. Give the game's page, or the folder or ZIP that holds it.")
     if is_unbuilt(page):
         raise NoGameError(
             f"{page} belongs to a project that must be built first. "
@@ -145,6 +148,17 @@ def complete_copy(game: Game) -> None:
 def _note_loaded(copy: Path, name: str) -> None:
     with (copy / LOADED).open("ab") as file:
         file.write(os.fsencode(f"{name}\n"))
+
+
+def _zipped_game(archive: Path) -> Game:
+    """It reads nothing that is not in the archive."""
+    folder = unpack(archive)
+    try:
+        game = locate_game(str(folder))
+    except NoGameError as error:
+        raise NoGameError(str(error).replace(str(folder), str(archive))) from None
+    assert game.folder
+    return Game(folder, (game.folder / game.entry).relative_to(folder).as_posix())
 
 
 def _served_game(url: str) -> Game:

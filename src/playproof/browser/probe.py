@@ -1,7 +1,9 @@
 """Our code in the page: puts it there, and calls it."""
 
 import json
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 from importlib.resources import files
 from typing import Any
 
@@ -14,6 +16,9 @@ from playproof.errors import HarnessError
 # In the order in which they need each other.
 SCRIPTS = (
     "pending",
+    "work",
+    "overdraw",
+    "loading",
     "integrity",
     "clock",
     "workers",
@@ -31,10 +36,17 @@ SCRIPTS = (
     "three",
     "gpu_depth",
     "webgpu",
+    "audio",
+    "audio_params",
+    "media",
 )
 READERS = (*SCREEN_SCRIPTS, "elements", "sound", "window")
-SEARCH_FRAME = "playproof-search"
-"""A frame of this name counts as a page of its own, whose host steps it."""
+# `repeat` must hear only the keys that reach the game, and `across_frames` wraps the calls of all the others.
+LAST_SCRIPTS = ("repeat", "iframes", "across_frames")
+WORKER_SCRIPTS = ("random", "pending", "clock", "workers", "in_worker")
+# A blank page is only passed through. A blank frame may keep its window when it gets an address.
+WANTED = "globalThis !== top || location.href !== 'about:blank'"
+COMMENT = re.compile(r"\s//.*")
 NAVIGATED = ("context was destroyed", "target navigated", "Cannot find", "Promise was collected", "Not attached")
 
 
@@ -46,26 +58,32 @@ def _read(name: str) -> str:
     return files("playproof.browser").joinpath("page", f"{name}.js").read_text(encoding="utf-8")
 
 
+def _program(names: Sequence[str], constants: Mapping[str, object]) -> str:
+    """Each file is a block that shares only the constants, among them `probe`."""
+    given = {**constants, "probe": {}}
+    return "\n".join(["(() => {", f"const {{ {', '.join(given)} }} = {json.dumps(given)};", *map(_read, names)])
+
+
+@cache
 def worker_prelude(seed: int) -> str:
-    return f"(() => {{ const seed = {seed};\n{_read('random')}\n{_read('in_worker')}}})();\n"
+    """Our code in a worker. It takes one line, so that the lines of the worker's own script keep their numbers."""
+    constants = {"seed": seed, "fps": 60, "exact": False, "workerPrelude": ""}
+    return " ".join(COMMENT.sub("", _program(WORKER_SCRIPTS, constants)).split()) + "})();"
 
 
 def page_script(seed: int, fps: float, *, emulate_lock: bool, fine: bool, exact: bool, recording: bool) -> str:
-    """Each file is a block that shares only `probe`. Frames inside the page keep the real clock."""
+    """Our code in a page, and in each frame within it."""
     names = ["random"]
     if emulate_lock:
         names.append("lock")
     names += [*SCRIPTS, *READERS]
     if recording:
         names += ["recorder", "marker"]
-    names.append("repeat")  # Last, so that it hears only the keys that reach the game.
-    given = {"seed": seed, "fine": fine, "exact": exact, "workerPrelude": worker_prelude(seed), "probe": {}}
-    given["fps"] = fps
-    given["libraries"] = {"any": CDN_URL.pattern, "exact": EXACT_URL.pattern}
-    constants = f"const {{ {', '.join(given)} }} = {json.dumps(given)};"
+    names += LAST_SCRIPTS
+    constants = {"seed": seed, "fps": fps, "fine": fine, "exact": exact, "workerPrelude": worker_prelude(seed)}
+    constants["libraries"] = {"any": CDN_URL.pattern, "exact": EXACT_URL.pattern}
     publish = "Object.defineProperty(globalThis, '__playproof', { value: probe });"
-    wanted = f"globalThis === top || name === '{SEARCH_FRAME}'"
-    return "\n".join([f"if ({wanted}) {{ (() => {{", constants, *map(_read, names), publish, "})(); }"])
+    return f"if ({WANTED}) {{ {_program(names, constants)}\n{publish}}})(); }}"
 
 
 class Probe:

@@ -20,7 +20,10 @@ GRANTED = "PLAYPROOF_SHARED_FOLDERS"
 MOST_LEVELS_UP = 3
 # Words in the names of folders that projects keep for their games to share.
 ASSET_WORDS = re.compile(r"(asset|art|audio|font|img|level|map|model|sfx|shader|sound|sprite|texture|tile)s?")
-CODE_WORDS = re.compile(r"(build|common|css|dist|engine|js|lib|librar(y|ie)|module|script|shared|src|static|vendor)s?")
+CODE_WORDS = re.compile(
+    r"(build|common|css|dist|engine|js|lib|librar(y|ie)|module|script|shared|src|static|vendor)s?"
+    r"|(babylon|kaboom|kaplay|phaser|pixi|three)(js)?"
+)
 PERSONAL = ("Desktop", "Documents", "Downloads")
 SYSTEM = ("/tmp", "/var/tmp", "/var", "/usr", "/usr/local", "/opt", "/mnt", "/home")
 

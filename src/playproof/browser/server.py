@@ -15,9 +15,12 @@ from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from playproof.browser.game import Game
+from playproof.browser.hosting import Hosting, plain_name
 
 # A name under .localhost is a secure context, and with no port in it the page's address is the same in every run.
 GAME_HOST = "game.localhost"
+# `page/workers.js` puts this in the address of a worker's script.
+WORKER_MARK = "playproof-worker"
 
 # The built-in table alone: a machine's own can map .js to text/plain.
 TYPES = mimetypes.MimeTypes()
@@ -33,6 +36,7 @@ class _Server(ThreadingHTTPServer):
     def __init__(self, game: Game, worker_prelude: Callable[[], str]) -> None:
         super().__init__(("127.0.0.1", 0), _Handler)
         self.game = game
+        self.hosting = Hosting(game)
         self.worker_prelude = worker_prelude
         self.hosts = {GAME_HOST, f"127.0.0.1:{self.server_port}", f"localhost:{self.server_port}"}
 
@@ -60,12 +64,20 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _send(self, file: Path) -> None:
         body = file.read_bytes()
-        if self.headers["Sec-Fetch-Dest"] == "worker":
-            body = self.server.worker_prelude().encode() + body
-        self.send_response(HTTPStatus.OK)
-        self.send_header("Content-Type", content_type(file.name, body))
-        self.send_header("Content-Length", str(len(body)))
-        self.send_header("Cache-Control", "no-cache")
+        headers = {"Cache-Control": "no-cache", **self.server.hosting.headers}
+        status = HTTPStatus.OK
+        if encoding := self.server.hosting.encoding(file, site_path(self.path)):
+            headers |= {"Content-Encoding": encoding, "Content-Type": media_type(plain_name(file.name))}
+        else:
+            headers |= {"Accept-Ranges": "bytes", "Content-Type": content_type(file.name, body)}
+            if self.headers["Sec-Fetch-Dest"] == "worker" or WORKER_MARK in urlsplit(self.path).query:
+                body = self.server.worker_prelude().encode() + body
+            elif part := range(len(body))[_asked_part(self.headers["Range"])]:
+                status, headers["Content-Range"] = HTTPStatus.PARTIAL_CONTENT, f"bytes {part[0]}-{part[-1]}/{len(body)}"
+                body = body[part.start : part.stop]
+        self.send_response(status)
+        for name, value in {**headers, "Content-Length": str(len(body))}.items():
+            self.send_header(name, value)
         self.end_headers()
         if self.command == "GET":
             self.wfile.write(body)
@@ -78,19 +90,31 @@ class _Handler(BaseHTTPRequestHandler):
         """Requests are reported from the page's side."""
 
 
+def _asked_part(header: str | None) -> slice:
+    """The bytes of a Range header, without which no sound or video can be sought in. Empty for any other request."""
+    found = re.fullmatch(r"bytes=([0-9]{1,15})-([0-9]{0,15})", header or "")
+    return slice(int(found[1]), int(found[2]) + 1 if found[2] else None) if found else slice(0)
+
+
 def site_path(url: str) -> str:
     """The path of a file in the site, from its address."""
     return "/".join(part for part in unquote(urlsplit(url).path).split("/") if part)
 
 
 def find_file(game: Game, path: str) -> Path | None:
-    """The file that any server of a game sends for a decoded path. A folder's is its index.html."""
+    """The file that any server of a game sends for a decoded path. A folder's is its index.html.
+
+    An export may hold a file only in compressed form, for a host that knows to send that.
+    """
     name = path.strip("/")
-    return game.serve(name) or game.serve(f"{name}/index.html".lstrip("/"))
+    return next(
+        filter(None, map(game.serve, (name, f"{name}/index.html".lstrip("/"), f"{name}.br", f"{name}.gz"))), None
+    )
 
 
 def media_type(name: str) -> str:
-    return TYPES.guess_type(name)[0] or "application/octet-stream"
+    kind, still_packed = TYPES.guess_type(name)
+    return kind if kind and not still_packed else "application/octet-stream"
 
 
 def content_type(name: str, body: bytes) -> str:

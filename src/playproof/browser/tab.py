@@ -42,8 +42,9 @@ class Tab:
         self._connection = PageConnection(probe, device, traffic)
         self.input = TabInput(self._connection, window)
         self.clock = TabClock(self._connection, shows_webgpu=shows_webgpu)
-        self.view = TabView(self._connection, self.clock)
+        self.view = TabView(self._connection, self.clock, window)
         self.pages_loaded = 0
+        page.on("dialog", lambda dialog: self.view.note_dialog(dialog.message))
         page.on("domcontentloaded", self._count_page)
 
     @property
@@ -66,7 +67,10 @@ class Tab:
             origin = self._connection.probe.send("Runtime.evaluate", expression="sessionStorage.clear(), origin")[
                 "result"
             ]
+            keys = self._storage_keys_of_frames()
             self._page.goto("about:blank")
+            for key in keys:
+                self._connection.probe.send("Storage.clearDataForStorageKey", storageKey=key, storageTypes="all")
             self._connection.probe.send(
                 "Storage.clearDataForOrigin", origin=origin.get("value", ""), storageTypes="all"
             )
@@ -147,6 +151,19 @@ class Tab:
         """Under the lock Chromium sends no `contextmenu`, though other browsers may. This sends one, to be counted."""
         self._connection.call("offerContextMenu")
         self.clock.step(1)
+
+    def _storage_keys_of_frames(self) -> set[str]:
+        """A frame from another origin has storage of its own."""
+        if not self._page.main_frame.child_frames:
+            return set()
+        send, keys = self._connection.probe.send, set()
+        waiting = send("Page.getFrameTree")["frameTree"].get("childFrames", [])
+        while waiting:
+            tree = waiting.pop()
+            waiting += tree.get("childFrames", [])
+            with suppress(Error):  # A sandboxed frame has none.
+                keys.add(send("Storage.getStorageKeyForFrame", frameId=tree["frame"]["id"])["storageKey"])
+        return keys
 
     def _count_page(self, _: Page) -> None:
         self.pages_loaded += 1

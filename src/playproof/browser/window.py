@@ -98,8 +98,10 @@ class Window:
         """Another size to measure the page at, with no input and nothing on the tape."""
         self._emulate(WindowShape(width, height, phone), 1)
         self._probe.call("resized")
-        yield
-        self._emulate(self.shape, self.shape.pixel_ratio)
+        try:
+            yield
+        finally:
+            self._emulate(self.shape, self.shape.pixel_ratio)
 
     def _emulate(self, shape: WindowShape, pixel_ratio: int) -> None:
         if shape == DESKTOP:

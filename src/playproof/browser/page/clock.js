@@ -1,4 +1,4 @@
-// The page's clock. It moves only when the play-tester steps it, a frame at a time.
+// The clock of a page, or of a worker. It moves only when the play-tester steps it, a frame at a time.
 {
   const EPOCH = Date.UTC(2025, 5, 1, 12) + seed * 1000; // Games that seed their world from the date follow our seed.
   const NESTED_MS = 4; // Browsers slow a chain of timers to this.
@@ -76,6 +76,9 @@
 
   probe.ticks = 0;
   probe.now = () => now;
+  probe.skipTo = (time) => void (now = Math.max(now, time));
+  probe.hasTimers = () => timers.size > 0 || frameCallbacks.size > 0;
+  probe.rate = () => 1000 / frameMs;
   probe.setRate = (rate) => void (frameMs = 1000 / rate);
 
   // Runs one frame, and gives the real time that the game's callbacks took and the time that it spent watching the clock.

@@ -1,6 +1,7 @@
 // Tells the play-tester when an input has reached the page, so that the clock moves only afterwards.
 {
   const seen = {};
+  const moved = [0, 0];
   let arrived = () => {};
   probe.contextMenus = 0;
 
@@ -14,11 +15,17 @@
 
   // Pointer events, because a game that cancels one never gets the mouse event that follows it.
   for (const type of ["keydown", "keyup", "pointermove", "pointerdown", "pointerup", "wheel", "pointerlockchange"]) {
-    addEventListener(type, () => {
-      seen[type] = true;
-      arrived();
+    addEventListener(type, (event) => {
+      const motion = type === "pointermove" && document.pointerLockElement ? [event.movementX, event.movementY] : [];
+      probe.noteInput(type, ...motion);
     }, { capture: true, passive: true });
   }
+  probe.noteInput = (type, dx = 0, dy = 0) => {
+    seen[type] = true;
+    moved[0] += dx;
+    moved[1] += dy;
+    arrived();
+  };
 
   let focused = true;
   addEventListener("keyup", (event) => focused || event.stopImmediatePropagation(), true);
@@ -82,13 +89,6 @@
   probe.wrap(Element.prototype, "requestFullscreen", () => () => Promise.resolve());
   globalThis.open = () => null;
 
-  const moved = [0, 0];
-  addEventListener("pointermove", (event) => {
-    if (!document.pointerLockElement) return;
-    moved[0] += event.movementX;
-    moved[1] += event.movementY;
-  }, { capture: true, passive: true });
-
   // Saves a round trip, where the input changes nothing that the play-tester needs to know first.
   probe.afterInput = async (types, patienceMs, motion, name, args) => {
     const input = await probe.received(types, patienceMs, motion);
@@ -99,11 +99,13 @@
   // `motion` that did not arrive.
   probe.received = async (types, patienceMs, motion) => {
     const came = () => types.some((type) => seen[type]);
-    const got = came() || await probe.within(new Promise((resolve) => arrived = () => came() && resolve()), patienceMs);
+    const got = came() || patienceMs > 0 && await probe.within(new Promise((resolve) => arrived = () => came() && resolve()), patienceMs);
     await probe.turn();
     await probe.settle();
+    let locked = Boolean(document.pointerLockElement);
+    for (const child of probe.childFrames()) locked = (await child.ask("received", [], 0))?.locked || locked;
     for (const type in seen) seen[type] = false;
-    const locked = Boolean(document.pointerLockElement), owed = motion?.map((sent, i) => sent - moved[i]);
+    const owed = motion?.map((sent, i) => sent - moved[i]);
     moved.fill(0);
     return { got, locked, owed: locked && owed?.some(Boolean) ? owed : null };
   };

@@ -1,17 +1,17 @@
 // Tracks work that runs on the real clock (downloads, decoding, storage), so that a frame can wait for it and see the
-// same state whatever the machine's load.
+// same state whatever the machine's load. It runs in workers too, and `loading.js` adds what only a page has.
 {
   const PATIENCE_MS = 8000; // Work that takes longer is a long poll, and is not waited for again.
+  probe.LONG_PATIENCE_MS = 45000; // For work that is sure to end, such as compiling an engine.
   const realTimeout = setTimeout.bind(globalThis);
   const realClear = clearTimeout.bind(globalThis);
   const channel = new MessageChannel();
   const turns = [];
-  const pending = new Set();
+  const pending = new Map();
   channel.port1.onmessage = () => turns.shift()();
 
+  Error.stackTraceLimit = 50; // V8 keeps 10 calls, and an engine's own can fill those before the game's is reached.
   probe.realNow = performance.now.bind(performance);
-  probe.realFrame = requestAnimationFrame.bind(globalThis);
-  probe.realPixelRatio = Object.getOwnPropertyDescriptor(globalThis, "devicePixelRatio").get.bind(globalThis);
   probe.activity = 0;
 
   // Lets the page's promises run to their end.
@@ -31,16 +31,23 @@
       });
     });
 
-  probe.track = (promise) => {
+  probe.track = (promise, patienceMs = PATIENCE_MS) => {
     const done = promise.then(() => pending.delete(done), () => pending.delete(done));
-    pending.add(done);
+    pending.set(done, patienceMs);
     probe.activity++;
   };
 
+  // Tracks the first of these events.
+  probe.trackEvents = (target, ...names) =>
+    probe.track(new Promise((resolve) => names.forEach((name) => target.addEventListener(name, resolve, { once: true }))));
+
+  // Tracks the work that has begun with no call to tell of it.
+  probe.findWork = () => {};
+
   probe.settle = async () => {
     // Bounded, because a page can start one download as each ends.
-    for (let round = 0; pending.size && round < 50; round++) {
-      if (!await probe.within(Promise.all(pending), PATIENCE_MS)) pending.clear();
+    for (let round = 0; probe.findWork(), pending.size && round < 50; round++) {
+      await Promise.all([...pending].map(([done, patienceMs]) => probe.within(done, patienceMs).then(() => pending.delete(done))));
       await probe.turn();
     }
   };
@@ -50,68 +57,82 @@
     if (typeof owner?.[name] === "function") owner[name] = wrapper(owner[name]);
   };
 
-  const trackEvents = (target, ...names) =>
-    probe.track(new Promise((resolve) => names.forEach((name) => target.addEventListener(name, resolve, { once: true }))));
+  const prototypeOf = (name) => globalThis[name]?.prototype;
+  const trackCalls = (patienceMs, table) => {
+    for (const [owner, ...names] of table) {
+      for (const name of names) {
+        probe.wrap(owner, name, (original) =>
+          function (...args) {
+            const promise = original.apply(this, args);
+            probe.track(promise, patienceMs);
+            return promise.then(); // A fresh promise, so that a rejection nobody handles is still reported.
+          });
+      }
+    }
+  };
 
+  trackCalls(PATIENCE_MS, [
+    [globalThis, "fetch", "createImageBitmap"],
+    [Response.prototype, "arrayBuffer", "blob", "bytes", "json", "text"],
+    [Blob.prototype, "arrayBuffer", "bytes", "text"],
+    [ReadableStream.prototype, "pipeTo"],
+    [OffscreenCanvas.prototype, "convertToBlob"],
+    [prototypeOf("HTMLImageElement"), "decode"],
+    [FontFace.prototype, "load"],
+    [Object.getPrototypeOf((globalThis.document ?? globalThis).fonts), "load"],
+    [prototypeOf("Worklet"), "addModule"],
+    [prototypeOf("CacheStorage"), "open", "match", "has", "keys", "delete"],
+    [prototypeOf("Cache"), "add", "addAll", "put", "match", "matchAll", "keys", "delete"],
+    [prototypeOf("StorageManager"), "estimate", "persist", "persisted", "getDirectory"],
+    [IDBFactory.prototype, "databases"],
+    [prototypeOf("SubtleCrypto"), "digest", "importKey", "deriveKey", "deriveBits", "encrypt", "decrypt", "sign", "verify"],
+    [prototypeOf("ServiceWorkerContainer"), "getRegistration", "getRegistrations"],
+    [prototypeOf("GPU"), "requestAdapter"],
+    [prototypeOf("GPUAdapter"), "requestDevice"],
+    [prototypeOf("GPUDevice"), "createRenderPipelineAsync", "createComputePipelineAsync"],
+  ]);
+  trackCalls(probe.LONG_PATIENCE_MS, [
+    [WebAssembly, "compile", "compileStreaming", "instantiate", "instantiateStreaming"],
+    [prototypeOf("BaseAudioContext"), "decodeAudioData"],
+    [prototypeOf("OfflineAudioContext"), "startRendering"],
+  ]);
+
+  const itself = (owner) => owner, itsResult = (_, result) => result;
   for (
-    const [owner, ...names] of [
-      [globalThis, "fetch", "createImageBitmap"],
-      [Response.prototype, "arrayBuffer", "blob", "json", "text"],
-      [Blob.prototype, "arrayBuffer", "text"],
-      [WebAssembly, "compile", "compileStreaming", "instantiate", "instantiateStreaming"],
-      [HTMLImageElement.prototype, "decode"],
-      [BaseAudioContext.prototype, "decodeAudioData"],
-      [FontFace.prototype, "load"],
-      [globalThis.GPU?.prototype, "requestAdapter"],
-      [globalThis.GPUAdapter?.prototype, "requestDevice"],
-      [globalThis.GPUDevice?.prototype, "createRenderPipelineAsync", "createComputePipelineAsync"],
+    const [owner, names, target, ...events] of [
+      [XMLHttpRequest.prototype, ["send"], (request) => request.readyState < 4 && request, "loadend"],
+      [FileReader.prototype, ["readAsArrayBuffer", "readAsBinaryString", "readAsDataURL", "readAsText"], itself, "loadend"],
+      [IDBFactory.prototype, ["open", "deleteDatabase"], itsResult, "success", "error", "blocked"],
+      [IDBDatabase.prototype, ["transaction"], itsResult, "complete", "abort"],
     ]
   ) {
     for (const name of names) {
       probe.wrap(owner, name, (original) =>
         function (...args) {
-          const promise = original.apply(this, args);
-          probe.track(promise);
-          return promise.then(); // A fresh promise, so that a rejection nobody handles is still reported.
+          const result = original.apply(this, args);
+          const source = target(this, result);
+          if (source) probe.trackEvents(source, ...events);
+          return result;
         });
     }
   }
 
-  for (
-    const [owner, name, target, ...events] of [
-      [XMLHttpRequest.prototype, "send", (request) => request.readyState < 4 && request, "loadend"],
-      [IDBFactory.prototype, "open", (_, request) => request, "success", "error", "blocked"],
-      [IDBDatabase.prototype, "transaction", (_, transaction) => transaction, "complete", "abort"],
-    ]
-  ) {
-    probe.wrap(owner, name, (original) =>
-      function (...args) {
-        const result = original.apply(this, args);
-        const source = target(this, result);
-        if (source) trackEvents(source, ...events);
-        return result;
-      });
-  }
-
-  const source = Object.getOwnPropertyDescriptor(HTMLImageElement.prototype, "src");
-  Object.defineProperty(HTMLImageElement.prototype, "src", {
-    ...source,
-    set(url) {
-      source.set.call(this, url);
-      if (url && this.loading !== "lazy") trackEvents(this, "load", "error");
-    },
-  });
-
-  // A service worker would answer for the server on a second load, and so make it differ from the first.
-  probe.wrap(globalThis.ServiceWorkerContainer?.prototype, "register", () => () => new Promise(() => {}));
+  // Engines read a download piece by piece, to show its progress. All the pieces are one piece of work.
+  const latestRead = new WeakMap();
+  const readToTheEnd = async (reader) => {
+    let read;
+    do {
+      read = latestRead.get(reader);
+      await read.catch(() => {});
+      await probe.turn();
+    } while (read !== latestRead.get(reader));
+    latestRead.delete(reader);
+  };
+  probe.wrap(ReadableStreamDefaultReader.prototype, "read", (original) =>
+    function () {
+      const read = original.call(this), first = !latestRead.has(this);
+      latestRead.set(this, read);
+      if (first) probe.track(readToTheEnd(this));
+      return read.then();
+    });
 }
-
-probe.scriptsRan = new Promise((resolve) => addEventListener("DOMContentLoaded", resolve, true));
-
-// Whether the document has been read to its end. It takes a moment, so that asking again and again costs little.
-probe.parsed = async () => {
-  await probe.within(new Promise(() => {}), 15);
-  // A module that has arrived may still be compiling, and would miss the first frames and keys.
-  if (document.readyState === "interactive") await probe.within(probe.scriptsRan, 2000);
-  return document.readyState !== "loading";
-};

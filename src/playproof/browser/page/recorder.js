@@ -67,7 +67,7 @@
       releasing = true;
       return original.call(this);
     });
-  document.addEventListener("pointerlockchange", () => {
+  addEventListener("pointerlockchange", () => {
     if (!document.pointerLockElement && !releasing) ["start holding escape", "release escape"].forEach(note);
     releasing = false;
   });
