@@ -58,6 +58,14 @@ def test_a_flooded_console_keeps_its_first_and_last_messages_and_counts_the_rest
     assert console.since(console.count) == ()
 
 
+def test_vite_8s_compile_error_has_its_place_in_the_message():
+    message = "Transform failed with 1 error:\n\n[PARSE_ERROR] Expected `)`\n  ╭─[ src/a.ts:3:11 ]\n 3 │ if (a < 1 {\n"
+    page = f"const error = {json.dumps({'message': message, 'id': '/game/src/a.ts', 'frame': ''})}"
+    lines = str(compile_error("http://localhost:5173/src/a.ts?t=1", 500, page)).splitlines()
+    assert lines[0] == "The dev server could not compile src/a.ts:3:11: [PARSE_ERROR] Expected `)`"
+    assert lines[-1] == " 3 │ if (a < 1 {"
+
+
 def test_any_servers_words_on_a_script_that_it_failed_to_give_are_kept():
     error = compile_error("http://localhost:8000/out.js", 503, 'Expected ";"\n  src/a.js:3:1')
     assert str(error) == 'The server failed to give out.js, with HTTP 503: Expected ";"\n  src/a.js:3:1'

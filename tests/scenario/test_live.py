@@ -86,3 +86,7 @@ def test_a_dev_servers_compile_error_and_its_new_code_are_told(tmp_path):
         server.save("onkeydown = () => said.textContent = 'New'")
         told = live.play("wait 1s").describe()
         assert ("new code, so the page has reloaded" in told, live.failure) == (True, None)
+        server.save("let lives = 3;\nlet a = 1,, b;")  # Vite passes plain JavaScript on without compiling it.
+        assert (
+            "Unexpected token ','\n    at src/main.ts:2:11\n        let a = 1,, b;" in live.play("wait 1f").describe()
+        )

@@ -77,7 +77,10 @@ def _from_vite(file: str, error: _ViteError) -> CompileError:
     where = file if not named or named.endswith(file) else named
     if error.loc:
         where += f":{error.loc.line}:{error.loc.column + 1}"
-    return CompileError(f"The dev server could not compile {where}: {said}", error.frame)
+    elif place := re.search(rf"{re.escape(file.rpartition('/')[2])}(:\d+:\d+)", error.message):
+        where += place[1]  # From Vite 8 on, the place and the excerpt may be in the message alone.
+    excerpt = error.frame or error.message.partition(said or "\n")[2]
+    return CompileError(f"The dev server could not compile {where}: {said}", excerpt)
 
 
 def tells_of_new_code(message: str | bytes) -> bool:

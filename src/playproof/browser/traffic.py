@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from importlib.resources import files
 from urllib.parse import unquote, urlsplit
 
 from playwright.sync_api import ConsoleMessage, Error, Frame, Page, Request, Response, WebSocket
@@ -95,6 +96,7 @@ class Traffic:
         self._page = page
         self._game = game
         self._reachable = reachable
+        page.add_init_script(files("playproof.browser").joinpath("page/syntax_errors.js").read_text(encoding="utf-8"))
         page.on("framenavigated", self._navigated)
         page.on("domcontentloaded", self._loaded)
         page.on("request", self._requested)
@@ -189,9 +191,12 @@ class Traffic:
         # The lock's promise is refused for reasons that are the browser's, and a player sees nothing of it.
         if "pointer lock" in error.message.lower() or "exited the lock" in error.message:
             return
-        message = self._count_error(self.log.thrown, f"{error.name or 'Error'}: {error.message}", error.stack or "")
+        stack = error.stack or ""
+        unparsed = error.name == "SyntaxError" and ("at <parser> (" in stack or "://" not in stack)
+        heading = f"{error.name or 'Error'}: {error.message}"
+        message = self._count_error(self.log.thrown, heading, stack.replace("<parser>", ""))
         self.log.printed.add("uncaught", message)
-        if (error.name == "SyntaxError" and "://" not in (error.stack or "")) or "module specifier" in error.message:
+        if unparsed or "module specifier" in error.message:
             self.log.unparsed.add(message)
 
     def _count_error(self, counts: MessageCounts, heading: str, stack: str) -> str:
