@@ -5,6 +5,7 @@ import os
 import random
 import subprocess
 import time
+from datetime import timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -21,7 +22,7 @@ from tests.viewer.test_site import browsing
 def copies(run, folder, count):
     """Of a real build, as 20 entrants in 5 eras."""
     rng, score = random.Random(0), run.scores()[-1].model_dump(mode="json")
-    header, ending = (run.path / "run.json").read_text(), run.last_entry().model_dump_json()
+    header, ending = run.header.model_dump(mode="json"), run.last_entry().model_dump_json()
     for number in range(count):
         (path := folder / f"run-{number}").mkdir(parents=True)
         score["entrant"]["facts"]["model"], score["era"]["facts"]["prompt"] = str(number % 20), str(number // 20 % 5)
@@ -29,7 +30,9 @@ def copies(run, folder, count):
         (path / "scores.jsonl").write_text(
             json.dumps(score | {"seed": number // 100, "value": value, "value_max": value}) + "\n"
         )
-        (path / "run.json").write_text(header)
+        header["created"] = (run.header.created + timedelta(seconds=number)).isoformat()
+        header["settings"]["seed"] = number // 100
+        (path / "run.json").write_text(json.dumps(header))
         (path / "events.jsonl").write_text(ending + "\n")
 
 

@@ -20,7 +20,7 @@ def verify(
     runs: options.Runs = None,
     as_json: options.Json = False,
 ) -> None:
-    """Play runs or a bundle again, with no model, and say whether each score holds."""
+    """Check runs or a bundle against their own logs, play them again with no model, and say if each score holds."""
     from tempfile import TemporaryDirectory
 
     from playproof.cli.output import print_json, say
@@ -35,7 +35,7 @@ def verify(
         named = [name for name in names or () if name not in bundles]
         found, problems = _find(Path(scratch), []) if bundles else _find(settings.runs, named)
         found += _find(settings.runs, named)[0] if bundles and named else []
-        for result in (operation.verify(run, settings, allow_hosts=allow_host or ()) for run in found):
+        for result in operation.verify_all(found, settings, allow_host or ()):
             results.append(result)
             say(f"{WORDS[result.holds]:<8} {result.run.name}: {result.detail}", stderr=as_json)
     if as_json:

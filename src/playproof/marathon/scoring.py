@@ -21,23 +21,26 @@ MARATHON_VERSION = 2
 
 def record_score(run: RunWriter, ledger: Ledger) -> None:
     """Adds a score to the run, unless its last one says the same."""
+    score, earlier = marathon_score(run.run, ledger), run.run.scores()
+    if not earlier or _gist(earlier[-1]) != _gist(score):
+        run.score(score)
+
+
+def marathon_score(run: Run, ledger: Ledger) -> Score:
     assert ledger.score is not None and ledger.kept
-    spent = Spend.read(run.run)
-    score = Score(
+    spent = Spend.read(run)
+    return Score(
         metric="rubric",
         value=ledger.score,
         value_max=ledger.score,
         era=_era(ledger),
-        entrant=_entrant(ledger, run.run),
+        entrant=_entrant(ledger, run),
         seed=ledger.request.build.seed,
         evidence=ledger.kept.inspection.check,
         parts=parts_of(ledger.rubric, ledger.review.overrule(ledger.marks)),
         spent=Spent(cost=spent.cost, seconds=spent.seconds, tokens=spent.tokens),
         floor=ledger.floor if ledger.from_one_shot else None,
     )
-    earlier = run.run.scores()
-    if not earlier or _gist(earlier[-1]) != _gist(score):
-        run.score(score)
 
 
 def _gist(score: Score) -> object:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from statistics import fmean
 
+from playproof.results.leaderboard.admission import admit
 from playproof.results.leaderboard.gaps import find_gaps
 from playproof.results.leaderboard.measures import Measured, measures_of
 from playproof.results.leaderboard.missing import count_missing
@@ -21,6 +22,7 @@ from playproof.runs.records import ProofCount, Score
 
 def make_board(runs: Sequence[Stored], votes: Sequence[Vote] = (), problems: Sequence[str] = ()) -> Board:
     """The era with most runs comes first."""
+    runs, refusals = admit(runs)
     eras = sort_scores(runs)
     absences = count_missing(runs, eras)
 
@@ -32,7 +34,7 @@ def make_board(runs: Sequence[Stored], votes: Sequence[Vote] = (), problems: Seq
         tables=[table for key in sorted(eras, key=weight, reverse=True) for table in _tables(key, eras, votes)],
         missing=absences.missing,
         running=absences.running,
-        problems=[*problems, *absences.problems],
+        problems=[*problems, *refusals, *absences.problems],
     )
 
 
