@@ -3,6 +3,8 @@
 import json
 import re
 
+from playproof.judge.visual import LEVELS
+
 
 def system_of(request):
     return request.messages[0]["content"] if request.messages[0]["role"] == "system" else ""
@@ -16,7 +18,7 @@ def role_of(request):
         "tester": '"attempts"',
         "panel": '"marks"',
         "comparer": '"better"',
-        "grader": '"views"',
+        "grader": '"references"',
         "planner": '"lanes"',
         "adversary": '"attacks"',
     }
@@ -41,7 +43,14 @@ def marks(request, mark):
     return json.dumps({"marks": given, "note": "A note from the seat."})
 
 
-def scripted_judge(scenarios=None, mark=3, grade=6.0, shown=True, **others):
+def against_anchors(request, beats):
+    """The game beats that many of the anchors, and is the same as the next. So 2 gives a grade of 6.25."""
+    levels = LEVELS if "first picture is the game" in request.last_text else LEVELS[::-1]
+    verdicts = ["better" if level <= beats else "same" if level == beats + 1 else "worse" for level in levels]
+    return json.dumps({"references": [dict.fromkeys(("art", "richness", "interface"), each) for each in verdicts]})
+
+
+def scripted_judge(scenarios=None, mark=3, beats=2, shown=True, **others):
     """`others` answer for a role in its place."""
 
     def answer(request):
@@ -53,7 +62,7 @@ def scripted_judge(scenarios=None, mark=3, grade=6.0, shown=True, **others):
         if role == "panel":
             return marks(request, mark)
         if role == "grader":
-            return json.dumps({"views": [{"grade": grade}] * request.raw.count(b"data:image")})
+            return against_anchors(request, beats)
         fixed = {"confirmer": {"seen": "as described", "shown": shown}, "comparer": {"better": "A"}}
         return json.dumps({**fixed, "adversary": {"attacks": []}}[role])
 

@@ -30,7 +30,7 @@ def test_an_unusable_reply_is_our_fault_and_the_resumed_run_credits_only_what_pl
     with ModelServer(scripted_judge(mark=4)) as server:
         result = json.loads(playproof(tmp_path, "resume", run.id, "--base-url", server.url, "--json").stdout)
     assert [role_of(request) for request in server.requests] == ["panel"] * 5
-    assert (result["marks"], result["score"], result["visual"]) == ({"run": 4, "art": 4}, 50, 6)
+    assert (result["marks"], result["score"], result["visual"]) == ({"run": 4, "art": 4}, 50, 6.25)
     assert "hold right" in (run.path / "scenarios/run.scenario").read_text()
 
     graded = json.loads(playproof(tmp_path, "grade", run.id, "--score", 20, "--json").stdout)

@@ -23,10 +23,10 @@ def test_a_missing_judge_run_is_made_up_without_the_builders_server(tmp_path):
             first = sweep(tmp_path, text)
         assert (first.returncode, statuses(json.loads(first.stdout))) == (3, ["failed"])
         second = swept(tmp_path, text)
-    assert (statuses(second), second["cost"], len(judge.requests)) == (["done"], 1, 2)
+    assert (statuses(second), second["cost"], len(judge.requests)) == (["done"], 2, 3)
     found = board(tmp_path)
     [row] = found["tables"][0]["rows"]
-    assert (row["score"]["n"], [grade["mean"] for grade in row["grades"].values()]) == (1, [6])
+    assert (row["score"]["n"], [grade["mean"] for grade in row["grades"].values()]) == (1, [6.25])
     assert (found["missing"], found["problems"]) == ([], [])
     assert swept(tmp_path, text, "--dry-run")["jobs"] == []
     [job] = swept(tmp_path, text.replace(PAID, "vllm/other"), "--dry-run")["jobs"]

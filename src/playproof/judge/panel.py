@@ -41,21 +41,40 @@ class _Bundle:
 
 
 def mark_by_panel(
-    judges: Sequence[Judge], rubric: Rubric, evidence: Sequence[Evidence], seats: int = SEATS
+    judges: Sequence[Judge], rubric: Rubric, evidence: Sequence[Evidence], seats: int = SEATS, *, sparing: bool = False
 ) -> tuple[Seat, ...]:
-    """The judges take the seats in turn. A feature with no evidence is put to none of them."""
+    """The judges take the seats in turn. A feature with no evidence is put to none of them.
+
+    With `sparing`, a feature is not put to the later seats once no marks of theirs could move its median.
+    """
     if not any(each.trial.frames for each in evidence):
         return ()
     most = min(judge.most_pictures for judge in judges)
-    taken = zip(list(CONCERNS)[:seats], cycle(judges))
-    return tuple(mark_alone(name, CONCERNS[name], judge, rubric, evidence, most=most) for name, judge in taken)
+    marked: list[Seat] = []
+    for name, judge in zip(list(CONCERNS)[:seats], cycle(judges)):
+        settled = _settled(marked, seats) if sparing else {}
+        if any(each.trial.frames for each in evidence if each.feature not in settled):
+            unsettled = [each for each in evidence if each.feature not in settled]
+            seat = mark_alone(name, CONCERNS[name], judge, rubric, unsettled, most=most)
+            marked.append(seat.model_copy(update={"score": rubric.score(settled | seat.marks)}))
+    return tuple(marked)
+
+
+def _settled(marked: Sequence[Seat], seats: int) -> dict[str, int]:
+    """The medians that are the same whether all the seats to come give the lowest mark or the highest."""
+    settled = {}
+    for name, mark in merge(marked).items():
+        given = [seat.marks[name] for seat in marked if name in seat.marks]
+        if len({median_low(given + [end] * (seats - len(given))) for end in (0, FULL_MARK)}) == 1:
+            settled[name] = mark
+    return settled
 
 
 def merge(seats: Sequence[Seat]) -> dict[str, int]:
     """The median of the seats' marks for each feature. Between two middle marks, the lower counts."""
     if not seats:
         return {}
-    return {name: median_low(seat.marks[name] for seat in seats) for name in seats[0].marks}
+    return {name: median_low(seat.marks[name] for seat in seats if name in seat.marks) for name in seats[0].marks}
 
 
 def _bundles(rubric: Rubric, evidence: Sequence[Evidence], most_pictures: int) -> Iterator[_Bundle]:

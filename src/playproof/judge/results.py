@@ -1,6 +1,8 @@
 """What the judges find, as it is logged and as it is read back from a run."""
 
+from collections.abc import Iterable
 from enum import StrEnum
+from statistics import fmean
 from typing import Literal, Self
 
 from playproof.judge.rubric import Rubric
@@ -43,7 +45,29 @@ class RubricChosen(Event):
 
 
 class ViewGrade(CaptionedPicture):
-    grade: float
+    grade: float | None = None
+    """None where the views were graded together, against anchors."""
+
+
+LooksVerdict = Literal["better", "same", "worse"]
+WON: dict[LooksVerdict, float] = {"better": 1, "same": 0.5, "worse": 0}
+
+
+class AnchorVerdicts(Record):
+    """How a game's views compare with those of one anchor, which is a game of our own, shown in one order."""
+
+    level: int
+    """From 1, the crudest."""
+    path: str
+    game_first: bool
+    verdicts: dict[str, LooksVerdict]
+    """For each aspect of the looks."""
+    reason: str = ""
+
+
+def grade_of(anchors: Iterable[AnchorVerdicts]) -> float:
+    """The share of the comparisons that the game won, out of 10."""
+    return round(10 * fmean(WON[verdict] for anchor in anchors for verdict in anchor.verdicts.values()), 2)
 
 
 class WorldGrade(Record):
@@ -51,8 +75,9 @@ class WorldGrade(Record):
 
     seed: int
     grade: float
-    """The mean of its views, or 0 where there was no play to see."""
+    """0 where there was no play to see."""
     views: tuple[ViewGrade, ...] = ()
+    anchors: tuple[AnchorVerdicts, ...] = ()
     note: str = ""
 
 
@@ -63,13 +88,13 @@ class VisualGrade(Event):
     """From 0 to 10: the mean of the worlds."""
     low: float
     high: float
-    """Of the single views."""
+    """Of the single answers: each world is graded once in each order."""
     deviation: float | None
     """The standard deviation of the worlds. None for one world."""
     worlds: tuple[WorldGrade, ...]
 
     def summary(self) -> str:
-        return f"visual {self.grade:g} of 10; its views run from {self.low:g} to {self.high:g}"
+        return f"visual {self.grade:g} of 10; single answers run from {self.low:g} to {self.high:g}"
 
 
 class Winner(StrEnum):

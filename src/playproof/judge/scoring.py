@@ -10,7 +10,7 @@ from playproof.check.entrant import game_entrant
 from playproof.check.results import check_era
 from playproof.judge.panel import merge
 from playproof.judge.request import JudgeRequest
-from playproof.judge.results import JUDGE_VERSION, HumanGrade, Judgement
+from playproof.judge.results import JUDGE_VERSION, HumanGrade, Judgement, WorldGrade, grade_of
 from playproof.judge.rubric import FULL_MARK, Marks, Rubric
 from playproof.models.recording import ModelReplied
 from playproof.proofs.asking import Judge
@@ -66,13 +66,18 @@ def recount(found: Judgement) -> dict[str, float]:
     """The value of each metric, worked out again from the single grades and marks."""
     values = {}
     if found.visual:
-        worlds = [round(fmean([view.grade for view in each.views] or [0]), 2) for each in found.visual.worlds]
-        values["visual"] = round(fmean(worlds or [0]), 2)
+        values["visual"] = round(fmean(list(map(_recounted, found.visual.worlds)) or [0]), 2)
     if found.rubric and found.scale:
         values["rubric"] = found.scale.score(merge(found.rubric.seats))
     if found.human:
         values["human"] = found.human[-1].value
     return values
+
+
+def _recounted(world: WorldGrade) -> float:
+    return (
+        grade_of(world.anchors) if world.anchors else round(fmean([view.grade or 0 for view in world.views] or [0]), 2)
+    )
 
 
 def _instrument(suite: SuiteName, input: InputMode, judge: Judge) -> dict[str, JsonValue]:

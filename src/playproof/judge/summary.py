@@ -67,7 +67,7 @@ def summary(result: JudgeResult) -> Iterator[str]:
             if of in by_person:
                 yield f"{name:<8}{value:g} {scale}, by a person" + (f" (the judges gave {judged})" if judged else "")
             elif spread:
-                single = "views" if of == "visual" else "seats"
+                single = "answers" if of == "visual" else "seats"
                 yield f"{name:<8}{value:g} {scale} (single {single} run from {spread[0]:g} to {spread[1]:g})"
     if result.gate:
         yield f"gate    {result.gate}"

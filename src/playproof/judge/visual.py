@@ -1,30 +1,45 @@
-"""The visual grade, from several views of several worlds, and the blind comparison of two games' looks."""
+"""The visual grade, by comparison with anchors, and the blind comparison of two games' looks."""
 
 from collections import Counter
 from collections.abc import Sequence
+from importlib.resources import files
 from statistics import fmean, stdev
 from typing import Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel
 
-from playproof.judge.results import Comparison, SeedComparison, ViewGrade, VisualGrade, Winner, WorldGrade
-from playproof.judge.tour import views_of
+from playproof.judge.results import (
+    AnchorVerdicts,
+    Comparison,
+    LooksVerdict,
+    SeedComparison,
+    ViewGrade,
+    VisualGrade,
+    Winner,
+    WorldGrade,
+    grade_of,
+)
+from playproof.judge.tour import sheet_of, views_of
 from playproof.judge.wording import PROMPTS
-from playproof.player.findings import CaptionedPicture
 from playproof.proofs.asking import Judge
 from playproof.proofs.evidence import Trial
 from playproof.proofs.wording import GUARD
 
 NO_PLAY = "There was no play to see."
+# Each anchor is a game of our own, from the crudest to the finest. They are shown out of order, so that a judge must
+# look at each. `benchmarks/anchors` makes their pictures.
+LEVELS = (2, 4, 1, 3)
 
 
-class _Grade(BaseModel):
-    seen: str = ""
-    grade: float = Field(ge=0, le=10, strict=True)
+class _Against(BaseModel):
+    reason: str = ""
+    art: LooksVerdict
+    richness: LooksVerdict
+    interface: LooksVerdict
 
 
-class _Grades(BaseModel):
-    views: list[_Grade]
+class _Verdicts(BaseModel):
+    references: list[_Against]
     note: str = ""
 
 
@@ -35,7 +50,11 @@ class _Choice(BaseModel):
 
 def grade_looks(judge: Judge, tours: Sequence[Trial], *, voxel: bool) -> VisualGrade:
     worlds = tuple(_grade_world(judge, tour, voxel) for tour in tours)
-    singles = [grade for world in worlds for grade in [view.grade for view in world.views] or [0.0]]
+    singles = [
+        grade_of(each for each in world.anchors if each.game_first is first) if world.anchors else 0
+        for world in worlds
+        for first in (True, False)
+    ]
     means = [world.grade for world in worlds]
     return VisualGrade(
         grade=round(fmean(means), 2),
@@ -47,22 +66,40 @@ def grade_looks(judge: Judge, tours: Sequence[Trial], *, voxel: bool) -> VisualG
 
 
 def _grade_world(judge: Judge, tour: Trial, voxel: bool) -> WorldGrade:
-    pictures = views_of(tour)
-    if not pictures:
+    if not (pictures := views_of(tour)):
         return WorldGrade(seed=tour.seed, grade=0, note=f"{NO_PLAY} {tour.detail}")
-    answer = judge.ask(
+    folder, most = files(__package__) / "anchors", max(1, judge.most_pictures - 1)
+    paths = {
+        level: judge.run.keep((folder / f"{'blocks' if voxel else 'flat'}-{level}.jpg").read_bytes(), ".jpg")
+        for level in LEVELS
+    }
+    anchors, notes = [], []
+    for game_first, levels in ((True, LEVELS), (False, LEVELS[::-1])):
+        for some in (levels[start : start + most] for start in range(0, len(levels), most)):
+            answer = _ask(judge, tour, [paths[level] for level in some], voxel=voxel, game_first=game_first)
+            notes.append(answer.note)
+            for level, given in zip(some, answer.references, strict=True):
+                verdicts = given.model_dump(exclude={"reason"})
+                anchors.append(
+                    AnchorVerdicts(
+                        level=level, path=paths[level], game_first=game_first, verdicts=verdicts, reason=given.reason
+                    )
+                )
+    anchors.sort(key=lambda each: each.level)
+    views = tuple(ViewGrade(**dict(picture)) for picture in pictures)
+    return WorldGrade(seed=tour.seed, grade=grade_of(anchors), views=views, anchors=tuple(anchors), note=notes[0])
+
+
+def _ask(judge: Judge, tour: Trial, anchors: list[str], *, voxel: bool, game_first: bool) -> _Verdicts:
+    sheet, captions = sheet_of(judge.run, tour)
+    place, count = "first" if game_first else "last", len(anchors)
+    return judge.ask(
         "visual",
-        _Grades,
+        _Verdicts,
         system=PROMPTS.render("visual", voxel=voxel, guard=GUARD),
-        text=f"Grade these {len(pictures)} views, in order.",
-        images=[picture.path for picture in pictures],
-        objection=lambda answer: None if len(answer.views) == len(pictures) else f"Give {len(pictures)} grades.",
-    )
-    views = tuple(
-        ViewGrade(**dict(picture), grade=given.grade) for picture, given in zip(pictures, answer.views, strict=True)
-    )
-    return WorldGrade(
-        seed=tour.seed, grade=round(fmean(view.grade for view in views), 2), views=views, note=answer.note
+        text=f"The {place} picture is the game, and the other {count} are references. The game's views: {captions}.",
+        images=[sheet, *anchors] if game_first else [*anchors, sheet],
+        objection=lambda answer: None if len(answer.references) == count else f"Give {count} entries.",
     )
 
 
@@ -80,7 +117,8 @@ def _compare_seed(judge: Judge, tour: Trial, other: Trial) -> SeedComparison:
     if len(playable) < 2:
         verdicts = [(playable[0] if playable else Winner.TIE, NO_PLAY)] * 2
     else:
-        verdicts = [_choose(judge, views, order) for order in (playable, playable[::-1])]
+        tours = {Winner.GAME: tour, Winner.AGAINST: other}
+        verdicts = [_choose(judge, tours, order) for order in (playable, playable[::-1])]
     choices, reasons = zip(*verdicts, strict=True)
     return SeedComparison(
         seed=tour.seed,
@@ -92,13 +130,13 @@ def _compare_seed(judge: Judge, tour: Trial, other: Trial) -> SeedComparison:
     )
 
 
-def _choose(judge: Judge, views: dict[Winner, tuple[CaptionedPicture, ...]], order: list[Winner]) -> tuple[Winner, str]:
-    first, second = (views[side] for side in order)
+def _choose(judge: Judge, tours: dict[Winner, Trial], order: list[Winner]) -> tuple[Winner, str]:
+    (first, of_first), (second, of_second) = (sheet_of(judge.run, tours[side]) for side in order)
     answer = judge.ask(
         "compare",
         _Choice,
         system=PROMPTS.render("compare", guard=GUARD),
-        text=f"The first {len(first)} pictures are of game A, and the last {len(second)} of game B.",
-        images=[picture.path for picture in (*first, *second)],
+        text=f"The first picture is game A. {of_first}.\nThe second is game B. {of_second}.",
+        images=[first, second],
     )
     return {"A": order[0], "B": order[1], "tie": Winner.TIE}[answer.better], answer.reason

@@ -45,7 +45,7 @@ def challenge(
             "adversary-round",
             claims=[features[name] for name in plan.claims],
             earned=[name for name, mark in ledger.marks.items() if mark],
-            evidence=proved.evidence,
+            evidence=[each for each in proved.evidence if features[each.feature].shown.needs_input],
             steps=steps_of,
             diff=changed,
         ),

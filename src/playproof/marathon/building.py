@@ -1,5 +1,7 @@
 """Makes a round's build. Each lane is a build of its own, in a workspace that holds the game and nothing else."""
 
+import re
+
 from playproof.agent.events import CHANNEL
 from playproof.agent.limits import Limits
 from playproof.agent.rules import Rule
@@ -17,10 +19,12 @@ from playproof.marathon.versions import changes_input, check_out, commit, store_
 from playproof.models.recording import ModelReplied
 from playproof.proofs.asking import CostLimitError
 from playproof.proofs.trial_summary import steps_of
+from playproof.scenario.steps import VOCABULARY
 
 # The title of the lane that mends a round's regressions.
 REPAIR = "repair"
 LONGEST_SAID = 3000
+OFFERED = re.compile(r"^ *```scenario +(\S+) *\n(.*?)^ *```", re.MULTILINE | re.DOTALL)
 # A lane that begins with the marathon's budget all but spent still gets its first request.
 LEAST_MINUTES = 1.0
 LEAST_COST = 0.01
@@ -45,6 +49,8 @@ def build_lanes(context: MarathonContext, plan: RoundPlanned) -> Built:
             features=[ledger.rubric.features[name] for name in lane.features],
             findings=[findings[number] for number in lane.findings],
             steps=steps_of,
+            # The tool that plays scenarios describes them itself.
+            vocabulary="" if Rule.PLAYTEST in context.request.build.rules else VOCABULARY,
         )
         last = _lane(context, plan.round, f"lane {place}: {lane.title}", _request(context, brief), start)
         start = last.version
@@ -98,7 +104,8 @@ def _lane(context: MarathonContext, number: int, title: str, request: BuildReque
         title=title,
         build=child.path.relative_to(run.path).as_posix(),
         version=commit(run, workspace, number, f"Round {number}, {title}"),
-        said=said[-1][-LONGEST_SAID:] if said and not request.one_shot else "",
+        said=OFFERED.sub("", said[-1])[-LONGEST_SAID:] if said and not request.one_shot else "",
+        scenarios=dict(OFFERED.findall("\n".join(said))),
     )
     run.log(lane)
     return lane

@@ -81,6 +81,8 @@ class LaneBuilt(Phase):
     version: Version
     said: str = ""
     """The builder's last words."""
+    scenarios: dict[str, str] = {}
+    """Those that the builder offers for the features that it claims, by their ids."""
 
 
 class Built(Phase):

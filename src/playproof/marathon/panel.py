@@ -34,16 +34,20 @@ def hold_panel(
     against = {each.id: 0 if number and not ledger.marks.get(each.id) else None for each in wanted}
     retired = {each.text for each in ledger.protections if each.id in ledger.review.retired}
     trials = runner.trials(plays_of(ratchet, context.seed, seen=True))
+    known = {name: text for name, text in ledger.shown_by.items() if text not in retired}
+    # Between the first panel and the last, new features are found by the rounds that claim them.
+    searches = occasion in (PanelReason.FIRST, PanelReason.FINAL)
+    earned = [each for each in wanted if ledger.marks.get(each.id) and (each.id in known or each.shown.needs_input)]
     with vetting(context, runner, against) as vet:
         found = playtest(
             context.judge,
             runner,
-            wanted,
+            wanted if searches else earned,
             about=rubric.game,
             seed=context.seed,
             turns=method.tester_turns,
             strict=True,
-            known={name: text for name, text in ledger.shown_by.items() if text not in retired},
+            known=known,
             vet=vet,
         )
     # The tours come last, since they need other browsers, which draw at full quality.
@@ -52,7 +56,9 @@ def hold_panel(
     evidence = [*passed, *held, *from_tours(wanted, tours), *found.evidence]
     shown = {each.feature for each in evidence}
     evidence += [Evidence(feature=each.feature, trial=each.trial) for each in breaks if each.feature in shown]
-    seats = mark_by_panel(context.panel or [context.judge], rubric, evidence, method.seats)
+    seats = mark_by_panel(
+        context.panel or [context.judge], rubric, evidence, method.seats, sparing=occasion is not PanelReason.FINAL
+    )
     marks = merge(seats)
     tried = [
         each for each in wanted if each.shown.needs_input and each.id in found.failed and each.id not in found.absent

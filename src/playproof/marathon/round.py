@@ -71,7 +71,7 @@ class Round:
     def _judge(self, runner: TrialRunner, plan: RoundPlanned, built: Built, inspected: Inspected) -> Marks:
         context = self.context
         proved = self._once(Proved, lambda: prove_claims(context, runner, plan, inspected))
-        priced = self._once(Priced, lambda: price(context, plan, built, proved))
+        priced = self._once(Priced, lambda: price(context, plan, proved))
         breaks = self._once(Challenged, lambda: challenge(context, runner, plan, built, proved)).breaks
         marks = context.ledger.marks | priced.marks
         if not (occasion := self._occasion(disputed=any(marks.get(each.feature or "") for each in breaks))):

@@ -1,7 +1,9 @@
 """A trial as a judge is shown it: its frames as one picture, and its steps without their writer's claims."""
 
 import math
+import re
 from collections.abc import Sequence
+from itertools import groupby
 
 import cv2
 import numpy as np
@@ -18,13 +20,36 @@ MOST_FRAMES = 6
 COLUMNS = 2
 LONGEST_DESCRIPTION = 1200
 MOST_INPUTS = 80
+# The captions that the harness gives to the frames on which a proof turns, and to its other frames.
+KEY_MOMENTS = ("Before the key input", "After the key input", "Just before the end", "The end")
+OTHER_MOMENTS = re.compile(r"At line \d+|On the way|Before an earlier input")
 
 
 def chosen_frames(frames: Sequence[CaptionedPicture]) -> list[CaptionedPicture]:
-    """Without one that repeats the frame before it, and evenly thinned if there are too many."""
-    distinct = [frame for at, frame in enumerate(frames) if not at or frame.path != frames[at - 1].path]
-    places = np.linspace(0, len(distinct) - 1, min(len(distinct), MOST_FRAMES))
-    return [distinct[round(place)] for place in places]
+    """Without one that repeats the frame before it. Of too many, the key moments stay, and the rest are thinned."""
+    runs = (list(same) for _, same in groupby(frames, key=lambda frame: frame.path))
+    distinct = [next((frame for frame in same if frame.caption in KEY_MOMENTS), same[0]) for same in runs]
+    if len(distinct) <= MOST_FRAMES:
+        return distinct
+    # Each moment is taken once, since a scenario's writer can give a screenshot any caption.
+    moments = {frame.caption: at for at, frame in enumerate(distinct) if frame.caption in KEY_MOMENTS}
+    kept = {*moments.values(), len(distinct) - 1}
+    others = [at for at in range(len(distinct)) if at not in kept]
+    # What follows the key input tells more than the way to it.
+    if len(later := [at for at in others if at > moments.get(KEY_MOMENTS[0], -1)]) >= MOST_FRAMES - len(kept):
+        others = later
+    else:
+        kept, others = kept | set(later), [at for at in others if at not in later]
+    kept |= {others[round(place)] for place in np.linspace(0, len(others) - 1, MOST_FRAMES - len(kept))}
+    return [distinct[at] for at in sorted(kept)]
+
+
+def captions_of(frames: Sequence[CaptionedPicture]) -> str:
+    """When each frame was taken. A screenshot's own caption is left out, as its writer's claim."""
+    known = (
+        each.caption if each.caption in KEY_MOMENTS or OTHER_MOMENTS.fullmatch(each.caption) else "" for each in frames
+    )
+    return "; ".join(f"{number}: {caption.lower() or 'a screenshot'}" for number, caption in enumerate(known, 1))
 
 
 def frame_sheet(run: RunWriter, trial: Trial) -> str | None:
@@ -85,6 +110,8 @@ def describe_trial(trial: Trial) -> str:
     if len(steps) > LONGEST_DESCRIPTION:
         steps = f"... {steps[-LONGEST_DESCRIPTION:]}"
     parts = [f"Steps: {steps}.", f"Measured: {trial.detail[:LONGEST_DESCRIPTION]}"]
+    if trial.frames:
+        parts.append(f"Frames: {captions_of(chosen_frames(trial.frames))}.")
     if trial.threw:
         parts.append(f"The game threw: {trial.threw[:200]}")
     return " ".join(parts)
