@@ -31,3 +31,5 @@ def test_a_missing_judge_run_is_made_up_without_the_builders_server(tmp_path):
     assert swept(tmp_path, text, "--dry-run")["jobs"] == []
     [job] = swept(tmp_path, text.replace(PAID, "vllm/other"), "--dry-run")["jobs"]
     assert job["name"].endswith("(its judge)")
+    [job] = swept(tmp_path, f'{text}panel = ["vllm/other"]', "--dry-run")["jobs"]
+    assert job["name"].endswith("(its judge)")

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 def sweep(
     file: Annotated[str, Argument(metavar="FILE", help="A TOML file, or rules, observations, deciders or iteration.")],
-    dry_run: Annotated[bool, Option("--dry-run", help="List the jobs, and the most that they can cost.")] = False,
+    dry_run: Annotated[bool, Option("--dry-run", help="List the jobs, and what they will cost.")] = False,
     workers: Annotated[int | None, Option(min=1, help="Jobs at once.", show_default="one a core")] = None,
     until: Annotated[
         datetime | None,
@@ -41,9 +41,14 @@ def sweep(
     settings = load_settings(runs=runs, model=model, base_url=base_url, effort=effort, label=label)
     plan = read_plan(file, settings)
     driver = Sweep(plan, settings.runs, again or [])
+    estimate = SweepEstimate.of(driver.waiting, driver.budget.left, settings.runs)
+    for warning in estimate.warnings:
+        say(f"warning: {warning}", stderr=True)
     if dry_run:
-        _show_estimate(SweepEstimate.of(driver.waiting, driver.budget.left), len(plan.jobs), as_json=as_json)
+        _show_estimate(estimate, len(plan.jobs), as_json=as_json)
         return
+    for line in estimate.cost_lines():
+        say(line, stderr=True)
     with progress() as watcher:
         result = driver.run(_workers(ray, workers), _next_time(until) if until else None, watcher)
     counts = {state: sum(line.status is state for line in result.jobs) for state in JobStatus}
@@ -84,17 +89,21 @@ def _next_time(given: datetime) -> datetime:
 def _show_estimate(estimate: "SweepEstimate", total: int, *, as_json: bool) -> None:
     from playproof.cli.output import print_json, say
     from playproof.cli.tables import print_table
+    from playproof.pages.wording import dollars
 
     if as_json:
         print_json(estimate)
         return
     rows = [
-        [job.id, job.name, *("no limit" if most is None else f"{most:g}" for most in (job.minutes, job.cost))]
+        [
+            *(job.id, job.name, dollars(job.likely.cost), dollars(job.judge.cost)),
+            *("no limit" if most is None else f"{most:g}" for most in (job.minutes, job.cost)),
+        ]
         for job in estimate.jobs
     ]
-    print_table(("job", "name", "most minutes", "most dollars"), rows)
-    say(f"{len(estimate.jobs)} of {total} jobs are to run: at most {estimate.hours:g} hours and ${estimate.cost:,.2f}.")
-    if any(None in (job.minutes, job.cost) for job in estimate.jobs):
-        say("That leaves out what has no limit. `max_cost` and `total_cost` limit cost, and `minutes` a build.")
-    if estimate.without_judge:
-        say("It leaves out what the judge costs, which only `total_cost` limits.")
+    print_table(("job", "name", "likely cost", "its judge", "most minutes", "most dollars"), rows)
+    say(f"{len(estimate.jobs)} of {total} jobs are to run.")
+    if estimate.hours:
+        say(f"One after another, those with a limit of time take {estimate.hours:g} hours at most.")
+    for line in list(estimate.cost_lines()) or ["It costs nothing."]:
+        say(line)

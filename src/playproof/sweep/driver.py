@@ -7,6 +7,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from playproof.config.commands import same_command
 from playproof.errors import HarnessError, PlayproofError, UsageError
 from playproof.models.spending import Spending, dollars
 from playproof.runs.folder import Run
@@ -81,6 +82,10 @@ class Sweep:
                     if not self._running:
                         break
                     self._collect(watcher)
+            except KeyboardInterrupt as interrupt:
+                done = sum(line.status is JobStatus.DONE for line in self.lines.values())
+                interrupt.add_note(f"{done} of {len(self.lines)} jobs are done. To go on, run: {same_command()}")
+                raise
             finally:
                 workers.stop()
                 servers.stop()

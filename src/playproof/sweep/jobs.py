@@ -117,7 +117,7 @@ class Job(Record):
     def model(self) -> ModelChoice | None:
         """The model that it needs now: its judge's, if only that is left."""
         if self.judging and self.judge:
-            return ModelChoice(model=self.judge.model, base_url=self.judge.base_url)
+            return self.judge.models[0]
         return self._own_model
 
     @property
@@ -200,16 +200,16 @@ class Job(Record):
         endpoints = [locate(model.model, model.base_url) for model in models]
         if "/" in options.decider.partition(":")[0]:
             endpoints.append(locate(options.decider, options.decider_url))
-        judge_endpoint = locate(judge.model, judge.base_url) if judge else None
+        judges = [locate(model.model, model.base_url) for model in (judge.models if judge else ())]
         helpers = [model.model for model in models[1:] if model.model != options.model]
         terms = ResolvedJob(
             minutes=minutes,
             max_cost=max_cost,
             models=tuple(models),
             server=endpoints[0].url if endpoints else None,
-            judge_server=judge_endpoint.url if judge_endpoint else None,
+            judge_server=judges[0].url if judges else None,
             free=all(endpoint.free for endpoint in endpoints),
-            judge_free=not judge_endpoint or judge_endpoint.free,
+            judge_free=all(endpoint.free for endpoint in judges),
             work=digest([asked, options.start]),
             row=digest([_without(asked, unrecorded), helpers]),
             rubric=rubric.digest if rubric else None,

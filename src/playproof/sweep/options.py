@@ -1,14 +1,14 @@
 """The options of a sweep's job, and which of them do anything for it."""
 
 from pathlib import Path
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
 from pydantic import Field
 
 from playproof.config.datafiles import Strict
 from playproof.config.effort import Effort
-from playproof.config.settings import Settings
-from playproof.judge.request import SEATS, TESTER_TURNS, VIEW_SEEDS
+from playproof.config.settings import Commas, Settings
+from playproof.judge.request import SEATS, TESTER_TURNS, VIEW_SEEDS, ModelChoice
 from playproof.play.request import PlayerName
 
 OURS, ONE_SHOT, MARATHON = "playproof", "one-shot", "marathon"
@@ -29,11 +29,18 @@ OF_BUILDS = (
 class JudgeTable(Strict):
     model: str
     base_url: str | None = None
+    panel: Annotated[tuple[str, ...], Commas] = ()
     effort: Effort | None = None
     rubric: str | None = None
     seats: int = Field(default=SEATS, ge=1, le=SEATS)
     seeds: int = Field(default=VIEW_SEEDS, ge=0, le=20)
     tester_turns: int = Field(default=TESTER_TURNS, ge=0)
+
+    @property
+    def models(self) -> list[ModelChoice]:
+        """The one that grades looks and play-tests, and then those that take the panel's seats in turn."""
+        main = ModelChoice(model=self.model, base_url=self.base_url)
+        return [main, *map(main.beside, self.panel)]
 
 
 class JobOptions(Settings):

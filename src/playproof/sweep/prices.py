@@ -53,5 +53,5 @@ class PriceCheck:
             if job.options.has_decider_server and "decider" not in job.options.ignored():
                 services.append(_Service(job.options.decider, job.options.decider_url, job.start, is_decider=True))
         if job.judge and self._total_cost:
-            services.append(_Service(job.judge.model, job.judge.base_url, job.start))
+            services += [_Service(model.model, model.base_url, job.start) for model in job.judge.models]
         return [service for service in services if service not in self._priced]

@@ -113,6 +113,6 @@ def _judged(run: Run, job: Job) -> str | None:
         same_rubric = isinstance(was.rubric, Rubric) and was.rubric.digest == job.terms.rubric
     else:
         same_rubric = (was.rubric is None) == (asked.rubric == NO_RUBRIC)
-    wanted = (asked.model, asked.effort, asked.seats, asked.seeds, asked.tester_turns)
-    done = (was.judge.model, was.sampling.effort, was.seats, was.seeds, was.turns)
+    wanted = ([each.model for each in asked.models], asked.effort, asked.seats, asked.seeds, asked.tester_turns)
+    done = ([each.model for each in (was.judge, *was.panel)], was.sampling.effort, was.seats, was.seeds, was.turns)
     return was.origin.run if same_rubric and done == wanted else None

@@ -137,6 +137,7 @@ def _judge(built: Path, asked: JudgeTable, begun: Run | None, settings: Settings
         how = JudgeOptions(
             find_subject(str(built), settings.runs),
             rubric=asked.rubric,
+            panel=asked.panel,
             seats=asked.seats,
             seeds=asked.seeds,
             turns=asked.tester_turns,
