@@ -2,8 +2,6 @@
 
 import math
 import shutil
-from collections.abc import Generator
-from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
@@ -17,7 +15,7 @@ from playproof.marathon.kind import finish_marathon
 from playproof.models.recording import ModelReplied, ModelRequested
 from playproof.models.spending import Spending
 from playproof.play.cost_cap import current_cap
-from playproof.processes.job import ProcessLimits, Send, run_job
+from playproof.processes.job import ProcessLimits, Send, WorkerProcess
 from playproof.results.subjects import find_subject
 from playproof.runs.folder import HEADER, Run
 from playproof.runs.records import Event
@@ -30,6 +28,8 @@ UNLIMITED = ProcessLimits(seconds=math.inf, silence_seconds=math.inf, memory_byt
 # `resume` keeps an episode's cap unless it is given another, so this stands for one that the file no longer has.
 NO_CAP = 1e9
 ORDERS = {"play": play_options, "build": build_options, MARATHON: marathon_options}
+# Workers whose last job went well. The next job gets their imports, missions and browsers warm.
+_idle: list[WorkerProcess] = []
 
 
 @dataclass(frozen=True)
@@ -60,11 +60,21 @@ class Processes:
         self._stopped = False
 
     def run(self, order: Order, folder: Path) -> None:
-        messages: Generator[object, None, None] = run_job(work, (order, folder), UNLIMITED, beat=True)
-        with closing(messages):
-            for _ in messages:
+        try:
+            process = _idle.pop()
+        except IndexError:
+            process = WorkerProcess()
+        try:
+            for _ in process.run(work, (order, folder), UNLIMITED, beat=True):
                 if self._stopped:
                     raise InterruptedError
+        except AllowanceSpentError:
+            _idle.append(process)
+            raise
+        except BaseException:
+            process.close()
+            raise
+        _idle.append(process)
 
     def stop(self) -> None:
         self._stopped = True
