@@ -1,11 +1,10 @@
 """Checks that each model under a cap on cost has a known price, before a sweep spends anything."""
 
-from contextlib import closing
 from dataclasses import dataclass
 
-from playproof.decisions.deciders import open_decider
+from playproof.config.settings import Settings
 from playproof.errors import UsageError
-from playproof.models.connect import open_model
+from playproof.lifecycle.models import RunModels
 from playproof.sweep.jobs import Job
 
 
@@ -19,11 +18,9 @@ class _Service:
     is_decider: bool = False
 
     def is_priced(self, timeout: float | None) -> bool:
-        if self.is_decider:
-            with closing(open_decider(self.name, self.url)) as decider:
-                return decider.priced
-        with open_model(self.name, self.url, timeout) as client:
-            return client.priced
+        with RunModels(Settings(timeout=timeout), None) as models:
+            (models.open_decider if self.is_decider else models.open)(self.name, self.url)
+            return not models.unpriced
 
 
 class PriceCheck:

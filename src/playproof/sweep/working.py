@@ -11,7 +11,6 @@ from playproof.config.settings import Settings
 from playproof.judge.kind import JudgeOptions, start_judge
 from playproof.judge.request import KIND as JUDGE
 from playproof.kinds import kind_named, resume
-from playproof.marathon.kind import finish_marathon
 from playproof.models.recording import ModelReplied, ModelRequested
 from playproof.models.spending import Spending
 from playproof.play.cost_cap import current_cap
@@ -127,15 +126,14 @@ def work(given: tuple[Order, Path], send: Send) -> None:
 
 
 def _make(job: Job, options: JobOptions, begun: Run | None, settings: Settings, meter: _Meter) -> None:
+    kind = kind_named(job.kind)
     if begun:
-        cap = None
-        if job.kind == "play":
-            cap = job.terms.max_cost or (NO_CAP if current_cap(begun) else None)
+        cap = job.terms.max_cost or (NO_CAP if current_cap(begun) else None)
         resume(begun, Settings(base_url=settings.base_url, max_cost=cap), settings, meter)
     else:
-        kind_named(job.kind).start(ORDERS[job.kind](options), settings, meter)
-    if job.kind == MARATHON:
-        finish_marathon(runs_in(settings.runs)[0], settings, meter, settings.base_url)
+        kind.start(ORDERS[job.kind](options), settings, meter)
+    if kind.finish:
+        kind.finish(runs_in(settings.runs)[0], settings, meter, settings.base_url)
 
 
 def _judge(built: Path, asked: JudgeTable, begun: Run | None, settings: Settings, meter: _Meter) -> None:
