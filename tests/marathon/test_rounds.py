@@ -47,13 +47,15 @@ class Script:
         return len(self.ledger.rows)
 
     def plan(self, request):
-        claims = {1: ["restart"], 3: ["win"], 4: ["win"]}.get(self.round, [])
+        claims = {1: ["restart"], 3: ["win"], 4: ["win", "art"]}.get(self.round, [])
         lanes = [{"title": f"work {self.round}", "brief": "Do it.", "features": claims}]
         return json.dumps(
             {"campaign": "Restart, then the goal.", "lanes": lanes, "forecast": 0.9 if self.round > 4 else 5}
         )
 
     def build(self, request):
+        if request.messages[-1]["role"] == "tool" and self.round == 4:
+            return "It is done.\n```scenario win\n" + PROOFS["win"].replace("; ", "\n") + "\n```"
         if request.messages[-1]["role"] == "tool" or self.ledger.under_way[-1].TYPE == "marathon.diagnosed":
             return DONE
         ratchet = self.ledger.run.path / "ratchet"
@@ -61,7 +63,7 @@ class Script:
         return shell({1: faults("goal_unreachable"), 2: wrecking, 4: faults()}.get(self.round, "true"))
 
     def test(self, request):
-        name = {0: "run", 1: "restart", 4: "win"}.get(self.round)
+        name = {0: "run", 1: "restart"}.get(self.round)
         return attempts({name: PROOFS[name].replace("; ", "\n")} if name else {}, request)
 
     def __call__(self, request):
@@ -135,6 +137,8 @@ def test_four_rounds(tmp_path):
     with Repo(run.path / "snapshots.git") as history:
         assert b"Round 2: go back to 1\n" in [entry.commit.message for entry in history.get_walker()]
 
+    assert "tester" not in [role for number, role, _ in script.answered if number == 4], "replays need no model"
+    assert [role for number, role, _ in script.answered if number == 4].count("panel") == 3
     assert ledger.rows[4].plan.lanes[0].findings == (1,)
     assert (ledger.rows[4].panel.marks["run"], ledger.rows[4].judged, ledger.rows[4].score) == (3, 75, 56.2)
 

@@ -115,3 +115,12 @@ def test_many_votes_on_one_pair_of_builds_do_not_rank_their_entrants(tmp_path):
         choice = Choice.LEFT if number % 4 else Choice.RIGHT
         cast(tmp_path / "runs", Vote(ballot=str(number), left=ids["a", 0], right=ids["b", 0], choice=choice))
     assert standing(read_results(tmp_path / "runs").board().tables[-1]) == [("a", "1 to 2"), ("b", "1 to 2")]
+
+
+def test_a_marathon_is_ranked_only_as_it_now_stands(tmp_path):
+    with start_run(tmp_path / "runs", "marathon", "racing", Asked()) as writer:
+        for value, steered in ((50, False), (45, True)):
+            era = Conditions(name="marathon waypoint", facts={"standing": "waypoint", "steered": steered})
+            writer.score(Score(metric="rubric", value=value, value_max=value, era=era, entrant=BUILT, seed=0))
+    [table] = read_results(tmp_path / "runs").board().tables
+    assert (table.title, table.rows[0].score.mean) == ("Marathons on racing, scores so far", 45)

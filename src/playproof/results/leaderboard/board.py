@@ -42,7 +42,7 @@ def _tables(key: Key, eras: Eras, votes: Sequence[Vote]) -> list[Table]:
     """Those of one era."""
     samples = eras[key]
     some, measures = next(iter(samples.values())), measures_of(key, samples, votes)
-    title, conditions = era_words(some.header.kind, some.latest.era)
+    title, conditions = era_words(some.header.kind, some.latest.era, some.header.subject)
     if cases := sorted({case for sample in samples.values() for case in sample.cases if case}):
         conditions = ", ".join(filter(None, [conditions, f"on {listed(cases)}"]))
     names = Counter(sample.entrant.name for sample in samples.values())

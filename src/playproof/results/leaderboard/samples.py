@@ -91,6 +91,9 @@ def sort_scores(runs: Sequence[Stored]) -> Eras:
 
     for stored in runs:
         for score in stored.standing_scores():
+            # A marathon's score so far gives way to its next.
+            if score.note and score is not stored.score:
+                continue
             if score.about:
                 grades.append((stored, score))
                 continue

@@ -11,14 +11,15 @@ MARKS = {"blind": "blind to the checks", "network": "with a network", "steered":
 MOST_NAMED = 3
 
 
-def era_words(kind: str, era: Conditions) -> tuple[str, str]:
-    """An era's title, and the rest of its conditions. `kind` is the kind of run that was scored in it."""
+def era_words(kind: str, era: Conditions, subject: str = "") -> tuple[str, str]:
+    """An era's title, and the rest of its conditions. `kind` and `subject` are of a run that was scored in it."""
     first, _, rest = era.name.partition(", ")
     if kind == "play":
         return f"Playing the shooter, {first}", rest
+    standing = "final scores" if era.facts.get("standing") == "final" else "scores so far"
     titles = {
         "build": "Building from a free prompt" if first == "free prompt" else f"Building {first}",
-        "marathon": f"Marathons, {'final scores' if era.facts.get('standing') == 'final' else 'scores so far'}",
+        "marathon": f"Marathons on {subject}, {standing}" if subject else f"Marathons, {standing}",
         "check": "Checking games",
         "judge": "Judging games",
     }
@@ -32,6 +33,8 @@ def _conditions(era: Conditions) -> Iterator[str]:
     if isinstance(limits := facts.get("limits"), dict):
         units = {"minutes": "minutes", "turns": "turns", "cost": "dollars"}
         yield from (f"up to {limits[name]:g} {unit}" for name, unit in units.items() if limits.get(name))
+    if isinstance(stop := facts.get("stop"), dict) and stop.get("rounds"):
+        yield f"up to {stop['rounds']} rounds"
     yield from (words for mark, words in MARKS.items() if facts.get(mark))
     if suite := facts.get("suite"):
         yield f"the {suite} checks of scorer {facts.get('scorer')}"
