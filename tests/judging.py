@@ -17,8 +17,8 @@ def role_of(request):
         "confirmer": "shown one claim",
         "tester": '"attempts"',
         "panel": '"marks"',
-        "comparer": '"better"',
         "grader": '"references"',
+        "comparer": '"better"',
         "planner": '"lanes"',
         "adversary": '"attacks"',
     }

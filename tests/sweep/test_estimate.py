@@ -1,6 +1,5 @@
 import json
 import shlex
-import signal
 import subprocess
 import threading
 from unittest.mock import patch
@@ -95,7 +94,7 @@ def test_ctrl_c_prints_a_command_that_goes_on(tmp_path):
         command = [*COMMAND, "sweep", "grid.toml", "--runs", "my runs"]
         with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as process:
             assert asked.wait(60)
-            process.send_signal(signal.SIGINT)
+            process.terminate()  # It acts as Ctrl-C does, which a background job ignores.
             told = process.communicate()[1].splitlines()[-1]
         stopped.set()
         assert told.startswith("Stopped. 0 of 1 jobs are done. To go on, run: playproof sweep")
