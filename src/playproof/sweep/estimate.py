@@ -80,6 +80,7 @@ class SweepEstimate(Record):
 
 def _bound(job: Job, forecaster: Forecaster) -> JobBound:
     terms, judge = job.terms, forecaster.of_judge(job)
+    cost: float | None
     if job.judging:
         name, built = f"{job.name} (its judge)", Forecast(cost=0, basis=Basis.FREE)
         cost = 0 if terms.judge_free else None
