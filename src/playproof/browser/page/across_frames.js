@@ -92,7 +92,7 @@
   const mergeReports = (own) => {
     for (const { report } of childFrames()) {
       for (const name of ["locked", "webgpu", "contextLost"]) own[name] ||= report[name] ?? false;
-      for (const name of ["activity", "contextMenus"]) own[name] += report[name] ?? 0;
+      for (const name of ["activity", "contextMenus", "work"]) own[name] += report[name] ?? 0;
       if (own.geometry?.length === 0) Object.assign(own, { depth: own.depth ?? report.depth, geometry: report.geometry ?? [] });
     }
     own.frames.forEach((frame, i) => frame[0] ??= theirPoses.get(probe.ticks - own.frames.length + 1 + i) ?? null);
@@ -100,7 +100,7 @@
     return own;
   };
   const step = probe.step;
-  probe.step = async (count) => mergeReports(await step(count));
+  probe.step = async (...args) => mergeReports(await step(...args));
   probe.wrap(probe, "observe", (original) => async (asked) => {
     wanted = asked;
     const own = await original(asked).finally(() => wanted = null);
