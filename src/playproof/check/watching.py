@@ -30,6 +30,8 @@ def places_of(game: str) -> list[Path]:
     named = Path(game).expanduser().resolve()
     if not named.exists():
         locate_game(game)  # It says what is wrong.
+    if named.suffix.lower() == ".zip" and named.is_file():
+        return [named]
     folder = named if named.is_dir() else named.parent
     places = [folder, *(each / NOTES for each in project_folders(folder))]
     with suppress(NoGameError):  # The first build may be under way.

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 def check(
-    games: Annotated[list[str], Argument(metavar="GAME...", help="A folder, an HTML file or a URL.")],
+    games: Annotated[list[str], Argument(metavar="GAME...", help="A folder, an HTML file, a ZIP or a URL.")],
     suite: Annotated[
         str | None, Option(metavar="|".join([*SUITE_NAMES, "none"]), help="Left out, it is chosen by the code.")
     ] = None,

@@ -63,8 +63,8 @@ class McpTools:
         self._playing.close()
 
     def check_game(self, game: str, suite: SuiteName | None = None, seed: int = 0) -> Reply:
-        """Plays a browser game (a folder, an HTML file or a URL) and says which checks pass, with the evidence of each
-        failure, the console and each error's stack. The suite is chosen from the game's code unless given."""
+        """Plays a browser game (a folder, an HTML file, a ZIP or a URL) and says which checks pass, with the evidence
+        of each failure, the console and each error's stack. The game's code chooses the suite, unless it is given."""
         asked = {"game": game, "suite": suite, "seed": seed, "input": self._settings.input, "awkward": True}
         [checked] = check_games([validate(asked, CheckRequest, "check_game")], self._settings, self.activity)
         result = checked.result
@@ -76,8 +76,8 @@ class McpTools:
 
     def open_game(self, game: str, seed: int = 0) -> Reply:
         """Opens a game on a fresh page, to play step by step with play_game, and shows it. The game is a folder, an
-        HTML file or a dev server's URL. Stacks name the lines of the source wherever there are source maps, which a dev
-        server has, and a build has after `vite build --sourcemap`."""
+        HTML file, a ZIP or a dev server's URL. Stacks name the source's lines wherever there are source maps, which a
+        dev server has, and a build has after `vite build --sourcemap`."""
         setup = self._setup(game)
         if self._live:
             self._live.close()
