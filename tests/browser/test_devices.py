@@ -6,7 +6,7 @@ import pytest
 
 from playproof.browser.game import locate_game
 from playproof.browser.keys import Button
-from playproof.browser.session import TabOptions, open_tab
+from playproof.browser.session import TabOptions
 from playproof.browser.shape import parse_window
 from playproof.errors import UsageError
 from tests.checking import write_page
@@ -51,9 +51,14 @@ PAGE = """<meta name="viewport" content="width=device-width"><body style="margin
 
 
 @pytest.fixture(scope="module", params=["os", "synthetic"])
-def tab(request, tmp_path_factory):
+def options(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp("devices")
-    with open_tab(TabOptions(locate_game(str(write_page(folder / "game", PAGE))), 0, request.param, folder)) as tab:
+    return TabOptions(locate_game(str(write_page(folder / "game", PAGE))), 0, request.param, folder)
+
+
+@pytest.fixture
+def tab(warm_browser, options):
+    with warm_browser.open_tab(options) as tab:
         yield tab
 
 
@@ -109,6 +114,14 @@ def test_a_held_key_repeats_on_the_stepped_clock_until_it_is_let_go(tab):
     tab.clock.step(60)
     repeats = [["d", 68, True, time] for time in (500, 533, 567)]
     assert seen(tab) == [["d", 68, False, 0], *repeats, ["Shift", 16, False, 583]]
+
+
+def test_a_key_that_was_left_held_in_one_game_is_no_repeat_in_the_next(warm_browser, options):
+    for _ in range(2):
+        with warm_browser.open_tab(options) as tab:
+            begin(tab, "keys")
+            tab.input.hold("e", True)
+            assert json.loads(tab.view.words()[0].text) == [["e", 69, False, 0]]
 
 
 def test_a_gamepad_connects_and_has_buttons_and_sticks(tab):

@@ -45,6 +45,12 @@
     } else if (code === held?.code) stop();
   };
 
-  for (const type of ["keydown", "keyup"]) addEventListener(type, (event) => event.isTrusted && probe.keyChanged(event), true);
+  const hear = (event) => {
+    if (!event.isTrusted) return;
+    // Chromium takes a press for a repeat if it has not seen the key let go, as when its last window closed first.
+    if (event.repeat) Object.defineProperty(event, "repeat", { value: false });
+    probe.keyChanged(event);
+  };
+  for (const type of ["keydown", "keyup"]) addEventListener(type, hear, true);
   addEventListener("blur", stop);
 }
