@@ -1,4 +1,4 @@
-"""A dev server that answers as Vite 5 does, with a page of JSON for a compile error and with news by WebSocket."""
+"""A dev server that answers as Vite does, with a page of JSON for a compile error and with news by WebSocket."""
 
 import base64
 import hashlib
@@ -8,7 +8,9 @@ from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 PAGE = """<!doctype html><p id="said">Ready</p><script type="module" src="/src/main.ts"></script><script>
-new WebSocket(`ws://${location.host}/`).onmessage = () => setTimeout(() => location.reload(), 50);</script>"""
+new WebSocket(`ws://${location.host}/`, "vite-hmr").onmessage = () => setTimeout(() => location.reload(), 50);
+</script>"""
+RELOAD = b'\x81\x16{"type":"full-reload"}'
 # What Vite 5.4 says of a TypeScript file with a bracket missing.
 SYNTAX_ERROR = {
     "message": 'Transform failed with 1 error:\n/home/me/game/src/main.ts:7:21: ERROR: Expected ")" but found "{"',
@@ -28,14 +30,15 @@ class DevServer(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}/"
         self.script = script
         self.sockets = []
+        self.news_waiting = False  # Later releases keep the news of a save for the next page that connects.
+        self.rebundling = False  # The next package that is asked for has just been bundled again, under another name.
         self.answer = threading.Event()
         self.answer.set()
 
     def save(self, script):
         """The text of /src/main.ts, or the error that compiling it gives."""
         self.script = script
-        news = b'{"type":"full-reload","path":"*"}'
-        self.sockets[-1].sendall(bytes([0x81, len(news)]) + news)
+        self.sockets[-1].sendall(RELOAD)
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -51,9 +54,15 @@ class Handler(BaseHTTPRequestHandler):
             self.send_header("Connection", "Upgrade")
             self.send_header("Sec-WebSocket-Accept", base64.b64encode(accept).decode())
             self.server.sockets.append(self.connection)
+            self.send_header("Sec-WebSocket-Protocol", "vite-hmr")
             self.end_headers()
+            if self.server.news_waiting:
+                self.wfile.write(RELOAD)
             self.rfile.read(1)
             self.close_connection = True
+        elif "/deps/" in self.path:
+            outdated, self.server.rebundling = self.server.rebundling, False
+            self.answer(504 if outdated else 200, "text/javascript", "", "Outdated Optimize Dep" if outdated else "OK")
         elif self.path != "/src/main.ts":
             self.answer(200, "text/html", PAGE)
         elif isinstance(script, str):
@@ -61,8 +70,8 @@ class Handler(BaseHTTPRequestHandler):
         else:
             self.answer(500, "text/html", f'<script type="module">\n  const error = {json.dumps(script)}\n</script>')
 
-    def answer(self, status, kind, text):
-        self.send_response(status)
+    def answer(self, status, kind, text, reason=None):
+        self.send_response(status, reason)
         self.send_header("Content-Type", kind)
         self.send_header("Content-Length", str(len(text.encode())))
         self.end_headers()

@@ -90,3 +90,16 @@ def test_a_dev_servers_compile_error_and_its_new_code_are_told(tmp_path):
         assert (
             "Unexpected token ','\n    at src/main.ts:2:11\n        let a = 1,, b;" in live.play("wait 1f").describe()
         )
+
+
+def test_what_vite_does_after_a_save_does_not_disturb_the_next_play(tmp_path):
+    counts_loads = "said.textContent = `Load ${sessionStorage.n = +(sessionStorage.n ?? 0) + 1}`"
+    with dev_server(f"import '/node_modules/.vite/deps/engine.js'; {counts_loads}") as server:
+        server.news_waiting = True
+        with session(tmp_path, server.url) as live:
+            turns = [live.play('wait 1s\nexpect text "Load 1"') for _ in range(2)]
+            assert (live.failure, [turn.notices for turn in turns]) == (None, [(), ()])
+            server.rebundling = True
+            server.save(server.script)
+            live.look()
+            assert live.failure is None

@@ -96,7 +96,8 @@ class Traffic:
         self._page = page
         self._game = game
         self._reachable = reachable
-        page.add_init_script(files("playproof.browser").joinpath("page/syntax_errors.js").read_text(encoding="utf-8"))
+        for name in ("syntax_errors",) if game.folder else ("syntax_errors", "hot_reload"):
+            page.add_init_script(files("playproof.browser").joinpath(f"page/{name}.js").read_text(encoding="utf-8"))
         page.on("framenavigated", self._navigated)
         page.on("domcontentloaded", self._loaded)
         page.on("request", self._requested)
@@ -160,6 +161,8 @@ class Traffic:
         kind = response.request.resource_type
         if kind == "fetch" and (not response.ok or "no-store" in response.headers.get("cache-control", "")):
             self.in_flight.discard(response.request)  # It finishes only if the game reads it.
+        if response.status_text == "Outdated Optimize Dep":
+            return  # Vite's way to ask for a reload, which `hot_reload.js` makes.
         if response.status >= 500 and kind in ("document", "script") and self._is_dev_server(response.url):
             error = compile_error(response.url, response.status, ask_server(response.url)[1].decode(errors="replace"))
             self.log.unparsed.add(error.heading)

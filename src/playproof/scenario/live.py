@@ -162,6 +162,7 @@ def _play_turn(worker: BrowserWorker, turn: _Turn) -> _TurnResult:
     if afresh := bool(change or turn.afresh or not told or not performer):
         told = _Told(time.time()) if change or not told else replace(told, opened=time.time())
         performer = worker.open(turn.seed, Scenario("live", (*turn.earlier, *turn.lines)))
+        performer.player.tab.traffic.log.outdated = False  # News that waited for this page is older than it.
     assert performer and told
     again = turn.earlier if afresh else ()
     played = _perform(performer, again, turn.lines)
