@@ -13,7 +13,7 @@ from playproof.judge.kind import JudgeResult
 from playproof.judge.rubric import Rubric
 from playproof.marathon.result import MarathonResult
 from playproof.play.doom.missions.reading import read_mission
-from playproof.play.observation.features import ObservationFeature
+from playproof.play.observation.features import FEATURES
 from playproof.play.season import SeasonResult
 from playproof.results.leaderboard.tables import Board
 from playproof.results.rescore import Rescored
@@ -50,7 +50,7 @@ def surface():
     names = {
         "python": playproof.__all__,
         "rules": Rule,
-        "features": ObservationFeature,
+        "features": FEATURES,
         "routes": (route.path for route in ROUTES),
     }
     checks = {name: suite.check_ids for name, suite in SUITES.items()}
