@@ -138,7 +138,10 @@ def test_a_service_worker_installs_and_answers_and_is_gone_when_the_game_is_open
           fetch("made-up").then((reply) => reply.text()).then((text) => note("answer", text));
           new Worker("dice.js").onmessage = ({ data }) => note("dice", data);
         }, 50);"""
-    worker = """onactivate = (event) => event.waitUntil(clients.claim());
+    worker = """
+        const files = ["dice.js", "https://unpkg.com/three"];
+        oninstall = (event) => event.waitUntil(caches.open("game").then((cache) => cache.addAll(files)));
+        onactivate = (event) => event.waitUntil(clients.claim());
         const answer = (request) => request.url.endsWith("made-up") ? new Response("hello") : fetch(request);
         onfetch = (event) => event.respondWith(answer(event.request));"""
     with opened(script, {"sw.js": worker, "dice.js": "postMessage(Math.random())"}) as tab:

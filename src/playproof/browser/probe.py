@@ -68,7 +68,9 @@ def _program(names: Sequence[str], constants: Mapping[str, object]) -> str:
 def worker_prelude(seed: int) -> str:
     """Our code in a worker. It takes one line, so that the lines of the worker's own script keep their numbers."""
     constants = {"seed": seed, "fps": 60, "exact": False, "workerPrelude": ""}
-    return " ".join(COMMENT.sub("", _program(WORKER_SCRIPTS, constants)).split()) + "})();"
+    worker, service_worker = _program(WORKER_SCRIPTS, constants), _read("in_service_worker")
+    code = f"if (globalThis.ServiceWorkerGlobalScope) {service_worker} else {worker}}})();"
+    return " ".join(COMMENT.sub("", code).split())
 
 
 def page_script(seed: int, fps: float, *, emulate_lock: bool, fine: bool, exact: bool, recording: bool) -> str:

@@ -70,7 +70,10 @@ class _Handler(BaseHTTPRequestHandler):
             headers |= {"Content-Encoding": encoding, "Content-Type": media_type(plain_name(file.name))}
         else:
             headers |= {"Accept-Ranges": "bytes", "Content-Type": content_type(file.name, body)}
-            if self.headers["Sec-Fetch-Dest"] == "worker" or WORKER_MARK in urlsplit(self.path).query:
+            if (
+                self.headers["Sec-Fetch-Dest"] in ("worker", "serviceworker")
+                or WORKER_MARK in urlsplit(self.path).query
+            ):
                 body = self.server.worker_prelude().encode() + body
             elif part := range(len(body))[_asked_part(self.headers["Range"])]:
                 status, headers["Content-Range"] = HTTPStatus.PARTIAL_CONTENT, f"bytes {part[0]}-{part[-1]}/{len(body)}"

@@ -85,6 +85,7 @@ class Tab:
             with self.window.filling_storage():
                 response = self._page.goto(with_query(self.url, query), wait_until="commit", timeout=0)
                 self._connection.await_downloads()
+            self._connection.call("settle")  # A page may load itself again at once, as for its service worker.
         except Error as error:
             if "net::" not in error.message:
                 raise

@@ -69,7 +69,7 @@
   // A game that loads its page again does so on the real clock. No frame may run in the meantime.
   probe.leaving = false;
   globalThis.navigation?.addEventListener("navigate", (event) => {
-    if (!exact || event.destination.sameDocument || event.downloadRequest !== null) return;
+    if (event.destination.sameDocument || event.downloadRequest !== null) return;
     probe.leaving = true;
     probe.track(new Promise((resolve) => navigation.addEventListener("navigateerror", resolve, { once: true })));
   });

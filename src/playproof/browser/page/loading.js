@@ -31,6 +31,13 @@
     },
   });
 
+  // A silent video starts by itself once the browser has drawn it, if it is in sight.
+  addEventListener("DOMContentLoaded", () => {
+    for (const video of document.querySelectorAll("video[autoplay][muted]")) {
+      if (video.paused) probe.track(new Promise((resolve) => video.addEventListener("playing", resolve)), 1000);
+    }
+  }, true);
+
   probe.wrap(HTMLCanvasElement.prototype, "toBlob", (original) =>
     function (callback, ...rest) {
       const made = Promise.withResolvers();
