@@ -143,6 +143,7 @@ def test_the_front_page_says_which_is_best_how_sure_and_at_what_cost(page, site,
     expect(page.locator(".leaders .card").first).to_contain_text(
         re.compile(r"Playing the shooter.*model0.*99\.0.*\$1\.50 a run.*14 others may be as good", re.DOTALL)
     )
+    expect(page.locator(".leaders .card")).to_have_count(2)
     assert not re.search(r"/os/v\d", page.inner_text("main"))
     table = page.locator(".ranking").first
     expect(table.locator("circle")).to_have_count(15)
@@ -155,6 +156,14 @@ def test_the_front_page_says_which_is_best_how_sure_and_at_what_cost(page, site,
     cost = page.locator(".chart").first
     expect(cost).to_contain_text(re.compile(r"dollars a run.*model1 \(not known\)", re.DOTALL))
     assert (cost.locator("> svg circle").count(), "minutes" in cost.text_content()) == (14, False)
+
+
+def test_of_entrants_that_are_level_the_front_page_names_the_cheapest(page, site, runs):
+    for name, cost in (("a", 2), ("b", 1), ("c", None)):
+        entered(runs["play"], name, value=90, value_max=90, cost=cost)
+    page.goto(site)
+    card = page.locator(".leaders .card").first
+    expect(card).to_contain_text(re.compile(r"3 are level.*b is the cheapest: \$1\.00 a run", re.DOTALL))
 
 
 def test_runs_are_told_apart_and_searched_by_id_seed_task_and_era(page, site, runs):

@@ -10,7 +10,7 @@ from markupsafe import Markup
 from playproof.pages.page import Page
 
 # The plot's edges, in a drawing that is small enough for its lettering to be read when a phone shrinks it.
-LEFT, RIGHT, TOP, BOTTOM = 46, 420, 14, 212
+LEFT, RIGHT, TOP, BOTTOM = 54, 420, 14, 212
 MOST_TICKS = 7
 # Whole numbers are short, so more of them fit.
 MOST_WHOLE_TICKS = 16

@@ -13,7 +13,7 @@ from playproof.play.request import PlayRequest
 from playproof.runs.folder import Run
 
 # About the width at which the map is shown, and the margin round it.
-MAP_PIXELS = 900
+MAP_PIXELS = 700
 MARGIN_PIXELS = 24
 
 

@@ -76,11 +76,11 @@ def builds(runs: Iterable[Stored]) -> Iterator[PlayableBuild]:
 
 
 def latest_builds(results: Results) -> list[PlayableBuild]:
-    """Each entrant's latest game in each era. A judge's copy of another run's game is not one more."""
+    """Each entrant's latest game in each era and case. A judge's copy of another run's game is not one more."""
     entries = defaultdict(list)
     for stored in reversed(results.runs):
-        if stored.score and not stored.score.about and stored.score.case is None:
-            entries[stored.score.era.id, stored.score.entrant.id].append(stored)
+        if stored.score and not stored.score.about:
+            entries[stored.score.era.id, stored.score.case, stored.score.entrant.id].append(stored)
     return [build for runs in entries.values() if (build := next(builds(runs), None))]
 
 
