@@ -1,5 +1,6 @@
 """The viewer, an exported site and the reports on disk, all in one real browser."""
 
+import gzip
 import json
 import re
 import shlex
@@ -290,6 +291,9 @@ def test_after_back_the_vote_is_for_the_games_on_screen(page, site, runs, tmp_pa
     page.goto(f"{site}/compare")
     first = [game_in(page, side).get_attribute("canvas", "id") for side in (0, 1)]
     page.get_by_role("link", name="Runs").click()
+    page.get_by_role("link", name="Compare").click()
+    game_in(page)
+    page.go_back()
     page.go_back()
     shown = [game_in(page, side).get_attribute("canvas", "id") for side in (0, 1)]
     page.get_by_role("button", name="B is better").click()
@@ -402,6 +406,26 @@ BUNDLED_GAME = {
     "assets/worker.js": 'fetch("/assets/level.json").then((reply) => reply.json()).then(postMessage);',
     "assets/level.json": "3",
 }
+
+
+def test_an_engines_packed_files_and_threads_work_in_the_viewer_and_on_an_exported_site(page, site, runs, tmp_path):
+    (runs["check"].path / "game/index.html").write_text(
+        "<script src=engine.js.gz></script><script>document.title = started + crossOriginIsolated</script>"
+    )
+    (runs["check"].path / "game/engine.js.gz").write_bytes(gzip.compress(b"var started = 'isolated: ';"))
+    (tmp_path / "public").mkdir()
+    assert playproof(tmp_path, "export", "site", runs["check"].id, "--out", "public/results").stderr == ""
+    with static_server(tmp_path / "public") as host:
+        for top in (site, f"{host.url}/results"):
+            page.goto(report(top, runs["check"]))
+            page.get_by_role("link", name="Play", exact=True).click()
+            page.wait_for_selector("iframe").content_frame().wait_for_function("window.started")
+            with page.context.expect_page() as opened:
+                page.get_by_role("link", name="Open in its own tab").click()
+            expect(opened.value).to_have_title("isolated: true")
+    (runs["check"].path / "game/engine.js.gz").rename(runs["check"].path / "game/engine.js.br").write_bytes(b"\x06")
+    (runs["check"].path / "game/index.html").write_text("<script src=engine.js.br></script>")
+    assert "Brotli" in playproof(tmp_path, "export", "site", runs["check"].id).stderr
 
 
 def test_an_exported_site_works_under_a_sub_path_from_the_keyboard_and_walls_its_games_in(

@@ -171,7 +171,7 @@ def note(
     close: Annotated[list[int] | None, Option(metavar="NUMBER", help="Close a finding.")] = None,
     retire: Annotated[str | None, Option(metavar="ID", help="Take a scenario out of the ratchet.")] = None,
     reason: Annotated[str | None, Option(metavar="TEXT", help="Why it is taken out.")] = None,
-    round: Annotated[int | None, Option(help="Whose build you played.", show_default="the latest")] = None,
+    round: Annotated[int | None, Option(help="Whose build you played.", show_default="the one kept")] = None,
     by: By = None,
     runs: options.Runs = None,
     as_json: options.Json = False,

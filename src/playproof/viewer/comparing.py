@@ -70,8 +70,6 @@ def _new_ballot(request: Request) -> Response:
 
 def _why_not(one: PlayableBuild, other: PlayableBuild) -> str | None:
     """Why a vote between two builds would not be counted, or would not be fair."""
-    if one.score.about or other.score.about:
-        return "one is a judge's copy of another run's game"
     if one.score.era.id != other.score.era.id:
         return "they are of different eras, and a vote counts only within one"
     if one.prompt != other.prompt:

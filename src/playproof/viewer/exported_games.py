@@ -9,11 +9,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import quote, urljoin
 
+from playproof.browser.game import Game
+from playproof.browser.hosting import Hosting, plain_name
 from playproof.browser.libraries import CDN_URL, LibraryCache, LibraryFile, NoSuchLibraryFile
 from playproof.browser.references import references_in
 from playproof.browser.server import content_type, media_type
 from playproof.errors import HarnessError
-from playproof.viewer.game_code import ADDRESS, CODE, INTEGRITY, is_library, policy, prepared_page
+from playproof.viewer.game_code import ADDRESS, CODE, INTEGRITY, SANDBOX, is_library, policy, prepared_page
 from playproof.viewer.rendering import script
 
 # What a library's script or style sheet loads in its turn.
@@ -28,18 +30,24 @@ class ExportedGames:
         self._cache = cache
         self._problems = problems
 
-    def add(self, name: str, folder: Path, entry: str) -> None:
+    def add(self, name: str, folder: Path, entry: str) -> Hosting:
+        """Gives what the game needs of its host."""
         copy = shutil.copytree(folder, self._out / name / "files", ignore=shutil.ignore_patterns(".*"))
-        code = [file for file in copy.rglob("*") if file.is_file() and media_type(file.name) in CODE]
+        hosting, files = Hosting(Game(folder, entry)), [file for file in copy.rglob("*") if file.is_file()]
+        packed = dict(_packed(copy, files, hosting))
+        if any(each["encoding"] == "br" for each in packed.values()):
+            self._problems.append(f"games/{name} is packed with Brotli, which Chrome cannot unpack there. Use gzip.")
+        code = [file for file in files if media_type(file.name) in CODE and not hosting.encoding(file, file.name)]
+        libraries = {url: self._keep(library) for url, library in self._libraries(code)}
         # An address that the game puts together as it runs cannot be copied, so its CDN stays within reach.
         addresses = (found for file in code for found in ADDRESS.finditer(file.read_bytes()) if is_library(found))
-        hosts = {found[1].decode() for found in addresses}
-        libraries = {url: self._keep(library) for url, library in self._libraries(code)}
-        hosts |= {url.split("/")[2] for url in libraries}
-        game = {"entry": quote(entry), "policy": policy(sorted(hosts)), "libraries": libraries}
+        allowed = policy(sorted({found[1].decode() for found in addresses} | {url.split("/")[2] for url in libraries}))
+        headers = {"Content-Security-Policy": f"{allowed}; sandbox {SANDBOX}", **hosting.headers}
+        game = {"entry": quote(entry), "headers": headers, "copies": libraries | packed}
         copy.with_name("worker.js").write_text(f"const GAME = {json.dumps(game)};\n{script('game-worker')}", "utf-8")
         for page in (file for file in code if media_type(file.name) == "text/html"):
-            _wall_in(page, "./" + "../" * (len(page.relative_to(copy).parts) - 1), policy(sorted(hosts)))
+            _wall_in(page, "./" + "../" * (len(page.relative_to(copy).parts) - 1), allowed)
+        return hosting
 
     def _libraries(self, code: list[Path]) -> Iterator[tuple[str, LibraryFile]]:
         """Each file on a CDN that the code names, or that such a file imports."""
@@ -68,6 +76,18 @@ class ExportedGames:
         (self._out / name).parent.mkdir(exist_ok=True)
         (self._out / name).write_bytes(library.body)
         return {"file": f"../{name}", "type": library.content_type}
+
+
+def _packed(copy: Path, files: list[Path], hosting: Hosting) -> Iterator[tuple[str, dict[str, str]]]:
+    """Each path that a host would answer with a compressed file for the browser to unpack."""
+    for file in files:
+        path = quote(file.relative_to(copy).as_posix())
+        for asked in {path, plain_name(path)}:
+            if encoding := hosting.encoding(file, asked):
+                yield (
+                    f"./{asked}",
+                    {"file": f"files/{path}", "type": media_type(plain_name(path)), "encoding": encoding},
+                )
 
 
 def _resolved(text: str, base: str, imports: dict[str, str]) -> str:

@@ -14,6 +14,7 @@ ENDINGS = ("", "/a/b/c", "a/b/c", "/npm/a")
 INTEGRITY = re.compile(rb"""\sintegrity=["']?sha\d+-[^"'>]*["']?""")
 # Anything but a comment before the doctype would put the page in quirks mode.
 DOCTYPE = re.compile(rb"(?:\xef\xbb\xbf)?(?:(?:\s|<!--.*?-->|<\?[^>]*>)*+<!doctype[^>]*>)?", re.IGNORECASE | re.DOTALL)
+SANDBOX = "allow-scripts allow-same-origin allow-pointer-lock allow-forms allow-modals allow-downloads"
 
 
 def policy(origins: Iterable[str]) -> str:

@@ -16,16 +16,16 @@ from starlette.responses import FileResponse, PlainTextResponse, Response
 from starlette.types import Receive, Scope, Send
 
 from playproof.browser.game import Game
+from playproof.browser.hosting import Hosting, plain_name
 from playproof.browser.libraries import LibraryCache, NoSuchLibraryFile
 from playproof.browser.server import content_type, find_file, media_type
 from playproof.check.kind import HOST
 from playproof.errors import HarnessError, UsageError
-from playproof.viewer.game_code import ADDRESS, CODE, INTEGRITY, is_library, policy, prepared_page
+from playproof.viewer.game_code import ADDRESS, CODE, INTEGRITY, SANDBOX, is_library, policy, prepared_page
 
 GAME_ORIGIN = re.compile(r"game-([0-9a-f]{16})\.localhost(:\d+)?")
 # No game's own file is here, since a run keeps no hidden files.
 LIBRARIES = "/.libraries/"
-SANDBOX = "allow-scripts allow-same-origin allow-pointer-lock allow-forms allow-modals allow-downloads"
 
 
 class GameServer:
@@ -34,11 +34,12 @@ class GameServer:
     def __init__(self, game: Game, libraries: LibraryCache, allow_hosts: Sequence[str] = ()) -> None:
         self._game = game
         self._libraries = libraries
+        self._hosting = Hosting(game)
         self._headers = _headers(allow_hosts)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         response = await run_in_threadpool(self._answer, Request(scope))
-        response.headers.update(self._headers)
+        response.headers.update(self._headers | self._hosting.headers)
         await response(scope, receive, send)
 
     def _answer(self, request: Request) -> Response:
@@ -50,6 +51,10 @@ class GameServer:
             return self._library(f"https://{address}?{request.scope['query_string'].decode()}".rstrip("?"), host)
         if not (file := find_file(self._game, path)):
             return PlainTextResponse("The game has no such file.", HTTPStatus.NOT_FOUND)
+        if encoding := self._hosting.encoding(file, path):
+            return FileResponse(
+                file, media_type=media_type(plain_name(file.name)), headers={"Content-Encoding": encoding}
+            )
         kind = media_type(file.name)
         if kind not in CODE:
             return FileResponse(file, media_type=kind)

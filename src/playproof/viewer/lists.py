@@ -76,10 +76,10 @@ def builds(runs: Iterable[Stored]) -> Iterator[PlayableBuild]:
 
 
 def latest_builds(results: Results) -> list[PlayableBuild]:
-    """Each entrant's latest game in each era and case. A judge's copy of another run's game is not one more."""
+    """Each entrant's latest game in each era and case."""
     entries = defaultdict(list)
     for stored in reversed(results.runs):
-        if stored.score and not stored.score.about:
+        if stored.score:
             entries[stored.score.era.id, stored.score.case, stored.score.entrant.id].append(stored)
     return [build for runs in entries.values() if (build := next(builds(runs), None))]
 

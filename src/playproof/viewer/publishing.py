@@ -63,9 +63,9 @@ class Publisher:
         """Copies a game, and gives the page that plays it."""
         name = hashlib.sha256(bytes(place := folder.relative_to(self._copies))).hexdigest()[:16]
         if not (self._out / (path := f"play/{name}.html")).exists():
-            self._games.add(name, folder, entry)
+            has_threads = bool(self._games.add(name, folder, entry).headers)
             url, worker = f"../games/{name}/files/{quote(entry)}", f"../games/{name}/worker.js"
-            self._page(path, play_page(folder, place, url, worker))
+            self._page(path, play_page(folder, place, url=url, worker=worker, own_tab=has_threads))
         return path
 
     def _write(self, path: str, content: bytes) -> None:

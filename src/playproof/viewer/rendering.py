@@ -24,11 +24,11 @@ def run_page(run: Run, pictures: LinkedPictures, **more: object) -> Page:
     return Page(page.template, {**run_values(run), **page.values, "pictures": pictures, **more})
 
 
-def play_page(folder: Path, name: Path, url: str, worker: str | None = None) -> Page:
+def play_page(folder: Path, name: Path, *, url: str, worker: str | None, own_tab: bool) -> Page:
     """The page that plays the game which a check kept in `folder`. `name` is that folder's path within the runs."""
     run = Run.open(Run.open(folder.parent).outermost)
     depth = len(folder.relative_to(run.path).parts)
-    return site_page("play", run=run, name=name.parents[depth - 1].as_posix(), url=url, worker=worker)
+    return site_page("play", run=run, name=name.parents[depth - 1].as_posix(), url=url, worker=worker, own_tab=own_tab)
 
 
 def render(page: Page, path: str, *, served: bool, play_link: PlayLink, **more: object) -> bytes:

@@ -59,7 +59,8 @@ def _play(request: Request) -> Response:
     folder, entry = request.query_params.get("game", ""), request.query_params.get("entry", "")
     if not (path := inside(request, folder)).is_dir() or Path(folder) not in request.app.state.linked:
         raise HTTPException(HTTPStatus.NOT_FOUND, "Open this game from its run's page, or from Games.")
-    return respond(request, play_page(path, Path(folder), play_url(request, path, entry)))
+    url = play_url(request, path, entry)
+    return respond(request, play_page(path, Path(folder), url=url, worker=None, own_tab=True))
 
 
 ROUTES = [
