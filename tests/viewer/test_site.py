@@ -348,6 +348,9 @@ def test_a_review_takes_findings_and_sign_offs_and_loses_nothing_that_was_typed(
         (tmp_path / "bug.scenario").write_text("press r\nexpect no errors\n")
         page.set_input_files("[type=file]", tmp_path / "bug.scenario")
         expect(page.locator("[name=scenario]")).to_have_value("press r\nexpect no errors\n")
+        page.once("dialog", lambda asked_whether_to_leave: asked_whether_to_leave.dismiss())
+        page.get_by_role("link", name="0", exact=True).click(no_wait_after=True)
+        expect(page.get_by_label("A finding")).to_have_value(MARKUP)
     page.get_by_role("button", name="Save").click()
     expect(page.get_by_role("alert")).to_contain_text("the viewer does not answer")
     with serving(tmp_path / "runs", tmp_path / "cache", urlsplit(site).port):

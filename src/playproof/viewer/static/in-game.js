@@ -24,5 +24,5 @@
     };
     parent.postMessage({ playproofNeeds: { width: span("left", "right", innerWidth), height: span("top", "bottom", innerHeight) } }, "*");
   };
-  addEventListener("load", () => (tellSize(), setTimeout(tellSize, 2000)));
+  if (self !== top && parent === top) addEventListener("load", () => (tellSize(), setTimeout(tellSize, 2000)));
 })();

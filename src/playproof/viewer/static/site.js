@@ -109,6 +109,7 @@ async function save(form) {
     if (!response.ok) return say(fresh.querySelector("[role=alert]").textContent);
     update(find("main"), fresh);
     form.reset();
+    globalThis.onbeforeunload = null;
     find("#saved").scrollIntoView({ block: "nearest" });
     history.replaceState(null, "", `?round=${form.elements.round.value}`);
   } catch {
@@ -125,6 +126,7 @@ document.addEventListener("click", (event) => {
 
 document.addEventListener("input", async ({ target }) => {
   if (target.matches("#replay input")) replayFrom(target.valueAsNumber, false);
+  if (target.closest("#review")) globalThis.onbeforeunload = (leaving) => leaving.preventDefault();
   if (target.dataset.into && target.files[0]) target.form.elements[target.dataset.into].value = await target.files[0].text();
 });
 
