@@ -8,7 +8,8 @@ from playproof.browser.session import TabOptions
 from tests import npm_registry
 from tests.checking import write_page
 
-LIBRARIES = """<body><script src="https://unpkg.com/kit/a.js"></script><script src="http://unpkg.com/kit/b.js"></script>
+LIBRARIES = """<body><script src="https://unpkg.com/kit/a.js"></script>
+<script src="http://cdn.jsdelivr.net/npm/kit/b.js"></script>
 <script>
   const code = "importScripts('https://unpkg.com/kit/c.js'); postMessage(c)";
   new Worker(URL.createObjectURL(new Blob([code]))).onmessage = ({ data }) => document.body.innerText = a + b + data;
@@ -56,7 +57,7 @@ def test_a_game_that_is_opened_again_finds_its_libraries_in_the_browser(warm_bro
             tab.open()
             tab.clock.step(5)
             assert tab.view.screen().texts[0] == "abc"
-    assert asked.count("https://unpkg.com/kit/a.js") == asked.count("http://unpkg.com/kit/b.js") == 1
+    assert asked.count("https://unpkg.com/kit/a.js") == asked.count("http://cdn.jsdelivr.net/npm/kit/b.js") == 1
 
 
 def test_a_background_that_lets_the_last_frame_through_still_does(warm_browser, tmp_path):

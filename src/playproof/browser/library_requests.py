@@ -5,6 +5,7 @@ again would fetch and compile its libraries again.
 """
 
 import base64
+import re
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
@@ -16,8 +17,8 @@ from playproof.browser.libraries import CDN_URL, THREE_TEXTURE, LibraryCache, Li
 from playproof.browser.traffic import Traffic
 from playproof.errors import HarnessError
 
-# Patterns have no "not". These leave out the game's own host, whose name ends in a longer word than any CDN's.
-PATTERNS = ("https://*", *(f"http://*.{'?' * letters}/*" for letters in range(2, len("localhost"))))
+# Patterns have no "not", and the game's own host is to be left out. A CDN's host ends in one of the words of its URL.
+PATTERNS = ("https://*", *(f"http://*.{word}/*" for word in sorted(set(re.findall("[a-z]{2,}", CDN_URL.pattern)))))
 OPEN_TO_ALL = {"Access-Control-Allow-Origin": "*", "Access-Control-Allow-Headers": "*"}
 
 
