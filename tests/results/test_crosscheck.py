@@ -4,10 +4,12 @@ import shutil
 import pytest
 
 from playproof.check.kept_game import kept_game
+from playproof.check.results import SCORER_VERSION
 from playproof.config.settings import Settings
 from playproof.results import verify
 from playproof.results.crosscheck import disagreements
 from playproof.results.reading import read_results
+from playproof.results.reproving import failed_proofs
 from playproof.runs.folder import Run
 from tests.checking import playproof
 from tests.stored import unpack
@@ -103,6 +105,20 @@ def test_a_build_must_hold_its_models_work(runs):
     assert disagreements(runs["one-shot"]) == ["the game that was checked is not the one in the model's reply"]
     silent = edit(runs["build"].path / "events.jsonl", lambda entry: not entry["type"].startswith("model."))
     assert "its log holds no request to a model, with the reply" in disagreements(silent)
+
+
+def test_a_builds_proofs_are_played_again(runs):
+    def promote(entry):
+        if entry["type"] == "requirements.settled":
+            entry["data"]["requirements"][0]["status"] = "proved"
+
+    [told] = failed_proofs(edit(runs["one-shot"].path / "events.jsonl", promote), Settings())
+    assert told.startswith("it holds no proof of")
+    build = edit(runs["build"].path / "scores.jsonl", setting("era", "facts", "scorer", to=SCORER_VERSION))
+    assert failed_proofs(build, Settings()) == []
+    [proof] = build.path.glob("scenarios/proof-*")
+    proof.write_text('key: press x\nexpect text "Never shown"')
+    assert "fails" in failed_proofs(build, Settings())[0]
 
 
 def test_one_run_counts_once_under_any_name(tmp_path, runs):

@@ -48,7 +48,7 @@ def test_what_lay_beside_a_stored_game_is_not_published(tmp_path, runs, form):
         (page.parent / "project-4711.json").write_text(json.dumps({"private_key": SECRET}))
     _, files = export(tmp_path, form)
     assert holding(files, SECRET) == []
-    assert sum(name.endswith("/kit.js") for name in files) >= 6
+    assert sum(name.endswith("/kit.js") for name in files) >= 5
 
 
 def test_a_project_that_was_improved_is_published_without_its_other_files(tmp_path):

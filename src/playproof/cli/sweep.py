@@ -55,7 +55,8 @@ def sweep(
     if as_json:
         print_json(result)
     else:
-        say(f"{', '.join(f'{count} {state}' for state, count in counts.items() if count)}. ${result.cost:,.2f} spent.")
+        spent = "Its cost is not known." if estimate.unpriced and not result.cost else f"${result.cost:,.2f} spent."
+        say(f"{', '.join(f'{count} {state}' for state, count in counts.items() if count)}. {spent}")
         if incomplete := sum(line.incomplete for line in result.jobs):
             say(f"Builds with a requirement that was not proved, and so incomplete: {incomplete}.")
         if counts[JobStatus.CAPPED]:

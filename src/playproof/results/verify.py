@@ -11,6 +11,7 @@ from playproof.errors import UsageError
 from playproof.kinds import kind_of
 from playproof.lifecycle.replaying import CannotReplayError
 from playproof.results.crosscheck import disagreements
+from playproof.results.reproving import failed_proofs
 from playproof.runs.containment import require_contained, with_children
 from playproof.runs.folder import Run
 from playproof.runs.records import Record
@@ -58,14 +59,16 @@ def verify(run: Run, settings: Settings, allow_hosts: Sequence[str] = ()) -> Ver
     try:
         require_contained(run)
         differences = disagreements(run) or replay(run, settings, allow_hosts)
+        if not differences and scores[-1].requirements and kind_of(run).ranks_proofs:
+            differences = failed_proofs(run, settings)
     except CannotReplayError as error:
         return Verification(run=run.path, holds=None, detail=str(error))
     except UsageError as error:
         differences = [str(error)]
     if differences:
         detail = "; ".join(differences)
-    elif scores[-1].requirements:
-        detail = f"{scores[-1].headline}. The checks hold; proofs are not played again."
+    elif scores[-1].requirements and kind_of(run).ranks_proofs:
+        detail = f"{scores[-1].headline}. The checks and the proofs hold."
     else:
         detail = f"{scores[-1].text} holds."
     return Verification(run=run.path, holds=not differences, detail=detail)

@@ -63,11 +63,13 @@ def test_builds_are_ranked_on_the_measure_that_tells_them_apart(tmp_path):
         ({}, 2, [50, 50, 50], "proved"),
         ({"rubric": "minecraft"}, 2, [50, 50, 50], "rubric"),
         ({}, 0, [50, 50, 50], "rubric"),
-        ({}, 0, [50, None, None], "score"),
+        ({}, 0, [50, None, None], "proved"),
+        ({"rubric": "minecraft"}, None, [50, None, None], "score"),
     ],
 )
 def test_the_default_measure_reflects_the_prompt_if_it_was_taken(tmp_path, task, proved, grades, default):
-    graded_builds(tmp_path, {"a": grades}, task, requirements=ProofCount(proved=proved, total=4))
+    count = None if proved is None else ProofCount(proved=proved, total=4)
+    graded_builds(tmp_path, {"a": grades}, task, requirements=count)
     assert read_results(tmp_path / "runs").board().tables[0].measure == default
 
 

@@ -61,12 +61,9 @@ def _default(scored: Measured, found: Sequence[Measured]) -> Measured:
     task = next(iter(scored.samples.values())).header.settings.get("task")
     if not isinstance(task, dict):
         return scored
-    by_runs = sorted(found, key=_runs, reverse=True)
-    for measure in (Measure.RUBRIC, Measure.PROVED) if task.get("rubric") else (Measure.PROVED, Measure.RUBRIC):
-        for each in by_runs:
-            if each.measure is measure and 2 * _runs(each) >= _runs(scored) and not _is_untried(each):
-                return each
-    return scored
+    order = [Measure.RUBRIC, Measure.PROVED] if task.get("rubric") else [Measure.PROVED, Measure.RUBRIC]
+    taken = (each for each in found if each.measure in order and 2 * _runs(each) >= _runs(scored))
+    return min(taken, key=lambda each: (_is_untried(each), order.index(each.measure), -_runs(each)), default=scored)
 
 
 def _runs(measured: Measured) -> int:
@@ -74,6 +71,7 @@ def _runs(measured: Measured) -> int:
 
 
 def _is_untried(measured: Measured) -> bool:
+    """Whether nobody was asked for a proof, so that every build has 0 and may deserve 100."""
     scores = (score for sample in measured.samples.values() for score in sample.scores.values())
     return all((score.value, score.value_max) == (0, score.out_of) for score in scores)
 
