@@ -35,7 +35,7 @@ def test_live_play_and_its_saved_scenario_agree(tmp_path):
     with session(tmp_path, game) as live:
         live.look()
         live.play("press x")
-        assert "harmless" in live.failure
+        assert ("harmless" in live.failure, live.scenario()) == (True, "seed 0\npress x\nwait 1f\n")
         for lines in (
             'allow errors "harmless"\nstorage {"name": "Ada"}\nexpect text "Name Ada"',
             'tap 600 400\nexpect text "Touch on"',

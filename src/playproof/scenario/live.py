@@ -27,6 +27,8 @@ from playproof.scenario.steps import TOUCHES, Form, Scenario, Step, StepPrefix, 
 from playproof.scenario.worker import BrowserWorker
 
 MOST_FILES_NAMED = 3
+# The line number of the waits that stand for the frames of each turn's picture.
+DRAWING = 0
 
 
 @dataclass(frozen=True)
@@ -134,9 +136,13 @@ class LiveSession:
         settings = [step for step in batch.steps if step.form.role is StepRole.SETTING and step.form is not Form.SEED]
         lines = tuple(step for step in batch.steps if step.form.role is not StepRole.SETTING)
         kept = tuple(takewhile(lambda step: step.form.role is StepRole.SETTING, before))
-        earlier = (*kept, *settings, *before[len(kept) :])
+        only_looked = all(step.line == DRAWING for step in before[len(kept) :])
+        # The frame of a first look is dropped, so that the first lines play as they would in a scenario of their own.
+        earlier = (*kept, *settings, *(() if only_looked else before[len(kept) :]))
         told = self._told if seed == self.seed and not settings else None
-        turn = _Turn(self._setup.game, seed, earlier, lines, told, afresh=_needs_fresh_page(earlier, lines))
+        turn = _Turn(
+            self._setup.game, seed, earlier, lines, told, afresh=only_looked or _needs_fresh_page(earlier, lines)
+        )
         self._told = None  # Until the turn has come back, as it does not after a fault.
         try:
             result = self._runner.run(partial(_play_turn, turn=turn))
@@ -171,7 +177,7 @@ def _play_turn(worker: BrowserWorker, turn: _Turn) -> _TurnResult:
     frame = tab.clock.frame
     sight = look_at(tab, picture=True)
     # Drawing the picture took frames. A setting plays none, and so collects what the game threw in them.
-    drawing = Step(0, f"wait {tab.clock.frame - frame}f", Form.WAIT, {"TIME": f"{tab.clock.frame - frame}f"})
+    drawing = Step(DRAWING, f"wait {tab.clock.frame - frame}f", Form.WAIT, {"TIME": f"{tab.clock.frame - frame}f"})
     ending = performer.perform([replace(drawing, form=Form.SEED)])
 
     log, reloads = tab.traffic.log, _own_reloads(tab)
