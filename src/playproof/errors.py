@@ -33,7 +33,11 @@ def require_extra(name: str) -> None:
         return
     if (name, sys.platform, platform.machine()) == ("ray", "darwin", "x86_64"):
         raise HarnessError("This needs Ray, which has no wheel for Intel Macs. Use another machine, or do without it.")
-    raise HarnessError(
-        f"This needs the extra '{name}'. Add it with: pip install 'playproof[{name}]', "
-        f"or in a checkout with: ./run extra {name}"
+    raise HarnessError(how_to_add(name))
+
+
+def how_to_add(extra: str) -> str:
+    return (
+        f"This needs the extra '{extra}'. Add it with: pip install 'playproof[{extra}]', "
+        f"or in a checkout with: ./run extra {extra}"
     )

@@ -10,7 +10,7 @@ const pen = c.getContext("2d"); pen.font = "30px monospace";
 </script>""".replace("LONG", "Once upon a time. " * 20)
 
 # The words are drawn with WebGL, beneath a score that can be read.
-UNREADABLE = """<body style="margin:0"><canvas id=c width=1280 height=720></canvas>
+PICTURED = """<body style="margin:0"><canvas id=c width=1280 height=720></canvas>
 <p id=hud style="position:fixed;top:0;color:white">Score: 0 Ready</p><script>
 const gl = c.getContext("webgl"), rows = [
   "###  #  # # ###   ### # # ### ## ",
@@ -45,11 +45,11 @@ def test_text_is_read_whole_and_only_where_it_is_in_sight(tmp_path):
     assert wrong_verdicts(tmp_path, write_page(tmp_path / "game", WORDS), cases) == {}
 
 
-def test_writing_that_cannot_be_read_is_not_taken_for_no_text(tmp_path):
+def test_writing_in_webgl_is_not_taken_for_no_text(tmp_path):
     cases = {
         'expect no text "Game over"': True,
-        'press x; expect no text "Game over"': None,
-        'press x; wait until no text "Game over" 20f': None,
+        'press x; expect no text "Game over"': False,
+        'press x; wait until no text "Game over" 20f': False,
         'press x; expect no text "Ready"': True,
     }
-    assert wrong_verdicts(tmp_path, write_page(tmp_path / "game", UNREADABLE), cases) == {}
+    assert wrong_verdicts(tmp_path, write_page(tmp_path / "game", PICTURED), cases) == {}

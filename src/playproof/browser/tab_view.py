@@ -8,7 +8,7 @@ import numpy as np
 from playproof.browser.clock import TabClock
 from playproof.browser.connection import PageConnection
 from playproof.browser.probe import PageLeftError
-from playproof.browser.screen import Item, ItemKind, Screen
+from playproof.browser.screen import Item, ItemKind, Screen, Sprite
 from playproof.browser.tape import Tape
 from playproof.browser.view import CameraPose, DepthMap
 from playproof.browser.window import Window
@@ -21,7 +21,7 @@ DIALOG_FRAMES = 60
 class TabView:
     """What a player can see and hear. A picture, a depth map and the geometry each take a frame."""
 
-    def __init__(self, connection: PageConnection, clock: TabClock, window: Window | None = None) -> None:
+    def __init__(self, connection: PageConnection, clock: TabClock, window: Window) -> None:
         self._connection = connection
         self._clock = clock
         self._window = window
@@ -48,7 +48,7 @@ class TabView:
 
     def _at_window_size(self, picture: bytes, suffix: str) -> bytes:
         """A phone has several pixels of its own to each of the window's."""
-        if not self._window or self._window.shape.pixel_ratio == 1:
+        if self._window.shape.pixel_ratio == 1:
             return picture
         pixels, shape = cv2.imdecode(np.frombuffer(picture, np.uint8), cv2.IMREAD_COLOR), self._window.shape
         assert pixels is not None
@@ -77,10 +77,11 @@ class TabView:
 
     def screen(self) -> Screen:
         found = self._connection.call("screen")
+        window = (self._window.shape.width, self._window.shape.height)
         if not found:
-            return Screen()
+            return Screen(window=window)
         items = tuple(Item(**item | {"kind": ItemKind(item["kind"])}) for item in found["items"])
-        return Screen(items, found["stage"] and tuple(found["stage"]), found["curtain"])
+        return Screen(items, found["stage"] and tuple(found["stage"]), found["curtain"], window)
 
     def words(self) -> tuple[Item, ...]:
         """Every passage of text in sight, whole. `screen` has only what is needed to find the way through menus."""
@@ -101,6 +102,19 @@ class TabView:
         if not message.strip() or (pressed and frames > DIALOG_FRAMES):
             return ()
         return (Item(ItemKind.DIALOG, message, "", 0, 0, 0, 0),)
+
+    def shows_pictures(self) -> bool:
+        """Whether anything in sight may hold text that `words` does not give."""
+        return bool(self._connection.call("showsPictures"))
+
+    def watch_things(self, on: bool) -> list[tuple[int, list[Sprite]]]:
+        """Starts or stops noting the things in each frame, and gives the frames noted since the last call."""
+        seen = self._connection.call("watchThings", on) or ()
+        return [(self._clock.frame - each["ago"], [Sprite(**thing) for thing in each["things"]]) for each in seen]
+
+    def width_in_view(self) -> float:
+        """The share of the width of the page's words and controls that the window has room for."""
+        return float(self._connection.call("widthInView") or 1)
 
     def sounds(self) -> int:
         """How many the game has begun since its page loaded."""

@@ -53,7 +53,9 @@ def _kind(held: StepOutcome, missed: StepOutcome) -> EvidenceKind:
 
 def _difference(one: StepOutcome, other: StepOutcome) -> PictureDifference | None:
     return (
-        PictureDifference(one.compared, other.compared, area_of(one.step)) if one.compared and other.compared else None
+        PictureDifference(one.compared, other.compared, area_of(one.step, one.compared.jpeg))
+        if one.compared and other.compared
+        else None
     )
 
 

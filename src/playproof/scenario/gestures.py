@@ -1,18 +1,24 @@
 """Makes the player's gesture that a line asks for."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from playproof.browser.keys import CHARACTERS, Button
-from playproof.browser.screen import Item, ItemKind
+from playproof.browser.screen import Item, ItemKind, Sprite
+from playproof.browser.tab import Tab
+from playproof.player.findings import Finding
 from playproof.player.gauge import TURNS
 from playproof.player.hands import TAP_FRAMES
 from playproof.player.player import FirstPersonPlayer
-from playproof.scenario.passages import has_phrase, screen_says
+from playproof.player.reading import read_screen
+from playproof.scenario.passages import has_phrase, screen_says, spelt_out
+from playproof.scenario.reading import unreadable
 from playproof.scenario.steps import Form, Step
-from playproof.scenario.values import frames_in, keys_of, point_of
+from playproof.scenario.values import GAMEPAD, frames_in, keys_of, point_of
 
 Point = tuple[int, int]
 Wait = Callable[[int], None]
+PlaceOf = Callable[[str], Sprite | None]
 
 DRAG_TIME, SWIPE_TIME = "20f", "10f"
 MOST_STROKES = 20
@@ -24,17 +30,28 @@ BROWSERS_OWN = frozenset("wqnt")
 class GestureError(Exception):
     """The gesture cannot be made on this screen. The message says why."""
 
+    def __init__(self, message: str, *, sure: bool = True) -> None:
+        self.finding = Finding(False if sure else None, message)
 
-def make(step: Step, player: FirstPersonPlayer, wait: Wait) -> None:
-    """Frames pass through `wait` where a first-person expectation may want to follow them."""
+
+def make(step: Step, player: FirstPersonPlayer, wait: Wait, place_of: PlaceOf) -> None:
+    """Frames pass through `wait` where an expectation may want to follow them. `place_of` finds a named thing."""
     values, tab = step.values, player.tab
     button = Button(values.get("BUTTON", Button.LEFT))
+
+    def frames(usual: str = f"{TAP_FRAMES}f") -> int:
+        return frames_in(values.get("TIME", usual), tab.fps)
+
+    def point(slot: str = "TEXT") -> Point:
+        item = _find(tab, values[slot], place_of)
+        return round(item.x), round(item.y)
+
     match step.form:
         case Form.LOOK:
             right, up = TURNS[values["TURN"]]
             player.look(right * float(values["NUMBER"]), up * float(values["NUMBER"]))
         case Form.CLICK_TEXT:
-            item = _find(player, values["TEXT"])
+            item = _find(tab, values["TEXT"], place_of)
             if tab.input.locked:
                 raise GestureError("The mouse is captured, so there is no pointer to click with. Press escape first.")
             player.click_on(item)
@@ -45,39 +62,50 @@ def make(step: Step, player: FirstPersonPlayer, wait: Wait) -> None:
         case Form.PRESS | Form.PRESS_AGAIN | Form.HOLD:
             for count in range(int(values.get("TIMES", 1))):
                 wait(TAP_FRAMES if count else 0)
-                with player.holding(*_free_keys(step, player)):
-                    wait(frames_in(values["TIME"]) if "TIME" in values else TAP_FRAMES)
+                keys = _free_keys(step, player)
+                _hold(tab, keys, True)
+                wait(frames())
+                _hold(tab, keys[::-1], False)
         case Form.START_HOLDING:
-            for key in _free_keys(step, player):
-                tab.input.hold(key, True)
+            _hold(tab, _free_keys(step, player), True)
         case Form.RELEASE:
-            for key in keys_of(step):
-                if key in tab.input.held:
-                    tab.input.hold(key, False)
+            _hold(tab, [key for key in keys_of(step) if key in tab.input.held or key in GAMEPAD], False)
         case Form.TYPE:
             for character in values["LETTERS"]:
                 player.press(*CHARACTERS[character], frames=1)
         case Form.WHEEL:
             tab.input.wheel(values["NOTCH"] == "down")
-            tab.clock.step(frames_in(values["TIME"]) if "TIME" in values else TAP_FRAMES)
+            tab.clock.step(frames())
         case Form.MOVE_TO:
             tab.input.move_to(*point_of(step))
+        case Form.MOVE_TO_TEXT:
+            tab.input.move_to(*point())
         case Form.MOVE_BY:
             tab.input.move_by(int(values["DX"]), int(values["DY"]))
         case Form.SCROLL:
             tab.input.scroll(int(values["TOP"]))
         case Form.DRAG:
-            _drag(player, point_of(step), point_of(step, "2"), frames_in(values.get("TIME", DRAG_TIME)))
+            _drag(player, point_of(step), point_of(step, "2"), frames(DRAG_TIME))
+        case Form.DRAG_TEXT:
+            _drag(player, point(), point("TEXT2"), frames(DRAG_TIME))
         case Form.TAP_TEXT:
-            item = _find(player, values["TEXT"])
-            _touch(player, (round(item.x), round(item.y)), None, TAP_FRAMES)
+            _touch(player, point(), None, frames())
         case Form.TAP:
-            _touch(player, point_of(step), None, frames_in(values["TIME"]) if "TIME" in values else TAP_FRAMES)
+            _touch(player, point_of(step), None, frames())
         case Form.SWIPE:
             (x, y), (right, up) = tab.view.screen().middle, (SWIPE_PIXELS * way for way in TURNS[values["TURN"]])
-            _touch(player, (x - right, y + up), (x + right, y - up), frames_in(SWIPE_TIME))
+            _touch(player, (x - right, y + up), (x + right, y - up), frames(SWIPE_TIME))
         case Form.SWIPE_BETWEEN:
-            _touch(player, point_of(step), point_of(step, "2"), frames_in(values.get("TIME", SWIPE_TIME)))
+            _touch(player, point_of(step), point_of(step, "2"), frames(SWIPE_TIME))
+
+
+def _hold(tab: Tab, keys: list[str | Button], down: bool) -> None:
+    for key in keys:
+        if key in GAMEPAD:
+            control, value = GAMEPAD[key]
+            tab.input.gamepad(control, value if down else 0)
+        else:
+            tab.input.hold(key, down)
 
 
 def _free_keys(step: Step, player: FirstPersonPlayer) -> list[str | Button]:
@@ -88,14 +116,27 @@ def _free_keys(step: Step, player: FirstPersonPlayer) -> list[str | Button]:
     return [key for key in dict.fromkeys(keys) if key not in held]
 
 
-def _find(player: FirstPersonPlayer, text: str) -> Item:
-    screen, wanted = player.tab.view.screen(), " ".join(text.split()).casefold()
-    found = [item for item in screen.items if wanted in item.text.casefold()]
+def _find(tab: Tab, text: str, place_of: PlaceOf) -> Item:
+    """A named thing, or else a text of the page's, or else one in its picture, which takes a frame."""
+    if thing := place_of(text):
+        return Item(ItemKind.PAINTED, text, "", thing.x, thing.y, thing.width, thing.height)
+    items, wanted = tab.view.screen().items, " ".join(text.split()).casefold()
+    found = [item for item in items if wanted in item.text.casefold()]
+    found = found or [item for item in spelt_out(items) if has_phrase([item.text], text)]
+    if not found and tab.view.shows_pictures():
+        pictured = [item for item in read_screen(tab, [text]) if item.kind is ItemKind.PICTURED]
+        found, items = [item for item in pictured if has_phrase([item.text], text)], (*items, *pictured)
+    if doubt := not found and unreadable(items, text):
+        raise GestureError(doubt.detail, sure=False)
     if not found:
-        raise GestureError(f"The screen does not say that. It says: {screen_says(screen.items)}")
-    return min(
+        raise GestureError(f"The screen does not say '{text}'. It says: {screen_says(items)}")
+    item = min(
         found, key=lambda item: (not has_phrase([item.text], text), len(item.text), item.kind is not ItemKind.CONTROL)
     )
+    if item.kind is ItemKind.PICTURED and (start := item.text.casefold().find(wanted)) >= 0:
+        # OCR may take a row of buttons for one line.
+        return replace(item, x=item.x + item.width * ((start + len(wanted) / 2) / len(item.text) - 0.5))
+    return item
 
 
 def _strokes(start: Point, end: Point, frames: int) -> Iterator[tuple[int, int, int]]:

@@ -106,9 +106,9 @@ def patches(jpeg: bytes, differs: Mask, colour: str | None) -> Things:
     """An empty cell seems to move against the piece that passes over it, so the ground's colour is left out."""
     pixels, inside = decode(jpeg), ~edges(jpeg, EDGE_CONTRAST)
     if colour:
-        return _things(pixels, inside & _has_colour(pixels, colour), differs, 0.2)
+        return _things(pixels, inside & has_colour(pixels, colour), differs, 0.2)
     ground = cv2.medianBlur(np.ascontiguousarray(pixels[::8, ::8]), 25)
-    ground = cv2.resize(ground, None, fx=8, fy=8, interpolation=cv2.INTER_NEAREST)
+    ground = cv2.resize(ground, pixels.shape[1::-1], interpolation=cv2.INTER_NEAREST)
     is_ground = _within(cv2.absdiff(pixels, ground), (0, 0, 0), (EDGE_CONTRAST,) * 3)
     return _things(pixels, inside & ~is_ground, differs, 0.2)
 
@@ -116,7 +116,7 @@ def patches(jpeg: bytes, differs: Mask, colour: str | None) -> Things:
 def _blobs(jpeg: bytes, differs: Mask, colour: str | None) -> Things:
     assert colour
     pixels = decode(jpeg)
-    joined = cv2.morphologyEx(_has_colour(pixels, colour).astype(np.uint8), cv2.MORPH_CLOSE, np.ones((7, 7), np.uint8))
+    joined = cv2.morphologyEx(has_colour(pixels, colour).astype(np.uint8), cv2.MORPH_CLOSE, np.ones((7, 7), np.uint8))
     return _things(np.zeros_like(pixels), np.asarray(joined > 0), differs, 0.4)
 
 
@@ -137,7 +137,7 @@ def _things(pixels: Pixels, mask: Mask, differs: Mask, slack: float) -> Things:
     return Things(boxes[kept, :2] + sizes / 2, sizes, sums[kept] / areas[kept, None], slack)
 
 
-def _has_colour(pixels: Pixels, colour: str) -> Mask:
+def has_colour(pixels: Pixels, colour: str) -> Mask:
     if colour.startswith("#"):
         wanted = np.array(list(bytes.fromhex(colour[1:]))[::-1])
         return _within(pixels, wanted - SAME_COLOUR, wanted + SAME_COLOUR)

@@ -3,6 +3,7 @@
 import re
 
 from playproof.browser.screen import Item
+from playproof.player.spelling import UNREAD
 from playproof.scenario.passages import LETTER, Words, spelt_out
 
 SIGN = r"(?:(?<![\w)])[-−])?"
@@ -33,6 +34,8 @@ def read_number(words: Words, label: str) -> float | None:
     items = spelt_out(words)
     labelled = [(found, item) for item in items for found in re.finditer(word, item.text, re.IGNORECASE)]
     for found, item in sorted(labelled, key=lambda pair: _rank(pair[0])):
+        if re.match(rf"\W*{UNREAD}", item.text[found.end() :]):
+            return None
         number = _in_line(found) or (len(item.text.strip()) <= len(label) + 3 and _apart(items, item))
         if number:
             return _value(number)
@@ -94,6 +97,7 @@ def _nearest(items: Words, label: Item) -> str | None:
         return FARTHEST if across and down else (across + 3 * down + 1) * (1 if follows else 4)
 
     numbers = [(gap(item), found[1]) for item in items if (found := ALONE.fullmatch(item.text))]
+    numbers += [(gap(item), "") for item in items if set(item.text) == {UNREAD}]
     nearest, number = min(numbers, default=(FARTHEST, ""))
     return number if nearest < FARTHEST else None
 

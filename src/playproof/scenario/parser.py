@@ -4,27 +4,29 @@ import json
 import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from types import MappingProxyType
 
 from playproof.browser.clock import FPS
-from playproof.browser.display import HEIGHT, WIDTH
 from playproof.browser.keys import CHARACTERS, KEYS, Button
+from playproof.browser.shape import DESKTOP, WindowShape, parse_window
 from playproof.config.datafiles import read_text, suggest
 from playproof.errors import UsageError
 from playproof.player.pictures import size_of
 from playproof.scenario.motion import COLOURS
-from playproof.scenario.steps import REGIONS, Form, Scenario, Step, StepPrefix, StepRole
-from playproof.scenario.values import TIME, frames_in
+from playproof.scenario.steps import PLAYER, REGIONS, Form, Scenario, Step, StepPrefix, StepRole
+from playproof.scenario.values import GAMEPAD, TIME, frames_in
 
 SUFFIX = ".scenario"
 # A quarter of an hour of recorded play, with the mouse never still.
 MOST_STEPS = 120_000
 LARGEST_FILE = 20_000_000
 LONGEST_SECONDS = 600
+PATIENCE = "10s"
 NO_CONTROLS: Mapping[str, str] = MappingProxyType({})
 
-HELD = {*KEYS, *(f"mouse-{button}" for button in Button)}
+HELD = {*KEYS, *GAMEPAD, *(f"mouse-{button}" for button in Button)}
 CHOICES: dict[str, Collection[str]] = {
     "BUTTON": list(Button),
     "TURN": ("left", "right", "up", "down"),
@@ -34,23 +36,22 @@ CHOICES: dict[str, Collection[str]] = {
     "TREND": ("rose", "fell", "changed"),
     "BOUND": ("least", "most"),
     "LIKENESS": ("like", "unlike"),
+    "RELATION": ("above", "below", "on", "touches"),
+    "SIDE": ("left", "right"),
     "COLOUR": COLOURS,
     "REGION": REGIONS,
 }
 NUMBERS = {
     "COUNT": (r"\d{1,10}", 2**31 - 1),
     "TIMES": (r"[1-9]\d{0,5}", 500),
-    "NUMBER": (r"\d{1,6}(\.\d+)?", 3600),
+    **dict.fromkeys(("NUMBER", "MOST"), (r"\d{1,6}(\.\d+)?", 3600)),
+    "RATE": (r"[1-9]\d{0,5}", 360),
     "AMOUNT": (r"\d{1,15}(\.\d+)?", 10**15),
     "VALUE": (r"-?\d{1,15}(\.\d+)?", 10**15),
     "ANGLE": (r"-?\d{1,6}(\.\d+)?", 360),
     "SHARE": (r"\d{1,3}(\.\d+)?%", 100),
-    **dict.fromkeys(("X", "X2"), (r"\d{1,6}", WIDTH - 1)),
-    **dict.fromkeys(("Y", "Y2"), (r"\d{1,6}", HEIGHT - 1)),
     **dict.fromkeys(("DX", "DY"), (r"-?\d{1,6}", 2000)),
     "TOP": (r"\d{1,6}", 999_999),
-    "WIDTH": (r"[1-9]\d{0,5}", WIDTH),
-    "HEIGHT": (r"[1-9]\d{0,5}", HEIGHT),
 }
 # Editors turn straight quotes into curled ones.
 TOKEN = re.compile(r"""["“„]([^"“”]*)["”“]|'([^']*)'|(#.*)|(\S+)""")
@@ -77,6 +78,25 @@ class Miss:
     given: str | None = None
 
 
+@dataclass(frozen=True)
+class Context:
+    """What the values of a line may be."""
+
+    choices: Mapping[str, Collection[str]]
+    controls: Mapping[str, str]
+    window: WindowShape
+
+    @cached_property
+    def numbers(self) -> dict[str, tuple[str, int]]:
+        width, height = self.window.width, self.window.height
+        return NUMBERS | {
+            **dict.fromkeys(("X", "X2"), (r"\d{1,6}", width - 1)),
+            **dict.fromkeys(("Y", "Y2"), (r"\d{1,6}", height - 1)),
+            "WIDTH": (r"[1-9]\d{0,5}", width),
+            "HEIGHT": (r"[1-9]\d{0,5}", height),
+        }
+
+
 def scenario_files(given: Path) -> list[Path]:
     if not given.is_dir():
         return [given]
@@ -85,10 +105,14 @@ def scenario_files(given: Path) -> list[Path]:
     raise UsageError(f"{given} holds no {SUFFIX} file. Add one, or give a scenario's own path.")
 
 
-def read_scenario(path: Path, checks: Collection[str], controls: Mapping[str, str] = NO_CONTROLS) -> Scenario:
+def read_scenario(
+    path: Path, checks: Collection[str], controls: Mapping[str, str] = NO_CONTROLS, window: WindowShape = DESKTOP
+) -> Scenario:
     if path.is_file() and path.stat().st_size > LARGEST_FILE:
         raise UsageError(f"{path} is larger than {LARGEST_FILE:,} bytes, which is the limit for a scenario.")
-    return parse_scenario(read_text(path), path.stem, str(path), checks, controls=controls, folder=path.parent)
+    return parse_scenario(
+        read_text(path), path.stem, str(path), checks, controls=controls, folder=path.parent, window=window
+    )
 
 
 def parse_scenario(
@@ -100,24 +124,29 @@ def parse_scenario(
     controls: Mapping[str, str] = NO_CONTROLS,
     captions: Collection[str] = (),
     folder: Path | None = None,
+    window: WindowShape = DESKTOP,
 ) -> Scenario:
     """`source` names the file in errors. `checks` are the ids that `expect check` may use.
 
     A line may also name `controls` as keys, the `captions` of earlier screenshots, and pictures in `folder`.
+    Its points lie in the `window` that the game opens in, until a step changes that.
     """
     lines = [(number, line.strip()) for number, line in enumerate(text.splitlines(), 1)]
     lines = [(number, line) for number, line in lines if line and not line.startswith("#")]
     if not 0 < len(lines) <= MOST_STEPS:
         raise UsageError(f"{source} has {len(lines):,} steps. A scenario has from 1 to {MOST_STEPS:,}, one a line.")
-    choices = CHOICES | {"CHECK": checks, "KEYS": HELD | controls.keys()}
+    context = Context(CHOICES | {"CHECK": checks, "KEYS": HELD | controls.keys()}, controls, window)
     steps, taken, pictures, known = [], set(captions), dict[str, bytes](), dict[str, Step]()
     for number, line in lines:
         try:
-            step = known[line] = known.get(line) or _step(line, choices, controls)
-            if step.form is Form.SCREENSHOT:
+            step = known[line] = known.get(line) or _step(line, context)
+            if step.form is Form.WINDOW:
+                context = replace(context, window=parse_window(step.values["SHAPE"]))
+                known.clear()
+            elif step.form is Form.SCREENSHOT:
                 taken.add(step.values.get("TEXT", ""))
             elif "LIKENESS" in step.values and (wanted := step.values["TEXT"]) not in taken:
-                pictures[wanted] = _saved_picture(wanted, folder)
+                pictures[wanted] = _saved_picture(wanted, folder, context.window)
         except UsageError as error:
             raise UsageError(f"{source}, line {number}: {error}") from None
         steps.append(replace(step, line=number))
@@ -130,15 +159,15 @@ def uncommented(line: str) -> str:
     return line[:comment].strip()
 
 
-def _step(line: str, choices: dict[str, Collection[str]], controls: Mapping[str, str]) -> Step:
+def _step(line: str, context: Context) -> Step:
     marked = MARK.match(line)
     mark, rest = (StepPrefix(f"{marked[1].lower()}:"), line[marked.end() :]) if marked else (None, line)
     stored = STORAGE.fullmatch(rest)
-    form, values = (Form.STORAGE, _storage(stored[1])) if stored else _parse(list(_tokens(rest)), choices)
+    form, values = (Form.STORAGE, _storage(stored[1])) if stored else _parse(list(_tokens(rest)), context)
     if mark is StepPrefix.KEY and form.role is not StepRole.INPUT:
         raise UsageError("`key:` marks the input that causes what is expected, such as a press or a click.")
     if "KEYS" in values:
-        values["KEYS"] = "+".join(controls.get(key, key).lower() for key in values["KEYS"].split("+"))
+        values["KEYS"] = "+".join(context.controls.get(key, key).lower() for key in values["KEYS"].split("+"))
     return Step(0, line, form, values, mark)
 
 
@@ -152,15 +181,17 @@ def _storage(text: str) -> dict[str, str]:
     return {"JSON": text[:end]}
 
 
-def _saved_picture(name: str, folder: Path | None) -> bytes:
+def _saved_picture(name: str, folder: Path | None, window: WindowShape) -> bytes:
     if not folder or not name.lower().endswith(PICTURE_SUFFIXES) or "\0" in name:
         also = ", or name a JPEG or PNG beside the scenario" if folder else ""
         raise UsageError(f"no earlier screenshot has the caption '{name}'. Take one{also}.")
     file = folder / name
     if not file.is_file() or not file.resolve().is_relative_to(folder.resolve()):
         raise UsageError(f"there is no picture '{name}' in the scenario's folder.")
-    if file.stat().st_size > LARGEST_FILE or size_of(picture := file.read_bytes()) != (WIDTH, HEIGHT):
-        raise UsageError(f"'{name}' is not a picture of {WIDTH} by {HEIGHT} pixels. Take one from a report.")
+    if file.stat().st_size > LARGEST_FILE or size_of(picture := file.read_bytes()) != (window.width, window.height):
+        raise UsageError(
+            f"'{name}' is not a picture of {window.width} by {window.height} pixels. Take one from a report."
+        )
     return picture
 
 
@@ -172,14 +203,20 @@ def _tokens(line: str) -> Iterator[Token]:
             yield Token(found[1] or found[2] or "", quoted=True)
 
 
-def _parse(tokens: list[Token], choices: dict[str, Collection[str]]) -> tuple[Form, dict[str, str]]:
+def _patterns() -> Iterator[tuple[Form, tuple[str, ...]]]:
+    """The ways to write a line. Any expectation may also be waited for."""
+    yield from ((form, form.parts) for form in Form)
+    yield from ((form, ("wait", "until", *form.parts[1:], "[PATIENCE]")) for form in Form if form.is_expectation)
+
+
+def _parse(tokens: list[Token], context: Context) -> tuple[Form, dict[str, str]]:
     misses: list[Miss] = []
-    for form in Form:
-        values, position = {}, 0
-        for part in form.parts:
+    for form, parts in _patterns():
+        values, position = {"PATIENCE": PATIENCE} if "until" in parts else {}, 0
+        for part in parts:
             slot = part.strip("[]")
             token = tokens[position] if position < len(tokens) else None
-            miss = _misfit(slot, token, position, choices)
+            miss = _misfit(slot, token, position, context)
             if miss is None and token:
                 values[slot] = token.text
                 position += 1
@@ -194,10 +231,15 @@ def _parse(tokens: list[Token], choices: dict[str, Collection[str]]) -> tuple[Fo
     raise UsageError(_explain(tokens, misses))
 
 
-def _misfit(slot: str, token: Token | None, position: int, choices: dict[str, Collection[str]]) -> Miss | None:
-    word = token.text if token and not token.quoted else ""
-    if slot == "TEXT":
-        return None if token and token.quoted and token.text.strip() else Miss(position, wanted="text in quotes")
+def _misfit(slot: str, token: Token | None, position: int, context: Context) -> Miss | None:
+    word, choices = token.text if token and not token.quoted else "", context.choices
+    is_text = token and token.quoted and token.text.strip()
+    if slot in ("TEXT", "TEXT2"):
+        return None if is_text else Miss(position, wanted="text in quotes")
+    if slot in ("THING", "OTHER"):
+        return None if is_text or word == PLAYER else Miss(position, (PLAYER,), wanted="a thing's name in quotes")
+    if slot == "SHAPE":
+        return None if word else Miss(position, wanted="a size such as 800x600, or phone")
     if slot == "LETTERS":
         typed = token and token.quoted and 0 < len(token.text) <= 500 and set(token.text) <= CHARACTERS.keys()
         return None if typed else Miss(position, wanted="up to 500 characters of a US keyboard, in quotes")
@@ -208,11 +250,11 @@ def _misfit(slot: str, token: Token | None, position: int, choices: dict[str, Co
     if slot == "KEYS":
         unknown = [key for key in word.split("+") if key not in choices[slot]]
         return Miss(position, choices[slot], given=unknown[0] or None) if unknown else None
-    if slot == "TIME":
-        fits = TIME.fullmatch(word) and frames_in(word) <= LONGEST_SECONDS * FPS
+    if slot in ("TIME", "PATIENCE"):
+        fits = TIME.fullmatch(word) and frames_in(word, FPS) <= LONGEST_SECONDS * FPS
         return None if fits else Miss(position, wanted=f"a time such as 0.5s, 200ms or 12f, up to {LONGEST_SECONDS}s")
-    if slot in NUMBERS:
-        pattern, most = NUMBERS[slot]
+    if slot in context.numbers:
+        pattern, most = context.numbers[slot]
         fits = re.fullmatch(pattern, word, re.ASCII) and abs(float(word.rstrip("%"))) <= most
         return None if fits else Miss(position, wanted=f"a number up to {most}{'%' if slot == 'SHARE' else ''}")
     words = choices.get(slot, (slot,))

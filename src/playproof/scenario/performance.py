@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 
-from playproof.browser.tape import cut
+from playproof.browser.tape import Tape, cut
 from playproof.player.edits import aim_at_block
 from playproof.player.findings import Finding, Shot
 from playproof.player.player import FirstPersonPlayer
@@ -12,11 +12,11 @@ from playproof.player.terrain import find_open_ground
 from playproof.scenario import gestures
 from playproof.scenario.expectations import ExpectationChecker
 from playproof.scenario.likeness import Saved
-from playproof.scenario.passages import Words
-from playproof.scenario.reading import Reader
+from playproof.scenario.naming import Names
+from playproof.scenario.reading import Moment, Reader
 from playproof.scenario.steps import Form, Step, StepPrefix, StepRole
 from playproof.scenario.thrown import Errors
-from playproof.scenario.values import frames_in
+from playproof.scenario.values import frames_in, point_of
 from playproof.scenario.views import Screenshot
 
 DONE = Finding(True, "")
@@ -85,13 +85,14 @@ class Performer:
         self._saved = {caption: Saved(Screenshot(jpeg)) for caption, jpeg in pictures.items()}
         self._start, self._check = start, check
         self._checker: ExpectationChecker | None = None
-        self._before_reload: Words = ()
+        self._before_reload, self._names = Moment(), Names(player.tab)
         self._reader, self._errors = Reader(player.tab), Errors(player.tab)
 
     def perform(self, steps: Sequence[Step]) -> tuple[StepOutcome, ...]:
         """Stops at the first line that does not hold. An error that the game throws does not stop it."""
         outcomes = []
         self._errors.allow(steps)
+        self._names.define(steps)
         for step, expected in zip(steps, _expected(steps), strict=True):
             outcomes.append(self._play(step, expected))
             if outcomes[-1].fails:
@@ -103,6 +104,7 @@ class Performer:
         tab, outcomes = self.player.tab, []
         lines = {step.line for step in left_out}
         self._errors.allow(each.step for each in played)
+        self._names.define(each.step for each in played)
         for twin, expected in zip(played, _expected([each.step for each in played]), strict=True):
             outcomes.append(outcome := self._play(twin.step, expected, left_out=twin.step.line in lines))
             assert self._checker
@@ -115,20 +117,24 @@ class Performer:
         return tuple(outcomes)
 
     def come_back(self) -> None:
-        if self._checker and (tape := self._checker.set_aside) is not None:
-            self._checker.set_aside = None
-            self.player.tab.replay(tape)
+        if self._checker:
+            self._checker.come_back()
+
+    def _begin(self, expected: Collection[Form], opening: Tape | None = None) -> ExpectationChecker:
+        if self._checker:
+            self._checker.close()
+        return ExpectationChecker(self.player, self._reader, self._names, expected, opening)
 
     def _play(self, step: Step, expected: frozenset[Form], *, left_out: bool = False) -> StepOutcome:
         self.come_back()
         tab, arrives = self.player.tab, step.form in (Form.START, Form.RELOAD)
         if step.form.is_action or not self._checker:
-            self._checker = ExpectationChecker(self.player, self._reader, () if arrives else expected)
+            self._checker = self._begin(() if arrives else expected)
         began, opening = tab.clock.frame, list(tab.tape) if arrives else None
         finding = self._errors.uncompiled() or (DONE if left_out else self._do(step, self._checker))
         compared, self._checker.compared = self._checker.compared, None
         if arrives:  # What these lead to is measured from where they end.
-            self._checker = ExpectationChecker(self.player, self._reader, expected if finding.holds else (), opening)
+            self._checker = self._begin(expected if finding.holds else (), opening)
         return StepOutcome(
             step,
             finding.holds,
@@ -150,12 +156,18 @@ class Performer:
                 self._saved[caption] = Saved(view, list(player.tab.tape))
                 return Finding(True, "", (Shot(caption, view.jpeg),))
             case Form.WAIT:
-                checker.wait(frames_in(values["TIME"]))
+                checker.wait(frames_in(values["TIME"], player.tab.fps))
+            case Form.NAME_AT:
+                return checker.name_at(values["TEXT"], *point_of(step))
+            case Form.WINDOW:
+                player.tab.input.set_window(values["SHAPE"])
+            case Form.FPS:
+                player.tab.clock.set_rate(int(values["RATE"]))
             case Form.START:
                 if not (entry := self._start()).playing:
                     return Finding(False, f"The game did not get into play after {entry.story or 'waiting'}.")
             case Form.RELOAD:
-                self._before_reload = self._reader.read()
+                self._before_reload = self._reader.moment()
                 player.tab.reload()
                 player.has_played = True
                 await_screen(player.tab)
@@ -168,14 +180,14 @@ class Performer:
             case Form.NO_ERRORS:
                 return self._errors.none_so_far()
             case Form.CHECK:
-                return self._check(values["CHECK"])
+                return checker.until(step, lambda: self._check(values["CHECK"]))
             case _ if step.form.is_expectation:
                 return checker.check(step, self._saved, self._before_reload)
             case _ if step.form.role is StepRole.INPUT:
                 try:
-                    gestures.make(step, player, checker.wait)
+                    gestures.make(step, player, checker.wait, checker.place_of)
                 except gestures.GestureError as error:
-                    return Finding(False, str(error))
+                    return error.finding
         return DONE
 
 

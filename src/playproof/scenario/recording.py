@@ -23,7 +23,7 @@ from playproof.scenario.steps import Form, Scenario, Step
 from playproof.scenario.views import Screenshot
 
 # These need nothing to have been measured before the play that led to them.
-MARKS = (Form.TEXT, Form.NO_TEXT, Form.IS, Form.BOUND, Form.UNTIL_TEXT, Form.UNTIL_NO_TEXT, Form.NO_ERRORS)
+MARKS = (Form.TEXT, Form.NO_TEXT, Form.IS, Form.BOUND, Form.NO_ERRORS)
 PICTURE = "expect picture as it is now"
 ONLY_MARKS = 'Mark a text or a number, as in: expect text "You win", or expect number "Lives" is 3.'
 MOST_SUGGESTIONS, LONGEST_SUGGESTION = 8, 100

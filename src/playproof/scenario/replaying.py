@@ -1,11 +1,21 @@
 """Takes pictures of frames that are past, and of frames that never were, by playing a tab's tape again."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from copy import deepcopy
 
 from playproof.browser.tab import Tab
 from playproof.browser.tape import Tape
 from playproof.scenario.views import Screenshot
+
+
+@contextmanager
+def elsewhere(tab: Tab) -> Iterator[None]:
+    """For other plays of the game, after which the tab is brought back. What the game throws in them is not kept."""
+    tape, log = list(tab.tape), deepcopy(tab.traffic.log)
+    yield
+    tab.replay(tape)
+    tab.traffic.log = log
 
 
 def pictures_at(tab: Tab, frames: Iterable[int], top: float | None = None) -> dict[int, bytes]:

@@ -32,9 +32,12 @@ class Form(Enum):
     SEED = "seed COUNT", StepRole.SETTING
     STORAGE = "storage JSON", StepRole.SETTING
     ALLOW_ERRORS = "allow errors [TEXT]", StepRole.SETTING
+    NAME = "name TEXT COLOUR", StepRole.SETTING
 
     START = "start", StepRole.GOAL
     RELOAD = "reload", StepRole.GOAL
+    WINDOW = "window SHAPE", StepRole.GOAL
+    FPS = "fps RATE", StepRole.GOAL
     FIND_OPEN_GROUND = "find open ground", StepRole.GOAL
     AIM = "aim at a block", StepRole.GOAL
     FACE = "face ANGLE", StepRole.GOAL
@@ -51,9 +54,11 @@ class Form(Enum):
     TYPE = "type LETTERS", StepRole.INPUT
     WHEEL = "wheel NOTCH [TIME]", StepRole.INPUT
     MOVE_TO = "move to X Y", StepRole.INPUT
+    MOVE_TO_TEXT = "move to TEXT", StepRole.INPUT
     MOVE_BY = "move by DX DY", StepRole.INPUT
     SCROLL = "scroll to TOP", StepRole.INPUT
     DRAG = "drag X Y to X2 Y2 [TIME]", StepRole.INPUT
+    DRAG_TEXT = "drag TEXT to TEXT2 [TIME]", StepRole.INPUT
     TAP_TEXT = "tap TEXT", StepRole.INPUT
     TAP = "tap X Y [TIME]", StepRole.INPUT
     SWIPE = "swipe TURN", StepRole.INPUT
@@ -61,12 +66,8 @@ class Form(Enum):
 
     WAIT = "wait TIME", StepRole.PAUSE
     SCREENSHOT = "screenshot [TEXT]", StepRole.PAUSE
+    NAME_AT = "name TEXT at X Y", StepRole.PAUSE
 
-    UNTIL_TEXT = "wait until text TEXT [TIME]", StepRole.EXPECTATION, EvidenceKind.TEXT
-    UNTIL_NO_TEXT = "wait until no text TEXT [TIME]", StepRole.EXPECTATION, EvidenceKind.TEXT
-    UNTIL_TREND = "wait until number TEXT TREND [AMOUNT] [TIME]", StepRole.EXPECTATION, EvidenceKind.TEXT
-    UNTIL_IS = "wait until number TEXT is VALUE [TIME]", StepRole.EXPECTATION, EvidenceKind.TEXT
-    UNTIL_BOUND = "wait until number TEXT at BOUND VALUE [TIME]", StepRole.EXPECTATION, EvidenceKind.TEXT
     MOVED = "expect moved [WAY] [NUMBER]", StepRole.EXPECTATION, EvidenceKind.MOTION
     TURNED = "expect turned [TURN] [NUMBER]", StepRole.EXPECTATION, EvidenceKind.MOTION
     JUMPED = "expect jumped", StepRole.EXPECTATION, EvidenceKind.MOTION
@@ -79,12 +80,26 @@ class Form(Enum):
     BOUND = "expect number TEXT at BOUND VALUE", StepRole.EXPECTATION, EvidenceKind.TEXT
     KEPT = "expect number TEXT kept", StepRole.EXPECTATION, EvidenceKind.TEXT
     THING_MOVED = "expect something [COLOUR] moved TURN [NUMBER]", StepRole.EXPECTATION, EvidenceKind.MOTION
+    WENT = "expect THING moved [TURN] [NUMBER]", StepRole.EXPECTATION, EvidenceKind.MOTION
+    WENT_BETWEEN = "expect THING moved TURN NUMBER to MOST", StepRole.EXPECTATION, EvidenceKind.MOTION
+    STAYED = "expect THING still", StepRole.EXPECTATION, EvidenceKind.MOTION
+    LEAPT = "expect THING jumped [NUMBER]", StepRole.EXPECTATION, EvidenceKind.MOTION
+    APPEARED = "expect THING appeared", StepRole.EXPECTATION, EvidenceKind.PICTURE
+    GONE = "expect THING gone", StepRole.EXPECTATION, EvidenceKind.PICTURE
+    IN_SIGHT = "expect THING in sight", StepRole.EXPECTATION, EvidenceKind.PICTURE
+    AT = "expect THING at REGION", StepRole.EXPECTATION, EvidenceKind.PICTURE
+    RELATED = "expect THING RELATION OTHER", StepRole.EXPECTATION, EvidenceKind.PICTURE
+    BESIDE = "expect THING SIDE of OTHER", StepRole.EXPECTATION, EvidenceKind.PICTURE
+    NEAR = "expect THING near OTHER [NUMBER]", StepRole.EXPECTATION, EvidenceKind.PICTURE
     CHANGED = "expect picture changed [REGION]", StepRole.EXPECTATION, EvidenceKind.PICTURE
     CHANGED_IN_BOX = "expect picture changed X Y WIDTH HEIGHT", StepRole.EXPECTATION, EvidenceKind.PICTURE
     SAME = "expect picture unchanged [REGION]", StepRole.EXPECTATION, EvidenceKind.PICTURE
     SAME_IN_BOX = "expect picture unchanged X Y WIDTH HEIGHT", StepRole.EXPECTATION, EvidenceKind.PICTURE
     LIKE = "expect picture LIKENESS TEXT [REGION] [SHARE]", StepRole.EXPECTATION, EvidenceKind.PICTURE
     LIKE_IN_BOX = "expect picture LIKENESS TEXT X Y WIDTH HEIGHT [SHARE]", StepRole.EXPECTATION, EvidenceKind.PICTURE
+    SOUND = "expect sound", StepRole.EXPECTATION
+    NO_SOUND = "expect no sound", StepRole.EXPECTATION
+    FITS = "expect game fits", StepRole.EXPECTATION
     NO_ERRORS = "expect no errors", StepRole.EXPECTATION
     CHECK = "expect check CHECK", StepRole.EXPECTATION, EvidenceKind.CHECK
 
@@ -103,6 +118,9 @@ class Form(Enum):
         return self.role in (StepRole.GOAL, StepRole.INPUT) and self is not Form.RELEASE
 
 
+PLAYER = "player"
+"""The one name that needs no quotes. Unless a step defines it, it is the thing that the keys move."""
+ABOUT_THINGS = frozenset(form for form in Form if "THING" in form.parts)
 TOUCHES = (Form.TAP, Form.TAP_TEXT, Form.SWIPE, Form.SWIPE_BETWEEN)
 
 
@@ -144,13 +162,20 @@ class Step:
         return self.source.partition(":")[2].strip() if self.mark else self.source
 
     @property
+    def patience(self) -> str | None:
+        """For an expectation that is written with `wait until`, the time that it may take."""
+        return self.values.get("PATIENCE")
+
+    @property
     def is_claim(self) -> bool:
         """An expectation that must hold, and that shows something when it does."""
         return self.form.shows is not None and self.mark is not StepPrefix.TRY
 
     @property
     def expects_no_change(self) -> bool:
-        return self.is_claim and ("unchanged" in self.form.parts or self.values.get("LIKENESS") == "like")
+        return self.is_claim and (
+            "unchanged" in self.form.parts or self.form is Form.STAYED or self.values.get("LIKENESS") == "like"
+        )
 
     @property
     def controls(self) -> frozenset[str]:

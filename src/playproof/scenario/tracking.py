@@ -4,14 +4,15 @@ In a scene that scrolls, two pictures cannot tell a brick from the next one, or 
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from playproof.player.pictures import changed
-from playproof.scenario.motion import SAME_PLACE, Move, Things, finders, pairs, patches
+from playproof.scenario.motion import LARGEST, SAME_PLACE, SMALLEST, Move, Things, finders, pairs, patches
+from playproof.scenario.watching import Watch
 
 MOST_PICTURES, FEWEST_FRAMES_APART = 30, 2
 # Pixels a frame: the most by which a thing is taken to change its speed.
@@ -45,6 +46,18 @@ def is_busy(before: bytes, after: bytes) -> bool:
     old, new = patches(before, differs, None), patches(after, differs, None)
     gone = old.places[[index for index, _ in pairs(old, new)]]
     return len(gone) >= 3 and bool(np.ptp(gone, axis=0).max() > BUSY_SPREAD)
+
+
+def drawn_moves(watch: Watch, looks: Collection[int] | None) -> list[Move] | None:
+    """How far each thing of these looks went, by the game's own drawing. None if what moves is within its pictures."""
+    sized = [trail for trail in watch.trails if SMALLEST <= trail.first.width * trail.first.height <= LARGEST]
+    moved = [
+        trail for trail in sized if math.dist((trail.first.x, trail.first.y), (trail.last.x, trail.last.y)) > SAME_PLACE
+    ]
+    if not moved or (looks is not None and not looks):
+        return None
+    ends = [(trail.first, trail.last) for trail in moved if looks is None or not trail.looks.isdisjoint(looks)]
+    return [Move.between(np.array([a.x, a.y]), np.array([b.x, b.y]), np.array([a.width, a.height])) for a, b in ends]
 
 
 def frames_to_follow(first: int, last: int) -> range:

@@ -7,10 +7,9 @@ from typing import Self
 import cv2
 import numpy as np
 
-from playproof.browser.display import HEIGHT, WIDTH
 from playproof.browser.tab import Tab
 from playproof.player.controls import FEWEST_PIXELS
-from playproof.player.pictures import Mask, changed, grown
+from playproof.player.pictures import Mask, changed, decode, grown
 from playproof.scenario.passages import Words
 
 Area = tuple[slice, slice]
@@ -44,8 +43,8 @@ class Screenshot:
 
     def writing(self, halo: int = HALO) -> Mask:
         """Where it has words or numbers. An emoji, or a sign such as @, is a game's sprite."""
-        mask = np.zeros((HEIGHT, WIDTH), bool)
-        for item in (item for item in self.words if any(character.isalnum() for character in item.text)):
+        mask = np.zeros(decode(self.jpeg).shape[:2], bool)
+        for item in (item for item in self.words if item.width and any(character.isalnum() for character in item.text)):
             across, down = item.width / 2 + halo, item.height / 2 + halo
             rows = slice(max(0, round(item.y - down)), max(0, round(item.y + down)))
             mask[rows, max(0, round(item.x - across)) : max(0, round(item.x + across))] = True

@@ -1,7 +1,7 @@
 // Watches 2D canvases: remembers the text that a game writes, and where, until it is painted over.
 {
   const MOST_TEXTS = 200;
-  const written = new WeakMap();
+  const written = new WeakMap(), pictured = new WeakSet();
   const context = CanvasRenderingContext2D.prototype, offscreen = OffscreenCanvasRenderingContext2D.prototype;
   const { drawImage, clearRect, getImageData } = offscreen;
   const wrapPens = (name, wrapper) => [context, offscreen].forEach((pen) => probe.wrap(pen, name, wrapper));
@@ -66,6 +66,7 @@
   wrapPens("drawImage", (original) =>
     function (image, ...at) {
       const texts = written.get(image);
+      if (!texts?.size) pictured.add(this.canvas);
       if (texts?.size || written.get(this.canvas)?.size) {
         const from = at.length === 8 ? at.slice(0, 4) : [0, 0, image.width, image.height];
         const to = at.length === 2 ? [...at, image.width, image.height] : at.slice(-4), across = to[2] / from[2], down = to[3] / from[3];
@@ -95,6 +96,7 @@
     function (pixels, left, top, ...rest) {
       original.call(this, pixels, left, top, ...rest);
       paintOver(this, [left, top, pixels.width, pixels.height], () => true);
+      pictured.add(this.canvas);
       copyTexts(pixels, this.canvas, left, top);
     });
 
@@ -129,5 +131,7 @@
     const box = canvas.getBoundingClientRect(), across = box.width / canvas.width, down = box.height / canvas.height;
     return probe.textsIn(canvas).map(({ text, x, y, width, height }) => ({ text, x: box.x + x * across, y: box.y + y * down, width: width * across, height: height * down }));
   };
+  // A canvas that has been written on, and has had no picture drawn on it, is taken to have no other writing.
+  probe.isAllWritten = (canvas) => written.has(canvas) && !pictured.has(canvas);
   probe.canvasTexts = () => [...document.querySelectorAll("canvas")].flatMap(probe.textsOn);
 }

@@ -13,7 +13,7 @@
     return state;
   };
 
-  const lookOf = (source) => {
+  const lookOf = probe.lookOf = (source) => {
     if (source.data || ArrayBuffer.isView(source)) return hashOf(source.data ?? source);
     pen ??= new OffscreenCanvas(SIDE, SIDE).getContext("2d", { willReadFrequently: true });
     try {
@@ -21,7 +21,8 @@
       drawImage.call(pen, source, 0, 0, SIDE, SIDE);
       return hashOf(getImageData.call(pen, 0, 0, SIDE, SIDE).data);
     } catch {
-      return 0; // It is empty, or has been closed.
+      pen = null;
+      return 0; // It is empty, or closed, or from another site, which spoils the canvas.
     }
   };
 

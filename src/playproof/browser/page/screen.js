@@ -93,12 +93,35 @@
   };
 
   // For one picture, hides all but the large canvases. A game with none is made of elements, and is left as it is.
-  const bare = new CSSStyleSheet();
-  bare.replaceSync("body *:not([data-playproof-stage]) { visibility: hidden !important; transition: none !important } [data-playproof-stage] { visibility: visible !important }");
+  const BARE = "body *:not([data-playproof-stage]) { visibility: hidden !important; transition: none !important } [data-playproof-stage] { visibility: visible !important }";
+  let bare;
   probe.showStageAlone = (alone) => {
     const large = alone ? [...document.querySelectorAll("canvas")].filter((canvas) => shown(canvas) && isLarge(canvas.getBoundingClientRect())) : [];
     for (const canvas of document.querySelectorAll("canvas")) canvas.toggleAttribute("data-playproof-stage", large.includes(canvas));
-    document.adoptedStyleSheets = [...document.adoptedStyleSheets.filter((sheet) => sheet !== bare), ...large.length ? [bare] : []];
+    document.adoptedStyleSheets = document.adoptedStyleSheets.filter((sheet) => sheet !== bare);
+    if (!large.length) return;
+    bare = new CSSStyleSheet(); // A sheet belongs to one document, and a frame may have had several.
+    bare.replaceSync(BARE);
+    document.adoptedStyleSheets.push(bare);
+  };
+
+  const someElements = () => [...document.querySelectorAll("body, body *:not(script, style)")].slice(0, MOST_ELEMENTS).filter(shown);
+
+  probe.showsPictures = () =>
+    someElements().some((element) =>
+      element.localName === "canvas" ? !probe.isAllWritten(element) : element.matches("img, svg, video, iframe") || getComputedStyle(element).backgroundImage.includes("url")
+    );
+
+  // What lies wholly beyond an edge counts only if the page scrolls to it, as a closed drawer lies there too.
+  probe.widthInView = () => {
+    const { clientWidth } = document.documentElement;
+    const scrolls = [document.documentElement, document.body].every((each) => each && !/hidden|clip/.test(getComputedStyle(each).overflowX));
+    const inScroller = (element) => element && element !== document.body && (/auto|scroll/.test(getComputedStyle(element).overflowX) || inScroller(element.parentElement));
+    const hasWords = (element) => [...element.childNodes].some((node) => node.nodeType === Node.TEXT_NODE && node.data.trim());
+    const edges = someElements().filter((element) => element !== document.body && (hasWords(element) || isControl(element)) && !inScroller(element.parentElement))
+      .map((element) => element.getBoundingClientRect()).map(({ left, right }) => [left + scrollX, right + scrollX])
+      .filter(([left, right]) => right > 0 && (scrolls || left < clientWidth)).flat();
+    return clientWidth / (Math.max(clientWidth, ...edges) - Math.min(0, ...edges));
   };
 
   // Space and Enter would press the focused button again, and the arrows may have scrolled the page.

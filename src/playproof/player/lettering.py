@@ -1,11 +1,12 @@
-"""Finds writing in a picture by its shapes, without reading it: words in an image, in a sprite font or in WebGL."""
+"""Finds writing in a picture by its shapes, without reading it, for where no OCR is installed."""
 
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
-from playproof.player.pictures import Mask, decode
+from playproof.player.ocr import Box
+from playproof.player.pictures import Mask, Pixels
 
 # Pixels of a letter's height.
 SHORTEST, TALLEST = 8, 300
@@ -48,20 +49,19 @@ class Shape:
         return high <= 1.6 * low and drop <= 1 + 0.08 * high and -0.15 * high <= self.left - other.right <= 0.9 * high
 
 
-def find_lettering(jpeg: bytes, known: Mask, letters: int) -> tuple[int, int] | None:
-    """The middle of a row of at least so many letters that lies outside the `known` text."""
-    pixels = decode(jpeg)
+def find_lettering(pixels: Pixels, letters: int) -> Box | None:
+    """A row of at least so many letters."""
     for channel in (cv2.cvtColor(pixels, cv2.COLOR_BGR2GRAY), pixels[..., 2], pixels[..., 0]):
         for brightness in (channel, 255 - channel):
             for level in LEVELS:
-                shapes = _shapes(np.asarray(brightness > level), np.asarray(brightness > level + LEVELS.step), known)
+                shapes = _shapes(np.asarray(brightness > level), np.asarray(brightness > level + LEVELS.step))
                 for row in _rows(shapes):
                     if len(row) >= letters and _is_writing(row):
-                        return (row[0].left + row[-1].right) // 2, row[0].top + row[0].height // 2
+                        return Box(row[0].left, row[0].top, row[-1].right, row[0].top + row[0].height)
     return None
 
 
-def _shapes(mask: Mask, core: Mask, known: Mask) -> list[Shape]:
+def _shapes(mask: Mask, core: Mask) -> list[Shape]:
     _, labels, boxes, _ = cv2.connectedComponentsWithStats(mask.astype(np.uint8))
     widths, heights = boxes[:, cv2.CC_STAT_WIDTH], boxes[:, cv2.CC_STAT_HEIGHT]
     shapes = []
@@ -69,7 +69,7 @@ def _shapes(mask: Mask, core: Mask, known: Mask) -> list[Shape]:
         left, top, width, height, area = map(int, boxes[label])
         box = np.s_[top : top + height, left : left + width]
         own = labels[box] == label
-        if label and not known[top + height // 2, left + width // 2] and core[box][own].sum() >= STEADY * area:
+        if label and core[box][own].sum() >= STEADY * area:
             shapes.append(Shape(left, top, own))
     return shapes
 
