@@ -170,7 +170,7 @@
     disable: (state, feature) => state.on[feature] = false,
     depthMask: (state, on) => state.depthWrite = Boolean(on),
     colorMask: (state, red, green, blue) => state.unpainted = !(red || green || blue),
-    clear: (state, mask) => (draws.all || state.hasText) && mask & GL.COLOR_BUFFER_BIT && contentOf(state, !state.on[GL.SCISSOR_TEST]),
+    clear: (state, mask) => (draws.all || state.hasText) && !state.unpainted && mask & GL.COLOR_BUFFER_BIT && contentOf(state, !state.on[GL.SCISSOR_TEST]),
     drawArrays: (state, mode, first, count, instances) => keep(state, mode, first, count, null, instances),
     drawElements: (state, mode, count, type, offset, instances) => keep(state, mode, offset, count, type, instances),
     drawRangeElements: (state, mode, _start, _end, count, type, offset) => keep(state, mode, offset, count, type),
