@@ -25,6 +25,7 @@ class TabView:
         self._connection = connection
         self._clock = clock
         self._window = window
+        self.watching_things = False
         self._dialog: tuple[str, Tape, int] | None = None
         """The latest dialog's message, with the tape that it came on and the length of that then."""
 
@@ -109,6 +110,7 @@ class TabView:
 
     def watch_things(self, on: bool) -> list[tuple[int, list[Sprite]]]:
         """Starts or stops noting the things in each frame, and gives the frames noted since the last call."""
+        self.watching_things = on
         seen = self._connection.call("watchThings", on) or ()
         return [(self._clock.frame - each["ago"], [Sprite(**thing) for thing in each["things"]]) for each in seen]
 

@@ -13,8 +13,10 @@ from playproof.scenario.views import Screenshot
 def elsewhere(tab: Tab) -> Iterator[None]:
     """For other plays of the game, after which the tab is brought back. What the game throws in them is not kept."""
     tape, log = list(tab.tape), deepcopy(tab.traffic.log)
+    watching = tab.view.watching_things
     yield
     tab.replay(tape)
+    tab.view.watch_things(watching)
     tab.traffic.log = log
 
 

@@ -16,6 +16,7 @@ def stage_scenario(
 ) -> tuple[Performer, str]:
     """Also gives the name of the suite. `setup` has the seed, and the storage that the scenario's own adds to."""
     tab.traffic.forget()
+    tab.view.watching_things = False
     storage = {**setup.storage, **storage_of(scenario)}
     # A game decides as it loads whether it is on a phone.
     opening = takewhile(
