@@ -1,5 +1,6 @@
 """The clock of a tab, which moves only when it is told to."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -31,6 +32,8 @@ class TabClock:
         self.work: list[FrameCost] = []
         self.context_menus = 0
         self.context_lost = False
+        self.filming: tuple[range, Callable[[], None]] | None = None
+        """Frames that are drawn as they are stepped through, and what to call after each."""
         self.forget_page()
 
     def forget_page(self) -> None:
@@ -40,6 +43,21 @@ class TabClock:
 
     def step(self, frames: int) -> list[CameraPose | None]:
         """Runs frames without drawing them, and gives the camera after each."""
+        if self.filming and frames > 0:
+            return self._step_and_film(frames, *self.filming)
+        return self._step(frames)
+
+    def _step_and_film(self, frames: int, wanted: range, shoot: Callable[[], None]) -> list[CameraPose | None]:
+        poses: list[CameraPose | None] = []
+        first = self.frame
+        for frame in (each for each in wanted if first < each <= first + frames):
+            poses += self._step(frame - 1 - self.frame)
+            self.observe(show=True, once=True)
+            poses.append(self.pose)
+            shoot()
+        return poses + self._step(first + frames - self.frame)
+
+    def _step(self, frames: int) -> list[CameraPose | None]:
         self._connection.tape.append(max(frames, 0))
         poses: list[CameraPose | None] = []
         while (left := frames - len(poses)) > 0:

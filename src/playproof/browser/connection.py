@@ -46,7 +46,7 @@ class PageConnection:
         self._deaf = False
         self._on_its_way: tuple[str, tuple[int, int] | None] | None = None
 
-    def record(self, name: ActionName, *arguments: str | float) -> None:
+    def record(self, name: ActionName, *arguments: str | float | Button) -> None:
         self.tape.append(TapedAction(name, arguments))
 
     def call(self, function: str, *arguments: object) -> Any:

@@ -1,14 +1,19 @@
 """The names of keys, mouse buttons and the controls of a gamepad."""
 
 from dataclasses import dataclass
-from enum import StrEnum
+from enum import Enum
 from string import ascii_lowercase, ascii_uppercase, digits
 
 
-class Button(StrEnum):
+class Button(Enum):
+    """A mouse button. It is no string, or the left one would equal the left arrow key."""
+
     LEFT = "left"
     MIDDLE = "middle"
     RIGHT = "right"
+
+    def __str__(self) -> str:
+        return self.value
 
 
 @dataclass(frozen=True)

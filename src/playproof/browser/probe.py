@@ -93,7 +93,7 @@ class Probe:
 
     def __init__(self, session: CDPSession, alive: Callable[[], None]) -> None:
         self._session = session
-        self._alive = alive
+        self.alive = alive
 
     def call(self, function: str, *arguments: object) -> Any:
         expression = f"globalThis.__playproof?.{function}(...{json.dumps(arguments)})"
@@ -106,7 +106,7 @@ class Probe:
         self._session.on(event, listener)
 
     def send(self, method: str, **parameters: object) -> Any:
-        self._alive()
+        self.alive()
         try:
             return self._session.send(method, parameters)
         except Error as error:

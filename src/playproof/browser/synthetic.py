@@ -49,7 +49,7 @@ class SyntheticDevice:
 
     def move_to(self, x: int, y: int) -> None:
         self._at = (x, y)
-        self._mouse("mouseMoved", button=min(self._buttons, default="none"))
+        self._mouse("mouseMoved", button=min(map(str, self._buttons), default="none"))
 
     def move_by(self, dx: int, dy: int) -> None:
         self._probe.call("moveLocked", dx, dy)

@@ -1,11 +1,12 @@
 """One game in one browser tab."""
 
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from typing import Any
 
 from playwright.sync_api import Error, Page
 
+from playproof.browser.added_script import AddedScript, added_script
 from playproof.browser.clock import TabClock
 from playproof.browser.connection import Device, PageConnection
 from playproof.browser.input import TabInput
@@ -56,12 +57,12 @@ class Tab:
     def fps(self) -> float:
         """The frame rate now."""
         changes = [each for each in self.tape if isinstance(each, TapedAction) and each.name == "set_rate"]
-        return float(changes[-1].arguments[0]) if changes else self.window.fps
+        return float(str(changes[-1].arguments[0])) if changes else self.window.fps
 
     def open(self, query: str | None = None) -> int:
         """Loads the game afresh, with empty storage, and gives the HTTP status of its page."""
         if self._page.url != "about:blank":
-            for held in sorted(self.input.held):
+            for held in sorted(self.input.held, key=str):
                 self.input.hold(held, False)
             self._connection.catch_up()
             origin = self._connection.probe.send("Runtime.evaluate", expression="sessionStorage.clear(), origin")[
@@ -108,6 +109,9 @@ class Tab:
     def replay(self, tape: Tape) -> None:
         """Opens the game afresh and does the same again, which leads to the same state."""
         self.open()
+        self.play(tape)
+
+    def play(self, tape: Tape) -> None:
         for entry in tape:
             if isinstance(entry, int):
                 self.clock.step(entry)
@@ -132,13 +136,17 @@ class Tab:
         }
         methods[action.name](*action.arguments)
 
-    def source(self) -> str:
-        """The game's own page and scripts, as far as they have loaded."""
-        bodies = []
+    def scripts(self) -> dict[str, str]:
+        """The game's own page and scripts by their addresses, as far as they have loaded."""
+        bodies = {}
         for response in list(self.traffic.sources):
             with suppress(Error):
-                bodies.append(response.body().decode(errors="replace"))
-        return "\n".join(bodies)
+                bodies[response.url] = response.body().decode(errors="replace")
+        return bodies
+
+    def added_script(self, source: str) -> AbstractContextManager[AddedScript]:
+        """Until the block ends, each page that is opened also runs this script, after our others."""
+        return added_script(self._page, self._connection, source)
 
     def recorder(self, method: str, *arguments: object) -> Any:
         """Calls the page's recorder, in a tab that was opened for recording."""

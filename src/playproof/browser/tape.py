@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from playproof.browser.keys import Button
+
 ActionName = Literal[
     "hold",
     "wheel",
@@ -25,7 +27,7 @@ class TapedAction:
     """One call of a method of a tab, or of one of its parts."""
 
     name: ActionName
-    arguments: tuple[str | float, ...]
+    arguments: tuple[str | float | Button, ...]
 
 
 Tape = list[int | TapedAction]

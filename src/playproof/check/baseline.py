@@ -44,6 +44,12 @@ class Baseline:
             f"{run.path} is not a finished check, so it cannot be a baseline. `playproof runs` lists the runs."
         )
 
+    @property
+    def proofs(self) -> list[str]:
+        """The scenario files that its search saved, for the next search to go on from."""
+        paths = (self.run.path / each.scenario for each in self.result.milestones if each.scenario)
+        return [str(path) for path in paths if path.is_file()]
+
     def compare(self, run: RunWriter, request: CheckRequest, result: CheckResult, setup: GameSetup) -> None:
         """Logs the first difference in each play that has got worse, or with none, in the first play that has one."""
         if not (kept := kept_game(self.run)):

@@ -49,9 +49,11 @@ class PassMark:
         if self.baseline:
             if self.baseline.suite != result.suite:
                 return [*found, f"the baseline was checked with the {self.baseline.suite} suite"]
-            found += _worse(self.baseline.checks, result.checks) + _worse(self.baseline.scenarios, result.scenarios)
+            found += _worse(self.baseline.checks, result.binding_checks) + _worse(
+                self.baseline.scenarios, result.scenarios
+            )
         else:
-            required = result.scenarios if self.min_score is not None else (*result.checks, *result.scenarios)
+            required = result.scenarios if self.min_score is not None else (*result.binding_checks, *result.scenarios)
             found += [f"{each.id} is {each.status}" for each in required if each.status is not Status.PASS]
         return found
 

@@ -6,6 +6,7 @@ from typing import Literal, Self
 from pydantic import JsonValue
 
 from playproof.check.page_log import PageLog
+from playproof.explore.summary import Explored
 from playproof.player.findings import CaptionedPicture, Finding
 from playproof.runs.folder import Run
 from playproof.runs.records import Conditions, Event, Record
@@ -23,6 +24,7 @@ def check_era(
     notes: str | None = None,
     window: str | None = None,
     fps: int | None = None,
+    explore: float | None = None,
 ) -> Conditions:
     """The conditions under which two checks' scores can be compared."""
     facts: dict[str, JsonValue] = {"suite": suite, "scorer": SCORER_VERSION, "input": input}
@@ -36,6 +38,8 @@ def check_era(
         facts["window"] = window
     if fps:
         facts["fps"] = fps
+    if explore and SUITES[suite].milestone_ids:
+        facts["explore"] = explore
     return Conditions(name=f"{suite}/{input}/v{SCORER_VERSION}", facts=facts)
 
 
@@ -58,6 +62,12 @@ class CheckRequest(Record):
     allow_hosts: tuple[str, ...] = ()
     awkward: bool = False
     """Whether to try other frame rates, small windows and a lost focus."""
+    explore: float | None = None
+    """The minutes of work that the gameplay suite's search may take. None is its usual budget."""
+    starts: tuple[str, ...] = ()
+    """Paths of more scenario files that the search goes on from. They are not judged."""
+    clips: bool = False
+    """Whether the search's findings are filmed."""
     notes: str | None = None
     """The path of the file that declares the game's controls, query and saved state."""
     window: str | None = None
@@ -101,10 +111,12 @@ class Verdict(Event):
     """A sentence of evidence."""
     pictures: tuple[CaptionedPicture, ...] = ()
     scenario: str | None = None
-    """For a failure, the scenario file that shows it again, relative to the check's run folder."""
+    """For a failure or a milestone, the scenario file that shows it again, relative to the check's run folder."""
+    clip: str | None = None
+    """An animated WebP of that scenario, likewise."""
 
     def summary(self) -> str:
-        return f"{self.status:<12} {self.id:<9} {self.detail}"
+        return f"{self.status:<12} {self.id:<11} {self.detail}"
 
 
 class ScenarioVerdict(Verdict):
@@ -188,14 +200,33 @@ class Measured(Event):
     era: Conditions
 
 
+class Milestone(Record):
+    """Something that a game promises its player, and the proof that it can be reached."""
+
+    id: str
+    reached: bool
+    scenario: str | None
+    clip: str | None
+
+
 class CheckResult(Measured):
     """A finished check, read back from its run."""
 
     checks: tuple[Verdict, ...]
+    milestones: tuple[Milestone, ...] = ()
+    explored: Explored | None = None
     advisories: tuple[Advisory, ...]
     scenarios: tuple[ScenarioVerdict, ...]
     self_reported: SelfReport | None
     logs: tuple[PageLog, ...] = ()
+
+    @property
+    def binding_checks(self) -> tuple[Verdict, ...]:
+        """The checks that a game has to pass. A milestone that no play has reached is not held against it."""
+        milestones = {each.id for each in self.milestones}
+        return tuple(
+            each for each in self.checks if each.id not in milestones or each.status is not Status.INCONCLUSIVE
+        )
 
     @classmethod
     def read(cls, run: Run) -> Self | None:
@@ -205,9 +236,17 @@ class CheckResult(Measured):
             return None
         # A script that goes missing late in play overturns the first verdict on `loads`.
         latest = {verdict.id: verdict for verdict in run.events(Verdict)}
+        suite = SUITES[measured[-1].suite]
+        checks = tuple(latest[id] for id in suite.check_ids if id in latest)
         return cls(
             **dict(measured[-1]),
-            checks=tuple(latest[id] for id in SUITES[measured[-1].suite].check_ids if id in latest),
+            checks=checks,
+            milestones=tuple(
+                Milestone(id=each.id, reached=each.status is Status.PASS, scenario=each.scenario, clip=each.clip)
+                for each in checks
+                if each.id in suite.milestone_ids
+            ),
+            explored=next(reversed(run.events(Explored)), None),
             advisories=tuple(run.events(Advisory)),
             scenarios=tuple(run.events(ScenarioVerdict)),
             logs=tuple(run.events(PageLog)),

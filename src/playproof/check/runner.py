@@ -108,8 +108,9 @@ def _play(runner: GameRunner, request: CheckRequest, scenarios: tuple[Scenario, 
             awkward = SideOrder(runner, partial(try_awkward_conditions, start=message))
         sheet.take(message)
 
+    starts = tuple(read_scenario(Path(path), ALL_CHECK_IDS) for path in request.starts)
     try:
-        runner.run(partial(play_check, request=request, scenarios=scenarios), hear)
+        runner.run(partial(play_check, request=request, scenarios=scenarios, starts=starts), hear)
         if awkward:
             sheet.take(Playing("awkward conditions"))
             for advisory in awkward.answer():

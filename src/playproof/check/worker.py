@@ -9,17 +9,17 @@ from playproof.browser.tape import Tape
 from playproof.browser.window import PageSetup
 from playproof.check.page_log import page_log
 from playproof.check.results import Advisory, CheckRequest, SelfReport
+from playproof.explore.explorer import DEFAULT_SECONDS, SearchRequest
 from playproof.player.findings import Finding
 from playproof.player.genre import Genre
 from playproof.player.pictures import clip
-from playproof.player.player import FirstPersonPlayer
 from playproof.processes.job import Send
 from playproof.scenario.performance import conclude
 from playproof.scenario.steps import Scenario
 from playproof.scenario.worker import BrowserWorker
 from playproof.suites import page
 from playproof.suites.awkward import opens_own_pages
-from playproof.suites.opening import open_context
+from playproof.suites.opening import context_of, open_context
 from playproof.suites.suite import Check, CheckContext
 from playproof.suites.table import ALL_CHECK_IDS, SUITES, choose_suite
 
@@ -87,12 +87,17 @@ class ClipMade:
     clip: bytes
 
 
-def play_check(worker: BrowserWorker, request: CheckRequest, scenarios: tuple[Scenario, ...]) -> None:
+def play_check(
+    worker: BrowserWorker, request: CheckRequest, scenarios: tuple[Scenario, ...], starts: tuple[Scenario, ...]
+) -> None:
+    """The search goes on from the ends of `scenarios` and of `starts`."""
     send = worker.send
     only_scenarios = bool(scenarios) and request.query is None and set(request.skip) >= set(ALL_CHECK_IDS)
     if not only_scenarios:
         send(Playing("loads"))
         context = open_context(worker.tab(request.seed), request.suite)
+        seconds = DEFAULT_SECONDS if request.explore is None else 60 * request.explore
+        context.explorer.request = SearchRequest(seconds, (*scenarios, *starts), request.clips, send)
         worker.suite = context.suite.name
         send(SuiteChosen(worker.suite, None if request.suite else choose_suite(context.genre)[1]))
         if any(name not in request.skip for name in context.suite.check_ids):
@@ -113,7 +118,8 @@ def play_check(worker: BrowserWorker, request: CheckRequest, scenarios: tuple[Sc
 def try_awkward_conditions(worker: BrowserWorker, start: InPlay) -> list[Advisory]:
     tab = worker.tab(start.seed)
     tab.window.prepare(PageSetup(start.seed, worker.setup.notes.stored))
-    context = CheckContext(FirstPersonPlayer(tab), SUITES[start.suite], start.genre, HTTPStatus.OK, in_play=start.tape)
+    context = context_of(tab, SUITES[start.suite], start.genre, HTTPStatus.OK, {})
+    context.in_play = start.tape
     for advise in context.suite.awkward:
         advise(context)
     return [Advisory(id=name, detail=detail) for name, detail in context.advisories.items()]

@@ -20,6 +20,9 @@ def check(
         str | None, Option(metavar="|".join([*SUITE_NAMES, "none"]), help="Left out, it is chosen by the code.")
     ] = None,
     scenario: Annotated[list[Path] | None, Option(metavar="FILE|DIR", help="Also play these scenarios.")] = None,
+    explore: Annotated[
+        float | None, Option(metavar="MINUTES", min=0.01, max=20, help="Let the search work for this long.")
+    ] = None,
     watch: Annotated[bool, Option("--watch", help="Check again whenever a file of the project changes.")] = False,
     update_pictures: Annotated[
         bool, Option("--update-pictures", help="Make or renew the pictures that the scenarios expect.")
@@ -72,17 +75,20 @@ def check(
     settings = load_settings(
         runs=runs, seed=seed, input=input, label=label, model=model, base_url=base_url, effort=effort
     )
+    earlier = Baseline.read(baseline, settings) if baseline else None
     asked = {
         "suite": suite,
         "skip": [name.strip() for names in skip or () for name in names.split(",")],
         "scenarios": scenario or (),
         "query": query,
         "awkward": awkward,
+        "explore": explore,
+        "clips": not watch,
+        "starts": earlier.proofs if earlier else (),
         "allow_hosts": allow_host or (),
         **screen_options(window, fps),
     }
     worlds = [asked | {"game": game, "seed": settings.seed + n} for game in games for n in range(seeds)]
-    earlier = Baseline.read(baseline, settings) if baseline else None
     pass_mark = PassMark(min_score, earlier.result if earlier else None)
 
     def read_requests() -> "list[CheckRequest]":

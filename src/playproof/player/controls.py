@@ -6,6 +6,7 @@ from functools import partial
 
 from playproof.browser.keys import Button
 from playproof.browser.screen import ItemKind, Screen
+from playproof.browser.tape import Tape
 from playproof.player.findings import Finding, Shot
 from playproof.player.hands import Hands
 from playproof.player.menus import LIKELY, moves_on
@@ -82,14 +83,18 @@ def _mouse_routine(hands: Hands, screen: Screen) -> Routine:
     return Routine("the mouse", first, (*rest, drag) if screen.stage else tuple(rest))
 
 
-def try_controls(hands: Hands) -> Finding:
-    """Leaves the game as it found it if nothing responds, and in the midst of play if something does."""
+def try_controls(hands: Hands, known: tuple[str, Tape] | None = None) -> Finding:
+    """`known` is the name and the input of a gesture that is thought to work, which is tried first.
+
+    The game is left as it was found if nothing responds, and in the midst of play if something does.
+    """
     tab = hands.tab
     tab.input.release_focus()
     opening = list(tab.tape)
     shots: tuple[Shot, ...] = ()
     unrepeatable = False
-    for routine in routines(hands, tab.view.screen()):
+    first = [Routine(known[0], lambda: None, (partial(tab.play, known[1]),), brief=True)] if known else []
+    for routine in [*first, *routines(hands, tab.view.screen())]:
         played, frames = _play(hands, routine, None)
         tab.replay(opening)
         idle, _ = _play(hands, routine, frames)

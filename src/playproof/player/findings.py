@@ -36,3 +36,9 @@ class Finding:
     """The pictures that it compared differ, and only where there is text."""
     blocked: bool = False
     """It does not hold because it could not be played: a check that it needs has failed."""
+    applies: bool = True
+    """A check that does not apply to the game is left out of its result."""
+    scenario: str | None = None
+    """The whole text of a scenario that has shown this, whether it holds or not."""
+    clip: bytes | None = None
+    """An animated WebP of that scenario's moment."""

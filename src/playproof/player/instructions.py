@@ -77,4 +77,4 @@ def _is_harmful(label: str, meaning: str) -> bool:
 def _gesture(mention: re.Match[str]) -> Gesture:
     if mention["key"]:
         return Gesture(mention["key"])
-    return Gesture(next(button for button in BUTTONS if mention[button]), MODIFIERS.get(mention["modifier"]))
+    return Gesture(next(button for button in BUTTONS if mention[button.value]), MODIFIERS.get(mention["modifier"]))

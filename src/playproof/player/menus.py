@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from importlib.resources import files
 
@@ -33,6 +33,8 @@ class MenuMove:
     promise: float = field(compare=False)
     target: Item | None = field(default=None, compare=False)
     key: str | None = field(default=None, compare=False)
+    prompt: str = field(default="", compare=False)
+    """The text that offers it."""
 
     def make(self, hands: Hands) -> None:
         if self.target:
@@ -89,9 +91,10 @@ def moves_on(screen: Screen, *, resuming: bool = False) -> list[MenuMove]:
         promise += 0.5 * min(item.width * item.height / 20_000, 1) - 0.5 * abs(item.x - CENTRE[0]) / WIDTH
         promise += 0.6 - 0.3 * min(abs(item.y) / HEIGHT, 1)
         if item.kind is not ItemKind.CONTROL and (key := _key_asked(item.text)):
-            moves.append(press(key, promise + 0.5))
+            moves.append(replace(press(key, promise + 0.5), prompt=item.text))
         label = f"'{item.text[:LONGEST_LABEL]}'" if item.text else f"the control at {item.x:.0f}, {item.y:.0f}"
-        moves.append(MenuMove(f"{'filling in' if item.kind is ItemKind.FIELD else 'clicking'} {label}", promise, item))
+        verb = "filling in" if item.kind is ItemKind.FIELD else "clicking"
+        moves.append(MenuMove(f"{verb} {label}", promise, item, prompt=item.text or label))
     return list(dict.fromkeys(sorted(moves, key=lambda move: -move.promise)))
 
 

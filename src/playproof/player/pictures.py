@@ -52,9 +52,9 @@ def around_centre(mask: Mask, radius: int) -> Mask:
     return mask[row - radius : row + radius, column - radius : column + radius]
 
 
-def clip(pictures: Sequence[bytes]) -> bytes:
+def clip(pictures: Sequence[bytes], frame_ms: int = CLIP_FRAME_MS) -> bytes:
     """The pictures as an animated WebP."""
     animation = cv2.Animation()
     animation.frames = [cv2.resize(decode(picture), CLIP_SIZE, interpolation=cv2.INTER_AREA) for picture in pictures]
-    animation.durations = [CLIP_FRAME_MS] * len(pictures)
+    animation.durations = [frame_ms] * len(pictures)
     return bytes(cv2.imencodeanimation(".webp", animation, [cv2.IMWRITE_WEBP_QUALITY, 50])[1])

@@ -1,7 +1,6 @@
-"""Gets from the first screen into play, by real clicks and keys alone."""
+"""Waits for a game's first screen, and gets from there into a first-person world by real clicks and keys alone."""
 
 import re
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -77,33 +76,6 @@ def menu_in_the_way(screen: Screen) -> bool:
     central = any(abs(item.x - x) < WIDTH / 6 and abs(item.y - y) < HEIGHT / 3 for item in offers)
     alone = screen.stage is None and len(screen.texts) <= 2
     return central or (bool(offers) and alone) or (bool(offers) and screen.curtain >= CURTAIN)
-
-
-def follow_menus(player: FirstPersonPlayer) -> StartResult:
-    """Takes each move whose words say that it leads into play. It is playing if that put the menu away."""
-    tab, tries = player.tab, Counter[MenuMove]()
-    screen = await_screen(tab)
-    if not screen.items or is_loading(screen):
-        tab.clock.step(SECOND_CHANCE_FRAMES if not screen.stage else FPS)
-        screen = await_screen(tab)
-    dismissed = False
-    while not tab.input.locked and tries.total() < MOST_MOVES:
-        offers = [move for move in moves_on(screen, resuming=player.has_played) if move.promise >= LIKELY]
-        in_the_way = menu_in_the_way(screen)
-        move = min(offers, key=lambda offer: tries[offer], default=None)
-        if move is None or tries[move] >= (2 if in_the_way and not dismissed else 1) or (dismissed and not in_the_way):
-            break
-        if tries[move]:
-            tab.clock.step(SECOND_CHANCE_FRAMES)
-        tries[move] += 1
-        move.make(player)
-        screen = await_screen(tab)
-        if move in moves_on(screen) and in_the_way:  # It may be fading out.
-            tab.clock.step(FPS)
-            screen = tab.view.screen()
-        dismissed = move not in moves_on(screen)
-    playing = tab.input.locked or (dismissed and not menu_in_the_way(screen) and not is_loading(screen))
-    return StartResult(playing, tuple(move.name for move in tries), screen)
 
 
 def enter_world(

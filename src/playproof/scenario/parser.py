@@ -28,7 +28,7 @@ NO_CONTROLS: Mapping[str, str] = MappingProxyType({})
 
 HELD = {*KEYS, *GAMEPAD, *(f"mouse-{button}" for button in Button)}
 CHOICES: dict[str, Collection[str]] = {
-    "BUTTON": list(Button),
+    "BUTTON": [button.value for button in Button],
     "TURN": ("left", "right", "up", "down"),
     "WAY": ("forward", "back", "left", "right", "up", "down"),
     "NOTCH": ("up", "down"),

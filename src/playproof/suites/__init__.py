@@ -5,5 +5,5 @@ To add one, write a module here whose `SUITE` is a `Suite` of the same name, and
 """
 
 # A game that is given no suite gets the first of these that recognises it, or else the default.
-SUITE_NAMES = ("voxel", "basic")
-DEFAULT_SUITE = "basic"
+SUITE_NAMES = ("voxel", "gameplay", "basic")
+DEFAULT_SUITE = "gameplay"

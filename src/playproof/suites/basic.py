@@ -14,7 +14,7 @@ SUITE = Suite(
         Check("no_errors", page.no_errors, needs=()),
     ),
     listed_first=("loads", "starts", "renders", "no_errors", "smooth"),
-    start=page.start_by_menus,
+    start=page.start_by_search,
     advisories=(advisories.read_log,),
     awkward=(awkward.try_frame_rates, awkward.try_losing_focus, awkward.try_small_windows),
 )

@@ -1,14 +1,20 @@
 """Opens a game on a fresh page, for the checks of a suite or for a scenario."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from playproof.browser.tab import Tab
+from playproof.explore.explorer import Explorer
+from playproof.explore.source import Source
 from playproof.player.findings import Finding
-from playproof.player.genre import read_genre
+from playproof.player.genre import Genre, read_genre
 from playproof.player.opening import OpenedGame
 from playproof.player.player import FirstPersonPlayer
 from playproof.player.starting import StartResult, await_screen
-from playproof.suites.suite import CheckContext
+from playproof.scenario.performance import Performer
+from playproof.scenario.staging import stage_scenario
+from playproof.scenario.steps import Scenario
+from playproof.suites.suite import CheckContext, Suite
 from playproof.suites.table import SUITES, choose_suite, find_check
 
 
@@ -16,8 +22,17 @@ def open_context(tab: Tab, suite: str | None) -> CheckContext:
     """With no suite named, the game's code chooses one."""
     status = tab.open()
     await_screen(tab)
-    genre = read_genre(tab.source(), has_camera=tab.view.pose is not None)
-    return CheckContext(FirstPersonPlayer(tab), SUITES[suite] if suite else choose_suite(genre)[0], genre, status)
+    scripts = tab.scripts()
+    genre = read_genre("\n".join(scripts.values()), has_camera=tab.view.pose is not None)
+    return context_of(tab, SUITES[suite] if suite else choose_suite(genre)[0], genre, status, scripts)
+
+
+def context_of(tab: Tab, suite: Suite, genre: Genre, status: int, scripts: Mapping[str, str]) -> CheckContext:
+    def stage(scenario: Scenario) -> Performer:
+        return stage_scenario(tab, open_game, suite.name, scenario, tab.window.setup)[0]
+
+    explorer = Explorer(tab, Source(scripts, tab.traffic.source_maps), stage)
+    return CheckContext(FirstPersonPlayer(tab), suite, genre, status, explorer)
 
 
 def open_game(tab: Tab, suite: str | None) -> OpenedGame:

@@ -4,12 +4,12 @@ from statistics import fmean, median
 
 from playproof.browser.clock import FPS
 from playproof.browser.keys import Button
-from playproof.browser.tab import Tab
+from playproof.explore.inputs import to_tape
 from playproof.player.findings import Finding
-from playproof.player.menus import LIKELY, UNKNOWN, click_at, is_loading, moves_on, painted_buttons, press
-from playproof.player.pictures import changed, edges
+from playproof.player.menus import is_loading
+from playproof.player.pictures import edges
 from playproof.player.player import FirstPersonPlayer
-from playproof.player.starting import StartResult, await_screen, follow_menus, menu_in_the_way
+from playproof.player.starting import StartResult, menu_in_the_way
 from playproof.suites.advisories import WITHHELD
 from playproof.suites.suite import BlockedError, CheckContext
 
@@ -17,14 +17,14 @@ LEAST_PLAY_FRAMES = 15 * FPS
 SLOWEST_FPS = 15
 # The calibration loop takes this long on one core of a current server. Times are scaled to such a core.
 CALIBRATION_MS = 20.0
-# The share of the picture that changes when a menu gives way to a game.
-NEW_SCREEN = 0.02
 
 
 def loads(context: CheckContext) -> Finding:
     log = context.player.tab.traffic.log
     earlier = context.findings.get("loads")
     shots = earlier.shots if earlier else (context.player.snap("The first screen"),)
+    if log.uncompiled:
+        return Finding(False, str(log.uncompiled), shots)
     if context.http_status >= 400:
         return Finding(False, f"The server answered the page with HTTP {context.http_status}.", shots)
     if log.missing_scripts and not _does_without(context):
@@ -32,6 +32,10 @@ def loads(context: CheckContext) -> Finding:
         return Finding(False, f"A script does not exist: {log.missing_scripts}.{withheld}", shots)
     if log.unparsed:
         return Finding(False, f"A script could not be run: {log.unparsed}.", shots)
+    if log.missing and context.failed("starts"):
+        withheld = f" {WITHHELD}: {log.withheld}." if log.withheld else ""
+        detail = f"The game did not start, and asked for a file that does not exist: {log.missing}.{withheld}"
+        return Finding(False, detail, shots)
     # A game does without its advertising and analytics. It needed a blocked script only if it then fell over.
     if log.blocked_scripts and context.failed("starts"):
         detail = f"The game did not start without a script from outside its files: {log.blocked_scripts}."
@@ -50,7 +54,7 @@ def _does_without(context: CheckContext) -> bool:
     if "starts" in context.findings:
         return not any(map(context.failed, ("starts", "renders", "controls")))
     opening = list(tab.tape)
-    trial = CheckContext(FirstPersonPlayer(tab), context.suite, context.genre, context.http_status)
+    trial = CheckContext(FirstPersonPlayer(tab), context.suite, context.genre, context.http_status, context.explorer)
     plays = trial.start().playing and trial.controls.holds is not False
     tab.replay(opening)
     return plays and not log.thrown and not log.caught
@@ -80,46 +84,23 @@ def starts(context: CheckContext) -> Finding:
     return Finding(False, detail, shots)
 
 
-def start_by_menus(context: CheckContext) -> StartResult:
-    entry = follow_menus(context.player)
-    return entry if entry.playing or menu_in_the_way(entry.screen) else _without_a_start_button(context, entry)
-
-
-def _without_a_start_button(context: CheckContext, entry: StartResult) -> StartResult:
-    """Either there is no menu, and the controls work already, or its way in is an icon, a picture or a key."""
-    player, tab = context.player, context.player.tab
-    if is_loading(entry.screen) or (context.failed("loads") and not _is_animated(tab)):
-        return entry
-    unnamed = [move for move in moves_on(entry.screen) if UNKNOWN - 1 < move.promise < LIKELY]
-    curtained = entry.screen.curtain > 0.3 and bool(unnamed)
-    if not entry.screen.items and not edges(tab.view.picture(), 10).any():
-        return entry
-    opening, made = list(tab.tape), list(entry.moves)
-    if not curtained and context.controls.holds:
-        tab.replay(opening)
-        return StartResult(True, entry.moves, entry.screen)
-    painted = painted_buttons(tab.view.picture())[:3] if entry.screen.stage else []
-    generic = [click_at(*entry.screen.middle, "clicking the game"), press("enter"), press("space")]
-    for move in [*unnamed[:4], *painted, *generic]:
-        made.append(move.name)
-        move.make(player)
-        screen, frame = await_screen(tab), tab.clock.frame
-        moved = tab.view.picture()
-        tab.replay(opening)
-        tab.clock.step(frame - tab.clock.frame)
-        if changed(tab.view.picture(), moved).mean() > NEW_SCREEN and move not in moves_on(screen):
-            move.make(player)
-            onward = follow_menus(player)
-            context.forget("controls")  # They were tried on the menu.
-            return StartResult(
-                not menu_in_the_way(onward.screen), (*entry.moves, move.name, *onward.moves), onward.screen
-            )
-    return StartResult(False, tuple(made), entry.screen)
-
-
-def _is_animated(tab: Tab) -> bool:
-    tab.clock.step(FPS)
-    return any(work.computing or work.waiting for work in tab.clock.work[-FPS:])
+def start_by_search(context: CheckContext) -> StartResult:
+    """The explorer finds the way in, and real input takes it. A game whose controls are dead has still started."""
+    tab = context.player.tab
+    opening = context.explorer.find_opening(resuming=context.player.has_played)
+    tab.replay(way := to_tape(opening.inputs))
+    context.forget("controls")
+    screen = tab.view.screen()
+    at_menu = opening.has_ended or is_loading(screen) or menu_in_the_way(screen)
+    if opening.response or tab.input.locked or (set(opening.moves) - {"waiting"} and not at_menu):
+        return StartResult(True, opening.moves, screen)
+    # The explorer cannot see every way of drawing, so real input has the last word.
+    if not at_menu and edges(tab.view.picture(), 10).any() and context.controls.holds:
+        tab.replay(way)
+        return StartResult(True, opening.moves, screen)
+    for gesture in opening.refused:
+        tab.play(to_tape((*gesture.inputs, FPS)))
+    return StartResult(False, (*opening.moves, *(gesture.name for gesture in opening.refused)), tab.view.screen())
 
 
 def no_errors(context: CheckContext, *, always_play: bool = True) -> Finding:

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from playproof.browser.tape import Tape
+from playproof.explore.explorer import Explorer
+from playproof.explore.inputs import to_tape
 from playproof.player.controls import try_controls
 from playproof.player.findings import Finding
 from playproof.player.genre import Genre
@@ -20,6 +22,8 @@ class Check:
     run: Callable[["CheckContext"], Finding]
     needs: tuple[str, ...] = ("starts",)
     """Earlier checks. If one of them has failed, this one is blocked and is not played."""
+    is_milestone: bool = False
+    """A milestone is listed only if the game promises it, and one that is not reached is no failure."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,6 +50,9 @@ class Suite:
     fingerprint: Callable[["CheckContext"], str | None] | None = None
     """Gives a short name for the game's world. It is called after `renders`, unless that failed."""
 
+    has_budget: bool = False
+    """Whether each check has a budget of work, and is inconclusive once it has spent that."""
+
     advisories: tuple[Callable[["CheckContext"], None], ...] = ()
     """Each is called after the checks, and adds what it finds to the context's `advisories`."""
     awkward: tuple[Callable[["CheckContext"], None], ...] = ()
@@ -64,6 +71,10 @@ class Suite:
         played = [check.id for check in self.checks]
         return tuple(name for name in dict.fromkeys([*self.listed_first, *played]) if name in played)
 
+    @property
+    def milestone_ids(self) -> frozenset[str]:
+        return frozenset(check.id for check in self.checks if check.is_milestone)
+
 
 class BlockedError(Exception):
     """A check needs the named check, which has failed. It may find that out part of the way through."""
@@ -77,6 +88,7 @@ class CheckContext:
     suite: Suite
     genre: Genre
     http_status: int
+    explorer: Explorer
     captures_mouse: bool = False
     tried_other_worlds: bool = False
     in_play: Tape = field(default_factory=list)
@@ -96,7 +108,9 @@ class CheckContext:
                 self.suite.recover(self)
             finding = check.run(self)
         except BlockedError as blocked:
-            finding = Finding(False, f"It needs `{blocked}`, which did not pass.", blocked=True)
+            finding = Finding(
+                False, f"It needs `{blocked}`, which did not pass.", blocked=True, applies=not check.is_milestone
+            )
         self.findings[check.id] = finding
         self.captures_mouse |= self.player.tab.input.locked
         return finding
@@ -121,4 +135,9 @@ class CheckContext:
 
     @cached_property
     def controls(self) -> Finding:
-        return try_controls(self.player)
+        if not (response := self.explorer.opening.response):
+            return try_controls(self.player)
+        return try_controls(
+            self.player,
+            (response.gesture.name.removeprefix("pressing "), to_tape(response.gesture.inputs)),
+        )

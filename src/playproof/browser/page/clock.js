@@ -101,28 +101,31 @@
       const callback = frameCallbacks.get(id);
       if (frameCallbacks.delete(id)) await run(() => callback(frameTime));
     }
-    if (exact) {
-      probe.advanceAnimations();
-      await probe.turn();
-      if (probe.leaving) await probe.settle();
-    }
+    if (exact) await probe.endFrame();
     return { worked, spun };
+  };
+  probe.endFrame = async () => {
+    probe.advanceAnimations();
+    await probe.turn();
+    if (probe.leaving) await probe.settle();
   };
 
   // CSS animations and transitions follow the stepped clock too.
   let animated = 0;
-  let awaited = false;
   const held = new WeakSet();
   probe.wrap(EventTarget.prototype, "addEventListener", (original) =>
     function (type, ...rest) {
-      awaited ||= type === "animationend" || type === "transitionend" || type === "finish";
+      probe.awaitsAnimations ||= type === "animationend" || type === "transitionend" || type === "finish";
       return original.call(this, type, ...rest);
     });
+  // Says whether one has just begun or ended.
   probe.advanceAnimations = () => {
+    let changed = false;
     for (const animation of document.getAnimations()) {
       if (animation.playState === "running") {
         if (!held.has(animation)) animation.currentTime = 0;
         animation.pause();
+        changed = true;
         held.add(animation);
       }
       if (!held.has(animation) || !animation.playbackRate || animation.playState === "finished") continue;
@@ -130,9 +133,11 @@
       if (time < animation.effect.getComputedTiming().endTime) animation.currentTime = time;
       else {
         animation.finish();
-        if (exact && awaited) probe.track(new Promise(probe.realFrame)); // The browser tells of the end as it draws.
+        changed = true;
+        if (exact && probe.awaitsAnimations) probe.track(new Promise(probe.realFrame)); // The browser tells of the end as it draws.
       }
     }
     animated = frameTime;
+    return changed;
   };
 }

@@ -138,6 +138,8 @@
 
   const poseNow = () => camera && [...camera.eye, ...camera.right, ...camera.up, ...camera.forward, camera.halfWidth, camera.halfHeight];
 
+  Object.assign(probe, { runFrame, pose: poseNow });
+
   const report = (frames) => {
     if (probe.fault) throw probe.fault;
     probe.advanceAnimations();
@@ -161,14 +163,14 @@
   };
 
   // Steps to a frame that gives what is wanted: `show` (perhaps `withoutWorld`), `depth` (perhaps only `within` a distance) or
-  // `geometry`.
+  // `geometry`. With `once` it runs one frame, whatever that gives.
   probe.observe = async (wanted) => {
     const frames = [];
     let last;
     do {
       last = await runFrame(wanted);
       frames.push([poseNow(), last.worked, last.spun]);
-    } while (frames.length < EXTRA_FRAMES && (last.drew ? wanted.depth && last.pass && !last.sounded : stale || camera));
+    } while (!wanted.once && frames.length < EXTRA_FRAMES && (last.drew ? wanted.depth && last.pass && !last.sounded : stale || camera));
     drawsOnDemand ||= Boolean(wanted.show) && stale;
     const seen = last.pass && camera, { gl, readDepth = (view) => probe.depth.read(gl, view) } = last.pass?.state ?? {};
     return {

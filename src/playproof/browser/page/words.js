@@ -77,5 +77,6 @@
         .map((found) => ({ kind: "painted", name: "", ...found }))
     );
 
+  probe.wordsInMarkup = inMarkup;
   probe.words = () => [...inMarkup(), ...onCanvases()];
 }

@@ -1,0 +1,200 @@
+"""The milestones `score`, `lose`, `progress` and `win`: each is proved, shown to be out of reach, or left open."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+
+from playproof.browser.clock import FPS
+from playproof.explore.explorer import Explorer
+from playproof.explore.inputs import Inputs, frames_of, released
+from playproof.explore.plays import Moment, Play
+from playproof.explore.scenes import Scene
+from playproof.explore.shrinking import shrink
+from playproof.explore.summary import minutes_of, unseen_texts
+from playproof.explore.words import Counter, News, Reading, quoted, read_hud
+from playproof.player.findings import Finding
+
+NOT_PROMISED = Finding(None, "The game does not promise it.", applies=False)
+MOST_TRIES = 2
+SHRINKING_SECONDS = 0.4
+# Frames that an action is worth, in choosing the plainest of several plays.
+ACTION_FRAMES = 10
+FEWEST_COLLECTED, FEWEST_DESTROYED = 3, 8
+# Nothing is said never to hurt on less play than this.
+LEAST_MINUTES, LEAST_IDLE_FRAMES, FEWEST_COLLISIONS = 3, 90 * FPS, 25
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """A moment at which the search saw a milestone."""
+
+    inputs: Inputs
+    line: str
+    """The expectation that should hold there."""
+    detail: str
+    shows: Callable[[Scene], bool]
+
+
+def prove(explorer: Explorer, sightings: Iterable[Sighting]) -> Finding | None:
+    """The first of the plainest sightings that real input shows too."""
+    page, start = explorer.page, explorer.controls.start
+    for each in sorted(sightings, key=lambda each: frames_of(each.inputs) + ACTION_FRAMES * len(each.inputs))[
+        :MOST_TRIES
+    ]:
+
+        def shows(inputs: Inputs, each: Sighting = each) -> Inputs | None:
+            return inputs if each.shows(page.trace(released(inputs), (6,)).scene_at(0)) else None
+
+        with page.lent():
+            inputs = shrink(page, start, each.inputs, shows, SHRINKING_SECONDS)
+        evidence = explorer.prover.play(inputs, [*(["scroll to 0"] if page.scrolls else []), each.line])
+        if evidence.holds:
+            seconds = (frames_of(inputs) - frames_of(start)) / FPS
+            return evidence.finding(True, f"{each.detail} after {seconds:.0f} s of play.")
+    return None
+
+
+def not_reached(explorer: Explorer, name: str, what: str, *kinds: News) -> Finding:
+    """`what` names the milestone, for a game whose source has no text for it."""
+    if name not in explorer.promises.ids:
+        return NOT_PROMISED
+    search = explorer.search
+    unseen = unseen_texts(search, explorer.promises, explorer.source, *kinds)
+    return Finding(
+        None, f"{unseen[0] if unseen else what} was never reached in {minutes_of(search):g} minutes of play."
+    )
+
+
+def announcements(explorer: Explorer, news: News) -> Iterator[Sighting]:
+    for play in explorer.search.plays:
+        for each in [each for each in play.announcements if each.news is news][:1]:
+            text, phrase = quoted(each.text.item.text), each.text.phrase
+            yield Sighting(
+                play.until(each.frame),
+                f"wait until text {text} 2s",
+                f"The game said {text}",
+                lambda scene, phrase=phrase: phrase in scene.phrases,  # type: ignore[misc]
+            )
+
+
+def rises(explorer: Explorer, counter: Counter) -> Iterator[Sighting]:
+    """For each play, the first moment at which a counter stands above where it began."""
+    first = read_hud(explorer.search.first.texts).get(counter)
+    was = first.value if first else float(counter is Counter.LEVEL)
+    for play in explorer.search.plays:
+        moment = next((each for each in play.history() if (each.value(counter) or 0) > was), None)
+        if moment and moment.hud[counter].is_number:
+            now = moment.hud[counter]
+            yield Sighting(
+                play.until(moment.frame),
+                now.expect("at least", now.value),
+                f"'{now.label}' rose from {was:.12g} to {now.value:.12g}",
+                lambda scene, now=now: _count(scene, counter) >= now.value,  # type: ignore[misc]
+            )
+
+
+def score(explorer: Explorer) -> Finding:
+    if "score" not in explorer.promises.ids:
+        return NOT_PROMISED
+    sightings = list(rises(explorer, Counter.SCORE))
+    found = prove(explorer, sightings) if sightings else _dead_score(explorer)
+    return found or not_reached(explorer, "score", "A higher score")
+
+
+def lose(explorer: Explorer) -> Finding:
+    sightings = [*announcements(explorer, News.LOSS)] or [*_last_lives(explorer)]
+    found = prove(explorer, sightings) if sightings else _nothing_hurts(explorer)
+    return found or not_reached(explorer, "lose", "A lost game", News.LOSS)
+
+
+def progress(explorer: Explorer) -> Finding:
+    found = prove(explorer, [*rises(explorer, Counter.LEVEL), *announcements(explorer, News.ADVANCE)])
+    return found or not_reached(explorer, "progress", "The next level", News.ADVANCE)
+
+
+def win(explorer: Explorer) -> Finding:
+    return prove(explorer, announcements(explorer, News.WIN)) or not_reached(explorer, "win", "A win", News.WIN)
+
+
+def _count(scene: Scene, counter: Counter) -> float:
+    reading = read_hud(scene.texts).get(counter)
+    return reading.value if reading else 0
+
+
+def _last_lives(explorer: Explorer) -> Iterator[Sighting]:
+    """A loss in unknown words: another game is offered to a player who has done nothing, or has no life left."""
+    for play in explorer.search.plays:
+        lives = [count for moment in play.moments if (count := moment.value(Counter.LIVES)) is not None]
+        if play.ending and play.ending.news is News.AGAIN and (play.idle or (lives and lives[-1] <= 0)):
+            text, phrase = quoted(play.ending.text.item.text), play.ending.text.phrase
+            yield Sighting(
+                play.until(play.ending.frame),
+                f"wait until text {text} 2s",
+                f"The game ended with {text}",
+                lambda scene, phrase=phrase: phrase in scene.phrases,  # type: ignore[misc]
+            )
+
+
+def _dead_score(explorer: Explorer) -> Finding | None:
+    search = explorer.search
+    first = read_hud(search.first.texts).get(Counter.SCORE)
+    if not first or any(_differs(moment, Counter.SCORE, first) for play in search.plays for moment in play.moments):
+        return None
+    fleeting = {each.look for play in search.plays if play.idle for each in play.vanishings}
+    for play in sorted(search.plays, key=lambda play: frames_of(play.inputs)):
+        if gone := _taken(play, fleeting):
+            frame, deed = gone
+            evidence = explorer.prover.play(play.until(frame + 30), [first.expect("at least", first.value + 1)])
+            if evidence.fails_at_end and f"is {first.value:.12g}." in evidence.outcomes[-1].detail:
+                detail = f"A dead score: {deed}, and '{first.label}' stayed at {first.value:.12g}."
+                return evidence.finding(False, f"{detail} It never rose in {minutes_of(search):g} minutes of play.")
+            return None
+    return None
+
+
+def _taken(play: Play, fleeting: set[int]) -> tuple[int, str] | None:
+    """The frame by which enough things of one kind were collected or destroyed, and that in words."""
+    won = play.ending is not None and play.ending.news is News.WIN
+    for look in dict.fromkeys(each.look for each in play.vanishings if each.look not in fleeting):
+        gone = [each for each in play.vanishings if each.look == look]
+        touched = [each for each in gone if each.touched]
+        if len(touched) >= FEWEST_COLLECTED:
+            return touched[FEWEST_COLLECTED - 1].frame, f"the player collected {FEWEST_COLLECTED} things"
+        # Each leaves fewer than ever before, so these are not shots, or pieces that come and go.
+        lows = [each for index, each in enumerate(gone) if all(each.remaining < old.remaining for old in gone[:index])]
+        if len(lows) >= (FEWEST_COLLECTED if won else FEWEST_DESTROYED):
+            return lows[:FEWEST_DESTROYED][
+                -1
+            ].frame, f"{len(lows[:FEWEST_DESTROYED])} things were destroyed or put away"
+    return None
+
+
+def _differs(moment: Moment, counter: Counter, first: Reading) -> bool:
+    return counter in moment.hud and moment.hud[counter].value != first.value
+
+
+def _nothing_hurts(explorer: Explorer) -> Finding | None:
+    """Only where the search can have met whatever is there: on one screen, or in a game that it has won."""
+    search = explorer.search
+    lives = read_hud(search.first.texts).get(Counter.LIVES)
+    texts = unseen_texts(search, explorer.promises, explorer.source, News.LOSS)
+    if not (lives or texts) or minutes_of(search) < LEAST_MINUTES or explorer.page.thrown:
+        return None
+    if any(play.ending and play.ending.news is not News.WIN for play in search.plays):
+        return None
+    if lives and any(_differs(moment, Counter.LIVES, lives) for play in search.plays for moment in play.moments):
+        return None
+    idle, reckless = search.plays[0], max(search.plays, key=lambda play: play.collisions)
+    collisions, won = sum(play.collisions for play in search.plays), any(play.ending for play in search.plays)
+    if lives and collisions >= FEWEST_COLLISIONS and (search.single_screen or won):
+        play, deed = reckless, f"ran into moving things {collisions} times"
+    elif search.fixed_view and idle.idle and (frames_of(idle.inputs) >= LEAST_IDLE_FRAMES or idle.stands_still):
+        play, deed = idle, f"stood still for {frames_of(idle.inputs) / FPS:.0f} s"
+    else:
+        return None
+    line = lives.expect("at most", lives.value - 1) if lives and lives.is_number else None
+    if not (line or texts):
+        return None
+    evidence = explorer.prover.play(play.inputs, [line or f"expect text {quoted(texts[0].name)}"])
+    effect = f"'{lives.label}' never fell" if lives else f"{texts[0]} was never shown"
+    detail = f"Nothing hurts: the player {deed}, and {effect} in {minutes_of(search):g} minutes of play."
+    return evidence.finding(False, detail) if evidence.fails_at_end else None

@@ -1,0 +1,275 @@
+"""The search: return to a state, play on from it in many ways, and keep what is new."""
+
+import time
+from collections import Counter as Tally
+from collections.abc import Iterable
+from random import Random
+
+from playproof.browser.clock import FPS
+from playproof.explore.archive import Archive, State
+from playproof.explore.controls import SELDOM, Controls
+from playproof.explore.gestures import menu_gesture
+from playproof.explore.inputs import MOUSE, Inputs, frames_of, press, released
+from playproof.explore.opening import Opening
+from playproof.explore.plays import Announcement, Moment, Play, announced
+from playproof.explore.restarting import Restart, find_restart
+from playproof.explore.scenes import Scene, phrases_of
+from playproof.explore.search_page import SearchPage
+from playproof.explore.words import Counter, News, read_hud
+from playproof.player.menus import LIKELY, moves_on, says
+
+PLAY_FRAMES = 50 * FPS
+IDLE_FRAMES = 150 * FPS
+LEG_FRAMES = (90, 180, 360, 720)
+# News that is still there after so long has stopped the game.
+LINGER_FRAMES = 36
+# The search ends early after so many plays in a row that showed nothing new.
+DULL_PLAYS = 8
+# However its work is counted, a search takes no more than this many times its budget.
+SLOWEST = 12
+
+
+class Search:
+    """All the plays of one game."""
+
+    def __init__(self, page: SearchPage, opening: Opening, controls: Controls, seed: int, *, can_lose: bool) -> None:
+        self.page, self.opening, self.controls = page, opening, controls
+        self.plays: list[Play] = []
+        self.archive = Archive()
+        self.restart: Restart | None = None
+        """What came of trying to play again, after the first game that was lost or else won."""
+        self.out_of_time = False
+        self.prizes = Tally[int]()
+        """The looks of things that vanished as the score rose."""
+        idle = page.trace(controls.start, (LINGER_FRAMES,))
+        self.first = idle.scene_at(0)
+        self.usual = self.first.phrases | phrases_of(opening.texts)
+        """The phrases of the menus, and of the first moment of play."""
+        self.seen = set(self.usual)
+        self._chance = Random(seed)
+        self._can_lose = can_lose or Counter.LIVES in read_hud(self.first.texts)
+        self._known = set(self.usual)
+        self._rewards = {policy: [1.0, 1.0] for policy in self._policies()}
+
+    def run(self, budget_seconds: float, starts: Iterable[Inputs] = ()) -> None:
+        """`starts` are plays of the user's, or of an earlier search, to go on from."""
+        until, deadline = self.page.work.seconds + budget_seconds, time.monotonic() + SLOWEST * budget_seconds
+        self._play(Play(self.controls.start, idle=True), None, IDLE_FRAMES, until=until - budget_seconds * 0.85)
+        for inputs in starts:
+            self._play(Play(released(inputs)), None, PLAY_FRAMES // 4, until)
+        self._press_every_key()
+        turn = dull = 0
+        while (
+            self.page.work.seconds < until
+            and dull < DULL_PLAYS * max(1, budget_seconds / 20)
+            and not self.page.frozen_by
+        ):
+            if time.monotonic() > deadline:
+                self.out_of_time = True
+                return
+            state = self.archive.choose(turn, self._chance) if turn > 1 else None
+            reckless = turn % 3 == 2 and self._can_lose and not any(each.is_lost for each in self.plays)
+            state = self.archive.weakest if reckless else state
+            play = Play(self.controls.start, reckless=reckless)
+            if state:
+                frame = state.moment.frame
+                play = Play(
+                    state.play.until(frame), (state.play, frame), restarted=state.play.restarted, reckless=reckless
+                )
+            dull = 0 if self._play_games(play, state, until) else dull + 1
+            turn += 1
+
+    @property
+    def frames(self) -> int:
+        """How many frames of play were looked at."""
+        return sum(play.moments[-1].frame - play.moments[0].frame for play in self.plays if play.moments)
+
+    @property
+    def fixed_view(self) -> bool:
+        """Whether the player keeps to one line of the window, as in a game of one screen with a bat or a gun."""
+        narrow, wide = sorted(self._spans)
+        return narrow < 0.03 and wide > 0.4
+
+    @property
+    def single_screen(self) -> bool:
+        """Whether the player roams over the stage, so that the view cannot be following it."""
+        return self.fixed_view or min(self._spans) > 0.65
+
+    @property
+    def _spans(self) -> list[float]:
+        """The shares of the stage's width and height that the player ranged over in the first plays."""
+        places = [moment.player for play in self.plays[1:7] for moment in play.moments[::3] if moment.player]
+        return [_spread([each[axis] for each in places] or [0]) / max(self.first.stage[2 + axis], 1) for axis in (0, 1)]
+
+    def _play_games(self, play: Play, state: State | None, until: float) -> bool:
+        """A game that is soon over is followed by another on the same page, which is cheaper than a new page."""
+        news = self._play(play, state, PLAY_FRAMES, until)
+        while play.ending and self.restart and self.restart.works and self.page.work.seconds < until:
+            inputs = (*released(play.inputs), *self.restart.inputs)
+            if frames_of(inputs) > PLAY_FRAMES or play.ending.news is not self.restart.ending.news or not self.page.at:
+                break
+            play = Play(inputs, restarted=True)
+            news |= self._play(play, None, PLAY_FRAMES, until)
+        return news
+
+    def _press_every_key(self) -> None:
+        """Menus that open over the game have faults too, and the search would seldom open them."""
+        keys = dict.fromkeys([*self.controls.actions, *self.controls.rare, *SELDOM])
+        turn = (*press("down"), 4, *press("right"), 4)
+        inputs = tuple(entry for key in keys for entry in (*press(key), 12, *turn, *press(key), 12))
+        self.page.go((*self.controls.start, *inputs))
+        self.page.new_code()
+
+    def _play(self, play: Play, state: State | None, frames: int, until: float) -> bool:
+        """Says whether it showed anything new."""
+        page, phrases, errors = self.page, len(self.seen), len(self.page.thrown)
+        page.go(play.inputs)
+        end = frames_of(play.inputs) + frames
+        x, y = state.moment.view if state else (0, 0)
+        home = next(
+            ({"x": each.x, "y": each.y} for each in self.first.things if [each.look] == self.controls.player[:1]), None
+        )
+        view: dict[str, object] = {"tracking": {"looks": self.controls.player, "home": home, "view": {"x": x, "y": y}}}
+        while page.at is not None and frames_of(page.at) < end and not play.ending and page.work.seconds < until:
+            policy = self._choose_policy(play)
+            length = self._chance.choice(LEG_FRAMES[-1:] if play.idle else LEG_FRAMES)
+            moments = self._leg(play, self._plan(policy, state, reckless=play.reckless), length, view)
+            view = {}
+            if not moments or play.stands_still:
+                break
+            if not play.idle:
+                self._reward(policy, play, moments)
+        if not play.moments:
+            return False
+        self.plays.append(play)
+        is_novel = page.new_code() > 0 or len(self.seen) > phrases or len(page.thrown) > errors
+        cells = self.archive.add(play, fixed_view=self.single_screen, is_novel=is_novel)
+        if play.ending and self._needs_restart(play.ending):
+            self.restart = find_restart(page, play, self.opening, self.controls, self.usual)
+        return is_novel or cells > 0
+
+    def _needs_restart(self, ending: Announcement) -> bool:
+        return not self.restart or (ending.news is News.LOSS and self.restart.ending.news is not News.LOSS)
+
+    def _leg(self, play: Play, plan: dict[str, object], frames: int, tracking: dict[str, object]) -> list[Moment]:
+        """Plays by one policy. The page stops at each phrase that it has not met, and is told what to make of it."""
+        moments: list[Moment] = []
+        given: dict[str, object] = {"plan": plan, **tracking}
+        while frames > 0 and not play.ending:
+            new = self._order(play, frames, given)
+            if not new or self.page.left_page:
+                return moments
+            given, frames = {}, frames - (new[-1].frame - new[0].frame + 6)
+            moments += new
+            self._hear(play, new[-1])
+        return moments
+
+    def _order(self, play: Play, frames: int, given: dict[str, object]) -> list[Moment]:
+        answer = self.page.order("play", (), frames=frames, known=sorted(self._known), **given)
+        self.page.work.add({"scenes": len(answer.get("moments", ()))})
+        moments = list(play.absorb(self.page, answer))
+        if moments and answer["left"]:  # A game may end with a dialog, and load its page again.
+            play.ending = announced(moments[-1], self.usual)
+            play.announcements += filter(None, [play.ending])
+        return moments
+
+    def _hear(self, play: Play, moment: Moment) -> None:
+        fresh = [text for text in moment.texts if text.phrase not in self._known]
+        self.seen.update(phrases_of(moment.texts))
+        news = announced(moment, frozenset(self._known))
+        asks = any(
+            says("asks", text.item.text) or says("onward", text.item.text) or says("resume", text.item.text)
+            for text in fresh
+        )
+        if not news and not asks:
+            self._known.update(text.phrase for text in fresh)
+            return
+        # The keys are let go, since one of them may dismiss the news before it has been read.
+        known, self._known = self._known, self._known | {text.phrase for text in fresh}
+        later = self._order(play, LINGER_FRAMES, {"plan": {"policy": "idle"}})
+        self._known = known
+        lasting = later and announced(later[-1], frozenset(known))
+        if news:
+            is_weightier = lasting and news.news is News.AGAIN
+            play.announcements.append(news := lasting if lasting and is_weightier else news)
+        if news and news.news is not News.ADVANCE and (lasting or news.news is not News.AGAIN):
+            play.ending = play.ending or news
+        elif later and not self._obey(play, later[-1]):
+            self._known.update(text.phrase for text in fresh)
+        if not play.ending:
+            self._order(play, 6, {"plan": self._plan(self._choose_policy(play), None)})
+
+    def _obey(self, play: Play, moment: Moment) -> bool:
+        """Does what a prompt asks, and says whether that put it away."""
+        fresh = tuple(text for text in moment.texts if text.phrase not in self._known)
+        if not fresh or self.page.at is None:
+            return True
+        screen = self.page.screen(self.page.at, Scene(fresh))
+        words = {text.item.text for text in fresh}
+        offers = [each for each in moves_on(screen, resuming=True) if each.promise >= LIKELY and each.prompt in words]
+        known, self._known = self._known, self._known | {text.phrase for text in fresh}
+        gone = False
+        for inputs in [
+            *(menu_gesture(offer, self.page).inputs for offer in offers[:2]),
+            press("enter"),
+            press("space"),
+            (3 * FPS,),
+        ]:
+            if not gone and self.page.at is not None:
+                self.page.go((*self.page.at, *inputs))
+                later = self._order(play, 30, {})
+                gone = bool(later) and not phrases_of(fresh) & phrases_of(later[-1].texts)
+        self._known = known
+        return gone
+
+    def _policies(self) -> list[str]:
+        controls = self.controls
+        policies = ["wander"] if controls.working or not (controls.clicks or controls.drags or controls.points) else []
+        policies += ["collect", "follow"] if controls.player or controls.points else []
+        pointer = controls.drags or controls.touches or (controls.clicks and (controls.points or not controls.player))
+        return [*policies, *(["point"] if pointer else [])]
+
+    def _choose_policy(self, play: Play) -> str:
+        if play.idle:
+            return "idle"
+        if play.reckless and "follow" in self._rewards and self._chance.random() < 0.6:
+            return "follow"
+        weights = [0.15 + gained / tries for gained, tries in self._rewards.values()]
+        return self._chance.choices(list(self._rewards), weights)[0]
+
+    def _reward(self, policy: str, play: Play, moments: list[Moment]) -> None:
+        scores = [(moment.frame, score) for moment in moments if (score := moment.value(Counter.SCORE)) is not None]
+        rises = [frame for (frame, now), (_, then) in zip(scores[1:], scores, strict=False) if now > then]
+        for each in play.vanishings:
+            if each.frame >= moments[0].frame and (each.touched or any(0 <= rise - each.frame < 24 for rise in rises)):
+                self.prizes[each.look] += 1
+        self._rewards[policy][0] += min(len(rises), 3) / 3
+        self._rewards[policy][1] += 1
+
+    def _plan(self, policy: str, state: State | None, *, reckless: bool = False) -> dict[str, object]:
+        controls = self.controls
+        avoided = (
+            text.item for text in self.first.texts if says("avoid", text.item.text) or says("again", text.item.text)
+        )
+        return {
+            "policy": policy,
+            "seed": self._chance.getrandbits(31),
+            "reckless": reckless,
+            "ways": controls.ways,
+            "actions": [*controls.actions, *([MOUSE] if controls.clicks and controls.working else [])],
+            "rare": controls.rare,
+            "prizes": [look for look, _ in self.prizes.most_common(6)],
+            "lean": self.archive.heading_from(state) if state and not self.fixed_view else None,
+            "avoid": [
+                (each.x - each.width / 2 - 30, each.y - 24, each.x + each.width / 2 + 30, each.y + 24)
+                for each in avoided
+                if len(each.text) < 24
+            ],
+            **{name: getattr(controls, name) for name in ("clicks", "drags", "points", "touches", "stepwise")},
+        }
+
+
+def _spread(values: list[int]) -> int:
+    """The range of all but the odd ones out."""
+    ordered = sorted(values)
+    return ordered[len(ordered) * 19 // 20] - ordered[len(ordered) // 20]
