@@ -10,7 +10,8 @@ import pytest
 from playproof.browser.project import project_folders
 from playproof.check.watching import FileWatcher, places_of
 from playproof.player.pictures import changed
-from tests.checking import COMMAND, hear_ctrl_c, playproof, write_page
+from tests.checking import COMMAND, check, detail, hear_ctrl_c, playproof, write_page
+from tests.dev_server import SYNTAX_ERROR, dev_server
 
 # The block stops at a wall, and `jump` is a name from the project's own file.
 PAGE = """<body style="margin:0"><p id="said">Waiting</p><canvas width="900" height="100"></canvas><script>
@@ -131,3 +132,9 @@ def test_only_a_server_on_this_machine_is_taken_to_serve_the_project_here(projec
     monkeypatch.chdir(project)
     assert project_folders("http://localhost:5173/") == [project]
     assert project_folders("https://localhost.example.com/") == []
+
+
+def test_a_compile_error_fails_loads_as_what_it_is(tmp_path):
+    with dev_server(SYNTAX_ERROR) as server:
+        result, _ = check(tmp_path, server.url, only=["loads"])
+    assert detail(result, "loads").startswith("The dev server could not compile src/main.ts:7:22")

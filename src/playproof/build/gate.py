@@ -104,8 +104,11 @@ def describe(played: SnapshotCheck, occasion: str, *, sees: bool) -> Feedback:
     taken = [(verdict.id, picture) for verdict in telling for picture in verdict.pictures] if sees else []
     # A scenario's last pictures are those of its failure.
     pictures = taken[-MOST_PICTURES:] if occasion == "scenario" else taken[:MOST_PICTURES]
+    was_asked = occasion in ("scenario", Purpose.PLAYTEST)
+    logs = result.logs if result and (was_asked or not passed) else ()
     text = PROMPTS.render(
         "findings",
+        log_lines=[line for log in logs for line in log.lines],
         occasion=occasion,
         problem=played.problem,
         passed=passed,
