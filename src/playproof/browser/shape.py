@@ -27,6 +27,10 @@ class WindowShape:
     def pixel_ratio(self) -> int:
         return PHONE_PIXEL_RATIO if self.phone else 1
 
+    def __str__(self) -> str:
+        """As `parse_window` reads it."""
+        return next((name for name, shape in NAMED_WINDOWS.items() if shape == self), f"{self.width}x{self.height}")
+
 
 DESKTOP = WindowShape(WIDTH, HEIGHT)
 NAMED_WINDOWS = {

@@ -82,6 +82,8 @@ class Prover:
         settings = [f"seed {tab.window.setup.seed}", *(["allow errors"] if allow_errors and self.throws else [])]
         if tab.window.usual != DESKTOP:
             settings.append(f"window {tab.window.usual}")
+        if tab.window.fps != FPS:
+            settings.append(f"fps {tab.window.fps:g}")
         text = "".join(f"{line}\n" for line in (*settings, *steps))
         scenario = parse_scenario(text, "scenario", "The explorer's scenario", checks=())
         self.tell(Suspected(text))
