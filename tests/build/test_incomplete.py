@@ -9,7 +9,7 @@ import pytest
 
 from tests.building import DONE, GOOD_PAGE, then_done, write
 from tests.checking import playproof
-from tests.flat import PROOFS, write_flat_game
+from tests.flat import QUICK_PROOFS, write_flat_game
 from tests.judging import role_of, scripted_judge
 from tests.model_server import MODEL, ModelServer
 from tests.stored import unpack
@@ -39,7 +39,7 @@ def test_a_judge_writes_the_proofs_for_a_one_shot(tmp_path):
     files = write_flat_game(tmp_path / "game", "platformer").iterdir()
     reply = "".join(f"**{file.name}**\n```{file.suffix[1:]}\n{file.read_text()}\n```\n" for file in files)
     (tmp_path / "list.md").write_text("- run: It runs.")
-    with ModelServer(scripted_judge(PROOFS["platformer"], builder=lambda _: reply)) as server:
+    with ModelServer(scripted_judge(QUICK_PROOFS, builder=lambda _: reply)) as server:
         words = ["a platformer", "--one-shot", "--requirements", "list.md", "--judge", f"vllm/{MODEL}@{server.url}"]
         result = json.loads(playproof(tmp_path, "build", *words, *using(server), "--json").stdout)
     assert (result["status"], result["proved"]["proved"]) == ("finished", 1)

@@ -3,7 +3,7 @@ import json
 from playproof.build.task import choose_task
 from playproof.proofs.status import requirement_statuses
 from tests.building import DONE, call, run_build, then_done, with_basic_suite, write
-from tests.flat import PROOFS, write_flat_game
+from tests.flat import PROOFS, QUICK_PROOFS, write_flat_game
 from tests.judging import role_of, scripted_judge
 from tests.model_server import Raw
 
@@ -28,7 +28,7 @@ def writes(folder, *faults):
 
 
 def prove(name, scenario=None):
-    return call("prove", requirement=name, scenario=scenario or PROOFS["platformer"][name])
+    return call("prove", requirement=name, scenario=scenario or QUICK_PROOFS[name])
 
 
 def statuses(built):

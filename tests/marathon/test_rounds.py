@@ -15,18 +15,12 @@ from playproof.marathon.ledger import Ledger
 from playproof.runs.folder import Run
 from tests.building import DONE, shell
 from tests.checking import COMMAND, playproof
-from tests.flat import write_flat_game
+from tests.flat import QUICK_PROOFS, write_flat_game
 from tests.judging import attempts, role_of, scripted_judge, system_of
 from tests.model_server import MODEL, ModelServer, Raw
 
 RUBRIC = Path(__file__).with_name("rubric.toml")
 PHASES = {"panel", "planner", "builder", "inspection", "tester", "pricer", "adversary"}
-# Each is played many times, so it looks at one place and follows no moving thing.
-PROOFS = {
-    "run": "key: hold right 0.3s; expect picture changed 90 560 60 40",
-    "restart": "hold right 0.3s; key: press r; expect picture changed 90 560 60 40",
-    "win": 'hold right 1.05s; key: hold right+space 2.2s; expect text "You win"; expect picture changed 940 400 60 200',
-}
 
 
 def faults(*names):
@@ -55,7 +49,7 @@ class Script:
 
     def build(self, request):
         if request.messages[-1]["role"] == "tool" and self.round == 4:
-            return "It is done.\n```scenario win\n" + PROOFS["win"].replace("; ", "\n") + "\n```"
+            return "It is done.\n```scenario win\n" + QUICK_PROOFS["win"] + "\n```"
         if request.messages[-1]["role"] == "tool" or self.ledger.under_way[-1].TYPE == "marathon.diagnosed":
             return DONE
         ratchet = self.ledger.run.path / "ratchet"
@@ -64,7 +58,7 @@ class Script:
 
     def test(self, request):
         name = {0: "run", 1: "restart"}.get(self.round)
-        return attempts({name: PROOFS[name].replace("; ", "\n")} if name else {}, request)
+        return attempts({name: QUICK_PROOFS[name]} if name else {}, request)
 
     def __call__(self, request):
         role = "pricer" if "pricer" in system_of(request) else role_of(request)

@@ -36,7 +36,7 @@ def test_an_episode_with_monsters_replays_exactly_and_films(tmp_path):
     video = cv2.VideoCapture(str(write_video(run, tmp_path / "episode.mp4")))
     assert video.get(cv2.CAP_PROP_FRAME_COUNT) > run.events(Decided)[-1].step.state.tic / 2
     report = (run.path / "report.html").read_text()
-    assert "<svg" in report
+    assert 'class="walls"' in report
     assert "The budget of 4 ran out" in report
     assert sorted(path.name for path in tmp_path.iterdir()) == ["episode.mp4", "runs"]
 

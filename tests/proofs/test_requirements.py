@@ -16,7 +16,7 @@ from playproof.proofs.trials import TrialRunner
 from playproof.runs.writer import start_run
 from playproof.suites.scenarios import game_setup
 from tests.checking import playproof
-from tests.flat import PROOFS, write_flat_game
+from tests.flat import PROOFS, QUICK_PROOFS, write_flat_game
 from tests.judging import scripted_judge
 from tests.model_server import MODEL, ModelServer
 
@@ -53,7 +53,7 @@ def test_a_fault_fails_its_own_requirement(tmp_path, name, fault, lost):
 def test_check_holds_a_game_made_elsewhere_to_a_list(tmp_path):
     game = write_flat_game(tmp_path / "game", "platformer", "dead_restart")
     (tmp_path / "list.md").write_bytes(b"\xef\xbb\xbf# Wanted\r\n- run: It runs.\r\n- restart: R starts again.\r\n")
-    with ModelServer(scripted_judge(PROOFS["platformer"])) as server:
+    with ModelServer(scripted_judge(QUICK_PROOFS)) as server:
         model = ["--model", f"vllm/{MODEL}", "--base-url", server.url]
         asked = ["--suite", "basic", "--no-awkward", "--requirements", "list.md"]
         done = playproof(tmp_path, "check", game, *asked, *model, "--json")
