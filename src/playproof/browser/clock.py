@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from playproof.browser.budget import WorkBudget
 from playproof.browser.connection import PageConnection
 from playproof.browser.view import CameraPose
 
@@ -30,6 +31,10 @@ class TabClock:
         self._connection = connection
         self._shows_webgpu = shows_webgpu
         self.work: list[FrameCost] = []
+        self.budget: WorkBudget | None = None
+        """With one, asking for a frame raises OutOfBudgetError once it is spent."""
+        self.picture_work = 0.0
+        """The work of the latest picture of the whole game, in seconds on a standard machine."""
         self.context_menus = 0
         self.context_lost = False
         self.filming: tuple[range, Callable[[], None]] | None = None
@@ -39,6 +44,8 @@ class TabClock:
     def forget_page(self) -> None:
         self.frame = 0
         self.activity = 0
+        self.meshes: str | None = None
+        """While this stays the same, no block has come or gone. None where that cannot be told."""
         self.pose: CameraPose | None = None
 
     def step(self, frames: int) -> list[CameraPose | None]:
@@ -58,14 +65,16 @@ class TabClock:
         return poses + self._step(first + frames - self.frame)
 
     def _step(self, frames: int) -> list[CameraPose | None]:
-        self._connection.tape.append(max(frames, 0))
         poses: list[CameraPose | None] = []
-        while (left := frames - len(poses)) > 0:
-            if reply := self._connection.call("step", left):
-                poses += self._absorb(reply)
-            else:
-                poses += [None] * left
-                self.frame += left
+        try:
+            while (left := frames - len(poses)) > 0:
+                if reply := self._connection.call("step", left, self._work_left()):
+                    poses += self._absorb(reply)
+                else:
+                    poses += [None] * left
+                    self.frame += left
+        finally:
+            self._connection.tape.append(len(poses))
         return poses
 
     def show(self) -> None:
@@ -74,9 +83,12 @@ class TabClock:
 
     def observe(self, **wanted: float | None) -> dict[str, Any]:
         """Runs the next frame, and gives what is wanted of it."""
+        self._work_left()
         reply: dict[str, Any] = self._connection.call("observe", wanted) or {}
         frames = len(self._absorb(reply)) if reply else 0
         self._connection.tape.append(frames)
+        if reply and wanted.get("show") and not wanted.get("withoutWorld"):
+            self.picture_work = reply["work"] / 1000
         return reply
 
     def set_rate(self, fps: float) -> None:
@@ -92,6 +104,10 @@ class TabClock:
         """While on, an engine is not spared the draws of frames that nobody sees, so `work` is all that it does."""
         self._connection.call("payInFull", on)
 
+    def _work_left(self) -> float | None:
+        """In milliseconds, as the page counts it."""
+        return 1000 * self.budget.left() if self.budget else None
+
     def _absorb(self, reply: dict[str, Any]) -> list[CameraPose | None]:
         if reply["webgpu"] and not self._shows_webgpu:
             raise NeedsWebGpuError
@@ -100,7 +116,9 @@ class TabClock:
         self.frame += len(poses)
         self.work += [FrameCost(computing, waiting) for _, computing, waiting in reply["frames"]]
         self._connection.set_locked(reply["locked"])
-        self.activity = reply["activity"]
+        self.activity, self.meshes = reply["activity"], reply["meshes"]
+        if self.budget:
+            self.budget.spent += reply["work"] / 1000
         self.context_menus = max(self.context_menus, reply["contextMenus"])
         self.context_lost |= reply["contextLost"]
         return poses

@@ -1,9 +1,11 @@
 """Plays a game through its suite and scenarios. This is an order for a `GameRunner`, and sends what it finds."""
 
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from http import HTTPStatus
 
+from playproof.browser.budget import OutOfBudgetError
 from playproof.browser.clock import FPS
 from playproof.browser.tape import Tape
 from playproof.browser.window import PageSetup
@@ -19,6 +21,7 @@ from playproof.scenario.steps import Scenario
 from playproof.scenario.worker import BrowserWorker
 from playproof.suites import page
 from playproof.suites.awkward import opens_own_pages
+from playproof.suites.budgets import FINGERPRINT, ONE_CHECK, SuiteBudget
 from playproof.suites.opening import context_of, open_context
 from playproof.suites.suite import Check, CheckContext
 from playproof.suites.table import ALL_CHECK_IDS, SUITES, choose_suite
@@ -95,14 +98,19 @@ def play_check(
     only_scenarios = bool(scenarios) and request.query is None and set(request.skip) >= set(ALL_CHECK_IDS)
     if not only_scenarios:
         send(Playing("loads"))
-        context = open_context(worker.tab(request.seed), request.suite)
+        tab = worker.tab(request.seed)
+        budget = SuiteBudget(tab)
+        context = open_context(tab, request.suite)
+        if not context.suite.has_budget:
+            budget.lift()
         seconds = DEFAULT_SECONDS if request.explore is None else 60 * request.explore
         context.explorer.request = SearchRequest(seconds, (*scenarios, *starts), request.clips, send)
         worker.suite = context.suite.name
         send(SuiteChosen(worker.suite, None if request.suite else choose_suite(context.genre)[1]))
         if any(name not in request.skip for name in context.suite.check_ids):
-            _play_suite(context, request, send)
-            send(page_log(context.player.tab, None))
+            _play_suite(context, request, budget, send)
+            send(page_log(tab, None))
+        budget.lift()
         if request.query is not None:
             send(Playing("the game's own suite"))
             _collect_own_suite(context, request.query, send)
@@ -131,21 +139,23 @@ def take_first_picture(worker: BrowserWorker) -> None:
     tab.view.picture()
 
 
-def _play_suite(context: CheckContext, request: CheckRequest, send: Send) -> None:
+def _play_suite(context: CheckContext, request: CheckRequest, budget: SuiteBudget, send: Send) -> None:
     suite, window = context.suite, context.player.tab.window
     asked, apart = window.setup, opens_own_pages(suite.awkward)
     for check in suite.checks:
         if check.id not in request.skip or check.id in ALWAYS_PLAYED:
-            _play_check(context, check, send)
+            _play_check(context, check, budget, send)
         if check.id == "starts" and request.awkward and apart and not context.failed("starts"):
             send(InPlay(suite.name, context.genre, window.setup.seed, context.in_play))
     if not context.failed("loads") and not (late := page.loads(context)).holds:
         send(CheckFinished("loads", late))
-    for advise in suite.advisories:
-        advise(context)
+    advisers = suite.advisories
     if request.awkward and not apart and not context.failed("starts"):
         send(Playing("awkward conditions"))
-        for advise in suite.awkward:
+        advisers += suite.awkward
+    budget.allow(context, None, most=ONE_CHECK)
+    for advise in advisers:
+        with suppress(OutOfBudgetError):
             advise(context)
     for name, detail in context.advisories.items():
         send(Advisory(id=name, detail=detail))
@@ -154,18 +164,20 @@ def _play_suite(context: CheckContext, request: CheckRequest, send: Send) -> Non
     window.prepare(asked)
 
 
-def _play_check(context: CheckContext, check: Check, send: Send) -> None:
+def _play_check(context: CheckContext, check: Check, budget: SuiteBudget, send: Send) -> None:
     suite, window = context.suite, context.player.tab.window
     seed = window.setup.seed
     send(Playing(check.id))
-    finding = context.play(check)
-    if suite.retry and not finding.holds and not finding.blocked:
-        finding = suite.retry(context, check, finding)
+    finding = budget.play(context, check)
     if window.setup.seed != seed:
         send(OtherWorld(window.setup.seed))
     send(CheckFinished(check.id, finding))
     if suite.fingerprint and check.id == "renders" and not context.failed("renders"):
-        send(Fingerprint(suite.fingerprint(context)))
+        budget.allow(context, check, most=FINGERPRINT)
+        try:
+            send(Fingerprint(suite.fingerprint(context)))
+        except OutOfBudgetError:
+            budget.let_go()
 
 
 def _collect_own_suite(context: CheckContext, query: str, send: Send) -> None:

@@ -11,6 +11,8 @@ from playproof.player.findings import Shot
 
 # Long enough for a game that polls its input, even one that ticks 20 times a second.
 TAP_FRAMES = 4
+# Counted work, in seconds on a standard machine. A small world takes little more than half of this.
+SLOW_PICTURE = 0.11
 
 
 class Hands:
@@ -27,6 +29,11 @@ class Hands:
             self.album.append(self.tab.view.picture())
             self._latest = (self.tab.clock.frame, len(self.tab.tape))
         return Shot(caption, self.album[-1])
+
+    @property
+    def pictures_are_slow(self) -> bool:
+        """Whether the world is so large that it should be drawn only for evidence that a measurement cannot give."""
+        return self.tab.clock.picture_work > SLOW_PICTURE
 
     def last_seen(self) -> Shot:
         """For evidence that no one moment shows. Drawing a frame costs more than a second of play."""

@@ -52,6 +52,12 @@ def around_centre(mask: Mask, radius: int) -> Mask:
     return mask[row - radius : row + radius, column - radius : column + radius]
 
 
+def distances_picture(depth: NDArray[np.float32], farthest: float) -> bytes:
+    """A JPEG of a depth map, in which what is nearer is lighter."""
+    grey = (255 * (1 - np.clip(depth / farthest, 0, 1))).astype(np.uint8)
+    return cv2.imencode(".jpg", cv2.resize(grey, None, fx=8, fy=8, interpolation=cv2.INTER_NEAREST))[1].tobytes()
+
+
 def clip(pictures: Sequence[bytes], frame_ms: int = CLIP_FRAME_MS) -> bytes:
     """The pictures as an animated WebP."""
     animation = cv2.Animation()

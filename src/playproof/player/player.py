@@ -13,7 +13,7 @@ from playproof.browser.keys import Button
 from playproof.browser.screen import CENTRE
 from playproof.browser.tab import Tab
 from playproof.browser.tape import Tape
-from playproof.browser.view import DepthMap
+from playproof.browser.view import CameraPose, DepthMap
 from playproof.player.camera_gauge import CameraGauge
 from playproof.player.gauge import Gauge, Offset, Rotation, wrapped
 from playproof.player.hands import Hands
@@ -79,7 +79,7 @@ class FirstPersonPlayer(Hands):
         """Drops what was learnt of the view and the mouse, for a game that has been opened afresh."""
         self._reckoned = Rotation()
         self._image = ImageGauge(self.tab, lambda: self._reckoned.up)
-        self._restless = False
+        self._restless = self._view_lags = False
         for learnt in ("gauge", "mouse"):
             vars(self).pop(learnt, None)
 
@@ -163,9 +163,12 @@ class FirstPersonPlayer(Hands):
                     self.tab.clock.step(DRAG_FRAMES if drag else 1)
         if drag:
             self.tab.input.move_to(*CENTRE)
+        if "mouse" in vars(self) and not self._view_lags and not _differ(*self.tab.clock.step(2), unknown=True):
+            return
         for _ in range(15):
-            *_, first, _, _, last = self.tab.clock.step(5)
-            if not first or not last or abs(first.forward - last.forward).max() < 2e-4:
+            at_once, first, _, _, last = self.tab.clock.step(5)
+            self._view_lags |= _differ(at_once, last, unknown=True)
+            if not _differ(first, last, unknown=False):
                 break
 
     @property
@@ -264,6 +267,11 @@ class FirstPersonPlayer(Hands):
             if path and (jump := measure_jump(path)).landed:
                 return jump
         return measure_jump(path) if path else None
+
+
+def _differ(one: CameraPose | None, other: CameraPose | None, *, unknown: bool) -> bool:
+    """Whether two cameras face different ways. Without both, the answer is `unknown`."""
+    return bool(abs(one.forward - other.forward).max() >= 2e-4) if one and other else unknown
 
 
 def measure_jump(path: list[Offset]) -> JumpMeasurement:

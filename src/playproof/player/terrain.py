@@ -60,7 +60,9 @@ def floors_below(player: FirstPersonPlayer) -> list[float] | None:
     if not player.camera:
         return None
     player.face(pitch=-80)
-    depth_map = player.tab.view.depth_map()
+    depth_map = player.nearby()
+    if not depth_map or depth_map.aimed > EYE_HEIGHTS[1] * player.camera.block:  # The floor may be far below.
+        depth_map = player.tab.view.depth_map()
     if not depth_map or player.facing.up > -55:
         return None
     north, east, up = points(player.camera, depth_map).T
@@ -111,6 +113,9 @@ def ways(camera: CameraGauge, depth_maps: list[DepthMap]) -> list[OpenDirection]
     if not depth_maps:
         return []
     north, east, up = np.concatenate([points(camera, depth_map) for depth_map in depth_maps]).T
+    # No lane reaches farther.
+    within = np.hypot(north, east) < FARTHEST_WALK + 1
+    north, east, up = north[within], east[within], up[within]
     close = (np.hypot(north, east) < 1.6) & (up < -EYE_HEIGHTS[0])
     height = up - (np.median(up[close]) if close.any() else -USUAL_EYE_HEIGHT)
     found = []
@@ -126,7 +131,7 @@ def ways(camera: CameraGauge, depth_maps: list[DepthMap]) -> list[OpenDirection]
 
 def _run(distances: Vector) -> float:
     """How far these points reach with no gap of a block. The first block is under the player, and out of view."""
-    present = set(np.floor(distances).astype(int))
+    present = set(np.flatnonzero(np.bincount(distances.astype(int))))
     return float(next((block for block in range(1, int(FARTHEST_WALK)) if block not in present), FARTHEST_WALK))
 
 

@@ -21,6 +21,7 @@ from playproof.player.edits import (
 from playproof.player.findings import Finding, Shot
 from playproof.player.hands import TAP_FRAMES
 from playproof.player.instructions import Gesture, listed_gestures
+from playproof.player.pictures import distances_picture
 from playproof.player.player import FirstPersonPlayer
 from playproof.player.terrain import HEADINGS, approach, descend, find_open_ground, stroll
 from playproof.suites.advisories import try_walking_into_block
@@ -50,11 +51,18 @@ class EditAttempt:
 
 
 def _try(
-    player: FirstPersonPlayer, gesture: Gesture, holds: tuple[int, ...], within: float = USUAL_RANGE
+    player: FirstPersonPlayer,
+    gesture: Gesture,
+    holds: tuple[int, ...],
+    within: float = USUAL_RANGE,
+    *,
+    first: bool = False,
 ) -> EditAttempt:
     """Taps, and if that does nothing holds the button or key down for each of `holds` in turn."""
     player.tab.clock.step(TAP_FRAMES)
-    shot, before = player.snap("Before"), take_aim_from_two_places(player, within)
+    drawn = player.snap("Before") if first and player.camera else None
+    before = take_aim_from_two_places(player, within)
+    shot = drawn or _picture_of(player, before)
     stirring = _after(player, before, 10)
     if stirring not in (BlockChange.NONE, BlockChange.ELSEWHERE):
         # Something moves on the crosshair without any input, so a change would prove nothing.
@@ -71,10 +79,16 @@ def _try(
     plain = gesture in (LEFT, MIDDLE, RIGHT)
     said, step, held = gesture.tapped(), f"click {gesture.pressed}" if plain else f"hold {gesture.keys} 4f", 0
     if edit is BlockChange.NONE and glimpse is BlockChange.NONE and holds:
+        meshes = None
         with player.holding(*gesture.held):
             for frames in holds:
                 held += frames
-                glimpse = seen_after(frames)
+                player.tab.clock.step(frames - 1)
+                if meshes and meshes == player.tab.clock.meshes:
+                    player.tab.clock.step(1)
+                    continue
+                meshes = player.tab.clock.meshes
+                glimpse = seen_after(1)
                 # In a picture, cracks look like the end of the work.
                 if glimpse not in (BlockChange.NONE, BlockChange.REPAINTED) and (
                     glimpse is not BlockChange.CHANGED or held > 2 * FPS
@@ -89,6 +103,14 @@ def _try(
         edit = edit_since(player, before)
     undone = edit is BlockChange.NONE and glimpse in made[:2]
     return EditAttempt(glimpse if undone else edit, said, step, before, shot, undone)
+
+
+def _picture_of(player: FirstPersonPlayer, view: AimedView) -> Shot:
+    """What was measured. Drawing the world for every try would take longer than all the rest of the try."""
+    if view.depth_map and player.camera:
+        farthest = view.within * player.camera.block
+        return Shot("Before, with what is nearer in lighter grey", distances_picture(view.depth_map.depth, farthest))
+    return Shot("Before", view.picture) if view.picture else player.snap("Before")
 
 
 def _after(player: FirstPersonPlayer, before: AimedView, frames: int) -> BlockChange:
@@ -144,7 +166,7 @@ def break_(context: CheckContext) -> Finding:
         for gesture, holds in [usual, *((each, HOLDS[:6]) for each in listed if number in (0, 2))]:
             if not _find_block(context, number, 0):
                 break
-            attempts.append(attempt := _try(player, gesture, holds))
+            attempts.append(attempt := _try(player, gesture, holds, first=not attempts))
             if _made(attempt, BlockChange.REMOVED):
                 return _success(player, attempt)
             if attempt.edit is BlockChange.WRECKED:
@@ -170,7 +192,7 @@ def place(context: CheckContext) -> Finding:
         if slot:
             player.press(slot)
         if _find_block(context, number, 2):
-            attempt = _try(player, gesture, HOLDS[:3] if number == 0 else ())
+            attempt = _try(player, gesture, HOLDS[:3] if number == 0 else (), first=number == 0)
             # A block that another button breaks says nothing about placing, so a failure must not quote it.
             if gesture == RIGHT or attempt.edit in (BlockChange.PLACED, BlockChange.WRECKED):
                 attempts.append(attempt)

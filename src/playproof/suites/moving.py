@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from playproof.player.findings import Finding, Shot
 from playproof.player.gauge import BEARINGS, TURNS, Offset, Rotation, wrapped
 from playproof.player.player import JUMP_RISE, FirstPersonPlayer
-from playproof.player.starting import enter_world
+from playproof.player.starting import CURTAIN, enter_world
 from playproof.player.terrain import (
     EDGE_MARGIN,
     EYE_HEIGHTS,
@@ -41,20 +41,19 @@ def ground(context: CheckContext) -> Finding:
         how = "keeps falling" if falls else "never comes to rest"
         return Finding(False, f"With no key pressed, the player {how}.", (player.snap("After 15 s"),))
     floors = floors_below(player)
-    before = player.snap("At rest")
     if problem := _not_standing(context, floors):
         if problem == UNREADABLE and context.failed("look"):
             raise BlockedError("look")
-        return Finding(None if problem == UNREADABLE else False, problem, (before,))
+        return Finding(None if problem == UNREADABLE else False, problem, (player.snap("At rest"),))
     if player.camera and player.camera.block != 1:
         floors = floors_below(player)
     walked = _walk_on_ground(context)
     resting, later = player.rest(), floors_below(player)
-    shots = (before, player.snap("After walking"))
+    before, after_walk = player.last_seen(), f"After walking {walked:.1f} blocks"
     if player.camera and not player.tab.view.pose:
-        return Finding(False, "After a few steps, the world is no longer in view at all.", shots)
+        return _lost_ground(player, before, "After a few steps, the world is no longer in view at all.")
     if not resting:
-        return Finding(False, f"After walking {walked:.1f} blocks over solid ground, the player keeps falling.", shots)
+        return _lost_ground(player, before, f"{after_walk} over solid ground, the player keeps falling.")
     # At a ledge the block that holds the player up can be all but out of sight.
     for key in "sws":
         if not floors or later is None or _same_footing(floors, later):
@@ -63,9 +62,14 @@ def ground(context: CheckContext) -> Finding:
         later = floors_below(player) if player.rest() else []
     if floors and later is not None and not _same_footing(floors, later):
         now = f"{later[0]:.1f} blocks below the eye, not {floors[0]:.1f}" if later else "no longer below"
-        return Finding(False, f"After walking {walked:.1f} blocks, the ground is {now}.", shots)
+        return _lost_ground(player, before, f"{after_walk}, the ground is {now}.")
     height = f" with the eye {floors[0]:.1f} blocks above the ground" if floors else ""
+    shots = (before,) if player.pictures_are_slow else (before, player.snap("After walking"))
     return Finding(True, f"The player rests{height}, and stays up over a walk of {walked:.1f} blocks.", shots)
+
+
+def _lost_ground(player: FirstPersonPlayer, before: Shot, detail: str) -> Finding:
+    return Finding(False, detail, (before, player.snap("After walking")))
 
 
 def _not_standing(context: CheckContext, floors: list[float] | None) -> str | None:
@@ -160,7 +164,7 @@ def walk(context: CheckContext) -> Finding:
     wrong: dict[str, tuple[float, list[Offset]]] = {}
     needed = 2 if player.mouse.across else 1
     player.face(HEADINGS[0], TRIAL_PITCH)
-    shots = [player.snap("Before")]
+    shots = [player.last_seen() if player.pictures_are_slow else player.snap("Before")]
     for attempt, heading in enumerate((*HEADINGS, 80.0, 170.0) if player.camera else HEADINGS[:3]):
         if attempt in (2, 4):
             find_open_ground(player, attempt // 2 - 1)
@@ -176,7 +180,7 @@ def walk(context: CheckContext) -> Finding:
                 wrong[key] = max(wrong.get(key, (heading, path)), (heading, path), key=lambda t: _length(t[1]))
             elif all(abs(wrapped(2 * (heading - other))) > 60 for other in good[key]):  # Not the same way, or opposite.
                 good[key].append(heading)
-            if len(shots) == 1:
+            if len(shots) == 1 and not player.pictures_are_slow:
                 shots.append(player.snap("After holding W"))
         if all(len(headings) >= needed for headings in good.values()):
             if needed == 1:
@@ -185,6 +189,8 @@ def walk(context: CheckContext) -> Finding:
             return Finding(True, f"{detail}, by {player.gauge.source}.", tuple(shots))
     if not any(good.values()) and player.trust_the_picture():
         return walk(context)
+    if len(shots) == 1:
+        shots.append(player.snap("After the last try"))
     bad = {key: wrong[key] for key in KEYS if len(good[key]) < needed and key in wrong}
     if not any(path for _, path in bad.values()):
         return Finding(None, UNREADABLE, tuple(shots))
@@ -224,7 +230,7 @@ def jump(context: CheckContext) -> Finding:
             player.face(pitch=TRIAL_PITCH)
         leap = player.jump(10 if attempt < 2 else 40)
         if leap and leap.is_jump:
-            shots = _pictures_of_jump(player)
+            shots = (player.last_seen(),) if player.pictures_are_slow else _pictures_of_jump(player)
             size = f"{leap.rise:.1f} blocks" if player.camera else "the view"
             return Finding(True, f"Space rose {size}, and the player came back down, by {player.gauge.source}.", shots)
         highest = max(filter(None, (highest, leap)), key=lambda each: each.rise, default=None)
@@ -259,7 +265,10 @@ def resume(context: CheckContext) -> Finding:
     player.face(pitch=0)
     player.press("escape")
     tab.clock.step(30)
-    paused, pages = player.snap("After Esc"), tab.pages_loaded
+    # A menu of the page's own shows without the world behind it being drawn again.
+    covered = tab.view.screen().curtain >= CURTAIN
+    paused = Shot("After Esc", tab.view.picture(redraw=False)) if covered else player.snap("After Esc")
+    pages = tab.pages_loaded
     entry = enter_world(player, uses_lock=was_locked, resuming=True, at_lock=lambda: try_look_spike(context))
     how = f"After Esc and {entry.story}" if entry.moves else "After Esc"
     problem = None
@@ -275,5 +284,5 @@ def resume(context: CheckContext) -> Finding:
             problem = "the mouse no longer turns the view"
         elif walked and not player.walks(player.gauge):
             problem = "the keys no longer move the player"
-    shots = (paused, player.snap("Afterwards"))
+    shots = (paused, player.snap("Afterwards")) if problem or not player.pictures_are_slow else (paused,)
     return Finding(not problem, f"{how}, {problem or 'the controls work as before'}.", shots)

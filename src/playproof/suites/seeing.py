@@ -39,13 +39,15 @@ def _clear_of_text(screen: Screen) -> Mask:
 def hud(context: CheckContext) -> Finding:
     """A HUD is what is left when the world is taken away, or what stays put while the view turns."""
     player = context.player
-    shot = player.snap("In play")
     if has_camera := player.tab.view.pose is not None:
         bare = player.tab.view.picture(without_world=True)
         outline = edges(bare, 14)
         slot_outline = outline & _clear_of_text(player.tab.view.screen())
         if outline.mean() < LARGEST_HUD and (parts := _hud_parts(outline, slot_outline)):
-            return Finding(True, f"The HUD shows {parts}.", (shot, Shot("The same view without the world", bare)))
+            return Finding(
+                True, f"The HUD shows {parts}.", (player.last_seen(), Shot("The view without the world", bare))
+            )
+    shot = player.snap("In play")
     views = [shot.jpeg]
     for heading, pitch in zip(HEADINGS[:3], (-40, 40, -15), strict=True):
         player.face(heading, pitch)

@@ -3,7 +3,9 @@
 import hashlib
 from functools import partial
 
+from playproof.browser.budget import OutOfBudgetError
 from playproof.browser.clock import FPS
+from playproof.player.findings import Finding
 from playproof.player.genre import Genre
 from playproof.player.starting import StartResult, enter_world
 from playproof.player.terrain import HEADINGS, SURVEY_PITCH
@@ -39,6 +41,17 @@ def _recover(context: CheckContext) -> None:
         tab.replay(player.opening)
 
 
+def _no_errors(context: CheckContext) -> Finding:
+    """An error that has been thrown already needs no more play to show it."""
+    try:
+        return page.no_errors(context, always_play=False)
+    except OutOfBudgetError:
+        log = context.player.tab.traffic.log
+        if thrown := log.thrown or log.caught:
+            return Finding(False, f"The game threw: {thrown}.")
+        raise
+
+
 def _fingerprint(context: CheckContext) -> str | None:
     """Hashes the vertices and places of all that stands still, in a look all round. Take it before any walk."""
     player = context.player
@@ -71,7 +84,7 @@ SUITE = Suite(
         Check("break", editing.break_, IN_THE_WORLD),
         Check("place", editing.place, IN_THE_WORLD),
         Check("resume", moving.resume, IN_THE_WORLD),
-        Check("no_errors", partial(page.no_errors, always_play=False), needs=()),
+        Check("no_errors", _no_errors, needs=()),
     ),
     listed_first=(
         *("loads", "starts", "renders", "no_errors", "hud", "ground", "look"),

@@ -43,9 +43,11 @@
       for (const matrix of matrices) {
         if (combined && !matrix.perspective && isViewOf(combined, matrix.m)) continue;
         if (!views.has(matrix)) views.set(matrix, view(matrix.perspective ? matrix.m : multiply(projection.m, matrix.m)));
-        if (!views.get(matrix)) continue;
+        const seen = views.get(matrix);
+        if (!seen) continue;
         if (!found.has(matrix.name)) found.set(matrix.name, []);
-        found.get(matrix.name).push({ ...views.get(matrix), object, weight });
+        const { eye, right, up, forward, halfWidth, halfHeight, a, b } = seen; // Spreading it is several times as slow.
+        found.get(matrix.name).push({ eye, right, up, forward, halfWidth, halfHeight, a, b, object, weight });
       }
     }
     return found;

@@ -85,7 +85,11 @@
   probe.depth = {
     WIDTH,
     HEIGHT,
-    pack: (distances) => ({ width: WIDTH, distances: btoa(Array.from(new Uint8Array(distances.buffer), (byte) => String.fromCharCode(byte)).join("")) }),
+    pack(distances) {
+      const bytes = new Uint8Array(distances.buffer), rows = [];
+      for (let at = 0; at < bytes.length; at += 4 * WIDTH) rows.push(String.fromCharCode.apply(null, bytes.subarray(at, at + 4 * WIDTH)));
+      return { width: WIDTH, distances: btoa(rows.join("")) };
+    },
 
     clear(gl) {
       borrowing(gl, (arrays) => {

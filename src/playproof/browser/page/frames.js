@@ -4,12 +4,13 @@
   const WARM_FRAMES = 1; // What is drawn once, such as icons and baked textures, must really be drawn.
   const EXTRA_FRAMES = 5; // A game may draw only every few frames.
   const LIGHT = 200, MOST_LIGHT_DRAWS = 150; // Some games draw each block alone; a few hundred show the camera.
-  const SMALLEST_BACKGROUND = 100;
   const history = new WeakMap();
   let frame = null;
   let frameNumber = 0;
+  let reported = 0;
   let mainPass = null;
   let camera = null;
+  let meshes = null; // In a world of large meshes, no block comes or goes without a change in this.
   let stale = false;
   let drawsOnDemand = false;
 
@@ -44,7 +45,16 @@
 
   probe.onDraw = (state, vertices, solid, matricesOf, draw) => {
     const skip = skippable(state.target ?? state, state.canvas);
-    if (frame) frame.unseen = skip;
+    probe.count("draw");
+    if (frame) {
+      frame.unseen = skip;
+      frame.draws++;
+    }
+    const paint = () => {
+      probe.count("paintedDraw");
+      probe.count("paintedVertex", vertices);
+      draw();
+    };
     const crowded = skip && vertices <= LIGHT && frame.open.get(state.target ?? state)?.light >= MOST_LIGHT_DRAWS;
     if (crowded && !frame.depth && !frame.geometry) return void (passOf(state).vertices += vertices);
     let matrices = matricesOf(state);
@@ -63,51 +73,19 @@
         pass.draws.push({ matrices, weight, object: state.attributes.find(Boolean) ?? state.program, buffers });
       }
       if (frame.depth && state.depthWrite && probe.isMainPass(state, pass.index)) {
-        if (!frame.outOfSight) probe.depth.draw(state.gl, state.target, draw);
+        if (!frame.outOfSight) probe.depth.draw(state.gl, state.target, paint);
         frame.sounded = true;
       }
     }
-    if (!skip && !(inWorld && frame.withoutWorld) && !(frame?.show && frame.outOfSight)) draw();
+    if (!skip && !(inWorld && frame.withoutWorld) && !(frame?.show && frame.outOfSight)) paint();
   };
-
-  // Chromium keeps a list of what is drawn on a 2D canvas, and paints it later. It forgets the list when the whole canvas is
-  // cleared, but not when that is filled. So a fill that hides everything gets a clear first, and unseen frames go unpainted.
-  const pen = CanvasRenderingContext2D.prototype, { clearRect } = pen;
-  const OPAQUE = /^(#[\da-f]{3}|#[\da-f]{6}|(rgb|hsl)\([^,/]*(,[^,/]*){2}\))$/i;
-  const solidGradients = new WeakMap(), clipped = new WeakSet();
-  probe.wrap(pen, "createLinearGradient", (original) =>
-    function (...ends) {
-      const gradient = original.apply(this, ends);
-      if (Math.hypot(ends[2] - ends[0], ends[3] - ends[1]) > 1) solidGradients.set(gradient, 0);
-      return gradient;
-    });
-  probe.wrap(CanvasGradient.prototype, "addColorStop", (original) =>
-    function (at, colour) {
-      original.call(this, at, colour);
-      if (solidGradients.has(this)) solidGradients.set(this, solidGradients.get(this) + (OPAQUE.test(colour) ? 1 : NaN));
-    });
-  probe.wrap(pen, "clip", (original) =>
-    function (...args) {
-      clipped.add(this);
-      return original.apply(this, args);
-    });
-  const hidesAll = (context, x, y, width, height) => {
-    const { a, b, c, d, e, f } = context.getTransform(), { canvas, fillStyle } = context;
-    const left = a * x + e, top = d * y + f;
-    const covers = !b && !c && left <= 0 && top <= 0 && left + a * width >= canvas.width && top + d * height >= canvas.height;
-    const opaque = typeof fillStyle === "string" ? OPAQUE.test(fillStyle) : solidGradients.get(fillStyle) > 0;
-    return covers && opaque && context.globalAlpha === 1 && context.globalCompositeOperation === "source-over" && context.filter === "none";
-  };
-  probe.wrap(pen, "fillRect", (original) =>
-    function (x, y, width, height) {
-      const large = width >= SMALLEST_BACKGROUND && height >= SMALLEST_BACKGROUND;
-      if (large && !clipped.has(this) && hidesAll(this, +x, +y, width, height)) clearRect.call(this, x, y, width, height);
-      return original.apply(this, arguments);
-    });
 
   probe.skippable = skippable;
   probe.isMainPass = (state, index) => state === mainPass?.state && index === mainPass.index;
-  probe.onPass = (pass) => frame?.passes.push(pass);
+  probe.onPass = (pass) => {
+    if (frame?.show || frame?.depth) probe.count("paintedVertex", pass.vertices);
+    frame?.passes.push(pass);
+  };
 
   // Reflections are drawn before the view, and hands and icons after it but with far less in them.
   const chooseMainPass = (passes) => {
@@ -121,7 +99,13 @@
     await probe.settle();
     await probe.deliverMessages();
     frameNumber++;
-    const current = frame = { ...wanted, open: new Map(), passes: [] };
+    const current = frame = { ...wanted, open: new Map(), passes: [], draws: 0 };
+    probe.count("frame");
+    if (wanted.depth) probe.count("depthMap");
+    if (wanted.show) {
+      probe.count("picture");
+      probe.count("paintedElement", document.getElementsByTagName("*").length);
+    }
     if (wanted.depth && mainPass?.state.gl) probe.depth.clear(mainPass.state.gl);
     const { worked, spun } = await probe.tick();
     frame = null;
@@ -131,6 +115,8 @@
     mainPass = pass ?? mainPass;
     if (current.drew) {
       stale = Boolean(current.skipped);
+      const inChunks = pass?.state.gl && pass.vertices > LIGHT * current.draws;
+      meshes = inChunks ? `${probe.counts.uploadedByte} ${current.draws} ${pass.vertices}` : null;
       camera = pass ? probe.followCamera(pass.draws) : null;
     }
     return { ...current, pass, worked, spun };
@@ -143,8 +129,12 @@
   const report = (frames) => {
     if (probe.fault) throw probe.fault;
     probe.advanceAnimations();
+    const work = probe.work - reported;
+    reported = probe.work;
     return {
       frames,
+      work,
+      meshes,
       locked: Boolean(document.pointerLockElement),
       activity: probe.activity,
       contextMenus: probe.contextMenus,
@@ -153,12 +143,13 @@
     };
   };
 
-  probe.step = async (count) => {
+  // Runs at least one frame, and no more once `mostWork` has been done.
+  probe.step = async (count, mostWork) => {
     const frames = [], began = probe.realNow();
-    while (frames.length < count && probe.realNow() - began < REAL_MS_PER_CALL) {
+    do {
       const { worked, spun } = await runFrame({});
       frames.push([poseNow(), worked, spun]);
-    }
+    } while (frames.length < count && probe.work - reported < (mostWork ?? Infinity) && probe.realNow() - began < REAL_MS_PER_CALL);
     return report(frames);
   };
 

@@ -13,6 +13,14 @@
     return dot(w, w) > 1e-12 && dot(off, off) <= slack * dot(w, w) * dot(z, z) && dot(row(m, 0), cross(row(m, 1), w)) !== 0;
   };
 
+  // An axis of the screen without its part along the view, and the tangent of half the view's angle on it.
+  const across = (axis, forward, scale) => {
+    const along = dot(axis, forward);
+    const flat = [axis[0] - along * forward[0], axis[1] - along * forward[1], axis[2] - along * forward[2]];
+    const length = Math.sqrt(dot(flat, flat));
+    return [scaled(flat, 1 / length), scale / length];
+  };
+
   probe.matrices = {
     dot,
     cross,
@@ -45,15 +53,10 @@
       const x = row(m, 0), y = row(m, 1), w = row(m, 3);
       const scale = Math.sqrt(dot(w, w));
       const forward = scaled(w, 1 / scale);
-      const across = (axis) => {
-        const along = dot(axis, forward);
-        const flat = axis.map((value, i) => value - along * forward[i]);
-        const length = Math.sqrt(dot(flat, flat));
-        return [scaled(flat, 1 / length), scale / length];
-      };
-      const [right, halfWidth] = across(x), [up, halfHeight] = across(y);
+      const [right, halfWidth] = across(x, forward, scale), [up, halfHeight] = across(y, forward, scale);
       const yw = cross(y, w), wx = cross(w, x), xy = cross(x, y), volume = dot(x, yw);
-      const eye = yw.map((_, i) => -scale * (m[12] * yw[i] + m[13] * wx[i] + m[15] * xy[i]) / volume);
+      const eyeAt = (i) => -scale * (m[12] * yw[i] + m[13] * wx[i] + m[15] * xy[i]) / volume;
+      const eye = [eyeAt(0), eyeAt(1), eyeAt(2)];
       const a = dot(row(m, 2), w) / dot(w, w); // Clip z is a * distance + b.
       return Number.isFinite(eye[0] + eye[1] + eye[2] + a) ? { eye, right, up, forward, halfWidth, halfHeight, a, b: m[14] - a * m[15] } : null;
     },

@@ -59,6 +59,8 @@
         const vertices = ((geometry.index ?? geometry.attributes?.position)?.count ?? 0) * (mesh.count ?? 1);
         const kind = vertices > LIGHT ? "heavy" : "light";
         const spared = pass.unseen && !probe.atFullCost && !frame.geometry && pass[kind] >= MOST_DRAWS[kind];
+        probe.count("object");
+        if (spared) frame.draws++;
         if (spared && !frame.depth) return;
         const asked = frame && (frame.within || (frame.show && !mesh.frustumCulled));
         const outOfSight = asked && isOutOfSight(camera, geometry, material, mesh, frame.within);
@@ -74,6 +76,7 @@
     probe.wrap(renderer, "render", (original) =>
       function (scene, camera, ...rest) {
         pass = {};
+        probe.count("object", scene?.children?.length);
         original.call(this, scene, camera, ...rest);
         const landmark = !pass.camera && landmarks.get(scene);
         if (pass.landmark) landmarks.set(scene, pass.landmark);

@@ -54,6 +54,7 @@
 
   const upload = (state, target, offset, bytes, size) => {
     const buffer = state.bound[target];
+    if (target !== UNIFORM_BUFFER) probe.count("uploadedByte", bytes?.length);
     if (buffer && target === ARRAY_BUFFER) probe.geometry.upload(buffer, offset, bytes, size !== undefined);
     if (!buffer || target !== UNIFORM_BUFFER) return;
     if (size !== undefined) contents.set(buffer, { bytes: new Uint8Array(size), read: new Map() });
@@ -70,6 +71,7 @@
     if (array && !state.arrays.has(array)) state.arrays.set(array, []);
     state.attributes = array ? state.arrays.get(array) : state.plainAttributes;
   };
+  const countTexels = (_, args) => probe.count("uploadedByte", args.find(ArrayBuffer.isView)?.byteLength);
   const point = (state, [index]) => state.attributes[index] = state.bound[ARRAY_BUFFER];
 
   const WATCHED = {
@@ -97,6 +99,10 @@
     bufferSubData(state, [target, offset, data, from, length]) {
       upload(state, target, offset, bytesOf(data, from, length));
     },
+    texImage2D: countTexels,
+    texImage3D: countTexels,
+    texSubImage2D: countTexels,
+    texSubImage3D: countTexels,
     bindVertexArray: bindArray,
     bindVertexArrayOES: bindArray,
     vertexAttribPointer: point,

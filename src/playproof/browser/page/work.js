@@ -6,9 +6,9 @@
     frame: 0.3,
     picture: 60,
     depthMap: 10,
-    object: 0.002, // Of a three.js scene, in each frame.
+    object: 0.0008, // Of a three.js scene, in each frame.
     draw: 0.01, // Whether or not it is skipped.
-    paintedDraw: 0.05,
+    paintedDraw: 0.03,
     paintedVertex: 0.0002,
     uploadedByte: 0.00001,
     stroke: 0.002, // On a 2D canvas.
