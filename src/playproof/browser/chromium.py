@@ -44,11 +44,12 @@ FLAGS = (
     "--disable-component-update",
     "--disable-sync",
     "--no-first-run",
-    # This replaces Playwright's own list, so it keeps those that would change an address or call out. The last five
-    # are parts of the browser's interface that nobody sees here, and cost seconds to start.
+    # This replaces Playwright's own list, so it keeps those that would change an address or call out. The rest
+    # slow down the opening of a page, or are parts of the browser's interface that cost seconds to start.
     "--disable-features=HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,MediaRouter,OptimizationHints,PaintHolding,"
     "NetworkTimeServiceQuerying,PreconnectToSearch,AimEnabled,LensOverlay,Translate,AutofillServerCommunication,"
     "BackForwardCache,IsolateSandboxedIframes,OriginKeyedProcessesByDefault,"
+    "RenderDocument,ProactivelySwapBrowsingInstance,"
     "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI,SpareRendererForSitePerProcess",
 )
 

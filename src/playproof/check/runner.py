@@ -9,7 +9,7 @@ from playproof.browser.display import input_mode
 from playproof.browser.game import Game, complete_copy, copy_game, locate_game
 from playproof.browser.limits import LIMITS
 from playproof.browser.session import InputMode
-from playproof.browser.shape import parse_window
+from playproof.browser.shape import DESKTOP, parse_window
 from playproof.check.results import Advisory, CheckRequest, CheckResult, Started
 from playproof.check.scoresheet import Scoresheet
 from playproof.check.worker import InPlay, Playing, play_check, take_first_picture, try_awkward_conditions
@@ -52,13 +52,12 @@ def _try_browser(chromium: Path | None, mode: InputMode) -> None:
 
 def read_scenarios(request: CheckRequest) -> tuple[Scenario, ...]:
     """Finds every mistake in the request that needs neither the game nor a browser."""
-    if request.window:
-        parse_window(request.window)
+    window = parse_window(request.window) if request.window else DESKTOP
     for name in request.skip:
         if name not in ALL_CHECK_IDS:
             raise UsageError(f"There is no check '{name}' to skip. {suggest(name, ALL_CHECK_IDS)}")
     controls = read_notes(request.notes).controls
-    return tuple(read_scenario(Path(path), ALL_CHECK_IDS, controls) for path in request.scenarios)
+    return tuple(read_scenario(Path(path), ALL_CHECK_IDS, controls, window) for path in request.scenarios)
 
 
 def run_check(

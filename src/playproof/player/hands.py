@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from playproof.browser.display import HEIGHT
 from playproof.browser.keys import Button
 from playproof.browser.screen import Item
 from playproof.browser.tab import Tab
@@ -58,8 +57,8 @@ class Hands:
 
     def click_on(self, item: Item) -> None:
         """Scrolls to the item first if it is out of the window."""
-        y = item.y
-        if not 0 < y < HEIGHT:
+        y, height = item.y, self.tab.window.shape.height
+        if not 0 < y < height:
             top = self.tab.view.scrolled()
-            y -= self.tab.input.scroll(top + y - HEIGHT / 2) - top
+            y -= self.tab.input.scroll(top + y - height / 2) - top
         self.click(item.x, y)

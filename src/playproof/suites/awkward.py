@@ -82,13 +82,14 @@ def opens_own_pages(trials: Collection[Callable[[CheckContext], None]]) -> bool:
 
 def try_small_windows(context: CheckContext) -> None:
     tab, lost = context.player.tab, []
-    usual = tab.view.stage_in_view()
+    measure, what = (tab.view.stage_in_view, "canvas") if tab.view.stage_in_view() else (tab.view.width_in_view, "page")
+    usual = measure()
     if not usual:
         return
     for name, width, height, phone in WINDOWS:
         with tab.window.sized(width, height, phone=phone):
             tab.clock.step(FPS // 4)
-            if (share := tab.view.stage_in_view()) is not None and share < LEAST_IN_VIEW * usual:
+            if (share := measure()) is not None and share < LEAST_IN_VIEW * usual:
                 lost.append(f"{share:.0%} of it on {name}")
     if lost:
-        context.advisories["small_window"] = f"The canvas does not fit a small screen: {' and '.join(lost)} is in view."
+        context.advisories["small_window"] = f"The {what} does not fit a small screen: {' and '.join(lost)} is in view."
