@@ -46,7 +46,7 @@ def play(warm_browser, tmp_path, monkeypatch):
         checks = (*voxel.checks[:2], *(Check(name, run) for name, run in more))
         monkeypatch.setitem(SUITES, "voxel", replace(voxel, checks=checks, retry=None, recover=None))
         with warm_browser.open_tab(TabOptions(locate_game(str(game)), 0, "os", tmp_path / "cache")) as tab:
-            play_check(worker := Worker(tab), CheckRequest(game=str(game), suite="voxel"), ())
+            play_check(worker := Worker(tab), CheckRequest(game=str(game), suite="voxel"), (), ())
         return {each.name: each.finding for each in worker.messages if isinstance(each, CheckFinished)}
 
     return play
@@ -70,6 +70,7 @@ def test_computing_that_cannot_be_counted_is_stopped_too(play, tmp_path, monkeyp
 
 
 def test_a_game_that_never_gets_into_play_within_the_budget_fails_nothing(play, tmp_path, monkeypatch):
+    monkeypatch.setattr(budgets, "OPENING", 0.35)
     monkeypatch.setattr(budgets, "WHOLE_SUITE", 0.5)
     monkeypatch.setattr(budgets, "KEPT_FOR_EACH_LATER_CHECK", 0.01)
     monkeypatch.setattr("playproof.browser.budget.PROCESSOR_MARGIN", 100)

@@ -35,6 +35,8 @@ class TabClock:
         """With one, asking for a frame raises OutOfBudgetError once it is spent."""
         self.picture_work = 0.0
         """The work of the latest picture of the whole game, in seconds on a standard machine."""
+        self.draw_again: Callable[[int], None] | None = None
+        """Brings back the game's last drawing, which was skipped so many frames ago."""
         self.context_menus = 0
         self.context_lost = False
         self.filming: tuple[range, Callable[[], None]] | None = None
@@ -87,6 +89,8 @@ class TabClock:
         reply: dict[str, Any] = self._connection.call("observe", wanted) or {}
         frames = len(self._absorb(reply)) if reply else 0
         self._connection.tape.append(frames)
+        if reply.get("undrawn") and self.draw_again:
+            self.draw_again(reply["undrawn"])
         if reply and wanted.get("show") and not wanted.get("withoutWorld"):
             self.picture_work = reply["work"] / 1000
         return reply

@@ -25,7 +25,8 @@ def take_idle() -> WorkerProcess:
 
 def give_back(process: WorkerProcess) -> None:
     idle = _idle[os.getpid()]
-    if len(idle) < cores() and process.tree.largest_bytes() < MOST_IDLE_BYTES:
+    # One more than there are cores, since shrinking also plays a version that works.
+    if len(idle) <= cores() and process.tree.largest_bytes() < MOST_IDLE_BYTES:
         idle.append(process)
     else:
         process.close()

@@ -12,6 +12,7 @@ from playproof.suites.suite import Check, CheckContext
 WHOLE_SUITE = 130.0
 ONE_CHECK = 50.0
 KEPT_FOR_EACH_LATER_CHECK = 2.0
+OPENING = 70.0
 LOADS = 10.0
 FINGERPRINT = 25.0
 RETRY = 30.0
@@ -25,6 +26,7 @@ class SuiteBudget:
     def __init__(self, tab: Tab) -> None:
         self._tab = tab
         self._work = tab.clock.budget = WorkBudget()
+        self._work.allow(OPENING, in_all=OPENING)
         self._never_started = self._left_loading = False
 
     def lift(self) -> None:

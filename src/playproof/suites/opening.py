@@ -1,8 +1,10 @@
 """Opens a game on a fresh page, for the checks of a suite or for a scenario."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 
+from playproof.browser.budget import OutOfBudgetError
 from playproof.browser.tab import Tab
 from playproof.explore.explorer import Explorer
 from playproof.explore.source import Source
@@ -21,7 +23,8 @@ from playproof.suites.table import SUITES, choose_suite, find_check
 def open_context(tab: Tab, suite: str | None) -> CheckContext:
     """With no suite named, the game's code chooses one."""
     status = tab.open()
-    await_screen(tab)
+    with suppress(OutOfBudgetError):  # `starts` goes on from here.
+        await_screen(tab)
     scripts = tab.scripts()
     genre = read_genre("\n".join(scripts.values()), has_camera=tab.view.pose is not None)
     return context_of(tab, SUITES[suite] if suite else choose_suite(genre)[0], genre, status, scripts)

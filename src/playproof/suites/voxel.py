@@ -102,4 +102,5 @@ SUITE = Suite(
     tour="tour-voxel",
     rubric="minecraft",
     of_blocks=True,
+    has_budget=True,
 )

@@ -12,6 +12,7 @@
   let camera = null;
   let meshes = null; // In a world of large meshes, no block comes or goes without a change in this.
   let stale = false;
+  let lastDrew = 0;
   let drawsOnDemand = false;
 
   // Whether drawing to this target can be left out of the frame in hand.
@@ -19,6 +20,7 @@
     const apart = canvas?.isConnected === false; // It is copied to the screen, or it makes icons.
     if (!frame || (apart && canvas.width < 400)) return false;
     const past = history.get(key) ?? { frames: 0, last: -1 };
+    if (past.last < frameNumber - EXTRA_FRAMES) past.frames = 0; // It is drawn only now and then.
     if (apart && past.last < frameNumber - 1) past.frames = -3;
     if (past.last !== frameNumber) history.set(key, Object.assign(past, { frames: past.frames + 1, last: frameNumber }));
     frame.drew = true;
@@ -115,6 +117,7 @@
     mainPass = pass ?? mainPass;
     if (current.drew) {
       stale = Boolean(current.skipped);
+      lastDrew = frameNumber;
       const inChunks = pass?.state.gl && pass.vertices > LIGHT * current.draws;
       meshes = inChunks ? `${probe.counts.uploadedByte} ${current.draws} ${pass.vertices}` : null;
       camera = pass ? probe.followCamera(pass.draws) : null;
@@ -162,15 +165,19 @@
       last = await runFrame(wanted);
       frames.push([poseNow(), last.worked, last.spun]);
     } while (!wanted.once && frames.length < EXTRA_FRAMES && (last.drew ? wanted.depth && last.pass && !last.sounded : stale || camera));
+    // The game has stopped drawing, so many frames after one that was skipped. A world costs too much to play again.
+    const undrawn = wanted.show && stale && !drawsOnDemand && !mainPass ? frameNumber - lastDrew : 0;
     drawsOnDemand ||= Boolean(wanted.show) && stale;
     const seen = last.pass && camera, { gl, readDepth = (view) => probe.depth.read(gl, view) } = last.pass?.state ?? {};
     return {
       ...report(frames),
+      undrawn,
       depth: seen && last.sounded ? await readDepth(camera) : null,
       geometry: seen && wanted.geometry ? last.pass.draws.filter((draw) => draw.buffers).map((draw) => probe.geometry.describe(draw, camera)) : [],
     };
   };
 
+  probe.drawOnDemand = () => void (drawsOnDemand = true);
   probe.payInFull = (on) => void (probe.atFullCost = on);
 
   // The real time, in milliseconds, of a fixed piece of work.
