@@ -61,7 +61,7 @@ class Checkout:
 
     def _run(self, scratch, *words):
         environment = os.environ | {"PYTHONPATH": str(self.folder / "src"), "PYTHONDONTWRITEBYTECODE": ""}
-        environment["PYTHONPYCACHEPREFIX"] = str(Path(tempfile.gettempdir(), "playproof-benchmark-bytecode"))
+        environment["PYTHONPYCACHEPREFIX"] = str(scratch / "bytecode")
         done = subprocess.run([self.python, *words], cwd=scratch, env=environment, capture_output=True, text=True)
         values, rest = [], done.stdout.strip()
         while rest:

@@ -9,8 +9,9 @@ import psutil
 from playproof.browser.game import locate_game
 from playproof.browser.server import serve_folder
 from playproof.config.settings import Settings
+from playproof.processes import pool
 from playproof.scenario.playback import PlaybackRequest
-from playproof.scenario.runner import close_idle_browsers, play_all
+from playproof.scenario.runner import play_all
 from playproof.suites.scenarios import game_setup, read_text_scenario
 from tests.checking import check, failed, write_page
 
@@ -44,7 +45,7 @@ def seen_by(folder, name, backend, lines, allow_hosts=()):
 
 
 def test_nothing_of_one_game_reaches_the_next_and_a_dead_browser_is_replaced(tmp_path):
-    close_idle_browsers()
+    pool.close_idle()
     with serve_folder(tmp_path) as port:
         backend = f"127.0.0.1:{port}"
         assert seen_by(tmp_path, "trusted", backend, "wait 2f", (backend,))["backend"] == "up"
@@ -61,5 +62,5 @@ def test_nothing_of_one_game_reaches_the_next_and_a_dead_browser_is_replaced(tmp
 
     os.kill(warm, signal.SIGKILL)
     assert seen_by(tmp_path, "third", backend, "press a")["name"] == "third"
-    close_idle_browsers()
+    pool.close_idle()
     assert browsers() == set()

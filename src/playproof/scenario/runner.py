@@ -99,11 +99,6 @@ def play_all(setup: GameSetup, requests: Sequence[PlaybackRequest]) -> list[Play
         return runner.play(requests)
 
 
-def close_idle_browsers() -> None:
-    """Ends those that no game is using. They also end with this process."""
-    pool.close_idle()
-
-
 class _BorrowedWorker:
     """One worker of the pool. It is taken at the first order, and replaced after a game has brought it down."""
 

@@ -79,7 +79,7 @@ class SuiteBudget:
 
     def let_go(self) -> None:
         """Ends what was under way when the budget ran out."""
-        for held in sorted(self._tab.input.held):
+        for held in sorted(self._tab.input.held, key=str):
             self._tab.input.hold(held, False)
         self._tab.clock.pay_in_full(False)
 
