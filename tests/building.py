@@ -14,7 +14,7 @@ from playproof.browser.display import input_mode
 from playproof.build.builder import build
 from playproof.build.events import HandedOver
 from playproof.build.request import BuildRequest
-from playproof.build.task import choose_task
+from playproof.build.task import SHIPPED, choose_task
 from playproof.config.settings import Settings
 from playproof.decisions.deciders import open_decider
 from playproof.models.connect import open_model
@@ -43,6 +43,11 @@ def write(path, content):
 
 def with_basic_suite(task):
     return task.model_copy(update={"suite": "basic"})
+
+
+def rover_held_to(task):
+    """The flags for the requirements of a shipped task, with the quickest suite in place of its own."""
+    return "--task", ROVER_TASK, "--requirements", SHIPPED / task / "requirements.md"
 
 
 def then_done(script):

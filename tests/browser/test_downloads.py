@@ -23,7 +23,7 @@ def test_a_library_that_is_slow_to_download_is_waited_for(tmp_path, monkeypatch)
         npm_registry.use_only(registry, monkeypatch, tmp_path)
         registry.publish("kit", "1.0.0", {"index.js": "function kit() {}"})
         game, limits = write_page(tmp_path / "game", page), replace(LIMITS, silence_seconds=10)
-        result, _ = check(tmp_path, game, only=["loads", "no_errors"], limits=limits, input="synthetic")
+        result, _ = check(tmp_path, game, suite="basic", only=["loads", "no_errors"], limits=limits)
     assert with_status(result, Status.PASS) == {"loads", "no_errors"}
 
 

@@ -11,7 +11,7 @@ from playproof.marathon.stopping import StopRules
 from playproof.models.chat import AssistantMessage, Reply, Stop, Usage
 from playproof.models.recording import ModelReplied
 from playproof.runs.writer import start_run
-from tests.building import GOOD_PAGE
+from tests.building import GOOD_PAGE, rover_held_to
 from tests.checking import playproof
 from tests.judging import role_of
 from tests.model_server import MODEL, ModelServer
@@ -60,7 +60,7 @@ def test_a_cap_is_refused_when_any_model_has_no_price(tmp_path, command, role):
 def test_a_judge_is_asked_nothing_once_the_cap_is_reached(tmp_path):
     with paid_server(lambda _: charged(2, f"```html\n{GOOD_PAGE}```")) as server:
         words = ["--model", PAID, "--base-url", server.url, "--judge", f"{PAID}@{server.url}", "--max-cost", 2]
-        done = playproof(tmp_path, "build", "--task", "platformer", "--one-shot", *words)
+        done = playproof(tmp_path, "build", *rover_held_to("platformer"), "--one-shot", *words)
     assert (done.returncode, len(server.requests)) == (0, 1), done.stderr
     assert "The build is incomplete" in done.stdout and "Past its limit of cost" in done.stdout
 

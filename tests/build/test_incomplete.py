@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from tests.building import DONE, GOOD_PAGE, then_done, write
+from tests.building import DONE, GOOD_PAGE, ROVER_TASK, rover_held_to, then_done, write
 from tests.checking import playproof
 from tests.flat import QUICK_PROOFS, write_flat_game
 from tests.judging import role_of, scripted_judge
@@ -25,7 +25,7 @@ def rows(file):
 
 def test_the_wrong_game_is_incomplete_however_often_it_is_called_finished(tmp_path):
     with ModelServer(then_done([write("index.html", GOOD_PAGE)])) as server:
-        done = playproof(tmp_path, "build", "--task", "tower-defence", "--rules", "gate,proofs", *using(server))
+        done = playproof(tmp_path, "build", *rover_held_to("tower-defence"), "--rules", "gate,proofs", *using(server))
     assert (done.returncode, len(server.requests)) == (0, 4), done.stderr
     assert done.stdout.splitlines()[0] == "0 of 6 requirements proved. The build is incomplete."
     [run] = (tmp_path / "runs").iterdir()
@@ -40,7 +40,8 @@ def test_a_judge_writes_the_proofs_for_a_one_shot(tmp_path):
     reply = "".join(f"**{file.name}**\n```{file.suffix[1:]}\n{file.read_text()}\n```\n" for file in files)
     (tmp_path / "list.md").write_text("- run: It runs.")
     with ModelServer(scripted_judge(QUICK_PROOFS, builder=lambda _: reply)) as server:
-        words = ["a platformer", "--one-shot", "--requirements", "list.md", "--judge", f"vllm/{MODEL}@{server.url}"]
+        words = ["--task", ROVER_TASK, "--one-shot", "--requirements", "list.md"]
+        words += ["--judge", f"vllm/{MODEL}@{server.url}"]
         result = json.loads(playproof(tmp_path, "build", *words, *using(server), "--json").stdout)
     assert (result["status"], result["proved"]["proved"]) == ("finished", 1)
     figures = result["statistics"]

@@ -13,7 +13,7 @@ import pytest
 from benchmarks.kill_resume import soak
 from playproof.runs.folder import Run
 from tests import checking
-from tests.building import DONE, GOOD_PAGE, shell, survivors, then_done, write
+from tests.building import DONE, GOOD_PAGE, ROVER_TASK, shell, survivors, then_done, write
 from tests.checking import COMMAND, hear_ctrl_c
 from tests.model_server import ModelServer, Raw, Say
 
@@ -38,7 +38,7 @@ def test_a_one_shot_in_several_files_is_kept_as_it_came_and_scored(tmp_path):
         f"```html\n{markup}<script src='js/main.js'></script>\n```\n**js/main.js**\n```js{script.split('</')[0]}```\n"
     )
     with ModelServer([reply]) as server:
-        code, result, _ = playproof(tmp_path, "build", "a <rover> game", "--one-shot", *using(server))
+        code, result, _ = playproof(tmp_path, "build", "--task", ROVER_TASK, "--one-shot", *using(server))
     assert (code, result["status"], result["score"] > 80) == (0, "finished", True)
     assert [request.tools for request in server.requests] == [[]]
     assert Path(result["run"], "reply.md").read_text() == reply

@@ -1,6 +1,11 @@
+from functools import partial
+
 import pytest
 
-from tests.checking import check, detail, failed, variant, write_page
+from tests import checking
+from tests.checking import detail, failed, variant, write_page
+
+check = partial(checking.check, suite="basic")
 
 
 def test_a_2d_game_with_a_german_menu_on_its_canvas_passes_and_only_its_own_files_are_kept(tmp_path):
@@ -11,6 +16,10 @@ def test_a_2d_game_with_a_german_menu_on_its_canvas_passes_and_only_its_own_file
     assert sorted(file.name for file in (run / "game").iterdir()) == ["index.html", "needed.js"]
     assert (result.suite, result.score) == ("basic", 100)
     assert "Spiel starten" in detail(result, "starts")
+
+
+def test_a_2d_game_that_is_given_no_suite_gets_the_default(tmp_path):
+    assert check(tmp_path, variant(tmp_path, "catcher"), suite=None, only=["loads"])[0].suite == "gameplay"
 
 
 def test_falling_fruit_and_a_scrolling_page_do_not_hide_dead_controls(tmp_path):

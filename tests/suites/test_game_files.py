@@ -29,7 +29,7 @@ def test_a_game_is_played_and_kept_with_its_files_wherever_they_are(tmp_path):
     head = '<meta charset="windows-1252"><title>café</title><script type="module" src="main.js"></script>'
     (tmp_path / "game/index.html").write_bytes(f"{head}{CATCHER}".encode("cp1252", "replace"))
     (tmp_path / "game/linked").symlink_to("../shared")
-    result, run = check(tmp_path, tmp_path / "game", only=["loads", "no_errors"])
+    result, run = check(tmp_path, tmp_path / "game", suite="basic", only=["loads", "no_errors"])
     assert with_status(result, Status.PASS) == {"loads", "no_errors"}
     assert [each.id for each in result.advisories if "private.json" in each.detail] == [
         "missing_files",
@@ -56,7 +56,8 @@ def test_a_missing_script_fails_loads_only_if_the_game_needs_it(tmp_path, page, 
 
 def test_an_error_at_load_is_counted_once_however_often_the_game_is_opened(tmp_path):
     game = write_page(tmp_path / "game", f"{CATCHER}<script>null.oops</script>")
-    assert "threw once" in detail(check(tmp_path, game, only=["controls", "no_errors"])[0], "no_errors")
+    result, _ = check(tmp_path, game, suite="basic", only=["controls", "no_errors"])
+    assert "threw once" in detail(result, "no_errors")
 
 
 def test_a_hash_is_dropped_only_where_the_cache_has_other_bytes_than_the_cdn(tmp_path, monkeypatch):

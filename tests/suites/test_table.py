@@ -40,7 +40,7 @@ def test_a_suite_keeps_its_own_form_of_a_check_and_borrows_the_rest():
 def test_the_code_chooses_the_suite():
     suite, reason = choose_suite(read_genre("webgl hotbar chunk_size"))
     assert (suite.name, reason) == ("voxel", "its code draws in 3D and has a hotbar, chunks")
-    assert choose_suite(read_genre("snake"))[0].name == "basic"
+    assert choose_suite(read_genre("snake"))[0].name == "gameplay"
 
 
 def test_an_unknown_suite_is_refused_with_the_known_ones():
