@@ -6,6 +6,8 @@ import json
 import wave
 from contextlib import contextmanager
 
+import cv2
+import numpy as np
 import pytest
 
 from playproof.browser.game import locate_game
@@ -182,3 +184,16 @@ def test_sound_follows_the_stepped_clock(opened):
         noted = seen(tab)
     assert noted.pop("later") == pytest.approx([6, 0.5, 6], abs=0.11)
     assert noted == {"beep": 200, "buffer": 1500, "music": [3000, True, True, 3]}
+
+
+@pytest.mark.parametrize("every_ms", [1000, 16], ids=["now and then", "in a fade"])
+def test_a_game_that_draws_only_when_something_changes_shows_its_last_frame(opened, every_ms):
+    script = """
+        const gl = document.body.appendChild(document.createElement("canvas")).getContext("webgl");
+        let shade = 0;
+        const draw = () => (gl.clearColor(shade += 0.25, 0, 0, 1), gl.clear(gl.COLOR_BUFFER_BIT));
+        setInterval(() => shade < 1 && draw(), EVERY_MS);"""
+    with opened(script.replace("EVERY_MS", str(every_ms)), {}) as tab:
+        tab.clock.step(270)
+        picture = cv2.imdecode(np.frombuffer(tab.view.picture(), np.uint8), cv2.IMREAD_COLOR)
+    assert picture[80, 100, 2] > 245

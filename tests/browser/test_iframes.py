@@ -63,7 +63,10 @@ def test_a_framed_game_is_stepped_seeded_read_and_played(framed, origin, input):
         tab.input.move_by(70, 0)
         tab.input.hold("w", True)
         tab.input.gamepad("left-x", 1)
+        tab.view.watch_things(True)
         tab.clock.step(1)
+        [(_, things)] = tab.view.watch_things(False)
+        assert [(thing.x, thing.y) for thing in things if thing.text == "Play"] == [(250, 120)]
         first = json.loads(tab.view.words()[-1].text)
         tab.replay(tab.tape)
         assert json.loads(tab.view.words()[-1].text) == first

@@ -12,7 +12,7 @@ from playproof.browser.connection import Device, PageConnection
 from playproof.browser.input import TabInput
 from playproof.browser.probe import Probe
 from playproof.browser.tab_view import TabView
-from playproof.browser.tape import ActionName, Tape, TapedAction
+from playproof.browser.tape import ActionName, Tape, TapedAction, split
 from playproof.browser.traffic import Traffic
 from playproof.browser.window import Window
 from playproof.errors import HarnessError
@@ -44,6 +44,7 @@ class Tab:
         self.input = TabInput(self._connection, window)
         self.clock = TabClock(self._connection, shows_webgpu=shows_webgpu)
         self.view = TabView(self._connection, self.clock, window)
+        self.clock.draw_again = self._draw_again
         self.pages_loaded = 0
         page.on("dialog", lambda dialog: self.view.note_dialog(dialog.message))
         page.on("domcontentloaded", self._count_page)
@@ -160,6 +161,17 @@ class Tab:
         """Under the lock Chromium sends no `contextmenu`, though other browsers may. This sends one, to be counted."""
         self._connection.call("offerContextMenu")
         self.clock.step(1)
+
+    def _draw_again(self, frames_ago: int) -> None:
+        """Plays up to now again, for a game that has stopped drawing and whose last frame was left undrawn."""
+        if self.traffic.log.outdated or self.view.watching_things:  # A fresh page would be another game, or lose them.
+            return
+        tape, pages = self.tape, self.pages_loaded
+        before, after = split(tape, self.clock.frame - frames_ago - 1)
+        self.replay(before)
+        self._connection.call("drawOnDemand")
+        self.play(after)
+        self._connection.tape, self.pages_loaded = tape, pages
 
     def _storage_keys_of_frames(self) -> set[str]:
         """A frame from another origin has storage of its own."""

@@ -36,9 +36,14 @@ Tape = list[int | TapedAction]
 
 def cut(tape: Tape, frames: int) -> Tape:
     """The tape up to a frame."""
+    return split(tape, frames)[0]
+
+
+def split(tape: Tape, frames: int) -> tuple[Tape, Tape]:
+    """The tape up to a frame, and the rest."""
     for index, entry in enumerate(tape):
         if isinstance(entry, int):
             if entry >= frames:
-                return [*tape[:index], frames]
+                return [*tape[:index], frames], [entry - frames, *tape[index + 1 :]]
             frames -= entry
-    return list(tape)
+    return list(tape), []

@@ -66,7 +66,8 @@ class XTestDevice:
         shown = [window for window in windows if window.get_attributes().map_state == X.IsViewable]
         if not shown:
             raise HarnessError("Chromium opened no window on the private display. `playproof doctor` says more.")
-        return max(shown, key=lambda window: window.get_geometry().width)
+        widest: Window = max(shown, key=lambda window: window.get_geometry().width)
+        return widest
 
     def _send(self, kind: int, detail: int, x: int = 0, y: int = 0) -> None:
         self._held.discard((kind, detail))

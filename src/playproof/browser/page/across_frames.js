@@ -19,12 +19,16 @@
     return { ...own, ...paused && { paused, line }, asked: own.asked ?? asked, lines: all };
   };
 
+  const mergeThings = (own, theirs, place) =>
+    own.map(({ ago, things }) => ({ ago, things: [...things, ...theirs.find((each) => each.ago === ago)?.things.map((thing) => moved(thing, place)) ?? []] }));
+
   const either = (own, theirs) => own || theirs;
   // For each call, how a frame's answer is added to those so far. The first table is for every frame, and the second
   // for those in sight.
   const TO_ALL = {
     setRate: either,
     payInFull: either,
+    drawOnDemand: either,
     setFocus: either,
     releaseFocus: either,
     connectGamepad: either,
@@ -41,6 +45,9 @@
     dragBegun: either,
     dragged: either,
     screen: mergeScreens,
+    watchThings: mergeThings,
+    showsPictures: either,
+    widthInView: (own, theirs) => Math.min(own, theirs),
     words: (own, theirs, place) => [...own, ...itemsOf(theirs, place)],
     stageInView: (own, theirs, { box }) => own ?? theirs * probe.shareInView(box),
     "recorder.prompt": either,
@@ -64,6 +71,7 @@
   const shrunk = () => ({ left: 0, top: 0, scale: probe.pageScale() });
   const SHRINK = {
     words: (items) => items.map((item) => moved(item, shrunk())),
+    watchThings: (frames) => frames.map(({ ago, things }) => ({ ago, things: SHRINK.words(things) })),
     screen: (screen) => ({ ...screen, items: SHRINK.words(screen.items), stage: screen.stage && movedBox(screen.stage, shrunk()) }),
   };
   for (const [name, shrink] of Object.entries(SHRINK)) {
@@ -91,7 +99,7 @@
 
   const mergeReports = (own) => {
     for (const { report } of childFrames()) {
-      for (const name of ["locked", "webgpu", "contextLost"]) own[name] ||= report[name] ?? false;
+      for (const name of ["locked", "webgpu", "contextLost", "undrawn"]) own[name] ||= report[name] ?? false;
       for (const name of ["activity", "contextMenus", "work"]) own[name] += report[name] ?? 0;
       if (own.geometry?.length === 0) Object.assign(own, { depth: own.depth ?? report.depth, geometry: report.geometry ?? [] });
     }
