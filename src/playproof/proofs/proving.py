@@ -1,17 +1,19 @@
 """Holds a game to its requirements: plays each one's proof, and has a judge confirm it."""
 
 from collections.abc import Mapping, Sequence
+from itertools import islice
 
 from pydantic import BaseModel, Field
 
 from playproof.proofs.asking import BlindError, CostLimitError, Judge
 from playproof.proofs.evidence import Proof, Trial, TrialRequest
 from playproof.proofs.features import Feature
+from playproof.proofs.leads import NO_LEADS, Leads
 from playproof.proofs.requirements import RequirementsFrozen
 from playproof.proofs.rules import refusal
 from playproof.proofs.status import ProofsSettled, ProofStatus, RequirementStatus
 from playproof.proofs.tester import playtest
-from playproof.proofs.trial_summary import chosen_frames, inputs_of, measured_in
+from playproof.proofs.trial_summary import captions_of, chosen_frames, inputs_of, measured_in
 from playproof.proofs.trials import TrialRunner
 from playproof.proofs.wording import GUARD, PROMPTS
 from playproof.runs.writer import RunWriter
@@ -21,6 +23,8 @@ from playproof.suites.scenarios import read_text_scenario
 
 # The most requests that the play-tester makes to write the proofs of a list of requirements.
 PROVING_TURNS = 8
+# The most of the plays already found that are tried as the proof of one requirement.
+MOST_GUESSES = 2
 SCENARIOS = "scenarios"
 NO_PROOF = "No proof of it was offered."
 
@@ -62,6 +66,7 @@ def confirm(judge: Judge, feature: Feature, proof: Proof) -> tuple[ProofStatus, 
         feature=feature,
         proof=proof,
         count=len(frames),
+        captions=captions_of(frames),
         without=without,
         inputs=inputs_of(scenario),
         any_key=bool(scenario.key_input),
@@ -95,21 +100,37 @@ def settle(
     runner.run.log(ProofsSettled(requirements=tuple(found)))
 
 
-def prove_by_tester(judge: Judge, setup: GameSetup, features: Sequence[Feature], seed: int) -> None:
+def prove_by_tester(
+    judge: Judge, setup: GameSetup, features: Sequence[Feature], seed: int, leads: Leads = NO_LEADS
+) -> None:
     """For a game made elsewhere: the AI play-tester writes the proofs."""
     judge.run.log(RequirementsFrozen(requirements=tuple(features)))
     with TrialRunner(judge.run, setup, "game") as runner:
-        settle(runner, judge, features, proofs_by_tester(runner, judge, features, seed), seed)
+        settle(runner, judge, features, proofs_by_tester(runner, judge, features, seed, leads), seed)
 
 
-def proofs_by_tester(runner: TrialRunner, judge: Judge, features: Sequence[Feature], seed: int) -> dict[str, str]:
+def proofs_by_tester(
+    runner: TrialRunner, judge: Judge, features: Sequence[Feature], seed: int, leads: Leads
+) -> dict[str, str]:
     """For each feature, the AI play-tester's proof, or else its last attempt."""
 
     def vet(feature: Feature, proof: Proof) -> str | None:
         found = _status_of(judge, feature, proof)
         return found.detail if found.status is ProofStatus.UNPROVED else None
 
-    found = playtest(judge, runner, features, seed=seed, turns=PROVING_TURNS, strict=True, vet=vet)
+    def is_proof(feature: Feature, scenario: str) -> bool:
+        """A guess counts only once a judge has seen it."""
+        [proof] = runner.play([TrialRequest(scenario=scenario, seed=seed, contrast=True)])
+        return _status_of(judge, feature, proof).status is ProofStatus.PROVED
+
+    known = {}
+    for feature in features:
+        guesses = (lead.as_proof_of(feature) for lead in leads.plays if lead.may_show(feature))
+        if proof := next((text for text in islice(guesses, MOST_GUESSES) if is_proof(feature, text)), None):
+            known[feature.id] = proof
+    found = playtest(
+        judge, runner, features, seed=seed, turns=PROVING_TURNS, strict=True, known=known, leads=leads, vet=vet
+    )
     tried = {name: proof.trial.scenario for name, proof in found.failed.items()}
     return tried | {each.feature: each.trial.scenario for each in found.evidence}
 

@@ -13,11 +13,12 @@ from pydantic import BaseModel, Field
 
 from playproof.errors import UsageError
 from playproof.proofs.asking import BlindError, Judge
-from playproof.proofs.evidence import Evidence, Proof, Trial, TrialRequest
+from playproof.proofs.evidence import Evidence, Proof, TrialRequest
 from playproof.proofs.features import Feature, Shown
+from playproof.proofs.leads import NO_LEADS, Leads, abridged
 from playproof.proofs.rules import refusal
 from playproof.proofs.source_search import SourceSearch
-from playproof.proofs.trial_summary import MOST_FRAMES, frame_sheet, steps_of
+from playproof.proofs.trial_summary import MOST_FRAMES, frame_sheet
 from playproof.proofs.trials import TrialRunner
 from playproof.proofs.wording import GUARD, PROMPTS
 from playproof.runs.records import Record
@@ -46,6 +47,7 @@ class TesterFindings(Record):
 class _Attempt(BaseModel):
     features: list[str] = []
     after: str | None = None
+    drop: int = Field(default=0, ge=0)
     steps: list[str] = Field(min_length=1)
 
 
@@ -76,6 +78,7 @@ class _TesterState:
     seed: int
     strict: bool
     vet: Vet
+    leads: Leads
     played: dict[str, _Played] = field(default_factory=dict)
     kept: dict[str, _Played] = field(default_factory=dict)
     absent: set[str] = field(default_factory=set)
@@ -117,8 +120,12 @@ class _TesterState:
                     self.absent.discard(name)
 
     def scenario(self, attempt: _Attempt) -> str:
-        earlier = self.played.get(attempt.after or "")
-        return "".join(f"{step}\n" for step in [*(_lead_in(earlier.proof.trial) if earlier else ()), *attempt.steps])
+        before: list[str] = []
+        if earlier := self.played.get(attempt.after or ""):
+            before = _lead_in(earlier.proof.trial.scenario, earlier.proof.trial.failed_at)
+        elif lead := self.leads.named.get(attempt.after or ""):
+            before = _lead_in(lead.scenario, None)
+        return "".join(f"{step}\n" for step in [*before[: max(len(before) - attempt.drop, 0)], *attempt.steps])
 
     def findings(self) -> TesterFindings:
         """A feature that the model had no turn left to settle takes its last attempt that held."""
@@ -138,13 +145,13 @@ class _TesterState:
         )
 
 
-def _lead_in(trial: Trial) -> list[str]:
-    """Its steps as far as they went, as the way to something else."""
+def _lead_in(scenario: str, failed: int | None) -> list[str]:
+    """A scenario's steps as far as they went, as the way to something else."""
     try:
-        steps = read_text_scenario(trial.scenario).steps
+        steps = read_text_scenario(scenario).steps
     except UsageError:
         return []
-    if (failed := trial.failed_at) is not None:
+    if failed is not None:
         # An expectation that failed still took its frames.
         steps = tuple(
             step for step in steps if step.line < failed or (step.line == failed and step.form.is_expectation)
@@ -170,13 +177,14 @@ def playtest(
     strict: bool = False,
     known: Mapping[str, str] = NONE,
     hints: Mapping[str, str] = NONE,
+    leads: Leads = NO_LEADS,
     vet: Vet = lambda *_: None,
 ) -> TesterFindings:
     """`known` scenarios that still hold are evidence at once. `hints` are shown to the model as what used to work.
 
-    With `strict`, what takes input is kept only as a proof.
+    The model is shown `leads`, and can go on from them. With `strict`, what takes input is kept only as a proof.
     """
-    state = _TesterState(runner, {each.id: each for each in features}, seed, strict, vet)
+    state = _TesterState(runner, {each.id: each for each in features}, seed, strict, vet, leads)
     replays = {text: [name for name in state.features if known.get(name) == text] for text in known.values()}
     for played in state.play([(names, text) for text, names in replays.items() if names]):
         state.kept |= {name: played for name, objection in played.objections.items() if not objection}
@@ -194,6 +202,8 @@ def playtest(
         strict=strict,
         searches=MOST_SEARCHES if code else 0,
         screenshots=MOST_FRAMES - 1,
+        leads=leads,
+        steps=abridged,
     )
     latest, notes = state.play([((), OPENING)]), ""
     found = {"the keys that it listens to": code.keys()} if code else {}
@@ -212,7 +222,7 @@ def _ask(judge: Judge, system: str, state: _TesterState, latest: list[_Played], 
     """A model that cannot see still has what was measured, and what the screen says."""
 
     def ask(pictures: list[tuple[str, str]]) -> _Turn:
-        text = PROMPTS.render("tester-turn", state=state, latest=latest, pictures=pictures, steps=steps_of, **values)
+        text = PROMPTS.render("tester-turn", state=state, latest=latest, pictures=pictures, steps=abridged, **values)
         return judge.ask("tester", _Turn, system=system, text=text, images=[path for _, path in pictures])
 
     pictures: dict[str, str] = {}
