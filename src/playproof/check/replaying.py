@@ -8,6 +8,8 @@ from pathlib import Path
 from playproof.check.kept_game import deciding_check, kept_game
 from playproof.check.results import CheckRequest, CheckResult, Status
 from playproof.check.runner import run_check
+from playproof.check.scoresheet import UNREACHED_CREDIT
+from playproof.check.starts import kept_starts
 from playproof.config.settings import Settings
 from playproof.lifecycle.replaying import RESCORED, CannotReplayError, NewScore, add_score
 from playproof.runs.folder import Run
@@ -38,7 +40,8 @@ def verify_checks(run: Run, settings: Settings, allow_hosts: Sequence[str]) -> l
         now = run_check(writer, request, settings)
     moved = [line for line in _moved_verdicts(recorded, now) if not line.startswith(VARIES)]
     passed = sum(verdict.status is Status.PASS for verdict in recorded.checks)
-    if round(100 * passed / len(recorded.checks), 1) != recorded.score:
+    earned = passed + UNREACHED_CREDIT * (len(recorded.checks) - len(recorded.binding_checks))
+    if round(100 * earned / len(recorded.checks), 1) != recorded.score:
         moved.append(f"{passed} passes do not make {recorded.score:g}")
     told = "; ".join(moved)
     if moved and refused:
@@ -76,12 +79,15 @@ def _request_again(run: Run) -> CheckRequest | None:
     asked = CheckRequest.model_validate(check.header.settings)
     path = game.folder if game.entry.lower() == "index.html" else game.folder / game.entry
     notes = str(check.path / NOTES) if (check.path / NOTES).is_file() else None
-    same = {"suite": result.suite, "input": result.input, "notes": notes}
-    return asked.model_copy(update={"game": str(path), "scenarios": (), "query": None, "awkward": False, **same})
+    same = {"suite": result.suite, "input": result.input, "notes": notes, "starts": kept_starts(check)}
+    unscored = {"scenarios": (), "query": None, "awkward": False, "clips": False}
+    return asked.model_copy(update={"game": str(path), **same, **unscored})
 
 
 def _moved_verdicts(before: CheckResult, after: CheckResult) -> list[str]:
-    was = {verdict.id: verdict.status for verdict in before.checks}
+    was, now = ({verdict.id: verdict.status for verdict in result.checks} for result in (before, after))
     return [
-        f"{it.id} was {was.get(it.id)}, and is now {it.status}" for it in after.checks if it.status != was.get(it.id)
+        f"{name} was {was.get(name, 'not listed')}, and is now {now.get(name, 'not listed')}"
+        for name in now | was
+        if was.get(name) != now.get(name)
     ]

@@ -6,7 +6,9 @@ from typing import Self
 
 from playproof.check.kept_game import deciding_check, kept_game
 from playproof.check.page_log import PageLog
-from playproof.check.results import Advisory, CheckResult, FirstDifference, ScenarioVerdict, Verdict
+from playproof.check.results import Advisory, CheckResult, FirstDifference, ScenarioVerdict, Status, Verdict
+from playproof.check.runner import GAME_FOLDER
+from playproof.check.search_view import PlaceMap, SourceLines
 from playproof.pages.page import Page
 from playproof.pages.pictures import file_within
 from playproof.proofs.status import requirement_statuses
@@ -41,6 +43,29 @@ class CheckView:
         settings = self.run.header.settings
         names = (name for name in ("seed", "window", "fps") if settings.get(name) is not None)
         return [word for name in names for word in (f"--{name}", settings[name])]
+
+    @cached_property
+    def unreached(self) -> tuple[Verdict, ...]:
+        """The milestones that no play reached."""
+        return tuple(each for each in self.verdicts if self.result and each not in self.result.binding_checks)
+
+    @property
+    def groups(self) -> dict[str, list[tuple[int, Verdict]]]:
+        """The verdicts with their numbers, by section. After a search, the faults and the milestones stand apart."""
+        groups: dict[str, list[tuple[int, Verdict]]] = {"faults": [], "milestones": [], "checks": []}
+        searched = self.result and self.result.explored
+        milestones = {each.id for each in self.result.milestones} if self.result else set()
+        for number, verdict in enumerate(self.verdicts, 1):
+            group = "milestones" if verdict.id in milestones else "checks"
+            groups["faults" if searched and verdict.status is Status.FAIL else group].append((number, verdict))
+        return groups
+
+    @property
+    def place_map(self) -> PlaceMap | None:
+        return PlaceMap.of(self.result.explored.places) if self.result and self.result.explored else None
+
+    def source_of(self, verdict: Verdict) -> SourceLines | None:
+        return SourceLines.named_in(verdict.detail, self.run.path / GAME_FOLDER)
 
     def scenario_text(self, path: str) -> str | None:
         file = file_within(self.run.path, path)
