@@ -1,6 +1,7 @@
 """A build from its first request to its score. Run again on the same run, it repeats nothing that was finished."""
 
 import shutil
+from collections.abc import Sequence
 from contextlib import closing
 
 from playproof.agent.rules import Rule
@@ -24,10 +25,17 @@ from playproof.runs.records import Score
 from playproof.runs.writer import RunWriter
 
 
-def build(run: RunWriter, settings: Settings, client: Client, decider: Decider, judge: Client | None = None) -> None:
+def build(
+    run: RunWriter,
+    settings: Settings,
+    client: Client,
+    decider: Decider,
+    judge: Client | None = None,
+    starts: Sequence[str] = (),
+) -> None:
     """Fixes the requirements, has the game made, hands over its best version and scores that.
 
-    `judge` confirms proofs, in place of the model that builds.
+    `judge` confirms proofs, in place of the model that builds. `starts` are scenarios for the search to go on from.
     """
     request = current_request(run.run)
     cost = CostMeter(run, request.limits.cost)
@@ -36,7 +44,7 @@ def build(run: RunWriter, settings: Settings, client: Client, decider: Decider, 
     with closing(open_snapshots(run, request, settings.cache)) as snapshots:
         requirements = freeze_requirements(run, request, drafter)
         proofs = ProofChecker(run, request, settings, snapshots, confirmer, requirements)
-        verifier = Verifier(run, request, settings, snapshots)
+        verifier = Verifier(run, request, settings, snapshots, starts)
         context = BuildContext(run, request, settings, client, snapshots, verifier, proofs, cost)
 
         start = snapshots.taken[0] if snapshots.taken else snapshots.take(0, "Start")
@@ -65,7 +73,7 @@ def _hand_over(context: BuildContext, last: Snapshot, ending: BuildEnding) -> Sn
     chosen = restore_best(snapshots, verifier) if Rule.HAND_OVER in context.request.rules else last
     playable = ending not in (BuildEnding.CUT_OFF, BuildEnding.NO_PAGE)
     check = verifier.verify(chosen, Purpose.SCORE) if playable else SnapshotCheck()
-    context.proofs.settle(chosen)
+    context.proofs.settle(chosen, verifier.leads(check))
     game_lines, test_lines = snapshots.lines(chosen)
     run.log(
         HandedOver(

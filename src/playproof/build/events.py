@@ -69,9 +69,16 @@ class SnapshotChecked(Event):
     check: str | None
     """The child run that played it, relative to the build's folder. None where there was no page to play."""
     passed: tuple[str, ...]
+    """Without the milestones, since a search may reach one in a version and miss it in the next."""
     failing: tuple[str, ...]
     """For each check that failed or was blocked, its id and its evidence."""
+    failed_milestones: int = 0
     seconds: float
+
+    @property
+    def merit(self) -> int:
+        """The figure by which versions are compared."""
+        return len(self.passed) - self.failed_milestones
 
 
 class Submitted(Event):

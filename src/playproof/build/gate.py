@@ -13,6 +13,7 @@ from playproof.check.replaying import VARIES
 from playproof.check.results import Status
 from playproof.errors import HarnessError
 from playproof.models.chat import Image
+from playproof.proofs.leads import abridged
 
 # How long the work may go without being played, as a share of the budget of time or of turns.
 UNPLAYED_SHARE = 0.1
@@ -66,10 +67,10 @@ class GameWork:
             return WorkStatus(changed_at=self._snapshots.changed_at)
         latest = history[-1][1]
         return WorkStatus(
-            passed=len(latest.passed),
+            passed=latest.merit,
             failing=latest.failing,
-            best_passed=len(best.passed),
-            gained_at=next(seconds for seconds, verified in history if len(verified.passed) == len(best.passed)),
+            best_passed=best.merit,
+            gained_at=next(seconds for seconds, verified in history if verified.merit == best.merit),
             changed_at=self._snapshots.changed_at,
             can_roll_back=bool(best.passed) and best.snapshot.tree != self._snapshots.taken[-1].tree,
         )
@@ -96,7 +97,7 @@ class GameWork:
 def describe(played: SnapshotCheck, occasion: str, *, sees: bool) -> Feedback:
     """A check in words for the model, with pictures if it sees. `occasion` is a `Purpose`, or "scenario"."""
     result = played.result
-    verdicts = (result.scenarios if occasion == "scenario" else result.checks) if result else ()
+    verdicts = (result.scenarios if occasion == "scenario" else result.binding_checks) if result else ()
     by_status = {status.value: [verdict for verdict in verdicts if verdict.status is status] for status in Status}
     passed = result is not None and all(verdict.id == VARIES for verdict in by_status["fail"] + by_status["blocked"])
     telling = by_status["fail"] + by_status["inconclusive"]
@@ -113,6 +114,9 @@ def describe(played: SnapshotCheck, occasion: str, *, sees: bool) -> Feedback:
         problem=played.problem,
         passed=passed,
         total=len(verdicts),
+        unreached=[each for each in result.checks if each not in verdicts] if result else (),
+        scenarios={name: abridged(text) for name, text in played.found.items()},
+        explored=result.explored if result else None,
         verdicts=by_status,
         advisories=result.advisories if result else (),
         pictures=pictures,

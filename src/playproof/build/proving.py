@@ -17,6 +17,7 @@ from playproof.config.settings import Settings
 from playproof.proofs.asking import CostLimitError, Judge
 from playproof.proofs.evidence import TrialRequest
 from playproof.proofs.features import Feature
+from playproof.proofs.leads import Leads
 from playproof.proofs.proving import NO_PROOF, examine, proofs_by_tester, settle
 from playproof.proofs.requirements import FILE, RequirementsFrozen, draft_requirements, format_requirements
 from playproof.proofs.status import ProofRefused, ProofsSettled, ProofStatus, RequirementStatus
@@ -87,7 +88,7 @@ class ProofChecker:
             False, PROMPTS.render("unproved", unproved=unproved, trace=trace, refused=texts.keys() - proofs.keys())
         )
 
-    def settle(self, snapshot: Snapshot) -> None:
+    def settle(self, snapshot: Snapshot, leads: Leads) -> None:
         """Logs the final status of every requirement."""
         if not self.requirements:
             return
@@ -96,7 +97,7 @@ class ProofChecker:
             with self._trial_runner(snapshot) as runner:
                 if self.request.judge and not self.request.submits_proofs:
                     with suppress(CostLimitError):
-                        texts = proofs_by_tester(runner, self.judge, self.requirements, self.request.seed)
+                        texts = proofs_by_tester(runner, self.judge, self.requirements, self.request.seed, leads)
                 settle(runner, self.judge, self.requirements, texts, self.request.seed)
         except NoGameError:
             bare = (

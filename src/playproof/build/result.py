@@ -7,7 +7,7 @@ from playproof.build.ending import outcome_of
 from playproof.build.events import BuildEnding
 from playproof.build.request import current_request
 from playproof.build.statistics import Statistics, build_statistics
-from playproof.check.results import CheckResult, Status
+from playproof.check.results import CheckResult, Milestone, Status
 from playproof.proofs.status import RequirementStatus, requirement_statuses
 from playproof.runs.folder import Run
 from playproof.runs.records import ProofCount, Record
@@ -30,6 +30,10 @@ class BuildResult(Record):
     score: float
     score_max: float
     checks: tuple[CheckLine, ...]
+    milestones: tuple[Milestone, ...] = ()
+    """Their files are relative to `check`."""
+    check: Path | None = None
+    """The run of the check that gave the score."""
     report: Path
     statistics: Statistics
 
@@ -47,6 +51,8 @@ class BuildResult(Record):
             score=score.value,
             score_max=score.value_max,
             checks=tuple(CheckLine(**dict(verdict)) for verdict in (check.checks if check else ())),
+            milestones=check.milestones if check else (),
+            check=run.path / score.evidence if score.evidence else None,
             requirements=requirement_statuses(run),
             report=report,
             statistics=build_statistics(run),

@@ -25,7 +25,10 @@ AGENT_VERSION = 2
 def build_score(run: Run, request: BuildRequest, checked: SnapshotCheck, start: Snapshot) -> Score:
     """A build that left nothing to play scores 0."""
     result = checked.result
-    passed = {verdict.id for verdict in (result.checks if result else ()) if verdict.status is Status.PASS}
+    suite = SUITES[request.task.suite]
+    # A milestone is a part of the score only where the game promises it.
+    parts = {check: 0.0 for check in suite.check_ids if check not in suite.milestone_ids}
+    parts |= {verdict.id: float(verdict.status is Status.PASS) for verdict in (result.checks if result else ())}
     used = build_statistics(run)
     return Score(
         requirements=proof_count(run),
@@ -35,7 +38,7 @@ def build_score(run: Run, request: BuildRequest, checked: SnapshotCheck, start: 
         entrant=_entrant(request, run),
         seed=request.seed,
         evidence=checked.check,
-        parts={check: float(check in passed) for check in SUITES[request.task.suite].check_ids},
+        parts=parts,
         spent=Spent(cost=used.cost, seconds=used.seconds, tokens=used.input_tokens + used.output_tokens),
     )
 

@@ -37,8 +37,12 @@ def summary(result: BuildResult) -> Iterator[str]:
         yield advice
     meaning = ", for checks that show only that a game runs" if result.proved else ""
     yield f"score   {score_text(result.score, result.score_max)}{meaning}"
-    if short := [check.id for check in result.checks if check.status != "pass"]:
+    unsure = {check.id for check in result.checks if check.status == "inconclusive"}
+    unreached = [each.id for each in result.milestones if each.id in unsure]
+    if short := [check.id for check in result.checks if check.status != "pass" and check.id not in unreached]:
         yield f"missed  {', '.join(short)}"
+    if unreached:
+        yield f"unseen  {', '.join(unreached)}: no play got there, which is no failure"
     yield f"spent   {figures.seconds / 60:.1f} minutes, {calls}, {tokens}, {cost}"
     yield f"game    {result.workspace}"
     yield f"report  {result.report}"

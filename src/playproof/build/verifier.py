@@ -2,25 +2,32 @@
 
 import shutil
 import time
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from playproof.browser.game import NoGameError, locate_game
-from playproof.build.events import Purpose, Snapshot, SnapshotChecked
+from playproof.build.events import Purpose, Snapshot, SnapshotChecked, Submitted
 from playproof.build.request import BuildRequest
 from playproof.build.snapshots import Snapshots
 from playproof.check.replaying import VARIES
-from playproof.check.results import CheckRequest, CheckResult, Status
+from playproof.check.results import CheckRequest, CheckResult, Status, Verdict
 from playproof.check.runner import run_check
+from playproof.check.starts import found_by_search, leads_from
 from playproof.config.settings import Settings
+from playproof.pages.pictures import file_within
+from playproof.proofs.leads import NO_LEADS, Leads
 from playproof.runs.writer import RunWriter
 from playproof.scenario.parser import SUFFIX, parse_scenario
-from playproof.suites import DEFAULT_SUITE
-from playproof.suites.table import ALL_CHECK_IDS
+from playproof.suites.table import ALL_CHECK_IDS, SUITES
 
 STAGE = "stage"
 # How many of the latest versions that nobody has played are tried when the last one fails. Each costs a check.
 LOOK_BACK = 3
+# How many of the builder's latest scenarios a search starts from. Each is first played with real input.
+MOST_OWN_STARTS = 4
+# What a blind agent is held to. It tells nothing of the checks that only the other suites have.
+BLIND_SUITE = "basic"
 
 
 @dataclass(frozen=True)
@@ -32,15 +39,32 @@ class SnapshotCheck:
     result: CheckResult | None = None
     problem: str = ""
     """Why there was nothing to play."""
+    found: dict[str, str] = field(default_factory=dict)
+    """The scenarios that its search saved, by the ids of their checks."""
+
+    @property
+    def faults(self) -> list[Verdict]:
+        verdicts = self.result.checks if self.result else ()
+        return [each for each in verdicts if each.status in (Status.FAIL, Status.BLOCKED) and each.id != VARIES]
 
 
 class Verifier:
-    def __init__(self, run: RunWriter, request: BuildRequest, settings: Settings, snapshots: Snapshots) -> None:
+    def __init__(
+        self,
+        run: RunWriter,
+        request: BuildRequest,
+        settings: Settings,
+        snapshots: Snapshots,
+        starts: Sequence[str] = (),
+    ) -> None:
+        """`starts` are the texts of scenarios that every search of the build goes on from."""
         self._run = run
         self._settings = settings
         self._snapshots = snapshots
-        self.scoring = CheckRequest(game="", suite=request.task.suite, seed=request.seed, input=request.input)
-        blinded = {"suite": DEFAULT_SUITE, "seed": (request.seed + 1) % 2**31}
+        plain = CheckRequest(game="", suite=request.task.suite, seed=request.seed, input=request.input)
+        self.scoring = self._starting_from(plain, starts)
+        """It has none of the builder's own scenarios, so that a score depends on the game and not on who built it."""
+        blinded = {"suite": BLIND_SUITE, "seed": (request.seed + 1) % 2**31, "starts": ()}
         self.shown = self.scoring.model_copy(update=blinded) if request.blind else self.scoring
         """What the agent's work is held to as it goes."""
         timeline = run.run.timeline(SnapshotChecked)
@@ -49,20 +73,22 @@ class Verifier:
         for child in run.run.children():
             if result := CheckResult.read(child):
                 asked = CheckRequest.model_validate(child.header.settings)
-                played = SnapshotCheck(child.path.relative_to(run.path).as_posix(), result)
-                self._played[asked.model_copy(update={"game": Path(asked.game).name})] = played
+                self._played[asked.model_copy(update={"game": Path(asked.game).name})] = self._read(child.path, result)
 
     def verify(self, snapshot: Snapshot, purpose: Purpose) -> SnapshotCheck:
         began = time.monotonic()
-        played = self._play(snapshot, self.scoring if purpose is Purpose.SCORE else self.shown)
-        verdicts = [verdict for verdict in (played.result.checks if played.result else ()) if verdict.id != VARIES]
-        failing = [f"{v.id}: {v.detail}" for v in verdicts if v.status in (Status.FAIL, Status.BLOCKED)]
+        played = self._play_for(purpose, snapshot)
+        result = played.result
+        milestones = {each.id for each in result.milestones} if result else set()
+        verdicts = [each for each in (result.checks if result else ()) if each.id not in {VARIES, *milestones}]
+        failing = [f"{each.id}: {each.detail}" for each in played.faults]
         verified = SnapshotChecked(
             purpose=purpose,
             snapshot=snapshot,
             check=played.check,
             passed=tuple(verdict.id for verdict in verdicts if verdict.status is Status.PASS),
-            failing=tuple(failing) if played.result else (f"loads: {played.problem}",),
+            failing=tuple(failing) if result else (f"loads: {played.problem}",),
+            failed_milestones=sum(each.id in milestones for each in played.faults),
             seconds=round(time.monotonic() - began, 3),
         )
         self._run.log(verified)
@@ -72,9 +98,54 @@ class Verifier:
 
     def play_scenario(self, snapshot: Snapshot, text: str) -> SnapshotCheck:
         parse_scenario(text, "", "The scenario", ALL_CHECK_IDS)
-        file = self._run.path / self._run.keep(text.encode(), SUFFIX)
-        alone = {"skip": tuple(ALL_CHECK_IDS), "scenarios": (str(file),)}
+        alone = {"skip": tuple(ALL_CHECK_IDS), "scenarios": (self._keep(text),), "starts": ()}
         return self._play(snapshot, self.shown.model_copy(update=alone))
+
+    def leads(self, scored: SnapshotCheck) -> Leads:
+        """What the AI play-tester starts from."""
+        found = leads_from(self._run.path / scored.check, scored.result) if scored.check and scored.result else NO_LEADS
+        return found.with_builders(*self._own_scenarios())
+
+    def _play_for(self, purpose: Purpose, snapshot: Snapshot) -> SnapshotCheck:
+        if purpose is Purpose.SCORE:
+            return self._play(snapshot, self.scoring)
+        starts = [*self._found_earlier(snapshot), *self._own_scenarios()]
+        played = self._play(snapshot, self._starting_from(self.shown, starts))
+        is_known = self.shown.model_copy(update={"game": snapshot.tree}) in self._played
+        if played.faults or not (purpose is Purpose.GATE or is_known):
+            return played
+        # The search that gives the score goes another way, and the agent must hear of any fault that it will meet.
+        plain = self._play(snapshot, self.shown)
+        return plain if plain.faults else played
+
+    def _found_earlier(self, snapshot: Snapshot) -> Iterable[str]:
+        """The latest scenario of each milestone and fault in other versions. A fault that remains shows again."""
+        others = (played for asked, played in self._played.items() if asked.game != snapshot.tree)
+        return {name: text for played in others for name, text in played.found.items()}.values()
+
+    def _own_scenarios(self) -> list[str]:
+        """The latest of the builder's scenarios that have passed, with its proofs last."""
+        paths = (
+            Path(asked.scenarios[0])
+            for asked, played in self._played.items()
+            if asked.scenarios and played.result and played.result.scenarios[0].status is Status.PASS
+        )
+        files = (file_within(self._run.path, f"{path.parent.name}/{path.name}") for path in paths)
+        proofs = {event.requirement: event.scenario for event in self._run.run.events(Submitted)}
+        texts = [*(file.read_text("utf-8") for file in files if file), *proofs.values()]
+        return list(dict.fromkeys(texts))[-MOST_OWN_STARTS:]
+
+    def _starting_from(self, how: CheckRequest, texts: Iterable[str]) -> CheckRequest:
+        if not how.suite or not SUITES[how.suite].milestone_ids:
+            return how
+        files = (self._keep(text) for text in texts)
+        return how.model_copy(update={"starts": tuple(dict.fromkeys([*how.starts, *files]))})
+
+    def _keep(self, scenario: str) -> str:
+        return str(self._run.path / self._run.keep(scenario.encode(), SUFFIX))
+
+    def _read(self, check: Path, result: CheckResult) -> SnapshotCheck:
+        return SnapshotCheck(check.relative_to(self._run.path).as_posix(), result, found=found_by_search(check, result))
 
     def _play(self, snapshot: Snapshot, how: CheckRequest) -> SnapshotCheck:
         key = how.model_copy(update={"game": snapshot.tree})
@@ -83,12 +154,12 @@ class Verifier:
         return self._played[key]
 
     def verdict_on(self, snapshot: Snapshot) -> SnapshotChecked | None:
-        return next((verified for _, verified in self.history if verified.snapshot.tree == snapshot.tree), None)
+        return next((each for _, each in reversed(self.history) if each.snapshot.tree == snapshot.tree), None)
 
     def best(self) -> SnapshotChecked | None:
         """The version that passed most checks, and of those the latest."""
-        verdicts = (verified for _, verified in reversed(self.history))
-        return max(verdicts, key=lambda verified: (len(verified.passed), verified.snapshot.turn), default=None)
+        verdicts = reversed({verified.snapshot.tree: verified for _, verified in self.history}.values())
+        return max(verdicts, key=lambda verified: (verified.merit, verified.snapshot.turn), default=None)
 
     def _check(self, snapshot: Snapshot, how: CheckRequest) -> SnapshotCheck:
         if not snapshot.has_page:
@@ -101,7 +172,7 @@ class Verifier:
             locate_game(request.game)
             with self._run.child("check", f"turn {snapshot.turn}", request) as child:
                 result = run_check(child, request, self._settings)
-            return SnapshotCheck(child.path.relative_to(self._run.path).as_posix(), result)
+            return self._read(child.path, result)
         except NoGameError as error:
             return SnapshotCheck(problem=str(error).replace(request.game, "The workspace"))
         finally:
@@ -127,7 +198,7 @@ def restore_best(snapshots: Snapshots, verifier: Verifier) -> Snapshot:
 
 def _passes(verifier: Verifier, snapshot: Snapshot) -> int:
     verdict = verifier.verdict_on(snapshot)
-    return len(verdict.passed) if verdict else 0
+    return verdict.merit if verdict else 0
 
 
 def best_version(snapshots: Snapshots, verifier: Verifier) -> Snapshot:
@@ -139,4 +210,4 @@ def best_version(snapshots: Snapshots, verifier: Verifier) -> Snapshot:
         if (verdict := verifier.verdict_on(snapshot)) and not verdict.failing:
             break
     best, final = verifier.best(), verifier.verdict_on(last)
-    return best.snapshot if best and final and len(best.passed) > len(final.passed) else last
+    return best.snapshot if best and final and best.merit > final.merit else last

@@ -5,6 +5,7 @@ from typing import Self
 
 from playproof.browser.game import Game
 from playproof.check.results import CheckResult
+from playproof.check.starts import leads_from
 from playproof.config.settings import Settings
 from playproof.config.templates import Prompts
 from playproof.decisions.deciders import Decider
@@ -15,6 +16,7 @@ from playproof.marathon.request import MarathonRequest
 from playproof.marathon.spending import Spend
 from playproof.marathon.stopping import judging_cost
 from playproof.proofs.asking import Judge
+from playproof.proofs.leads import Leads
 from playproof.proofs.trials import TrialRunner
 from playproof.runs.writer import RunWriter
 from playproof.scenario.playback import GameSetup
@@ -79,3 +81,7 @@ class MarathonContext:
         result = CheckResult.read(self.run.run.child(inspection.check))
         assert result
         return SuiteResult(inspection.check, result)
+
+    def leads(self, inspection: Inspected) -> Leads:
+        checked = self.checked(inspection)
+        return leads_from(self.run.path / checked.path, checked.result)

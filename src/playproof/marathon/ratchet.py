@@ -1,12 +1,16 @@
 """What a scenario must show to join the ratchet, and the copy of the ratchet that a person can read and play."""
 
+import re
 import shutil
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 
+from playproof.check.replaying import VARIES
+from playproof.check.results import CheckResult, Status, Verdict
+from playproof.check.starts import found_by_search
 from playproof.judge.rubric import Marks
 from playproof.marathon.context import MarathonContext
-from playproof.marathon.events import Protection
+from playproof.marathon.events import Inspected, Protection
 from playproof.marathon.ledger import Ledger
 from playproof.proofs.evidence import Evidence, Proof, TrialRequest
 from playproof.proofs.features import Feature
@@ -15,6 +19,9 @@ from playproof.proofs.trials import TrialRunner, read_play
 from playproof.scenario.parser import SUFFIX
 
 FOLDER = "ratchet"
+# How many of the ratchet's latest scenarios a search starts from. Each is first played with real input.
+MOST_STARTS = 4
+LINE_NUMBER = re.compile(r":\d+")
 
 Against = Mapping[str, int | None]
 """For each feature, the round on whose build its scenario must fail."""
@@ -80,6 +87,43 @@ def plays_of(protections: Iterable[Protection], seed: int, *, seen: bool) -> lis
         TrialRequest(scenario=each.text, seed=seed if each.feature else None, seen=seen, saved=each.saved)
         for each in protections
     ]
+
+
+def new_faults(kept: Sequence[Mapping[str, Status]], result: CheckResult) -> list[Verdict]:
+    """The failures that a round has brought in. `kept` has the checks of each round that was kept.
+
+    A check counts if it has ever passed. A milestone counts too if it was only not reached or not promised, unless
+    the round has mended a failure that may have hidden its fault. What a failure blocks is not listed after it.
+    """
+    held = {name for checks in kept for name, status in checks.items() if status is Status.PASS}
+    before = kept[-1] if kept else {}
+    failed_before = {name for name, status in before.items() if status is Status.FAIL} - {VARIES}
+    failed = [each for each in result.checks if each.status is Status.FAIL]
+    if before and failed_before <= {each.id for each in failed}:
+        held |= {each.id for each in result.milestones} - failed_before
+    held.discard(VARIES)
+    blocked = [each for each in result.checks if each.status is Status.BLOCKED and each.id in held]
+    return [each for each in failed if each.id in held] or blocked
+
+
+def threw_before(context: MarathonContext, runner: TrialRunner, scenario: str) -> bool:
+    """Whether the kept build throws the same error in this play, so that only the finding of it is new."""
+    kept, play = context.ledger.kept, TrialRequest(scenario=scenario, seed=None, seen=False)
+    assert kept
+    with context.trial_runner(kept.version) as earlier:
+        before, now = (LINE_NUMBER.sub("", each.trials([play])[0].threw) for each in (earlier, runner))
+    return bool(now) and before == now
+
+
+def search_starts(context: MarathonContext) -> list[str]:
+    """The scenarios that a round's search goes on from: what earlier searches found, and the latest proofs."""
+    ledger, found = context.ledger, dict[str, str]()
+    inspections = [row.inspection for row in ledger.rows if row.is_kept]
+    # A repair is held to the very plays that showed the round's faults.
+    inspections += [each for each in ledger.under_way if isinstance(each, Inspected)]
+    for checked in (context.checked(each) for each in inspections if each.check):
+        found |= found_by_search(context.run.path / checked.path, checked.result)
+    return [*found.values(), *[each.text for each in ledger.ratchet if each.feature][-MOST_STARTS:]]
 
 
 def write_copy(ledger: Ledger) -> None:
