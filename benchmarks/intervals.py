@@ -9,7 +9,7 @@ import numpy as np
 
 from playproof.results.leaderboard.ranking import rank
 from playproof.results.leaderboard.ratings import AVERAGE, POINTS, Ratings
-from playproof.results.leaderboard.statistics import difference, estimate, paired_difference
+from playproof.results.leaderboard.statistics import difference, estimate, with_pairing
 from playproof.results.leaderboard.votes import Choice, Vote
 
 RUNS = (3, 5, 10)
@@ -63,7 +63,7 @@ def ranges(entrants):
     means = {id: mean_of(cells) for id, cells in entrants.items()}
 
     def less(one, other):
-        return paired_difference(entrants[one], entrants[other], 100) or difference(means[one], means[other])
+        return with_pairing(difference(means[one], means[other]), entrants[one], entrants[other], 100)
 
     return rank(sorted(means, key=lambda id: -means[id].mean), less, 100).ranges
 
@@ -107,6 +107,7 @@ def main():
     alike["always 80, or 100 four times in five"] = [[lumps([80], [1])], [lumps([0, 100], [0.2, 0.8])]] * 5
     for name, entrants in {**alike, "a season": [SEASON] * 10}.items():
         print(f"  {name}:", *(f"{winners(entrants, runs, 400)[0]:.1%}" for runs in RUNS))
+    print("  0 or 100, evenly, with 50 runs: {:.1%}".format(winners(alike["0 or 100, evenly"], 50, 400)[0]))
     print("The best entrant is named in 200 tables, with 5, 10, 20 and 50 runs, of scores that deviate by 10")
     for (best, others), count in product([(90, 20), (80, 40), (70, 50)], (2, 10)):
         entrants = [[around(best)], *[[around(others)]] * (count - 1)]

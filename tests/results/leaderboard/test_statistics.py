@@ -3,7 +3,7 @@ import pytest
 from scipy.stats import binomtest, fisher_exact
 
 from benchmarks.intervals import RUNS, SEASON, SHAPES, around, coverage, lumps, mean_of, play, voting, winners
-from playproof.results.leaderboard.statistics import difference, estimate, paired_difference, runs_to_settle
+from playproof.results.leaderboard.statistics import difference, estimate, runs_to_settle, with_pairing
 
 
 def of(values):
@@ -48,10 +48,11 @@ def test_a_mission_that_is_played_more_often_weighs_no_more():
 
 
 def test_pairing_separates_what_many_seeds_would_hide():
-    worse = {(None, seed): seed % 2 * 85.0 for seed in range(60)}
+    worse = {(None, seed): seed % 2 * 85.0 for seed in range(80)}
     better = {cell: value + 12 for cell, value in worse.items()}
-    assert paired_difference(better, worse, 100).is_above_zero(0.05)
-    assert not difference(mean_of(better), mean_of(worse)).is_above_zero(0.05)
+    unpaired = difference(mean_of(better), mean_of(worse))
+    paired = with_pairing(unpaired, better, worse, 100)
+    assert unpaired.low() < 0 < paired.low() < 12 < paired.high() < unpaired.high()
 
 
 def test_the_runs_that_should_settle_a_tie_do():

@@ -7,7 +7,7 @@ from functools import cached_property
 from statistics import fmean
 
 from playproof.kinds import kind_of
-from playproof.results.leaderboard.statistics import Case, Cells, Estimate, difference, estimate, paired_difference
+from playproof.results.leaderboard.statistics import Case, Cells, Estimate, difference, estimate, with_pairing
 from playproof.runs.listing import Stored
 from playproof.runs.records import Conditions, Header, Score
 
@@ -60,11 +60,10 @@ class Sample:
 
     def less(self, other: "Sample") -> Estimate:
         """How much more this entrant scored than another that played the same cases."""
-        if len(self.cells) == len(self.counted) == len(other.counted) and (
-            paired := paired_difference(self.cells, other.cells, self.latest.out_of)
-        ):
-            return paired
-        return difference(self.estimate, other.estimate)
+        gap = difference(self.estimate, other.estimate)
+        if len(self.cells) == len(self.counted) == len(other.counted):
+            return with_pairing(gap, self.cells, other.cells, self.latest.out_of)
+        return gap
 
     def add_grade(self, name: str, grade: Score) -> None:
         if (key := key_of(grade)) not in self.grades:

@@ -8,7 +8,7 @@ bound is a quantile of the weighted mean. For scores at the two ends alone, that
 import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from statistics import NormalDist
 
@@ -22,7 +22,7 @@ POWER = 0.8
 MOST_RUNS_TO_SETTLE = 1000
 # Scores are stored to a tenth, so any smaller difference is rounding in our own sums.
 NEGLIGIBLE = 1e-9
-# Pairing takes out what the seeds have in common, and doubles the scale. With fewer pairs it loses more than it gains.
+# Pairing takes out what the seeds have in common, and doubles the scale. With fewer pairs than this it seldom helps.
 FEWEST_PAIRED = 40
 
 Case = str | None
@@ -33,6 +33,7 @@ Quantiles = NDArray[np.float64]
 
 NORMAL_SCORES = np.linspace(-6, 6, 121)
 _CHANCES = np.array([NormalDist().cdf(score) for score in NORMAL_SCORES])
+_AT_HALF_THE_RISK = np.array([NormalDist().inv_cdf(chance / 2) for chance in _CHANCES])
 _MASSES = np.exp(-(NORMAL_SCORES**2) / 2) / np.exp(-(NORMAL_SCORES**2) / 2).sum()
 _TILTS = np.concatenate([-np.geomspace(30, 0.003, 60), np.geomspace(0.003, 30, 60)])
 
@@ -85,12 +86,25 @@ def normal_estimate(n: int, mean: float, standard_error: float) -> Estimate:
     return Estimate(n, mean, standard_error, lambda: quantiles, lambda: quantiles)
 
 
-def paired_difference(first: Cells, second: Cells, out_of: float) -> Estimate | None:
-    """First less second, seed by seed. None unless they played many cases and seeds, and the same ones."""
+def with_pairing(gap: Estimate, first: Cells, second: Cells, out_of: float) -> Estimate:
+    """Where two entrants played many seeds, and the same ones, `gap` is also bounded seed by seed.
+
+    The tighter of the two bounds counts, and so each is taken at half the risk.
+    """
     if len(first) < FEWEST_PAIRED or first.keys() != second.keys():
-        return None
-    gap = estimate(((cell[0], value - second[cell]) for cell, value in first.items()), -out_of, out_of)
-    return Estimate(gap.n, gap.mean, gap.standard_error, gap.lower, gap.upper, paired=True)
+        return gap
+    paired = estimate(((cell[0], value - second[cell]) for cell, value in first.items()), -out_of, out_of)
+
+    def at(scores: Quantiles, *both: Quantiles) -> list[Quantiles]:
+        return [np.interp(scores, NORMAL_SCORES, each) for each in both]
+
+    return replace(
+        gap,
+        standard_error=min(gap.standard_error, paired.standard_error),
+        lower=lambda: np.max(at(_AT_HALF_THE_RISK, gap.lower(), paired.lower()), axis=0),
+        upper=lambda: np.min(at(-_AT_HALF_THE_RISK[::-1], gap.upper(), paired.upper()), axis=0),
+        paired=True,
+    )
 
 
 def difference(first: Estimate, second: Estimate) -> Estimate:
