@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from playproof.check.results import CheckResult, Status
+from playproof.check.starts import leads_from
 from playproof.judge.checking import SuiteResult
 from playproof.judge.panel import mark_by_panel, merge
 from playproof.judge.request import JudgeRequest
@@ -34,7 +35,8 @@ def mark_game(
     passed = from_checks(rubric.features.values(), checked, request.seed)
     # The checks measure more surely than a model can, so no turn is spent on what they have shown.
     wanted = [each for name, each in rubric.features.items() if name not in {shown.feature for shown in passed}]
-    found = playtest(judge, runner, wanted, about=rubric.game, seed=request.seed, turns=request.turns)
+    leads = leads_from(runner.run.path / checked.path, checked.result)
+    found = playtest(judge, runner, wanted, about=rubric.game, seed=request.seed, turns=request.turns, leads=leads)
     evidence = (*passed, *from_tours(wanted, tours), *found.evidence)
     seats = mark_by_panel(panel, rubric, evidence, request.seats)
     marks = merge(seats)

@@ -13,6 +13,7 @@ from playproof.check.runner import GAME_FOLDER
 from playproof.judge.checking import check_once
 from playproof.marathon.context import PROMPTS, MarathonContext
 from playproof.marathon.events import Built, Diagnosed, LaneBuilt, RoundPlanned, Version
+from playproof.marathon.ratchet import search_starts
 from playproof.marathon.spending import Spend
 from playproof.marathon.stopping import judging_cost
 from playproof.marathon.versions import changes_input, check_out, commit, store_version
@@ -96,7 +97,7 @@ def _lane(context: MarathonContext, number: int, title: str, request: BuildReque
         workspace = request.workspace(child.run)
         if start and not child.run.events(Snapshot):
             check_out(run, start, workspace)
-        build(child, context.settings, context.builder.client, context.decider)
+        build(child, context.settings, context.builder.client, context.decider, starts=search_starts(context))
     said = [event.reply.message.text for event in child.run.events(ModelReplied) if event.channel == CHANNEL]
     lane = LaneBuilt(
         round=number,

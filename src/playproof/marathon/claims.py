@@ -37,7 +37,7 @@ def prove_claims(context: MarathonContext, runner: TrialRunner, plan: RoundPlann
         show = partial(
             playtest, context.judge, runner, about=about, seed=context.seed, strict=True, known=known, vet=vet
         )
-        found = show(played, turns=context.request.method.tester_turns)
+        found = show(played, turns=context.request.method.tester_turns, leads=context.leads(inspected))
         seen = show(looks, turns=0).evidence
     toured = from_tours(looks, take_tours(runner, [context.seed])) if looks else []
     evidence = (*passed, *found.evidence, *toured, *seen)

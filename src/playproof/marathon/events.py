@@ -129,6 +129,8 @@ class Inspected(Phase):
     check: str | None = None
     """The run that played the suite. None where there was no page."""
     checks: dict[str, Status] = {}
+    unreached: dict[str, str] = {}
+    """The milestones that no play reached, each with its evidence. They are not among `checks`."""
     boots: bool = False
     """It passes the rubric's gate."""
     fingerprint: str | None = None

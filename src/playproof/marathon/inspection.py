@@ -2,14 +2,12 @@
 
 from collections.abc import Iterator
 
-from playproof.check.replaying import VARIES
-from playproof.check.results import Status
+from playproof.check.starts import found_by_search
 from playproof.judge.checking import SuiteResult
 from playproof.judge.marking import gate_failure
 from playproof.marathon.context import MarathonContext
 from playproof.marathon.events import Built, Inspected, Protection, Regression
-from playproof.marathon.ledger import Ledger
-from playproof.marathon.ratchet import plays_of, vetting
+from playproof.marathon.ratchet import new_faults, plays_of, threw_before, vetting
 from playproof.proofs.evidence import Proof
 from playproof.proofs.features import Feature
 from playproof.proofs.proving import confirm
@@ -29,11 +27,12 @@ def inspect(context: MarathonContext, runner: TrialRunner, built: Built) -> Insp
         return found.model_copy(update={"check": None, "regressions": gone})
 
     checked = context.checked(found)
-    result, worse = checked.result, tuple(_worse_checks(ledger, checked))
+    result, worse = checked.result, tuple(_worse_checks(context, runner, checked))
     prints = [row.inspection.fingerprint for row in ledger.rows if row.is_kept and row.inspection.fingerprint]
     found = found.model_copy(
         update={
-            "checks": {verdict.id: verdict.status for verdict in result.checks},
+            "checks": {verdict.id: verdict.status for verdict in result.binding_checks},
+            "unreached": {each.id: each.detail for each in result.checks if each not in result.binding_checks},
             "advisories": {advisory.id: advisory.detail for advisory in result.advisories},
             "boots": not gate_failure(ledger.rubric, result),
             "fingerprint": result.fingerprint,
@@ -47,7 +46,7 @@ def inspect(context: MarathonContext, runner: TrialRunner, built: Built) -> Insp
     trials = dict(zip(ledger.ratchet, runner.trials(plays_of(ledger.ratchet, context.seed, seen=False)), strict=True))
     # A finding's scenario is expected to fail until the finding is mended.
     newly = [p for p, trial in trials.items() if not trial.holds and (p.feature or (before and p.id in before.held))]
-    reproved = {each.id: new for each in newly if (new := _prove_again(context, runner, each, built.round))}
+    reproved = {each.id: new for each in newly if (new := _prove_again(context, runner, each, found))}
     lost = tuple(
         Regression(id=each.id, detail=trials[each].detail, scenario=None if each.saved else each.text)
         for each in newly
@@ -63,18 +62,17 @@ def inspect(context: MarathonContext, runner: TrialRunner, built: Built) -> Insp
     )
 
 
-def _worse_checks(ledger: Ledger, checked: SuiteResult) -> Iterator[Regression]:
-    """Those that fail, and have passed in any round that was kept. What a failure blocks is not listed after it."""
-    kept = (row.inspection.checks for row in ledger.rows if row.is_kept)
-    passed = {name for checks in kept for name, status in checks.items() if status is Status.PASS} - {VARIES}
-    verdicts = [verdict for verdict in checked.result.checks if verdict.id in passed]
-    failed = [verdict for verdict in verdicts if verdict.status is Status.FAIL]
-    for verdict in failed or [verdict for verdict in verdicts if verdict.status is Status.BLOCKED]:
+def _worse_checks(context: MarathonContext, runner: TrialRunner, checked: SuiteResult) -> Iterator[Regression]:
+    ledger = context.ledger
+    found = found_by_search(ledger.run.path / checked.path, checked.result)
+    for verdict in new_faults([row.inspection.checks for row in ledger.rows if row.is_kept], checked.result):
+        if verdict.id == "no_errors" and verdict.id in found and threw_before(context, runner, found[verdict.id]):
+            continue
         file = ledger.run.path / checked.path / verdict.scenario if verdict.scenario else None
         yield Regression(id=verdict.id, detail=verdict.detail, scenario=file.read_text("utf-8") if file else None)
 
 
-def _prove_again(context: MarathonContext, runner: TrialRunner, old: Protection, number: int) -> Protection | None:
+def _prove_again(context: MarathonContext, runner: TrialRunner, old: Protection, found: Inspected) -> Protection | None:
     """The game may only have changed its menus or its land. The new scenario meets all that the old one did."""
     if not old.feature:
         return None
@@ -87,7 +85,7 @@ def _prove_again(context: MarathonContext, runner: TrialRunner, old: Protection,
             status, reason = confirm(context.judge, feature, proof)
             return None if status is ProofStatus.PROVED else f"Its frames do not show the feature. {reason}"
 
-        found = playtest(
+        shown = playtest(
             context.judge,
             runner,
             [rubric.features[old.feature]],
@@ -96,9 +94,10 @@ def _prove_again(context: MarathonContext, runner: TrialRunner, old: Protection,
             turns=min(REPROVING_TURNS, context.request.method.tester_turns),
             strict=True,
             hints={old.feature: old.text},
+            leads=context.leads(found),
             vet=vet_and_confirm,
         )
-    if not found.evidence:
+    if not shown.evidence:
         return None
-    text = found.evidence[0].trial.scenario
-    return old.model_copy(update={"version": old.version + 1, "text": text, "round": number})
+    text = shown.evidence[0].trial.scenario
+    return old.model_copy(update={"version": old.version + 1, "text": text, "round": found.round})

@@ -48,6 +48,7 @@ def hold_panel(
             turns=method.tester_turns,
             strict=True,
             known=known,
+            leads=context.leads(inspected),
             vet=vet,
         )
     # The tours come last, since they need other browsers, which draw at full quality.

@@ -66,6 +66,8 @@ def _doubts(ledger: Ledger) -> Iterator[ReviewQuestion]:
         if status is Status.INCONCLUSIVE:
             text = f"The check `{name}` would pass. The play-tester could not tell."
             yield ReviewQuestion(id=f"check.{name}", text=text)
+    for name, detail in kept.inspection.unreached.items():
+        yield ReviewQuestion(id=f"check.{name}", text=f"A player can get there, though the search did not: {detail}")
     yield ReviewQuestion(id=f"speed.{kept.number}", text="The game runs smoothly on your own graphics card.")
     worth = ledger.rubric.worth
     for name in sorted(ledger.unprotected, key=lambda name: -worth[name] * ledger.marks[name]):

@@ -10,7 +10,7 @@ from pydantic import JsonValue
 from playproof.runs.folder import Run
 
 # The settings that hold a path, which may also be a relative one.
-PATH_SETTINGS = {"game", "against", "notes", "scenarios", "workdir", "mounts", "wad", "level"}
+PATH_SETTINGS = {"game", "against", "notes", "scenarios", "starts", "workdir", "mounts", "wad", "level"}
 # Those in which something else can hold one: `llama-server` names a model by its file.
 NAMING_SETTINGS = {"model", "command", "start", "stop"}
 ABSOLUTE = re.compile(r"(?:^|(?<=[\s=])|(?<=\w/))(?:/[^\s/]+){2,}")

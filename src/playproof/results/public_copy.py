@@ -31,7 +31,7 @@ AGENTS_OUTPUT = "agent.log"
 TRANSCRIPT = ("agent.", "model.", "decision.", "proxy.", "program.")
 # What Playproof itself writes in a run, beside the logs, the games and the runs inside it.
 RECORDS = (
-    *("artifacts/*", "scenarios/*", "ratchet/*", "inbox/*"),
+    *("artifacts/*", "scenarios/*", "starts/*", "ratchet/*", "inbox/*"),
     *("requirements.md", "reply.md", "playproof.game.toml", AGENTS_OUTPUT, "job.txt"),
 )
 
