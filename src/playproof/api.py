@@ -96,7 +96,8 @@ def check_game(
     required = Path(requirements) if requirements else None
     [checked] = check_games([request], settings, None, required, shrinking=shrink)
     result = checked.result
-    problems = [f"{it.id}: {it.detail}" for it in (*result.checks, *result.scenarios) if it.status is not Status.PASS]
+    verdicts = (*result.binding_checks, *result.scenarios)
+    problems = [f"{it.id}: {it.detail}" for it in verdicts if it.status is not Status.PASS]
     problems += [f"{it.id}: {it.detail}" for it in checked.requirements if it.status is not ProofStatus.PROVED]
     return CheckReport(
         **dict(result),

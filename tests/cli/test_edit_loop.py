@@ -57,7 +57,7 @@ def test_a_baseline_shows_the_first_frame_that_differs_and_ci_gets_a_summary(pro
 
 def test_one_flag_makes_and_renews_pictures_but_only_from_a_sound_play(project):
     (project / "tests/run.scenario").write_text('press jump\nwait 1s\nexpect picture like "shots/end.png"\n')
-    picture, update = project / "tests/shots/end.png", ("check", ".", *PLAY, "--update-pictures")
+    picture, update = project / "tests/shots/end.png", ("check", ".", *PLAY, "--update-pictures", "--window", "800x600")
     assert playproof(project, *update).returncode == 0
     first = picture.read_bytes()
     assert first.startswith(b"\x89PNG")

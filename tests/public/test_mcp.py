@@ -44,7 +44,7 @@ def test_a_client_finds_a_planted_fault_sees_it_mended_and_plays_a_level(tmp_pat
         await call("save_scenario", path="restart.scenario")
         assert (await call("run_scenario", game="game", scenario="restart.scenario"))[0].startswith("It passes.")
         write_flat_game(tmp_path / "game", "platformer", "ignores_input")
-        assert "fail         starts" in (await call("check_game", game="game"))[0]
+        assert "fail         starts" in (await call("check_game", game="game", suite="basic"))[0]
 
         heard = []
 

@@ -59,7 +59,7 @@ class Baseline:
         page = kept.folder if kept.entry.lower() == "index.html" else kept.folder / kept.entry
         old = replace(setup, game=locate_game(str(page)), allow_hosts=hosts)
         scenarios = read_scenarios(request)
-        worse = self._worse(run, result, scenarios)
+        worse = self._worse(run, result, scenarios, setup)
         for scenario in (worse or scenarios or [read_text_scenario(PLAIN_PLAY, "plain play")])[:MOST_COMPARED]:
             run.doing(f"comparing with the baseline: {scenario.name}")
             try:
@@ -71,7 +71,9 @@ class Baseline:
             if found.frame and not worse:
                 return
 
-    def _worse(self, run: RunWriter, result: CheckResult, scenarios: tuple[Scenario, ...]) -> list[Scenario]:
+    def _worse(
+        self, run: RunWriter, result: CheckResult, scenarios: tuple[Scenario, ...], setup: GameSetup
+    ) -> list[Scenario]:
         """The plays that passed in the baseline, and do not now. A check that failed has a scenario of its own."""
         passed = {(it.TYPE, it.id) for it in (*self.result.scenarios, *self.result.checks) if it.status is Status.PASS}
         worse = [
@@ -80,7 +82,7 @@ class Baseline:
             if (verdict.TYPE, verdict.id) in passed and verdict.status in (Status.FAIL, Status.INCONCLUSIVE)
         ]
         return worse + [
-            read_scenario(run.path / verdict.scenario, ALL_CHECK_IDS)
+            read_scenario(run.path / verdict.scenario, ALL_CHECK_IDS, window=setup.tab_options(0).window)
             for verdict in result.checks
             if (verdict.TYPE, verdict.id) in passed and verdict.scenario and verdict.id != VARIES
         ]

@@ -13,6 +13,7 @@ from itertools import takewhile
 from playproof.browser.console import log_lines
 from playproof.browser.game import Game
 from playproof.browser.project import newer_source
+from playproof.browser.shape import parse_window
 from playproof.browser.tab import Tab
 from playproof.browser.tape import TapedAction
 from playproof.errors import UsageError
@@ -117,7 +118,11 @@ class LiveSession:
         earlier = () if self._stopped else self._steps
         captions = [step.values.get("TEXT", "") for step in earlier if step.form is Form.SCREENSHOT]
         controls = self._setup.notes.controls
-        batch = parse_scenario(text, "live", "The lines", self._checks, controls=controls, captions=captions)
+        windows = [self._setup.window or "desktop", *(it.values["SHAPE"] for it in earlier if it.form is Form.WINDOW)]
+        window = parse_window(windows[-1])
+        batch = parse_scenario(
+            text, "live", "The lines", self._checks, controls=controls, captions=captions, window=window
+        )
         if len(earlier) + len(batch.steps) + 2 > MOST_STEPS:
             raise UsageError(f"A session holds at most {MOST_STEPS:,} steps. Open the game again.")
         return self._turn(batch)

@@ -32,7 +32,7 @@ def update_pictures(setup: GameSetup, files: Sequence[Path], checks: Collection[
     for (file, scenario), playback in zip(scenarios, playbacks, strict=True):
         for name, holds, jpeg in _seen(scenario, playback):
             path = (file.parent / name).resolve()
-            if path not in settled and not (holds and _stored(path)):
+            if path not in settled and not holds:
                 path.parent.mkdir(parents=True, exist_ok=True)
                 is_png = path.suffix.lower() == ".png"
                 write_whole(path, cv2.imencode(".png", decode(jpeg))[1].tobytes() if is_png else jpeg)
@@ -44,9 +44,9 @@ def _with_any_picture(setup: GameSetup, file: Path, checks: Collection[str]) -> 
     """The scenario, with a blank for each picture that is missing, and going on past a picture that does not hold."""
     text = read_text(file)
     names = [name for pair in QUOTED.findall(text) for name in pair if name.lower().endswith(PICTURE_SUFFIXES)]
-    scenario = parse_scenario(text, file.stem, str(file), checks, controls=setup.notes.controls, captions=names)
-    window = setup.tab_options(0).window
-    blank = cv2.imencode(".jpg", np.zeros((window.height, window.width, 3), np.uint8))[1].tobytes()
+    controls, window = setup.notes.controls, setup.tab_options(0).window
+    scenario = parse_scenario(text, file.stem, str(file), checks, controls=controls, captions=names, window=window)
+    blank = cv2.imencode(".jpg", np.zeros((1, 1, 3), np.uint8))[1].tobytes()  # No window has its size.
     steps, pictures, captions = [], {}, set()
     for step in scenario.steps:
         name = step.values.get("TEXT", "")
@@ -55,8 +55,7 @@ def _with_any_picture(setup: GameSetup, file: Path, checks: Collection[str]) -> 
         elif "LIKENESS" in step.values and name not in captions:
             if "\0" in name or not (file.parent / name).resolve().is_relative_to(file.parent.resolve()):
                 raise UsageError(f"{file}, line {step.line}: '{name}' is outside the scenario's folder.")
-            stored = _stored(file.parent / name)
-            pictures[name] = stored if stored and size_of(stored) == size_of(blank) else blank
+            pictures[name] = _stored(file.parent / name) or blank
             step = replace(step, mark=StepPrefix.TRY)
         steps.append(step)
     return replace(scenario, steps=tuple(steps), pictures=pictures)
