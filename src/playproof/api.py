@@ -40,7 +40,8 @@ class CheckReport(CheckResult):
     requirements: tuple[RequirementStatus, ...]
     shrunk: list[Shortened]
     problems: list[str]
-    """Each check, scenario and requirement that fell short, with its evidence. It is empty if none did."""
+    """Each check, scenario and requirement that fell short, with its evidence. A milestone that no play reached
+    is not among them."""
 
 
 @contextmanager
@@ -63,6 +64,8 @@ def check_game(
     update_pictures: bool = False,
     window: str | None = None,
     fps: int | None = None,
+    explore: float | None = None,
+    clips: bool = True,
     shrink: bool = False,
     awkward: bool = True,
     requirements: Place | None = None,
@@ -87,6 +90,8 @@ def check_game(
         "scenarios": [scenarios] if isinstance(scenarios, str | PathLike) else scenarios,
         "query": query,
         "awkward": awkward,
+        "explore": explore,
+        "clips": clips,
         "allow_hosts": _words(allow_hosts),
         **screen_options(window, fps),
     }

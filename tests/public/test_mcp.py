@@ -24,7 +24,7 @@ def test_a_client_finds_a_planted_fault_sees_it_mended_and_plays_a_level(tmp_pat
         assert len(INSTRUCTIONS) <= KEPT_BY_CLIENTS
         tools = {tool.name: list(tool.input_schema["properties"]) for tool in listed}
         assert tools == {
-            "check_game": ["game", "suite", "seed"],
+            "check_game": ["game", "suite", "seed", "explore"],
             "open_game": ["game", "seed"],
             "play_game": ["steps"],
             "scenario_help": [],

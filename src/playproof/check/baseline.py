@@ -8,6 +8,7 @@ from playproof.check.kept_game import kept_game
 from playproof.check.replaying import VARIES, allowed_hosts
 from playproof.check.results import CheckRequest, CheckResult, FirstDifference, Status
 from playproof.check.runner import read_scenarios
+from playproof.check.starts import found_by_search
 from playproof.config.settings import Settings
 from playproof.errors import UsageError
 from playproof.player.findings import CaptionedPicture
@@ -47,8 +48,8 @@ class Baseline:
     @property
     def proofs(self) -> list[str]:
         """The scenario files that its search saved, for the next search to go on from."""
-        paths = (self.run.path / each.scenario for each in self.result.milestones if each.scenario)
-        return [str(path) for path in paths if path.is_file()]
+        found = found_by_search(self.run.path, self.result)
+        return [str(self.run.path / each.scenario) for each in self.result.checks if each.scenario and each.id in found]
 
     def compare(self, run: RunWriter, request: CheckRequest, result: CheckResult, setup: GameSetup) -> None:
         """Logs the first difference in each play that has got worse, or with none, in the first play that has one."""
@@ -84,5 +85,8 @@ class Baseline:
         return worse + [
             read_scenario(run.path / verdict.scenario, ALL_CHECK_IDS, window=setup.tab_options(0).window)
             for verdict in result.checks
-            if (verdict.TYPE, verdict.id) in passed and verdict.scenario and verdict.id != VARIES
+            if verdict.status is Status.FAIL
+            and (verdict.TYPE, verdict.id) in passed
+            and verdict.scenario
+            and verdict.id != VARIES
         ]

@@ -12,6 +12,7 @@ from playproof.browser.game import locate_game
 from playproof.check.kind import check_games
 from playproof.check.page_log import play_logged
 from playproof.check.results import CheckRequest, Status
+from playproof.check.summary import search_lines
 from playproof.config.datafiles import validate
 from playproof.config.outputs import require_new
 from playproof.config.settings import Settings
@@ -62,13 +63,20 @@ class McpTools:
             self._live.close()
         self._playing.close()
 
-    def check_game(self, game: str, suite: SuiteName | None = None, seed: int = 0) -> Reply:
+    def check_game(
+        self, game: str, suite: SuiteName | None = None, seed: int = 0, explore: float | None = None
+    ) -> Reply:
         """Plays a browser game (a folder, an HTML file, a ZIP or a URL) and says which checks pass, with the evidence
-        of each failure, the console and each error's stack. The game's code chooses the suite, unless it is given."""
+        of each failure, the console and each error's stack. The game's code chooses the suite, unless it is given.
+        Any game but a voxel world is also searched for faults deep in play, and for a way to score, lose and win.
+        `explore` gives that search more minutes. run_scenario plays again each scenario file that the reply names."""
         asked = {"game": game, "suite": suite, "seed": seed, "input": self._settings.input, "awkward": True}
-        [checked] = check_games([validate(asked, CheckRequest, "check_game")], self._settings, self.activity)
+        request = validate({**asked, "explore": explore}, CheckRequest, "check_game")
+        [checked] = check_games([request], self._settings, self.activity)
         result = checked.result
         lines = [each.summary() for each in result.checks] + [each.summary() for each in result.advisories]
+        lines += [result.explored.summary()] if result.explored else []
+        lines += search_lines(checked)
         lines += [line for log in result.logs for line in log.lines]
         telling = [each for each in result.checks if each.status is Status.FAIL or each.id == "renders"]
         pictures = ((checked.run.path / picture.path).read_bytes() for each in telling for picture in each.pictures)

@@ -29,8 +29,9 @@ def _lines(checked: CheckedGame, shortfalls: Sequence[str]) -> Iterator[str]:
     yield f"\n## {'❌' if shortfalls else '✅'} {_as_text(headline(checked))}\n"
     if shortfalls:
         yield f"Not met: {_as_text(', '.join(shortfalls))}\n"
-    verdicts = sorted((*result.scenarios, *result.checks), key=lambda verdict: verdict.status is Status.PASS)
+    verdicts = sorted((*result.scenarios, *result.binding_checks), key=lambda verdict: verdict.status is Status.PASS)
     rows: list[tuple[str, str, str]] = [(it.status, it.id, it.detail) for it in verdicts]
+    rows += [("not reached", it.id, it.detail) for it in result.checks if it not in result.binding_checks]
     rows += [(it.status, it.id, f"{it.text} {it.detail}") for it in checked.requirements]
     rows += [("baseline", it.id, it.detail) for it in checked.run.events(FirstDifference)]
     rows += [("advisory", it.id, it.detail) for it in result.advisories]

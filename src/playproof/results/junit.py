@@ -14,7 +14,10 @@ NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def write_junit(path: Path, checks: Sequence[CheckedGame]) -> None:
-    """Writes one test suite for each game. A blocked check is skipped, since its cause is among the failures."""
+    """Writes one test suite for each game. A blocked check is skipped, since its cause is among the failures.
+
+    So is a milestone that no play reached.
+    """
     root = ElementTree.Element("testsuites", name="playproof")
     for checked in checks:
         name = NOT_XML.sub("", f"{checked.run.header.subject} (seed {checked.request.seed})")
@@ -28,7 +31,8 @@ def write_junit(path: Path, checks: Sequence[CheckedGame]) -> None:
             for verdict in verdicts:
                 case = ElementTree.SubElement(suite, "testcase", classname=f"{name}.{kind}", name=verdict.id)
                 if verdict.status is not Status.PASS:
-                    tag = "skipped" if verdict.status is Status.BLOCKED else "failure"
+                    unreached = kind == "check" and verdict not in checked.result.binding_checks
+                    tag = "skipped" if verdict.status is Status.BLOCKED or unreached else "failure"
                     ElementTree.SubElement(case, tag, message=NOT_XML.sub("", f"{verdict.status}: {verdict.detail}"))
         for attribute, tag in (("tests", "testcase"), ("failures", "*/failure"), ("skipped", "*/skipped")):
             suite.set(attribute, str(len(suite.findall(tag))))

@@ -62,9 +62,10 @@ class PlayedLines:
         return tuple(shot for outcome in self.outcomes for shot in outcome.shots)
 
     def describe(self) -> str:
-        said = [*self.notices, *(str(outcome) for outcome in self.outcomes if outcome.detail)]
+        said = list(self.notices)
         if threw := first_error(self.outcomes):
             said.append(threw)
+        said += [str(outcome) for outcome in self.outcomes if outcome.detail]
         if self.skipped:
             said.append(f"Not played: from line {self.skipped[0].line}, `{self.skipped[0].source}`.")
         if self.sight.picture:
@@ -224,13 +225,10 @@ def _by_action(steps: Sequence[Step]) -> Iterator[Sequence[Step]]:
 
 
 def _failure(outcomes: Sequence[StepOutcome]) -> str | None:
-    """The first line that failed, or error that was thrown."""
-    for outcome in outcomes:
-        if outcome.fails:
-            return f"`{outcome.step.source}` did not hold. {outcome.detail}"
-        if outcome.threw:
-            return f"The game threw: {outcome.threw}."
-    return None
+    """The first error that was thrown, and the first line that failed."""
+    threw = next((f"The game threw: {each.threw}." for each in outcomes if each.threw), "")
+    failed = next((f"`{each.step.source}` did not hold. {each.detail}" for each in outcomes if each.fails), "")
+    return f"{threw} {failed}".strip() or None
 
 
 def _change(tab: Tab, game: Game, told: _Told) -> str | None:
