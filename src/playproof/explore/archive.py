@@ -37,8 +37,6 @@ class Archive:
 
     def __init__(self) -> None:
         self.states: dict[Cell, State] = {}
-        self.weakest: State | None = None
-        """The state with the fewest lives, from which a game is soonest lost."""
         self._novel: list[State] = []
         self._visits = Tally[tuple[float, int, int]]()
         self._returns = Tally[object]()
@@ -51,8 +49,6 @@ class Archive:
         for state in states:
             level, _, across, down = state.cell
             self._visits[level, across, down] += 1
-            if not self.weakest or (state.lives, state.moment.frame) < (self.weakest.lives, self.weakest.moment.frame):
-                self.weakest = state
             old = self.states.get(state.cell)
             if not old or (state.lives, state.score, -state.moment.frame) > (old.lives, old.score, -old.moment.frame):
                 self.states[state.cell] = state
@@ -72,6 +68,11 @@ class Archive:
         level, bucket, across, down = state.cell
         self._returns.update([(level, bucket), (level, across // 2, down // 2), level])
         return state
+
+    def new_places(self, moments: list[Moment]) -> int:
+        """How many squares of the world these moments were the first to reach."""
+        squares = {(x // CELL_PIXELS, y // CELL_PIXELS) for x, y in (moment.place for moment in moments)}
+        return len(squares - {(across, down) for _, across, down in self._visits})
 
     def heading_from(self, state: State) -> dict[str, int]:
         """The way that leads on from a state, away from where play began."""

@@ -6,9 +6,10 @@ from playproof.browser.clock import FPS
 from playproof.explore.controls import TRIAL_FRAMES
 from playproof.explore.dead_controls import change_lines
 from playproof.explore.explorer import Explorer
-from playproof.explore.inputs import Inputs, frames_of, press, released
+from playproof.explore.inputs import Inputs, effort, frames_of, press, released
 from playproof.explore.milestones import NOT_PROMISED, not_reached
 from playproof.explore.opening import Opening
+from playproof.explore.plays import Play
 from playproof.explore.restarting import Restart
 from playproof.explore.scenes import Thing
 from playproof.explore.words import Counter, News, Reading, quoted, read_hud
@@ -41,11 +42,19 @@ def restart(explorer: Explorer) -> Finding:
 def _works(explorer: Explorer, found: Restart, opening: Opening) -> Finding | None:
     assert found.dismissal and opening.response
     text = quoted(found.ending.text.item.text)
-    ending = [f"expect no text {text}"]
-    marks = {frames_of(found.ended): f"expect text {text}"} if found.is_steady else {}
-    evidence = explorer.prover.play(opening.inputs, ending, marks=marks)
-    moves = ", ".join([found.dismissal.name, *opening.moves])
-    return evidence.finding(True, f"After {text}, {moves} began a new game.") if evidence.holds else None
+    shortest = min(map(released, (play.inputs for play in _ended_alike(explorer, found))), key=effort)
+    for ended in dict.fromkeys([shortest, found.ended] if found.is_steady else [found.ended]):
+        marks = {frames_of(ended): f"expect text {text}"} if found.is_steady else {}
+        evidence = explorer.prover.play((*ended, *found.inputs), [f"expect no text {text}"], marks=marks)
+        if evidence.holds:
+            moves = ", ".join([found.dismissal.name, *opening.moves])
+            return evidence.finding(True, f"After {text}, {moves} began a new game.")
+    return None
+
+
+def _ended_alike(explorer: Explorer, found: Restart) -> list[Play]:
+    plays = explorer.search.plays
+    return [play for play in plays if play.ending and play.ending.text.item.text == found.ending.text.item.text]
 
 
 def _no_way_back(explorer: Explorer, found: Restart) -> Finding | None:
@@ -80,7 +89,7 @@ def _stale(explorer: Explorer, found: Restart) -> Finding | None:
     is_final = found.ending.news is News.LOSS and found.dismissal and found.dismissal.name != "waiting"
     if not is_final or any(says("resume", each.item.text) for each in found.texts if each.phrase not in search.usual):
         return None
-    ended = [play for play in search.plays if play.ending and play.ending.text.phrase == found.ending.text.phrase]
+    ended = _ended_alike(explorer, found)
     scored = [play for play in ended if Counter.SCORE in first and _last(play.moments[-1].hud, first[Counter.SCORE])]
     play = min(scored or ended, key=lambda each: frames_of(each.inputs))
     inputs, old = (*released(play.inputs), *found.inputs, 30), play.moments[-1].hud

@@ -115,7 +115,7 @@ def _stalled(explorer: Explorer) -> Finding | None:
         score = history[-1].hud.get(Counter.SCORE)
         if play.ending or not changed or not score or history[-1].frame - changed.frame < STALLED_FRAMES:
             continue
-        if _has_cleared(play, {look for look, times in search.prizes.items() if times > 2}):
+        if _has_cleared(play, {look for look, times in search.tactics.prizes.items() if times > 2}):
             evidence = explorer.prover.play(play.inputs, [score.expect("at least", score.value + 1)])
             detail = (
                 f"A dead end: {_seconds_in(explorer, play.until(changed.frame))} all that gave points is gone, at "

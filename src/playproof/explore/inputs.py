@@ -19,6 +19,7 @@ NEW_PAGE: Action = ("new_page",)
 """Marks where the game went to another page. The frames of a wait that is under way then are lost."""
 AIM_FRAMES = 2
 STROKES = 4
+ACTION_FRAMES = 5
 
 
 def press(*keys: str, frames: int = TAP_FRAMES) -> Inputs:
@@ -54,6 +55,11 @@ def _between(start: Point, end: Point) -> list[Point]:
 
 def frames_of(inputs: Inputs) -> int:
     return sum(entry for entry in inputs if isinstance(entry, int))
+
+
+def effort(inputs: Inputs) -> int:
+    """How long it takes to play with real input, or to read, in frames."""
+    return frames_of(inputs) + ACTION_FRAMES * len(inputs)
 
 
 def up_to(inputs: Inputs, frame: int) -> Inputs:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from playproof.browser.clock import FPS
 from playproof.explore.explorer import Explorer
-from playproof.explore.inputs import Inputs, frames_of, released
+from playproof.explore.inputs import Inputs, effort, frames_of, released
 from playproof.explore.plays import Moment, Play
 from playproof.explore.scenes import Scene
 from playproof.explore.shrinking import shrink
@@ -16,8 +16,7 @@ from playproof.player.findings import Finding
 NOT_PROMISED = Finding(None, "The game does not promise it.", applies=False)
 MOST_TRIES = 2
 SHRINKING_SECONDS = 0.4
-# Frames that an action is worth, in choosing the plainest of several plays.
-ACTION_FRAMES = 10
+FEW_ACTIONS = 20
 FEWEST_COLLECTED, FEWEST_DESTROYED = 3, 8
 # Nothing is said never to hurt on less play than this.
 LEAST_MINUTES, LEAST_IDLE_FRAMES, FEWEST_COLLISIONS = 3, 90 * FPS, 25
@@ -37,15 +36,17 @@ class Sighting:
 def prove(explorer: Explorer, sightings: Iterable[Sighting]) -> Finding | None:
     """The first of the plainest sightings that real input shows too."""
     page, start = explorer.page, explorer.controls.start
-    for each in sorted(sightings, key=lambda each: frames_of(each.inputs) + ACTION_FRAMES * len(each.inputs))[
+    for each in sorted(sightings, key=lambda each: effort(each.inputs))[
         :MOST_TRIES
     ]:
 
         def shows(inputs: Inputs, each: Sighting = each) -> Inputs | None:
             return inputs if each.shows(page.trace(released(inputs), (6,)).scene_at(0)) else None
 
-        with page.lent():
-            inputs = shrink(page, start, each.inputs, shows, SHRINKING_SECONDS)
+        inputs = each.inputs
+        if len(inputs) > len(start) + FEW_ACTIONS:
+            with page.lent():
+                inputs = shrink(page, start, inputs, shows, SHRINKING_SECONDS)
         evidence = explorer.prover.play(inputs, [*(["scroll to 0"] if page.scrolls else []), each.line])
         if evidence.holds:
             seconds = (frames_of(inputs) - frames_of(start)) / FPS

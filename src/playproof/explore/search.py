@@ -1,7 +1,6 @@
 """The search: return to a state, play on from it in many ways, and keep what is new."""
 
 import time
-from collections import Counter as Tally
 from collections.abc import Iterable
 from random import Random
 
@@ -9,17 +8,21 @@ from playproof.browser.clock import FPS
 from playproof.explore.archive import Archive, State
 from playproof.explore.controls import SELDOM, Controls
 from playproof.explore.gestures import menu_gesture
-from playproof.explore.inputs import MOUSE, Inputs, frames_of, press, released
+from playproof.explore.inputs import Inputs, frames_of, press, released
 from playproof.explore.opening import Opening
 from playproof.explore.plays import Announcement, Moment, Play, announced
 from playproof.explore.restarting import Restart, find_restart
 from playproof.explore.scenes import Scene, phrases_of
 from playproof.explore.search_page import SearchPage
+from playproof.explore.tactics import Tactic, Tactics
 from playproof.explore.words import Counter, News, read_hud
 from playproof.player.menus import LIKELY, moves_on, says
 
 PLAY_FRAMES = 50 * FPS
 IDLE_FRAMES = 150 * FPS
+RECKLESS_FRAMES = 6 * 60 * FPS
+# The share of the budget for each of two plays that try to lose, if no other has lost.
+LOSING_SHARE = 0.2
 LEG_FRAMES = (90, 180, 360, 720)
 # News that is still there after so long has stopped the game.
 LINGER_FRAMES = 36
@@ -39,8 +42,6 @@ class Search:
         self.restart: Restart | None = None
         """What came of trying to play again, after the first game that was lost or else won."""
         self.out_of_time = False
-        self.prizes = Tally[int]()
-        """The looks of things that vanished as the score rose."""
         idle = page.trace(controls.start, (LINGER_FRAMES,))
         self.first = idle.scene_at(0)
         self.usual = self.first.phrases | phrases_of(opening.texts)
@@ -49,7 +50,7 @@ class Search:
         self._chance = Random(seed)
         self._can_lose = can_lose or Counter.LIVES in read_hud(self.first.texts)
         self._known = set(self.usual)
-        self._rewards = {policy: [1.0, 1.0] for policy in self._policies()}
+        self.tactics = Tactics(controls, self.first, self._chance)
 
     def run(self, budget_seconds: float, starts: Iterable[Inputs] = ()) -> None:
         """`starts` are plays of the user's, or of an earlier search, to go on from."""
@@ -59,6 +60,7 @@ class Search:
             self._play(Play(released(inputs)), None, PLAY_FRAMES // 4, until)
         self._press_every_key()
         turn = dull = 0
+        losing_at = [0.0, 0.55] if self._can_lose else []
         while (
             self.page.work.seconds < until
             and dull < DULL_PLAYS * max(1, budget_seconds / 20)
@@ -67,15 +69,17 @@ class Search:
             if time.monotonic() > deadline:
                 self.out_of_time = True
                 return
+            spent = 1 - (until - self.page.work.seconds) / budget_seconds
+            if turn > 1 and losing_at and spent > losing_at[0] and not any(each.is_lost for each in self.plays):
+                del losing_at[0]
+                share = min(until, self.page.work.seconds + budget_seconds * LOSING_SHARE)
+                self._play(Play(self.controls.start, reckless=True), None, RECKLESS_FRAMES, share)
+                continue
             state = self.archive.choose(turn, self._chance) if turn > 1 else None
-            reckless = turn % 3 == 2 and self._can_lose and not any(each.is_lost for each in self.plays)
-            state = self.archive.weakest if reckless else state
-            play = Play(self.controls.start, reckless=reckless)
+            play = Play(self.controls.start)
             if state:
                 frame = state.moment.frame
-                play = Play(
-                    state.play.until(frame), (state.play, frame), restarted=state.play.restarted, reckless=reckless
-                )
+                play = Play(state.play.until(frame), (state.play, frame), restarted=state.play.restarted)
             dull = 0 if self._play_games(play, state, until) else dull + 1
             turn += 1
 
@@ -130,15 +134,18 @@ class Search:
             ({"x": each.x, "y": each.y} for each in self.first.things if [each.look] == self.controls.player[:1]), None
         )
         view: dict[str, object] = {"tracking": {"looks": self.controls.player, "home": home, "view": {"x": x, "y": y}}}
+        hurtful = None
         while page.at is not None and frames_of(page.at) < end and not play.ending and page.work.seconds < until:
-            policy = self._choose_policy(play)
+            tactic = hurtful or self.tactics.choose(play)
             length = self._chance.choice(LEG_FRAMES[-1:] if play.idle else LEG_FRAMES)
-            moments = self._leg(play, self._plan(policy, state, reckless=play.reckless), length, view)
+            moments = self._leg(play, self._plan(tactic, play, state), length, view)
             view = {}
             if not moments or play.stands_still:
                 break
-            if not play.idle:
-                self._reward(policy, play, moments)
+            if play.reckless:
+                hurtful = tactic if (moments[-1].value(Counter.LIVES) or 0) < (moments[0].value(Counter.LIVES) or 0) else None
+            elif not play.idle:
+                self.tactics.reward(tactic, play, moments, self.archive.new_places(moments))
         if not play.moments:
             return False
         self.plays.append(play)
@@ -147,6 +154,10 @@ class Search:
         if play.ending and self._needs_restart(play.ending):
             self.restart = find_restart(page, play, self.opening, self.controls, self.usual)
         return is_novel or cells > 0
+
+    def _plan(self, tactic: Tactic, play: Play, state: State | None) -> dict[str, object]:
+        lean = self.archive.heading_from(state) if state and not self.single_screen else None
+        return self.tactics.plan(tactic) | {"reckless": play.reckless, "lean": lean, "keepsToLine": self.fixed_view}
 
     def _needs_restart(self, ending: Announcement) -> bool:
         return not self.restart or (ending.news is News.LOSS and self.restart.ending.news is not News.LOSS)
@@ -197,7 +208,7 @@ class Search:
         elif later and not self._obey(play, later[-1]):
             self._known.update(text.phrase for text in fresh)
         if not play.ending:
-            self._order(play, 6, {"plan": self._plan(self._choose_policy(play), None)})
+            self._order(play, 6, {"plan": self._plan(self.tactics.choose(play), play, None)})
 
     def _obey(self, play: Play, moment: Moment) -> bool:
         """Does what a prompt asks, and says whether that put it away."""
@@ -222,51 +233,6 @@ class Search:
         self._known = known
         return gone
 
-    def _policies(self) -> list[str]:
-        controls = self.controls
-        policies = ["wander"] if controls.working or not (controls.clicks or controls.drags or controls.points) else []
-        policies += ["collect", "follow"] if controls.player or controls.points else []
-        pointer = controls.drags or controls.touches or (controls.clicks and (controls.points or not controls.player))
-        return [*policies, *(["point"] if pointer else [])]
-
-    def _choose_policy(self, play: Play) -> str:
-        if play.idle:
-            return "idle"
-        if play.reckless and "follow" in self._rewards and self._chance.random() < 0.6:
-            return "follow"
-        weights = [0.15 + gained / tries for gained, tries in self._rewards.values()]
-        return self._chance.choices(list(self._rewards), weights)[0]
-
-    def _reward(self, policy: str, play: Play, moments: list[Moment]) -> None:
-        scores = [(moment.frame, score) for moment in moments if (score := moment.value(Counter.SCORE)) is not None]
-        rises = [frame for (frame, now), (_, then) in zip(scores[1:], scores, strict=False) if now > then]
-        for each in play.vanishings:
-            if each.frame >= moments[0].frame and (each.touched or any(0 <= rise - each.frame < 24 for rise in rises)):
-                self.prizes[each.look] += 1
-        self._rewards[policy][0] += min(len(rises), 3) / 3
-        self._rewards[policy][1] += 1
-
-    def _plan(self, policy: str, state: State | None, *, reckless: bool = False) -> dict[str, object]:
-        controls = self.controls
-        avoided = (
-            text.item for text in self.first.texts if says("avoid", text.item.text) or says("again", text.item.text)
-        )
-        return {
-            "policy": policy,
-            "seed": self._chance.getrandbits(31),
-            "reckless": reckless,
-            "ways": controls.ways,
-            "actions": [*controls.actions, *([MOUSE] if controls.clicks and controls.working else [])],
-            "rare": controls.rare,
-            "prizes": [look for look, _ in self.prizes.most_common(6)],
-            "lean": self.archive.heading_from(state) if state and not self.fixed_view else None,
-            "avoid": [
-                (each.x - each.width / 2 - 30, each.y - 24, each.x + each.width / 2 + 30, each.y + 24)
-                for each in avoided
-                if len(each.text) < 24
-            ],
-            **{name: getattr(controls, name) for name in ("clicks", "drags", "points", "touches", "stepwise")},
-        }
 
 
 def _spread(values: list[int]) -> int:

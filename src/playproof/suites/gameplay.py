@@ -21,10 +21,10 @@ def no_errors(context: CheckContext) -> Finding:
     minutes = minutes_of(explorer.search) if started else 0
     if crash := faults.crash(explorer):
         return crash
-    if started:
+    if started and minutes < 1:  # The search may not have been able to play it.
         context.player.tab.replay(context.in_play)
-    finding = page.no_errors(context)
-    return replace(finding, detail=f"Nothing threw in {minutes:g} minutes of play.") if finding.holds else finding
+        return page.no_errors(context)
+    return page.errors_so_far(context, f"{minutes:g} minutes")
 
 
 _BASIC = {check.id: check for check in basic.SUITE.checks}

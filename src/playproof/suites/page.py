@@ -106,9 +106,14 @@ def start_by_search(context: CheckContext) -> StartResult:
 def no_errors(context: CheckContext, *, always_play: bool = True) -> Finding:
     """Without `always_play`, it plays only if the checks before it have played too little."""
     tab = context.player.tab
-    log, started = tab.traffic.log, not context.failed("starts")
-    if started and (always_play or tab.clock.frame < LEAST_PLAY_FRAMES):
+    if not context.failed("starts") and (always_play or tab.clock.frame < LEAST_PLAY_FRAMES):
         _play_about(context)
+    return errors_so_far(context, f"{len(tab.clock.work) / FPS:.0f} s")
+
+
+def errors_so_far(context: CheckContext, played: str) -> Finding:
+    tab = context.player.tab
+    log = tab.traffic.log
     shots = (context.player.snap("The end of play") if log.thrown or log.caught else context.player.last_seen(),)
     if log.thrown:
         return Finding(False, f"The game threw {_times(log.thrown.times)}: {log.thrown}.", shots)
@@ -116,9 +121,9 @@ def no_errors(context: CheckContext, *, always_play: bool = True) -> Finding:
         return Finding(False, f"The game threw {_times(log.caught.times)}, and only logged it: {log.caught}.", shots)
     if tab.clock.context_lost:
         return Finding(False, "The game lost its WebGL context.", shots)
-    if not started:
+    if context.failed("starts"):
         raise BlockedError("starts")
-    return Finding(True, f"Nothing threw in {len(tab.clock.work) / FPS:.0f} s of game time.", shots)
+    return Finding(True, f"Nothing threw in {played} of game time.", shots)
 
 
 def _times(count: int) -> str:

@@ -1,7 +1,7 @@
 // Spares p5.js the drawing of frames that the search does not look at. Its work on each call costs far more than the game's.
 {
   const DRAWING = `arc ellipse circle line point quad rect square triangle bezier curve beginShape vertex curveVertex bezierVertex
-    quadraticVertex endShape fill noFill stroke noStroke strokeWeight text image background push pop translate rotate scale`.split(/\s+/);
+    quadraticVertex endShape fill noFill stroke noStroke strokeWeight text image background translate rotate scale`.split(/\s+/);
   const WARM_FRAMES = 3;
 
   const spare = (p5) => {

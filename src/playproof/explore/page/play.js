@@ -8,6 +8,7 @@
   let policy = null;
   let taped = [];
   search.held = new Set();
+  search.seenFrom = Infinity;
   search.heading = { x: 0, y: 0 };
 
   // The browser gets a turn only when the game has asked for one, and now and then.
@@ -30,7 +31,7 @@
 
   const run = async (frames, seen = false) => {
     for (let i = 0; i < frames && !probe.leaving; i++) {
-      search.unseen = !seen;
+      search.unseen = !seen && search.frame < search.seenFrom;
       await probe.runFrame({});
       search.unseen = false;
       if (search.hasAssembly) search.work.assemblyFrames++;
@@ -71,13 +72,16 @@
   const listed = ({ look, x, y, width, height, handle }) => [look, ...[x, y, width, height].map(Math.round), Boolean(handle)];
 
   const ORDERS = {
+    // Its last frames are drawn in full, since a colour that one frame leaves set may be used by the next.
     async repeat({ tape }) {
       let done = 0;
+      search.seenFrom = search.frame + tape.reduce((sum, entry) => sum + (Number(entry) || 0), 0) - 2;
       for (const entry of tape) {
         if (probe.leaving) break;
         await (typeof entry === "number" ? run(entry) : act(entry));
         done++;
       }
+      search.seenFrom = Infinity;
       return { done };
     },
 
@@ -107,7 +111,7 @@
         taped.push(SCENE_FRAMES);
         tracker.follow(await nextScene(SCENE_FRAMES), search.heading);
       }
-      if (plan) policy = search.policies[plan.policy](plan, search.chanceFrom(plan.seed), tracker);
+      if (plan) policy = search.policies[plan.policy]({ ...plan, style: search.chanceFrom(plan.style) }, search.chanceFrom(plan.seed), tracker);
       const end = search.frame + frames, moments = [], familiar = new Set(known), errors = search.errors.length;
       for (let told = -Infinity, shown = "", news = false; search.frame < end && !news && !probe.leaving;) {
         for (const entry of policy.next().value) {

@@ -1,8 +1,9 @@
 // The ways in which the search plays. Each is a generator, which gives the actions to take before each next scene.
+// A plan's `style` draws its habits, so that a style which has done well can be played again.
 {
   const { nearest, isMoving } = search;
   const NEAR = 6; // Pixels. A player who is so near its target stays.
-  const DANGER_SCENES = 4;
+  const DANGER_SCENES = 7, MOST_THREATS = 40;
 
   // The search has chance of its own, so that it takes nothing from the game's.
   const chanceFrom = (seed) => {
@@ -14,10 +15,12 @@
   const isSmall = ({ width, height }, { stage }) => width < stage.width / 3 && height < stage.height / 3 && Math.max(width, height) >= 4;
 
   // Holds just the keys that a heading and the play's habits call for.
-  const steering = (plan, chance) => {
-    const habits = plan.actions.map((key) => ({ key, rate: plan.reckless && chance.odds(0.7) ? 0 : chance.pick(key === plan.ways.up ? [0, 0.05, 0.15, 0.4] : [0, 0.04, 0.25, 1, 1, "held"]) }));
-    const taps = chance.odds(plan.stepwise ? 0.8 : 0.1);
-    return (x, y, extra) => {
+  const steering = (plan, chance, tracker) => {
+    const { style } = plan, rates = (key, index) => key === plan.ways.up ? [0, 0.05, 0.15, 0.4] : index ? [0, 0, 0.04, 0.25, 1, "held"] : [0, 0.1, 0.3, 1, 1, 1, "held"];
+    const habits = plan.actions.map((key, index) => ({ key, rate: plan.reckless && style.odds(0.7) ? 0 : style.pick(rates(key, index)) }));
+    const taps = style.odds(plan.stepwise ? 0.5 : 0.1), wary = !plan.reckless && style.odds(plan.policy === "follow" ? 0.2 : 0.75);
+    return (wantedX, wantedY, { extra, spared } = {}) => {
+      const { x, y } = wary ? safeHeading(plan, tracker, { x: wantedX, y: wantedY }, spared) : { x: wantedX, y: wantedY };
       const ways = [x < 0 && plan.ways.left, x > 0 && plan.ways.right, y < 0 && plan.ways.up, y > 0 && plan.ways.down].filter(Boolean);
       const tapped = habits.filter(({ key, rate }) => rate === "held" ? chance.odds(0.97) : !search.held.has(key) && chance.odds(rate)).map(({ key }) => key);
       const rare = plan.rare.length && chance.odds(0.02) ? [chance.pick(plan.rare)] : [];
@@ -28,47 +31,63 @@
     };
   };
 
-  // The way out of the path of whatever is about to hit the player, if anything is.
-  const dodge = ({ player, kinds, scene }, spared) => {
+  // The heading nearest to the one wanted on which nothing that moves is about to hit the player.
+  const safeHeading = (plan, { player, kinds, scene }, wanted, spared) => {
+    const threats = [];
     for (const [look, things] of player ? kinds : []) {
-      if (look === spared || things.length > 30) continue;
+      if (things.length > MOST_THREATS || plan.harmless.includes(look) || look === spared) continue;
       for (const thing of things) {
-        if (thing.isPlayer || !isMoving(thing) || !isSmall(thing, scene)) continue;
-        const speed = { x: thing.speed.x - (player.speed?.x ?? 0) / 2, y: thing.speed.y }, apart = { x: player.x - thing.x, y: player.y - thing.y };
-        const time = (apart.x * speed.x + apart.y * speed.y) / (speed.x ** 2 + speed.y ** 2), miss = { x: apart.x - time * speed.x, y: apart.y - time * speed.y };
-        const hits = Math.abs(miss.x) < (player.width + thing.width) / 2 + NEAR && Math.abs(miss.y) < (player.height + thing.height) / 2 + NEAR;
-        if (time > 0.3 && time < DANGER_SCENES + 2 && hits) return Math.abs(speed.y) > Math.abs(speed.x) ? { x: Math.sign(miss.x) || 1, y: 0 } : { x: search.heading.x, y: -1 };
+        if (thing.isPlayer || !isMoving(thing) || !isSmall(thing, scene) || Math.max(thing.width, thing.height) < 5) continue;
+        const closing = (player.x - thing.x) * (thing.speed.x - wanted.x * plan.pace.x) + (player.y - thing.y) * thing.speed.y;
+        if (closing > 0 && Math.hypot(player.x - thing.x, player.y - thing.y) < DANGER_SCENES * (Math.hypot(thing.speed.x, thing.speed.y) + plan.pace.x) + 50) threats.push(thing);
       }
     }
-    return null;
+    if (!threats.length) return wanted;
+    const { left, right } = scene.stage;
+    const danger = ({ x, y, scenes = DANGER_SCENES }) => {
+      let sum = 0;
+      for (let time = 0.5; time <= DANGER_SCENES; time += 0.5) {
+        const moving = Math.min(time, scenes), across = Math.min(Math.max(player.x + x * plan.pace.x * moving, left + player.width / 2), right - player.width / 2);
+        const down = player.y + y * plan.pace.y * moving;
+        for (const { x, y, width, height, speed } of threats) {
+          const near = Math.abs(x + speed.x * time - across) < (width + player.width) / 2 + NEAR && Math.abs(y + speed.y * time - down) < (height + player.height + Math.abs(speed.y) / 2) / 2 + NEAR;
+          if (near) sum += 1 / time;
+        }
+      }
+      return sum;
+    };
+    const ways = [-1, 0, 1], headings = ways.flatMap((x) => (plan.pace.y ? ways : [0]).flatMap((y) => [{ x, y }, { x, y, scenes: 1 }, { x, y, scenes: 3 }]));
+    const cost = (heading) => 10 * danger(heading) + Math.abs(heading.x - wanted.x) + (plan.pace.y ? Math.abs(heading.y - wanted.y) : 0);
+    const best = headings.map((heading) => ({ ...heading, cost: cost(heading) })).reduce((a, b) => b.cost < a.cost ? b : a);
+    return plan.pace.y ? best : { x: best.x, y: wanted.y };
   };
 
   const chooseTarget = (plan, chance, { kinds, scene }, moving) => {
     const looks = [...kinds].filter(([, things]) => !things.some((thing) => thing.isPlayer) && isSmall(things[0], scene)).map(([look]) => look);
+    const sizeable = looks.filter((look) => Math.min(kinds.get(look)[0].width, kinds.get(look)[0].height) >= 9);
     const prizes = looks.filter((look) => plan.prizes.includes(look)), movers = looks.filter((look) => kinds.get(look).some(isMoving));
-    const alone = movers.filter((look) => kinds.get(look).length < 3);
+    const alone = movers.filter((look) => kinds.get(look).length < 3 && !plan.harmless.includes(look));
     if (moving) return chance.pick(alone.length && chance.odds(0.7) ? alone : movers);
-    return chance.pick(prizes.length && chance.odds(0.8) ? prizes : looks);
+    return chance.pick(prizes.length && chance.odds(0.85) ? prizes : sizeable.length ? sizeable : looks);
   };
 
   // Goes for the nearest thing of one kind, with the keys or else with the pointer.
   const chase = (moving) =>
     function* (plan, chance, tracker) {
-      const steer = steering(plan, chance), wary = !moving && chance.odds(0.6), lead = chance.pick([0, 1, 2]), pointing = plan.points && (!tracker.looks.length || chance.odds(0.3));
+      const steer = steering(plan, chance, tracker), lead = plan.style.pick(moving ? [0, 1, 2] : [0, 1, 4, 8]), pointing = plan.points && (!tracker.looks.length || plan.style.odds(0.3));
       for (let look, stuck = 0, missing = 0;;) {
         if (!tracker.kinds.has(look) && (look === undefined || ++missing > 3)) [look, missing] = [chooseTarget(plan, chance, tracker, moving), 0];
-        const { player } = tracker, target = nearest(tracker.kinds.get(look) ?? [], player ?? search.pointer), away = wary && dodge(tracker, plan.prizes.includes(look) ? look : null);
+        const { player } = tracker, target = nearest(tracker.kinds.get(look) ?? [], player ?? search.pointer);
         const aim = target && { x: target.x + lead * (target.speed?.x ?? 0), y: target.y + lead * (target.speed?.y ?? 0) };
         stuck = player && !isMoving(player) && (search.heading.x || search.heading.y) ? stuck + 1 : 0;
-        if (pointing && aim) yield [["move_to", aim.x, aim.y], ...steer(0, 0, plan.clicks && !search.held.has("mouse-left") && "mouse-left")];
-        else if (away) yield steer(away.x, away.y);
+        if (pointing && aim) yield [["move_to", aim.x, aim.y], ...steer(0, 0, { extra: plan.clicks && !search.held.has("mouse-left") && "mouse-left" })];
         else if (!player || !aim) yield steer(search.heading.x || chance.pick([-1, 1]), 0);
-        else if (stuck > 2 && chance.odds(0.5) && plan.ways.up) {
+        else if (stuck > 2 && chance.odds(0.5) && !plan.keepsToLine) {
           const [x, y] = chance.pick([[search.heading.x, -1], [search.heading.x, -1], [-1, 0], [1, 0], [0, 1]]);
           for (let left = chance.pick([2, 4]); left--;) yield steer(x, y);
         } else {
           const way = (axis, size) => Math.abs(aim[axis] - player[axis]) > Math.max(NEAR, player[size] / 3) ? Math.sign(aim[axis] - player[axis]) : 0;
-          yield steer(way("x", "width"), way("y", "height"));
+          yield steer(way("x", "width"), way("y", "height"), { spared: plan.keepsToLine && !moving ? null : look });
         }
       }
     };
@@ -87,17 +106,14 @@
     },
 
     *wander(plan, chance, tracker) {
-      const steer = steering(plan, chance), patience = chance.pick([1.5, 3, 6, 14]), wary = !plan.reckless && chance.odds(0.5);
-      const lean = chance.odds(0.5) && plan.lean ? plan.lean : { x: chance.pick([-1, 0, 0, 1, 1]), y: chance.pick([-1, 0, 0, 1]) };
-      const straight = chance.odds(0.5);
+      const { style } = plan, steer = steering(plan, chance, tracker), patience = style.pick([1.5, 3, 6, 14]), straight = style.odds(0.5);
+      const lean = style.odds(0.5) && plan.lean ? plan.lean : { x: style.pick([-1, 0, 0, 1, 1]), y: style.pick([-1, 0, 0, 1]) };
       for (;;) {
         let [x, y] = [lean.x, lean.y].map((way) => way && chance.odds(0.65) ? way : chance.pick([-1, 0, 1]));
         if (straight && x && y) [x, y] = chance.odds(0.5) ? [x, 0] : [0, y];
         const turn = document.pointerLockElement && chance.odds(0.5) ? [["move_by", chance.pick([-200, -60, 60, 200]), 0]] : [];
-        do {
-          const away = wary && dodge(tracker);
-          yield [...turn.splice(0), ...away ? steer(away.x, away.y) : steer(x, y)];
-        } while (!chance.odds(1 / patience));
+        do yield [...turn.splice(0), ...steer(x, y)];
+        while (!chance.odds(1 / patience));
       }
     },
 
@@ -106,7 +122,7 @@
 
     // Clicks things, pairs of neighbours and bare places, and drags one to another.
     *point(plan, chance, tracker) {
-      const dragShare = plan.drags ? chance.pick(plan.clicks ? [0.1, 0.5, 0.9] : [1]) : chance.pick([0, 0, 0.1]), rest = chance.pick([0, 0, 2, 6]);
+      const dragShare = plan.drags ? plan.style.pick(plan.clicks ? [0.1, 0.5, 0.9] : [1]) : plan.style.pick([0, 0, 0.1]), rest = plan.style.pick([0, 0, 2, 6]);
       yield [...search.held].map((key) => hold(key, false));
       for (let last = null;;) {
         const { things, handles, avoided } = pointerTargets(plan, tracker), { stage } = tracker.scene;
