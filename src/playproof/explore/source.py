@@ -16,7 +16,8 @@ STRING = re.compile(
 BETWEEN_TAGS = re.compile(
     r"<!--.*?-->|<(?:script|style|title)\b.*?</(?:script|style|title)\s*|>([^<>]+)(?=<)", re.DOTALL | re.IGNORECASE
 )
-LOGGED = re.compile(r"(?:console\.\w+|Error)\(\s*$")
+# What comes before a string that no player sees: one that is logged, or the name of a state.
+UNSHOWN = re.compile(r"(?:(?:console\.\w+|Error)\(|[=!]==?|\bcase|(?i:state|mode|phase)\s*[=:])\s*$")
 LONGEST_TEXT = 120
 
 
@@ -56,8 +57,9 @@ class Source:
                     yield Literal(text, url, found.end() - len(found[1].lstrip()))
         for start, program in self.programs(url):
             for found in STRING.finditer(program):
-                if found.lastindex and not LOGGED.search(program, max(found.start() - 16, 0), found.start()):
-                    for part in re.split(r"<[^<>]*>|\\n|\n", re.sub(r"\$\{[^{}]*\}", "", found[found.lastindex])):
+                text, before = found[found.lastindex or 0], program[max(found.start() - 24, 0) : found.start()]
+                if found.lastindex and not UNSHOWN.search(before) and not before.rstrip().endswith(f"{text}:"):
+                    for part in re.split(r"<[^<>]*>|\\n|\n", re.sub(r"""\$\{[^{}]*\}|\\(?=["'])""", "", text)):
                         yield Literal(" ".join(part.split()) or part, url, start + found.start())
 
 

@@ -32,7 +32,7 @@ NAMES: dict[str, tuple[str, ...]] = {
 }
 # A capital letter or a digit by itself, beside a sign or a word that makes it a key.
 LETTER = (
-    r"""(?-i:(?<![\w'.+-])(?:[A-Z](?=['"\])]?(?:\s*[:=/\u2013-]| to | or |\]))|[1-9](?=:\D|\]))"""
+    r"""(?-i:(?<![\w'.+-])(?:[A-Z](?=['"\])]?(?:\s*[:=/\u2013-]| to | or |\]))|(?<![Pp]layer )[1-9](?=:\D|\]))"""
     r"|(?:(?<=[Pp]ress )|(?<=PRESS )|(?<=[:/-] ))[A-Z]\b(?! \w{2}(?<!to)(?<!TO)))"
 )
 MENTION = re.compile("|".join(f"({pattern})" for pattern in (*NAMES, LETTER)), re.IGNORECASE)
@@ -45,7 +45,17 @@ ALWAYS = re.compile(
 )
 CONDITION = re.compile(
     r"\b(?:when|while|if|after|once|near|unlock\w*|requires?|needs?|with|charged?|special|super|double|wall|ability|"
-    r"power\w*|player\s*2|p2|two|menu|select\w*)\b|\+",
+    r"power\w*|player\s*2|p2|two|menu|select\w*|undo|hint|tower|sound|music|"
+    r"(?:new|next|best|last|end|your|a) (?:move|turn|run)|(?:move|turn) (?:on|off))\b|\+",
+    re.IGNORECASE,
+)
+# The names of keys, where they are ordinary words: "through space", "Enter the cave", "Shoot arrows".
+PLAIN_WORDS = re.compile(
+    r"\b(?:through|in|into|outer|deep|of|empty|free|open|an?|each) space\b|\b(?:enter|shift) (?:the|a|an|your)\b|"
+    r"(?<!press )(?<!hit )\breturn (?!to \w+$|key|or\b)\w+|"
+    r"\b(?:shoot|fire|dodge|avoid) (?:the )?arrows\b(?! ?keys)|"
+    r"\barrows:? *\d+|\b(?:low|less|air|more) drag\b|(?-i:^(?:Space|Drag) [A-Z][a-z]+$)|\b(?:plan|team|type) \w:|"
+    r"(?<=[a-z]{2}) → (?=\w+ → )\w+ → ",
     re.IGNORECASE,
 )
 
@@ -63,11 +73,13 @@ class ToldControl:
 def read_told(texts: Iterable[str]) -> list[ToldControl]:
     told: dict[tuple[str, ...], ToldControl] = {}
     for clause in (each for text in dict.fromkeys(texts) for each in CLAUSES.split(text)):
-        mentions = list(MENTION.finditer(clause))
+        plain = {at for found in PLAIN_WORDS.finditer(clause) for at in range(*found.span())}
+        mentions = [found for found in MENTION.finditer(clause) if found.start() not in plain]
         for mention, words in zip(mentions, _own_words(clause, mentions), strict=True):
             assert mention.lastindex
             keys = [*NAMES.values(), (mention[0].lower(),)][mention.lastindex - 1]
-            always = bool(keys == (DRAG,) or ALWAYS.search(words)) and not CONDITION.search(words)
+            is_second = re.match(r"(?i)\W*(?:player\s*2|p2)\b", clause)
+            always = bool(keys == (DRAG,) or ALWAYS.search(words)) and not (CONDITION.search(words) or is_second)
             if keys not in told or (always and not told[keys].always):
                 told[keys] = ToldControl(keys, " ".join(words.split())[:80], always)
     return list(told.values())

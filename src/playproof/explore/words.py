@@ -14,7 +14,23 @@ from playproof.scenario.numbers import AmbiguousNumberError, read_number
 LONGEST_LINE = 90
 NONSENSE = re.compile(r"(?<![A-Za-z])(?:NaN|undefined)(?![A-Za-z])|\[object \w+\]")
 # What makes a text advice or a tally, and no announcement: "Avoid spikes or it's game over", "Wins: 3".
-ADVICE = re.compile(r"\b(?:to|or|if|when|until|before|don't|avoid)\b|^\w+:\s*\d|_|^[a-z]+(?:[A-Z-]\w+)*$")
+ADVICE = re.compile(
+    r"\b(?:to|or|if|when|until|before|don't|avoid|and it's|means)\b|=|^\w+:\s*\d|_|^[a-z]+(?:[A-Z-]\w+)*$"
+)
+# Texts in lower case that have the words of news, and tell of something less.
+LESSER_NEWS = re.compile(
+    r"""you\ (?:lose|lost|win|won)\ (?:by|(?:a|an|one|\$?\d+)\b(?!\s*[-:\u2013]\s*\d))  # a life, 10 gold
+    | you\ were\ (?!eaten|killed|caught|defeated|destroyed|slain|crushed|eliminated|overrun|captured)
+    | you\ fell\ asleep | ^(?:enemy|boss|monster)\ d | ^(?!mission|level|stage|you)\w+\ failed
+    | ^(?:clear|complete)\ (?:all|every|the)  # an order
+    | ^next\ \w+(?::|\ in\b) | (?:wins|solved|cleared|completed):?\ *\d+(?:/\d+)?$ | ^\d+\ wins  # a tally
+    | ^(?:dead|victory)\ \w+$  # a name""",
+    re.VERBOSE,
+)
+# With "@" for the label: a penalty ("-1 life"), a purchase ("Extra life: 500") or a goal ("Score 100 points to win").
+NO_COUNTER = re.compile(
+    r"(?<!\w)[-\u2212]\d+\s*@(?!:?\s*-?\d)|\b(?:extra|buy|bonus) @|@ \d+ (?:\w+ )?to\b", re.IGNORECASE
+)
 ICONS = re.compile(r"[:\s]*((\W)\ufe0f?(?:\s?\2\ufe0f?)*)")
 
 
@@ -31,8 +47,9 @@ class News(StrEnum):
 
 @lru_cache(maxsize=10_000)
 def news_in(text: str) -> News | None:
-    first = re.split(r"[!.\n]+\s*(?=\S)", text.strip(" \n*>-=!"))[0]
-    if len(first) <= LONGEST_LINE / 2 and not ADVICE.search(first) and not ADVICE.search(first.lower() + "!"):
+    first = re.split(r"[!.\n]+\s*(?=\S)|\s[-\u2013\u2014|]\s", text.strip(" \n*>-=!").replace("\u2019", "'"))[0]
+    is_advice = ADVICE.search(first) or ADVICE.search(first.lower() + "!")
+    if len(first) <= LONGEST_LINE / 2 and not is_advice and not LESSER_NEWS.search(first.lower()):
         if _announces(News.LOSS, first, 2):
             return News.LOSS
         if says("level", first) and _announces(News.ADVANCE, first, 3):
@@ -116,6 +133,8 @@ def _reading(label: str, item: Item, numbers: tuple[Item, ...]) -> Reading | Non
 
 def _is_label(before: str, after: str, *, is_usual: bool) -> bool:
     """By the text on each side of a word. It is no label in a sentence, a record, a gain, or a price: "10 points"."""
+    if NO_COUNTER.search(f"{before}@{after}"):
+        return False
     own = re.split(r"[\d:|\n]", before)[-1] + " " + re.split(r"[\d:|\n]", after)[0]
     if len(re.findall(r"[^\W\d]+", own)) > 1 or says("record", before[-9:].rsplit(":")[-1]) or "+" in before + after:
         return False
