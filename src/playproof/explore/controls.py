@@ -45,6 +45,8 @@ class Controls:
     """Keys that the game tells of or listens for, and that are not known to do anything."""
     player: list[int] = field(default_factory=list)
     """The looks of the player, the likeliest first."""
+    home: tuple[int, int] | None = None
+    """Where in the window the player begins."""
     clicks: bool = False
     drags: bool = False
     points: bool = False
@@ -124,7 +126,11 @@ def _find_player(controls: Controls, traces: dict[str, Trace], idle: Trace) -> N
     area = {thing.look: thing.width * thing.height for thing in idle.between(0, 2 * TRIAL_FRAMES).things}
     ranked = sorted(votes, key=lambda look: (-round(votes[look], 1), -min(area.get(look, 0), 5000)))
     controls.player = [look for look in ranked if votes[look] >= votes[ranked[0]] / 2][:4]
-    for key in controls.working:
+    for key, parted in controls.working.items():
+        frame = parted + TRIAL_FRAMES - SCENE_FRAMES
+        still = [each for each in idle.scene_at(frame).things if [each.look] == controls.player[:1]]
+        left_behind = [each for each in still if each not in traces[key].scene_at(frame).things]
+        controls.home = controls.home or next(((each.x, each.y) for each in left_behind), None)
         controls.shifts[key] = next((shifts[key][look] for look in controls.player if look in shifts[key]), (0, 0))
     for arrow, letter in zip(ARROWS, WASD, strict=True):
         if found := [each for each in (arrow, letter) if each in controls.working]:
@@ -138,13 +144,14 @@ def _find_player(controls: Controls, traces: dict[str, Trace], idle: Trace) -> N
 
 
 def shifts_between(scene: Scene, before: Scene) -> dict[int, tuple[float, float]]:
-    """For each kind of thing that both scenes have as many of, and few, the largest shift of one."""
+    """For each kind of thing of which only a few are not where they were, the largest shift of one."""
     shifts: dict[int, tuple[float, float]] = {}
     for look in sorted(scene.looks & before.looks):
         now, then = ([thing for thing in each.things if thing.look == look] for each in (scene, before))
-        if len(now) == len(then) <= 12 and max(now[0].width, now[0].height) < scene.stage[2] / 2:
-            moves = [(one.x - other.x, one.y - other.y) for one, other in zip(now, then, strict=True)]
-            shifts[look] = max(moves, key=lambda shift: abs(shift[0]) + abs(shift[1]))
+        new, old = [each for each in now if each not in then], [each for each in then if each not in now]
+        if len(new) == len(old) <= 12 and max(now[0].width, now[0].height) < scene.stage[2] / 2:
+            moves = [(one.x - other.x, one.y - other.y) for one, other in zip(new, old, strict=True)]
+            shifts[look] = max(moves, key=lambda shift: abs(shift[0]) + abs(shift[1]), default=(0, 0))
     return shifts
 
 

@@ -36,9 +36,7 @@ class Sighting:
 def prove(explorer: Explorer, sightings: Iterable[Sighting]) -> Finding | None:
     """The first of the plainest sightings that real input shows too."""
     page, start = explorer.page, explorer.controls.start
-    for each in sorted(sightings, key=lambda each: effort(each.inputs))[
-        :MOST_TRIES
-    ]:
+    for each in sorted(sightings, key=lambda each: effort(each.inputs))[:MOST_TRIES]:
 
         def shows(inputs: Inputs, each: Sighting = each) -> Inputs | None:
             return inputs if each.shows(page.trace(released(inputs), (6,)).scene_at(0)) else None

@@ -23,6 +23,7 @@ IDLE_FRAMES = 150 * FPS
 RECKLESS_FRAMES = 6 * 60 * FPS
 # The share of the budget for each of two plays that try to lose, if no other has lost.
 LOSING_SHARE = 0.2
+MOST_GAMES = 3
 LEG_FRAMES = (90, 180, 360, 720)
 # News that is still there after so long has stopped the game.
 LINGER_FRAMES = 36
@@ -108,7 +109,9 @@ class Search:
     def _play_games(self, play: Play, state: State | None, until: float) -> bool:
         """A game that is soon over is followed by another on the same page, which is cheaper than a new page."""
         news = self._play(play, state, PLAY_FRAMES, until)
-        while play.ending and self.restart and self.restart.works and self.page.work.seconds < until:
+        for _ in range(MOST_GAMES):
+            if not (play.ending and self.restart and self.restart.works and self.page.work.seconds < until):
+                break
             inputs = (*released(play.inputs), *self.restart.inputs)
             if frames_of(inputs) > PLAY_FRAMES or play.ending.news is not self.restart.ending.news or not self.page.at:
                 break
@@ -129,11 +132,9 @@ class Search:
         page, phrases, errors = self.page, len(self.seen), len(self.page.thrown)
         page.go(play.inputs)
         end = frames_of(play.inputs) + frames
-        x, y = state.moment.view if state else (0, 0)
-        home = next(
-            ({"x": each.x, "y": each.y} for each in self.first.things if [each.look] == self.controls.player[:1]), None
-        )
-        view: dict[str, object] = {"tracking": {"looks": self.controls.player, "home": home, "view": {"x": x, "y": y}}}
+        where = {"view": state.moment.view if state else (0, 0), "home": self.controls.home}
+        where["last"] = state.moment.player if state else self.controls.home
+        view: dict[str, object] = {"tracking": {"looks": self.controls.player, **where}}
         hurtful = None
         while page.at is not None and frames_of(page.at) < end and not play.ending and page.work.seconds < until:
             tactic = hurtful or self.tactics.choose(play)
@@ -143,7 +144,9 @@ class Search:
             if not moments or play.stands_still:
                 break
             if play.reckless:
-                hurtful = tactic if (moments[-1].value(Counter.LIVES) or 0) < (moments[0].value(Counter.LIVES) or 0) else None
+                hurtful = (
+                    tactic if (moments[-1].value(Counter.LIVES) or 0) < (moments[0].value(Counter.LIVES) or 0) else None
+                )
             elif not play.idle:
                 self.tactics.reward(tactic, play, moments, self.archive.new_places(moments))
         if not play.moments:
@@ -232,7 +235,6 @@ class Search:
                 gone = bool(later) and not phrases_of(fresh) & phrases_of(later[-1].texts)
         self._known = known
         return gone
-
 
 
 def _spread(values: list[int]) -> int:

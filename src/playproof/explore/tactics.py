@@ -34,7 +34,9 @@ class Tactics:
         """The looks of things that vanished as the score rose, or at the player's touch."""
         self._earned: dict[Tactic, list[float]] = {}
         with_keys = controls.working or not (controls.clicks or controls.drags or controls.points)
-        with_pointer = controls.drags or controls.touches or (controls.clicks and (controls.points or not controls.player))
+        with_pointer = (
+            controls.drags or controls.touches or (controls.clicks and (controls.points or not controls.player))
+        )
         self._policies = [
             *(["wander"] * 2 if with_keys else []),
             *(["collect", "collect", "follow"] if controls.player or controls.points else []),
@@ -81,8 +83,10 @@ class Tactics:
             "actions": [*controls.actions, *([MOUSE] if controls.clicks and controls.working else [])],
             "rare": controls.rare,
             "prizes": [look for look, _ in self.prizes.most_common(6)],
-            "harmless": controls.player,
-            "avoid": [(each.x - each.width / 2 - 30, each.y - 24, each.x + each.width / 2 + 30, each.y + 24) for each in avoided],
+            "avoid": [
+                (each.x - each.width / 2 - 30, each.y - 24, each.x + each.width / 2 + 30, each.y + 24)
+                for each in avoided
+            ],
             **{name: getattr(controls, name) for name in ("clicks", "drags", "points", "touches", "stepwise")},
         }
 

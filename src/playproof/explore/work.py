@@ -6,7 +6,7 @@ from collections.abc import Mapping
 COSTS = {
     "frames": 0.04,
     "scenes": 0.15,
-    "draws": 0.0015,
+    "draws": 0.001,
     "sparedDraws": 0.0002,
     "paintedDraws": 0.002,
     "graphicsCalls": 0.02,

@@ -35,7 +35,7 @@
   // Text of this frame can still be read under a veil or a small shape. Older text is being rubbed out by it.
   const paintOver = (pen, box, solid) => {
     const texts = written.get(pen.canvas);
-    if (!texts?.size) return;
+    if (!texts?.size || Math.max(Math.abs(box[2]), Math.abs(box[3])) <= 5) return; // Sprites are drawn in thousands of such squares.
     const over = placed(pen, ...box), large = over.width * over.height > pen.canvas.width * pen.canvas.height / 3;
     for (const [key, at] of texts) {
       const under = Math.abs(at.x - over.x) <= over.width / 2 && Math.abs(at.y - over.y) <= over.height / 2;

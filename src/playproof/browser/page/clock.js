@@ -118,19 +118,19 @@
       probe.awaitsAnimations ||= type === "animationend" || type === "transitionend" || type === "finish";
       return original.call(this, type, ...rest);
     });
-  // Says whether one has just begun or ended.
-  probe.advanceAnimations = () => {
+  // Says whether one has just begun or ended. All are read before any is set, as a reading after a change restyles the page.
+  probe.advanceAnimations = ({ endless = true } = {}) => {
     let changed = false;
-    for (const animation of document.getAnimations()) {
-      if (animation.playState === "running") {
-        if (!held.has(animation)) animation.currentTime = 0;
+    const states = document.getAnimations().map((animation) => [animation, animation.playState, animation.currentTime, animation.effect.getComputedTiming().endTime]);
+    for (let [animation, state, time, end] of states) {
+      if (state === "running") {
+        if (!held.has(animation)) animation.currentTime = time = 0;
         animation.pause();
         changed = true;
         held.add(animation);
       }
-      if (!held.has(animation) || !animation.playbackRate || animation.playState === "finished") continue;
-      const time = animation.currentTime + frameTime - animated;
-      if (time < animation.effect.getComputedTiming().endTime) animation.currentTime = time;
+      if (!held.has(animation) || !animation.playbackRate || state === "finished" || (end === Infinity && !endless)) continue;
+      if (time + frameTime - animated < end) animation.currentTime = time + frameTime - animated;
       else {
         animation.finish();
         changed = true;

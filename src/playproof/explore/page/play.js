@@ -25,7 +25,7 @@
     posted = false;
   };
   probe.endFrame = async () => {
-    if ((probe.awaitsAnimations || probe.ticks % SCENE_FRAMES === 0) && probe.advanceAnimations()) search.staleMarkup();
+    if ((probe.awaitsAnimations || probe.ticks % SCENE_FRAMES === 0) && probe.advanceAnimations({ endless: false })) search.staleMarkup();
     await yieldIf(probe.ticks % TURN_FRAMES === 0);
   };
 

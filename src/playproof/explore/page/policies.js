@@ -32,12 +32,12 @@
   };
 
   // The heading nearest to the one wanted on which nothing that moves is about to hit the player.
-  const safeHeading = (plan, { player, kinds, scene }, wanted, spared) => {
+  const safeHeading = (plan, { player, others: kinds, scene }, wanted, spared) => {
     const threats = [];
     for (const [look, things] of player ? kinds : []) {
-      if (things.length > MOST_THREATS || plan.harmless.includes(look) || look === spared) continue;
+      if (things.length > MOST_THREATS || look === spared) continue;
       for (const thing of things) {
-        if (thing.isPlayer || !isMoving(thing) || !isSmall(thing, scene) || Math.max(thing.width, thing.height) < 5) continue;
+        if (!isMoving(thing) || !isSmall(thing, scene) || Math.max(thing.width, thing.height) < 5) continue;
         const closing = (player.x - thing.x) * (thing.speed.x - wanted.x * plan.pace.x) + (player.y - thing.y) * thing.speed.y;
         if (closing > 0 && Math.hypot(player.x - thing.x, player.y - thing.y) < DANGER_SCENES * (Math.hypot(thing.speed.x, thing.speed.y) + plan.pace.x) + 50) threats.push(thing);
       }
@@ -62,11 +62,11 @@
     return plan.pace.y ? best : { x: best.x, y: wanted.y };
   };
 
-  const chooseTarget = (plan, chance, { kinds, scene }, moving) => {
-    const looks = [...kinds].filter(([, things]) => !things.some((thing) => thing.isPlayer) && isSmall(things[0], scene)).map(([look]) => look);
+  const chooseTarget = (plan, chance, { others: kinds, scene }, moving) => {
+    const looks = [...kinds].filter(([, things]) => isSmall(things[0], scene)).map(([look]) => look);
     const sizeable = looks.filter((look) => Math.min(kinds.get(look)[0].width, kinds.get(look)[0].height) >= 9);
     const prizes = looks.filter((look) => plan.prizes.includes(look)), movers = looks.filter((look) => kinds.get(look).some(isMoving));
-    const alone = movers.filter((look) => kinds.get(look).length < 3 && !plan.harmless.includes(look));
+    const alone = movers.filter((look) => kinds.get(look).length < 3);
     if (moving) return chance.pick(alone.length && chance.odds(0.7) ? alone : movers);
     return chance.pick(prizes.length && chance.odds(0.85) ? prizes : sizeable.length ? sizeable : looks);
   };
@@ -76,8 +76,8 @@
     function* (plan, chance, tracker) {
       const steer = steering(plan, chance, tracker), lead = plan.style.pick(moving ? [0, 1, 2] : [0, 1, 4, 8]), pointing = plan.points && (!tracker.looks.length || plan.style.odds(0.3));
       for (let look, stuck = 0, missing = 0;;) {
-        if (!tracker.kinds.has(look) && (look === undefined || ++missing > 3)) [look, missing] = [chooseTarget(plan, chance, tracker, moving), 0];
-        const { player } = tracker, target = nearest(tracker.kinds.get(look) ?? [], player ?? search.pointer);
+        if (!tracker.others.has(look) && (look === undefined || ++missing > 3)) [look, missing] = [chooseTarget(plan, chance, tracker, moving), 0];
+        const { player } = tracker, target = nearest(tracker.others.get(look) ?? [], player ?? search.pointer);
         const aim = target && { x: target.x + lead * (target.speed?.x ?? 0), y: target.y + lead * (target.speed?.y ?? 0) };
         stuck = player && !isMoving(player) && (search.heading.x || search.heading.y) ? stuck + 1 : 0;
         if (pointing && aim) yield [["move_to", aim.x, aim.y], ...steer(0, 0, { extra: plan.clicks && !search.held.has("mouse-left") && "mouse-left" })];

@@ -1,7 +1,7 @@
 // Follows the things from one scene to the next: where the player is, how far the view has scrolled, and what has vanished.
 {
   const FARTHEST = 160; // Pixels that a thing moves between two scenes, at most.
-  const SAMPLED = 3, MOST_ALIKE = 80, AGREE = 1.5;
+  const SAMPLED = 3, MOST_PARTS = 4, MOST_ALIKE = 80, AGREE = 1.5;
   const SETTLED_SCENES = 4; // Shots and sparks come and go faster than this.
   const EDGE = 0.06; // The share of the stage at each side, across which things leave it without vanishing.
 
@@ -38,9 +38,11 @@
     #collisions = 0;
     #touching = true;
 
-    // `looks` are those of the player, who begins at `home`. `view` is how far the view has scrolled so far.
-    constructor({ looks, home, view }) {
-      Object.assign(this, { looks, home, view });
+    // `looks` are those of the player, who begins at `home` and was `last` seen elsewhere. `view` is how far the view has scrolled so far.
+    constructor({ looks, home, last, view }) {
+      const pointOf = (pair) => pair && { x: pair[0], y: pair[1] };
+      Object.assign(this, { looks, home: pointOf(home), view: pointOf(view) });
+      this.#lastSeen = pointOf(last);
     }
 
     // `heading` is the way that the player is being sent.
@@ -50,15 +52,19 @@
       this.kinds = Map.groupBy(scene.things.filter(({ width, height }) => width < stage.width * 0.95 && height < stage.height * 0.95), ({ look }) => look);
       const like = this.looks.map((look) => this.kinds.get(look)).find(Boolean);
       this.player = like ? nearest(like, this.#lastSeen ?? like[0]) : null;
+      // Other things may be drawn like the player, and one of them is nearest while the player blinks.
+      if (like?.length > MOST_PARTS && this.home && ![this.#lastSeen ?? this.home, this.home].some((place) => distance(this.player, place) < FARTHEST / 2)) this.player = null;
       const sentHome = this.player && this.home && distance(this.player, this.#lastSeen ?? this.player) > FARTHEST && distance(this.player, this.home) < FARTHEST / 2;
       if (this.player) this.#lastSeen = Object.assign(this.player, { isPlayer: true });
+      // A kind with few things is the player's own.
+      this.others = new Map([...this.kinds].map(([look, things]) => [look, things.filter((thing) => !thing.isPlayer)]).filter(([look, things]) => !this.looks.includes(look) || things.length > MOST_PARTS));
       const step = scrollOf(this.kinds, before, { x: -40 * heading.x, y: 0 });
       this.view = pose ? { x: pose[0] * 20, y: pose[2] * 20 } : { x: this.view.x - step.x, y: this.view.y - step.y };
       if (sentHome) this.view = { x: 0, y: 0 };
       for (const [look, earlier] of before) {
         const things = this.kinds.get(look) ?? [], steady = this.#steady.get(look) ?? 0;
         if (things.length <= MOST_ALIKE) this.#findSpeeds(things, earlier, step);
-        if (things.length < earlier.length && steady >= SETTLED_SCENES && !this.looks.includes(look)) this.#noteVanished(things, earlier, step);
+        if (things.length < earlier.length && steady >= SETTLED_SCENES && (earlier.length > MOST_PARTS || !this.looks.includes(look))) this.#noteVanished(things, earlier, step);
         this.#steady.set(look, things.length <= earlier.length && things.length ? steady + 1 : 0);
       }
       const touching = Boolean(this.player) && scene.things.some((thing) => this.#runsInto(thing));
