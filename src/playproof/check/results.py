@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import Literal, Self
 
-from pydantic import JsonValue
+from pydantic import Field, JsonValue
 
 from playproof.check.page_log import PageLog
 from playproof.explore.summary import Explored
@@ -62,7 +62,7 @@ class CheckRequest(Record):
     allow_hosts: tuple[str, ...] = ()
     awkward: bool = False
     """Whether to try other frame rates, small windows and a lost focus."""
-    explore: float | None = None
+    explore: float | None = Field(default=None, gt=0, le=20)
     """The minutes of work that the gameplay suite's search may take. None is its usual budget."""
     starts: tuple[str, ...] = ()
     """Paths of more scenario files that the search goes on from. They are not judged."""

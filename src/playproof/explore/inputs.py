@@ -19,7 +19,7 @@ NEW_PAGE: Action = ("new_page",)
 """Marks where the game went to another page. The frames of a wait that is under way then are lost."""
 AIM_FRAMES = 2
 STROKES = 4
-ACTION_FRAMES = 5
+ACTION_FRAMES = 15
 
 
 def press(*keys: str, frames: int = TAP_FRAMES) -> Inputs:

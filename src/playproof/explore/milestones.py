@@ -35,7 +35,7 @@ class Sighting:
 
 def prove(explorer: Explorer, sightings: Iterable[Sighting]) -> Finding | None:
     """The first of the plainest sightings that real input shows too."""
-    page, start = explorer.page, explorer.controls.start
+    page, start, unconfirmed = explorer.page, explorer.controls.start, None
     for each in sorted(sightings, key=lambda each: effort(each.inputs))[:MOST_TRIES]:
 
         def shows(inputs: Inputs, each: Sighting = each) -> Inputs | None:
@@ -49,7 +49,10 @@ def prove(explorer: Explorer, sightings: Iterable[Sighting]) -> Finding | None:
         if evidence.holds:
             seconds = (frames_of(inputs) - frames_of(start)) / FPS
             return evidence.finding(True, f"{each.detail} after {seconds:.0f} s of play.")
-    return None
+        unconfirmed = Finding(
+            None, f"{each.detail} in the search, and real play did not show it: {evidence.outcomes[-1]}"
+        )
+    return unconfirmed
 
 
 def not_reached(explorer: Explorer, name: str, what: str, *kinds: News) -> Finding:

@@ -7,7 +7,7 @@ from playproof.browser.clock import FPS
 from playproof.browser.screen import ItemKind, Screen
 from playproof.explore.gestures import Gesture, Gestures, menu_gesture
 from playproof.explore.inputs import Inputs, frames_of, joined, press, up_to, without_presses
-from playproof.explore.scenes import Scene, Texts, Trace, is_other_screen
+from playproof.explore.scenes import SCENE_FRAMES, Scene, Texts, Trace, is_other_screen
 from playproof.explore.search_page import SearchPage
 from playproof.explore.words import News, news_in
 from playproof.player.menus import LIKELY, is_loading, moves_on, says
@@ -21,6 +21,7 @@ SETTLED = (24, 66)
 # Seconds of work. A game that takes long to load cannot be opened often.
 MOST_WORK = 40
 MOST_CLICKS_IN_PLAY = 3
+HURRY_FRAMES = 60
 
 
 @dataclass(frozen=True)
@@ -103,13 +104,16 @@ class OpeningSearch:
         """The screen with its response, if it has one, and the screen that it leads on to."""
         at = replace(at, has_ended=any(news_in(text.item.text) is News.LOSS for text in scene.texts))
         if at.moves and at.has_ended:
-            return at, None
+            return self._in_a_hurry(at) or at, None
         self._refused: list[Gesture] = []
         if onward := self._follow_prompts(at, at.inputs, scene):
             return at, onward
         at = replace(at, refused=tuple(self._refused))
         idle = self._page.trace(at.inputs, (WATCH_FRAMES,))
-        later = idle.between(0, _until_ending(idle, scene))
+        lasts = _until_ending(idle, scene)
+        if at.moves and lasts < HURRY_FRAMES and (hurried := self._in_a_hurry(at)):
+            return hurried, None
+        later = idle.between(0, lasts)
         at = replace(at, texts=(*at.texts, *later.texts))
         if not at.moves and (fresh := later.phrases - scene.phrases):  # A prompt may blink, or fade in.
             shown = next(frame for frame in range(0, WATCH_FRAMES, 6) if idle.scene_at(frame).phrases & fresh) + 6
@@ -127,6 +131,22 @@ class OpeningSearch:
                 return at, onward
         return at, None
 
+    def _in_a_hurry(self, at: Opening) -> Opening | None:
+        """A game that is lost within moments leaves time for one gesture, straight after the move that began it."""
+        start = up_to(at.inputs, frames_of(at.inputs) - GLANCE_FRAMES + 2)
+        scene = self._page.trace(start, (SCENE_FRAMES,)).scene_at(0)
+        if any(news_in(text.item.text) is News.LOSS for text in scene.texts):
+            return None
+        each = Gestures(self._page, self._page.screen(start, scene), scene)
+        for gesture in (*each.starts()[1:3], *each.ways()[:4]):
+            played, twin = self._twins(start, (*gesture.inputs, SETTLED[0]))
+            if (parted := played.parts_from(twin)) is not None:
+                texts = tuple(text for text in at.texts if news_in(text.item.text) is None)
+                return replace(
+                    at, inputs=start, texts=texts, response=Response(gesture, start, parted), has_ended=False
+                )
+        return None
+
     def _follow_prompts(self, at: Opening, start: Inputs, scene: Scene) -> Opening | None:
         """Takes the first move whose words say that it leads into play, and that does something."""
         screen = self._page.screen(start, scene)
@@ -141,11 +161,13 @@ class OpeningSearch:
                 return replace(onward, inputs=played.left)
             # A prompt that has gone at once needs no twin, and the page can play on.
             glance = self._page.trace(onward.inputs, (GLANCE_FRAMES,))
+            # An offer that is still there on another screen is part of the page round the game.
+            elsewhere = replace(onward, spent=onward.spent | {each.prompt for each in offers})
             if glance.left or len(scene.phrases - glance.between(6, GLANCE_FRAMES).phrases) > 1:
-                return onward
+                return elsewhere
             played, twin = self._twins(start, (*inputs, SETTLED[1]))
             if self._leads_on(played, twin, frames_of(inputs)):
-                return onward
+                return elsewhere
             if played.parts_from(twin) is not None and not says("afresh", move.prompt):
                 return onward
             self._refused.append(Gesture(move.name, inputs))
@@ -182,6 +204,9 @@ class OpeningSearch:
             index, began = next((i, at) for i, at in reversed(list(enumerate(_starts(gestures)))) if at <= parted)
             gesture = gestures[index]
             before = (*start, *(up_to(inputs, began) if began else ()))
+            first, then = twin.between(0, SETTLED[0]), twin.scene_at(parted)
+            if parted > FPS and is_other_screen(then, first) and _until_ending(twin, first) > parted:
+                return at, self._step(at, "waiting", (*start, parted))  # A splash screen has given way meanwhile.
             if self._might_lead_on(played, twin, parted):
                 # Alone, since the gestures after it may have done as much.
                 for lead in dict.fromkeys([start, before]):

@@ -12,8 +12,9 @@ Mask = NDArray[np.bool_]
 
 # JPEG moves a value by less than this.
 NOISE = 12
-CLIP_SIZE = (480, 270)
+CLIP_SIZE = (640, 360)
 CLIP_FRAME_MS = 350
+LAST_FRAME_MS = 1200
 
 
 @lru_cache(maxsize=8)
@@ -62,5 +63,5 @@ def clip(pictures: Sequence[bytes], frame_ms: int = CLIP_FRAME_MS) -> bytes:
     """The pictures as an animated WebP."""
     animation = cv2.Animation()
     animation.frames = [cv2.resize(decode(picture), CLIP_SIZE, interpolation=cv2.INTER_AREA) for picture in pictures]
-    animation.durations = [frame_ms] * len(pictures)
+    animation.durations = [*[frame_ms] * (len(pictures) - 1), LAST_FRAME_MS]
     return bytes(cv2.imencodeanimation(".webp", animation, [cv2.IMWRITE_WEBP_QUALITY, 50])[1])

@@ -34,7 +34,7 @@
     if (pen.state.globalAlpha < FAINTEST || pen.count === MOST_MARKS) return;
     const noted = pen.marks[pen.count++] ??= { left: 0.5, top: 0.5, right: 0.5, bottom: 0.5, shape: 0, paint: "", detail: 0.5 };
     noted.left = left, noted.top = top, noted.right = right, noted.bottom = bottom;
-    noted.shape = shape, noted.paint = paint, noted.detail = pen.sum + pen.state.globalAlpha * 10 + pen.state.lineWidth;
+    noted.shape = shape, noted.paint = paint, noted.detail = pen.sum + pen.state.globalAlpha * 10;
   };
 
   const beginBox = (pen) => {
@@ -72,9 +72,9 @@
   const hides = ({ left, top, right, bottom }, { x, y, width, height }) =>
     x > left && x < right && y > top && y < bottom && right - left >= width && bottom - top >= height * 0.7;
 
-  const paintPath = (pen, path, paint) => {
+  const paintPath = (pen, path, paint, line = 0) => {
     if (path instanceof Path2D) box(pen, -8, -8, 16, 16, 3, paint, false); // Its outline cannot be read.
-    else if (pen.parts) mark(pen, pen.left, pen.top, pen.right, pen.bottom, 4 + Math.min(pen.parts, 40), paint);
+    else if (pen.parts) mark(pen, pen.left - line, pen.top - line, pen.right + line, pen.bottom + line, 4 + Math.min(pen.parts, 40), paint);
   };
 
   const measure = (pen, font, text) => {
@@ -192,7 +192,7 @@
       reach(pen, +x, +y, +radiusX, +radiusY);
     },
     fill: (pen, path) => paintPath(pen, path, pen.state.fillStyle),
-    stroke: (pen, path) => paintPath(pen, path, pen.state.strokeStyle),
+    stroke: (pen, path) => paintPath(pen, path, pen.state.strokeStyle, pen.state.lineWidth * Math.abs(pen.state.a) / 2),
     clearRect: (pen, x, y, width, height) => box(pen, x, y, width, height, 0, null, true),
     fillRect: (pen, x, y, width, height) => box(pen, x, y, width, height, 1, pen.state.fillStyle, true),
     strokeRect: (pen, x, y, width, height) => box(pen, x, y, width, height, 2, pen.state.strokeStyle, false),

@@ -1,6 +1,7 @@
 // The search's inner loop. It repeats a tape, compares frames or plays by a policy, and reports once at the end.
 {
   const SCENE_FRAMES = 6, TURN_FRAMES = 60, SCREEN_FRAMES = 18, PARTED_FRAMES = 78;
+  const FIRST_FRAMES = 120; // These, and one now and then, are drawn in full, so that the settings which they leave are kept.
   const REAL_MS_PER_SIGN = 1000;
   let posted = false;
   let signed = 0;
@@ -31,7 +32,7 @@
 
   const run = async (frames, seen = false) => {
     for (let i = 0; i < frames && !probe.leaving; i++) {
-      search.unseen = !seen && search.frame < search.seenFrom;
+      search.unseen = !seen && search.frame < search.seenFrom && search.frame > FIRST_FRAMES && search.frame % (5 * SCENE_FRAMES) > 0;
       await probe.runFrame({});
       search.unseen = false;
       if (search.hasAssembly) search.work.assemblyFrames++;

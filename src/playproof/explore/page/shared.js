@@ -8,7 +8,7 @@
   for (const name of ["instantiate", "instantiateStreaming"]) {
     probe.wrap(WebAssembly, name, (original) => (...args) => {
       search.hasAssembly = true;
-      search.work.scriptsLoaded += 15;
+      search.work.scriptsLoaded += 35;
       return original(...args);
     });
   }
