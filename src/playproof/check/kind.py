@@ -15,6 +15,7 @@ from playproof.check.kept_game import kept_game
 from playproof.check.replaying import KIND, VARIES, rescore_checks, verify_checks
 from playproof.check.results import CheckRequest, CheckResult, Shortened, Status, Verdict
 from playproof.check.runner import GAME_FOLDER, read_scenarios, run_check, setup_for
+from playproof.check.starts import leads_from
 from playproof.check.summary import CheckedGame, summary
 from playproof.config.datafiles import validate
 from playproof.config.settings import Settings
@@ -49,7 +50,7 @@ class PassMark:
         if self.baseline:
             if self.baseline.suite != result.suite:
                 return [*found, f"the baseline was checked with the {self.baseline.suite} suite"]
-            found += _worse(self.baseline.checks, result.binding_checks) + _worse(
+            found += _worse(self.baseline.binding_checks, result.binding_checks) + _worse(
                 self.baseline.scenarios, result.scenarios
             )
         else:
@@ -140,8 +141,12 @@ def _proving(file: Path, settings: Settings, watcher: Watcher | None) -> Iterato
         raise UsageError("--requirements needs a model to play-test with. Add --model PROVIDER/NAME.")
     with RunModels(settings, watcher) as models:
         client = models.open(settings.model, settings.base_url)
-        yield lambda run, request, _, setup: prove_by_tester(
-            Judge(client, run, Sampling(effort=settings.effort)), setup, requirements, request.seed
+        yield lambda run, request, result, setup: prove_by_tester(
+            Judge(client, run, Sampling(effort=settings.effort)),
+            setup,
+            requirements,
+            request.seed,
+            leads_from(run.path, result),
         )
 
 

@@ -12,6 +12,7 @@ from playproof.browser.session import InputMode
 from playproof.browser.shape import DESKTOP, parse_window
 from playproof.check.results import Advisory, CheckRequest, CheckResult, Started
 from playproof.check.scoresheet import Scoresheet
+from playproof.check.starts import keep_starts
 from playproof.check.worker import InPlay, Playing, play_check, take_first_picture, try_awkward_conditions
 from playproof.config.datafiles import suggest
 from playproof.config.settings import Settings
@@ -26,7 +27,7 @@ from playproof.scenario.runner import GameRunner, GameStoppedError
 from playproof.scenario.side_order import SideOrder
 from playproof.scenario.steps import Scenario
 from playproof.suites.scenarios import game_setup
-from playproof.suites.table import ALL_CHECK_IDS
+from playproof.suites.table import ALL_CHECK_IDS, SUITES
 
 GAME_FOLDER = "game"
 
@@ -68,16 +69,20 @@ def run_check(
     game = copy_game(found or locate_game(request.game), run.path / GAME_FOLDER)
     run.log(Started(entry=game.entry))
     sheet = Scoresheet(run, request, scenarios)
+    starts = read_scenarios(request.model_copy(update={"scenarios": request.starts}))
     if request.notes:
         shutil.copyfile(request.notes, run.path / NOTES)
     setup = setup_for(request, game, settings, request.suite, limits)
     with GameRunner(setup, 1) as runner:
         try:
-            _play(runner, request, scenarios, sheet)
+            _play(runner, request, scenarios, starts, sheet)
         except GameStoppedError as stop:
             sheet.cut_short(stop)
     complete_copy(game)
-    return sheet.close(input_mode(setup.input), setup.notes)
+    result = sheet.close(input_mode(setup.input), setup.notes)
+    if result.checks and SUITES[result.suite].milestone_ids:
+        keep_starts(run.path, (*scenarios, *starts))
+    return result
 
 
 def setup_for(
@@ -97,7 +102,13 @@ def setup_for(
     )
 
 
-def _play(runner: GameRunner, request: CheckRequest, scenarios: tuple[Scenario, ...], sheet: Scoresheet) -> None:
+def _play(
+    runner: GameRunner,
+    request: CheckRequest,
+    scenarios: tuple[Scenario, ...],
+    starts: tuple[Scenario, ...],
+    sheet: Scoresheet,
+) -> None:
     """The awkward conditions are tried on another core, while the checks after `starts` are played."""
     awkward: SideOrder[list[Advisory]] | None = None
 
@@ -107,7 +118,6 @@ def _play(runner: GameRunner, request: CheckRequest, scenarios: tuple[Scenario, 
             awkward = SideOrder(runner, partial(try_awkward_conditions, start=message))
         sheet.take(message)
 
-    starts = tuple(read_scenario(Path(path), ALL_CHECK_IDS) for path in request.starts)
     try:
         runner.run(partial(play_check, request=request, scenarios=scenarios, starts=starts), hear)
         if awkward:
