@@ -9,10 +9,13 @@ from playproof.check.results import CheckRequest, Measured, Verdict, check_era
 from playproof.config.settings import Settings
 from playproof.runs.writer import start_run
 from playproof.sandbox.folder import Folder
+from tests.building import with_basic_suite
 
 
 def test_finished_plays_are_adopted_and_smooth_neither_shuts_the_gate_nor_costs_a_version(tmp_path):
-    request = BuildRequest(task=choose_task("x", None), model="a/b", input="os", limits=Limits(minutes=1))
+    request = BuildRequest(
+        task=with_basic_suite(choose_task("x", None)), model="a/b", input="os", limits=Limits(minutes=1)
+    )
     (tmp_path / "work").mkdir()
     with start_run(tmp_path / "runs", "build", "test", request) as run:
         snapshots = Snapshots(run, Folder(tmp_path / "work"))
