@@ -45,6 +45,13 @@ def test_a_judge_that_always_prefers_the_first_gives_a_tie(tmp_path):
     assert server.requests[0].raw != server.requests[1].raw
 
 
+def test_the_views_show_the_moments_that_the_explorer_reached(tmp_path):
+    with ModelServer(scripted_judge()) as server:
+        done = judge(tmp_path, server, write_flat_game(tmp_path / "game", "platformer"), "--rubric", "none")
+    assert json.loads(done.stdout)["visual"] == 6.25, done.stderr
+    assert all("View on losing" in request.last_text for request in server.requests)
+
+
 def test_the_median_goes_down_on_a_tie():
     seats = [Seat(name="", model="", marks={"a": mark}, reasons={}, score=0) for mark in (4, 1, 3, 2)]
     assert merge(seats) == {"a": 2}

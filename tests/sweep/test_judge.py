@@ -20,6 +20,7 @@ def test_a_missing_judge_run_is_made_up_without_the_builders_server(tmp_path):
             text += f'[judge]\nmodel = "{PAID}"\nbase_url = "{judge.url}"\nrubric = "none"\nseeds = 1\n'
             (tmp_path / "rover").mkdir()
             (tmp_path / "rover/prompt.md").write_text("A rover game.")
+            (tmp_path / "rover/task.toml").write_text('suite = "basic"')
             first = sweep(tmp_path, text)
         assert (first.returncode, statuses(json.loads(first.stdout))) == (3, ["failed"])
         second = swept(tmp_path, text)

@@ -6,19 +6,20 @@ from dataclasses import replace
 
 from playproof.browser.game import Game, NoGameError, complete_copy, copy_game, locate_game
 from playproof.config.settings import Settings
-from playproof.judge.checking import check_once
+from playproof.judge.checking import SuiteResult, check_once
 from playproof.judge.marking import mark_game
 from playproof.judge.request import JudgeRequest
 from playproof.judge.results import Comparison, GameKept, RubricChosen, RubricScore, VisualGrade, Winner
 from playproof.judge.rubric import Rubric, choose_rubric, rubric_from
 from playproof.judge.scoring import record_scores
-from playproof.judge.tour import take_tours
+from playproof.judge.tour import take_tours, with_milestones
 from playproof.judge.visual import compare_looks, grade_looks
 from playproof.proofs.asking import Judge
+from playproof.proofs.evidence import Trial
 from playproof.proofs.requirements import RequirementsFrozen, draft_requirements
 from playproof.proofs.trials import TrialRunner
 from playproof.runs.writer import RunWriter
-from playproof.suites import DEFAULT_SUITE
+from playproof.suites import DEFAULT_SUITE, SUITE_NAMES
 from playproof.suites.scenarios import game_setup
 from playproof.suites.table import SUITES, SuiteName
 
@@ -34,7 +35,9 @@ def _grade(
     run: RunWriter, request: JudgeRequest, settings: Settings, judge: Judge, panel: Sequence[Judge]
 ) -> SuiteName:
     rubric = _chosen_rubric(run, request, judge)
-    suite = rubric.suite if rubric else request.suite
+    # A run's game is played under the suite that scored it, unless another is asked for.
+    scored_by = request.origin.era.facts.get("suite") if request.origin and request.origin.era else None
+    suite = rubric.suite if rubric else request.suite or (str(scored_by) if scored_by in SUITE_NAMES else None)
     if request.game is None:
         if request.seeds:
             run.once(VisualGrade, lambda: VisualGrade(grade=0, low=0, high=0, deviation=None, worlds=()))
@@ -50,7 +53,7 @@ def _grade(
         run.log(RubricChosen(rubric=rubric))
     with TrialRunner(run, replace(setup, suite=suite), Winner.GAME) as runner:
         # The panel needs views of the game, even where they are not graded.
-        tours = take_tours(runner, _seeds(request))
+        tours = _views(runner, request, Winner.GAME, checked if request.rubric else None)
         if request.seeds:
             run.once(VisualGrade, lambda: grade_looks(judge, tours, voxel=SUITES[suite].of_blocks))
         if rubric:
@@ -74,9 +77,17 @@ def _compare(run: RunWriter, request: JudgeRequest, settings: Settings, judge: J
     tours = []
     for side, setup in setups.items():
         with TrialRunner(run, replace(setup, suite=suite), side) as runner:
-            tours.append(take_tours(runner, _seeds(request)))
+            tours.append(_views(runner, request, side))
             complete_copy(setup.game)
     run.once(Comparison, lambda: compare_looks(judge, *tours))
+
+
+def _views(runner: TrialRunner, request: JudgeRequest, side: Winner, checked: SuiteResult | None = None) -> list[Trial]:
+    """`checked` is the game's whole check, if it has had one."""
+    tours, setup = take_tours(runner, _seeds(request)), runner.setup
+    if not SUITES[setup.suite or DEFAULT_SUITE].milestone_ids:
+        return tours
+    return with_milestones(runner, tours, checked or check_once(runner.run, setup, f"{side}, explored", request.seed))
 
 
 def _chosen_rubric(run: RunWriter, request: JudgeRequest, judge: Judge) -> Rubric | None:

@@ -1,11 +1,12 @@
 """The walk that gives a judge its views of a game."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
+from playproof.judge.checking import SuiteResult
 from playproof.judge.wording import PROMPTS
 from playproof.player.findings import CaptionedPicture
 from playproof.proofs.evidence import Trial, TrialRequest
-from playproof.proofs.trial_summary import chosen_frames, frame_sheet
+from playproof.proofs.trial_summary import MOST_FRAMES, chosen_frames, frame_sheet
 from playproof.proofs.trials import TrialRunner
 from playproof.runs.writer import RunWriter
 from playproof.suites import DEFAULT_SUITE
@@ -14,12 +15,37 @@ from playproof.suites.table import SUITES
 VIEW = "View"
 # Degrees. A game whose world ignores the seed is at least seen from other sides.
 TURN_PER_SEED = 47
+# The milestones that are worth a view, the most telling first. They may take up this many of a tour's places.
+MOMENTS = {"progress": "on a later level", "win": "on winning", "score": "as the score rises", "lose": "on losing"}
+MOST_MOMENTS = 3
 
 
 def take_tours(runner: TrialRunner, seeds: Iterable[int]) -> list[Trial]:
     name = SUITES[runner.setup.suite or DEFAULT_SUITE].tour
     tours = {seed: PROMPTS.render(name, view=VIEW, heading=seed * TURN_PER_SEED) for seed in seeds}
     return runner.trials([TrialRequest(scenario=text, seed=seed, fine=True) for seed, text in tours.items()])
+
+
+def with_milestones(runner: TrialRunner, tours: Sequence[Trial], checked: SuiteResult) -> list[Trial]:
+    """The tours, with their last views replaced by the moments that the explorer reached. A fixed walk misses those."""
+    files = {each.id: each.scenario for each in checked.result.milestones if each.reached}
+    paths = {name: runner.run.path / checked.path / file for name in MOMENTS if (file := files.get(name))}
+    names = list(paths)[:MOST_MOMENTS]
+    # Half a second lets a screen that fades in be seen.
+    plays = [
+        TrialRequest(scenario=f"{paths[name].read_text('utf-8')}\nwait 0.5s\n", seed=None, fine=True) for name in names
+    ]
+    moments = [
+        CaptionedPicture(caption=f"{VIEW} {MOMENTS[name]}", path=trial.frames[-1].path)
+        for name, trial in zip(names, runner.trials(plays), strict=True)
+        if trial.holds
+    ]
+    return [
+        tour.model_copy(update={"frames": (*tour.frames[: MOST_FRAMES - len(moments)], *moments)})
+        if moments and views_of(tour)
+        else tour
+        for tour in tours
+    ]
 
 
 def sheet_of(run: RunWriter, tour: Trial) -> tuple[str, str]:
