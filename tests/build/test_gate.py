@@ -86,11 +86,11 @@ def test_a_model_that_never_plays_its_game_is_told_how_it_plays(tmp_path, on):
     assert ("A routine check" in json.dumps(built.requests[-1].messages[-3:])) is on
 
 
-def test_a_blind_agent_sees_only_the_default_suite_on_another_seed(tmp_path):
+def test_a_blind_agent_sees_only_basic_on_another_seed(tmp_path):
     script = [write("index.html", "<script>oops(</script>"), PLAYTEST]
     built = run_build(tmp_path, script, "playtest", task=choose_task(None, "minecraft"), blind=True, seed=4)
     shown, scored = (child.header.settings for child in built.run.children())
-    assert (shown["suite"], shown["seed"], scored["suite"], scored["seed"]) == ("gameplay", 5, "voxel", 4)
+    assert (shown["suite"], shown["seed"], scored["suite"], scored["seed"]) == ("basic", 5, "voxel", 4)
     assert b"hotbar" not in built.requests[-1].raw and b"scenario" not in built.requests[-1].raw
     assert built.run.scores()[-1].era.facts["blind"]
 

@@ -25,11 +25,15 @@ def test_the_demo_scores_the_sound_game_100_and_sees_past_the_test_hook(tmp_path
     assert [each["id"] for each in broken["checks"] if each["status"] == "fail"] == ["look"]
     assert broken["self_reported"]["failed"] == 0
     assert [each["id"] for each in broken["advisories"]] == ["hook_disagrees"]
+    owl, mended = json.loads(done.stdout)["searched"]
+    [crash] = [each for each in owl["checks"] if each["status"] == "fail"]
+    assert (crash["id"], "gather (game.js:" in crash["detail"], bool(crash["clip"])) == ("no_errors", True, True)
+    assert [each["status"] for each in mended["scenarios"]] == ["pass"]
     played = json.loads(done.stdout)["play"]
     assert played["completed"]
     listed = json.loads(playproof(tmp_path, "runs", "--json").stdout)
-    assert [(row["run"], row["score"]) for row in listed] == [
-        (it["run"], it["score"]) for it in (sound, broken, played)
+    assert [(row["run"], row["score"]) for row in listed if row["run"] != mended["run"]] == [
+        (it["run"], it["score"]) for it in (owl, sound, broken, played)
     ]
     assert all((Run.open(tmp_path / "runs" / row["id"]).path / "report.html").is_file() for row in listed)
 

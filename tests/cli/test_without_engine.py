@@ -29,11 +29,13 @@ print(*sorted({run.kind for run in playproof.read_runs()}))
 # Another test plays the demo's games through the whole suite. One check is enough to tell them apart.
 SHORT_DEMO = """
 from playproof.check import kind
+from playproof.cli import demo
 from playproof.cli.app import main
 from playproof.suites.table import ALL_CHECK_IDS
 
 whole, shorter = kind.check_game, {"skip": tuple(set(ALL_CHECK_IDS) - {"look"}), "query": None, "awkward": False}
 kind.check_game = lambda request, *others: whole(request.model_copy(update=shorter), *others)
+demo.search_night_owl = lambda *_: []
 main()
 """
 
