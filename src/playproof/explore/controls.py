@@ -25,6 +25,7 @@ KEY_IN_CODE = re.compile(
 )
 NUMBER_IN_CODE = re.compile(r"(?:[kK]eyCode\s*={2,3}\s*|[kK]ey\w*[(\[]\s*|KEY_\w+\s*[=:]\s*|\b[A-Z]+:\s*)(\d\d)\b")
 MOST_ACTIONS = 5
+BLINKING_FRAMES = 150
 
 
 @dataclass
@@ -76,6 +77,12 @@ def find_controls(page: SearchPage, opening: Opening, source: Source) -> Control
         if arrow not in controls.working and (letter in told or not set(ARROWS) & set(controls.working)):
             traces[letter] = _try(page, controls, letter, idle)
     _find_player(controls, traces, idle)
+    if not controls.player and (across := [key for key in ("right", "left") if key in controls.working]):
+        # A player who has just appeared may be blinking.
+        later = (*start, BLINKING_FRAMES)
+        idle_later = page.trace(later, without_presses(trial("left")))
+        traces = {key: page.trace(later, trial(key), idle_later) for key in across[:1]}
+        _find_player(controls, traces, idle_later)
     others = [key for key in dict.fromkeys([*told, *_keys_in(source)]) if key not in (*ARROWS, *WASD, "space")]
     space = ["space"] if "space" in controls.working or "space" in told else []
     controls.actions = [*space, *(key for key in others if key in told and key not in SELDOM)][:MOST_ACTIONS]
@@ -112,7 +119,8 @@ def _find_player(controls: Controls, traces: dict[str, Trace], idle: Trace) -> N
     """The player is the thing that most keys shift. Where the view follows it, it is the one that stays."""
     votes: dict[int, float] = defaultdict(float)
     shifts: dict[str, dict[int, tuple[float, float]]] = {}
-    for key, parted in controls.working.items():
+    partings = {key: parted for key, trace in traces.items() if (parted := trace.parts_from(idle)) is not None}
+    for key, parted in partings.items():
         frame = parted + TRIAL_FRAMES - SCENE_FRAMES
         scene, still = traces[key].scene_at(frame), idle.scene_at(frame)
         shifts[key] = shifts_between(scene, still)
@@ -126,7 +134,7 @@ def _find_player(controls: Controls, traces: dict[str, Trace], idle: Trace) -> N
     area = {thing.look: thing.width * thing.height for thing in idle.between(0, 2 * TRIAL_FRAMES).things}
     ranked = sorted(votes, key=lambda look: (-round(votes[look], 1), -min(area.get(look, 0), 5000)))
     controls.player = [look for look in ranked if votes[look] >= votes[ranked[0]] / 2][:4]
-    for key, parted in controls.working.items():
+    for key, parted in partings.items():
         frame = parted + TRIAL_FRAMES - SCENE_FRAMES
         still = [each for each in idle.scene_at(frame).things if [each.look] == controls.player[:1]]
         left_behind = [each for each in still if each not in traces[key].scene_at(frame).things]

@@ -70,6 +70,12 @@ def _suspects(explorer: Explorer) -> Iterator[tuple[tuple[str, ...], str]]:
             or (keys in (ARROWS[2:], WASD[2:]) and controls.working)
         ):
             continue
+        if any(
+            other.words == told.words and set(other.keys) & set(controls.working)
+            for other in controls.told
+            if other != told
+        ):
+            continue  # Another key does the same, so the player is not held up.
         why = f"the game says '{told.words}'"
         if len(keys) == 2:
             yield from (

@@ -40,7 +40,7 @@ class Explorer:
     """Each stage is worked out when it is first wanted. `stage` opens a fresh page for a scenario."""
 
     def __init__(self, tab: Tab, source: Source, stage: Callable[[Scenario], Performer]) -> None:
-        self.page = SearchPage(tab)
+        self.page = SearchPage(tab, imports=any("import(" in text for text in source.scripts.values()))
         self.source = source
         self.request = SearchRequest()
         self.opening = Opening(from_tape(tab.tape))

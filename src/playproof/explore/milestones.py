@@ -15,11 +15,12 @@ from playproof.player.findings import Finding
 
 NOT_PROMISED = Finding(None, "The game does not promise it.", applies=False)
 MOST_TRIES = 2
+TALL_WINDOW = 1200
 SHRINKING_SECONDS = 0.4
 FEW_ACTIONS = 20
 FEWEST_COLLECTED, FEWEST_DESTROYED = 3, 8
 # Nothing is said never to hurt on less play than this.
-LEAST_MINUTES, LEAST_IDLE_FRAMES, FEWEST_COLLISIONS = 3, 90 * FPS, 25
+LEAST_MINUTES, LEAST_RECKLESS_FRAMES, FEWEST_COLLISIONS = 3, 75 * FPS, 25
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ def prove(explorer: Explorer, sightings: Iterable[Sighting]) -> Finding | None:
         if len(inputs) > len(start) + FEW_ACTIONS:
             with page.lent():
                 inputs = shrink(page, start, inputs, shows, SHRINKING_SECONDS)
-        evidence = explorer.prover.play(inputs, [*(["scroll to 0"] if page.scrolls else []), each.line])
+        evidence = explorer.prover.play(inputs, [*_bringing_into_view(explorer), each.line])
         if evidence.holds:
             seconds = (frames_of(inputs) - frames_of(start)) / FPS
             return evidence.finding(True, f"{each.detail} after {seconds:.0f} s of play.")
@@ -53,6 +54,15 @@ def prove(explorer: Explorer, sightings: Iterable[Sighting]) -> Finding | None:
             None, f"{each.detail} in the search, and real play did not show it: {evidence.outcomes[-1]}"
         )
     return unconfirmed
+
+
+def _bringing_into_view(explorer: Explorer) -> list[str]:
+    """The lines that bring the game's counters into the window. Keys scroll a tall page, and some do not fit."""
+    shape = explorer.page.tab.window.shape
+    scroll = ["scroll to 0"] if explorer.page.scrolls else []
+    if all(0 < text.item.y < shape.height for text in explorer.search.first.texts) or shape.phone:
+        return scroll
+    return [f"window {shape.width}x{TALL_WINDOW}", *scroll]
 
 
 def not_reached(explorer: Explorer, name: str, what: str, *kinds: News) -> Finding:
@@ -185,12 +195,13 @@ def _nothing_hurts(explorer: Explorer) -> Finding | None:
         return None
     if lives and any(_differs(moment, Counter.LIVES, lives) for play in search.plays for moment in play.moments):
         return None
-    idle, reckless = search.plays[0], max(search.plays, key=lambda play: play.collisions)
     collisions, won = sum(play.collisions for play in search.plays), any(play.ending for play in search.plays)
+    exposed = [play for play in search.plays if play.reckless or play.idle]
+    longest = max(exposed, key=lambda play: frames_of(play.inputs), default=None)
     if lives and collisions >= FEWEST_COLLISIONS and (search.single_screen or won):
-        play, deed = reckless, f"ran into moving things {collisions} times"
-    elif search.fixed_view and idle.idle and (frames_of(idle.inputs) >= LEAST_IDLE_FRAMES or idle.stands_still):
-        play, deed = idle, f"stood still for {frames_of(idle.inputs) / FPS:.0f} s"
+        play, deed = max(search.plays, key=lambda play: play.collisions), f"ran into moving things {collisions} times"
+    elif search.fixed_view and longest and frames_of(longest.inputs) >= LEAST_RECKLESS_FRAMES:
+        play, deed = longest, f"sought harm for {frames_of(longest.inputs) / FPS:.0f} s"
     else:
         return None
     line = lives.expect("at most", lives.value - 1) if lives and lives.is_number else None

@@ -19,10 +19,10 @@ from playproof.explore.words import Counter, News, read_hud
 from playproof.player.menus import LIKELY, moves_on, says
 
 PLAY_FRAMES = 50 * FPS
-IDLE_FRAMES = 150 * FPS
+IDLE_FRAMES = 20 * FPS
 RECKLESS_FRAMES = 6 * 60 * FPS
-# The share of the budget for each of two plays that try to lose, if no other has lost.
-LOSING_SHARE = 0.2
+# The share of the budget for each of two plays that try to lose. One that is losing lives may take twice as much.
+LOSING_SHARE = 0.25
 MOST_GAMES = 3
 LEG_FRAMES = (90, 180, 360, 720)
 # News that is still there after so long has stopped the game.
@@ -56,12 +56,15 @@ class Search:
     def run(self, budget_seconds: float, starts: Iterable[Inputs] = ()) -> None:
         """`starts` are plays of the user's, or of an earlier search, to go on from."""
         until, deadline = self.page.work.seconds + budget_seconds, time.monotonic() + SLOWEST * budget_seconds
-        self._play(Play(self.controls.start, idle=True), None, IDLE_FRAMES, until=until - budget_seconds * 0.85)
+        idle = Play(self.controls.start, idle=True)
+        self._play(idle, None, IDLE_FRAMES, until - budget_seconds * 0.85)
+        if self._can_lose and idle.moments and not idle.ending and self.page.at is not None:
+            self._play_to_lose(Play(idle.inputs, (idle, idle.moments[-1].frame), reckless=True), budget_seconds)
         for inputs in starts:
             self._play(Play(released(inputs)), None, PLAY_FRAMES // 4, until)
         self._press_every_key()
         turn = dull = 0
-        losing_at = [0.0, 0.55] if self._can_lose else []
+        may_lose_again = self._can_lose
         while (
             self.page.work.seconds < until
             and dull < DULL_PLAYS * max(1, budget_seconds / 20)
@@ -71,10 +74,9 @@ class Search:
                 self.out_of_time = True
                 return
             spent = 1 - (until - self.page.work.seconds) / budget_seconds
-            if turn > 1 and losing_at and spent > losing_at[0] and not any(each.is_lost for each in self.plays):
-                del losing_at[0]
-                share = min(until, self.page.work.seconds + budget_seconds * LOSING_SHARE)
-                self._play(Play(self.controls.start, reckless=True), None, RECKLESS_FRAMES, share)
+            if may_lose_again and spent > 0.75 and not any(each.is_lost for each in self.plays):
+                may_lose_again = False
+                self._play_to_lose(Play(self.controls.start, reckless=True), budget_seconds)
                 continue
             state = self.archive.choose(turn, self._chance) if turn > 1 else None
             play = Play(self.controls.start)
@@ -103,7 +105,7 @@ class Search:
     @property
     def _spans(self) -> list[float]:
         """The shares of the stage's width and height that the player ranged over in the first plays."""
-        places = [moment.player for play in self.plays[1:7] for moment in play.moments[::3] if moment.player]
+        places = [moment.player for play in self.plays[1:8] for moment in play.moments[::3] if moment.player]
         return [_spread([each[axis] for each in places] or [0]) / max(self.first.stage[2 + axis], 1) for axis in (0, 1)]
 
     def _play_games(self, play: Play, state: State | None, until: float) -> bool:
@@ -119,6 +121,14 @@ class Search:
             news |= self._play(play, None, PLAY_FRAMES, until)
         return news
 
+    def _play_to_lose(self, play: Play, budget_seconds: float) -> None:
+        for _ in range(2):
+            self._play(play, None, RECKLESS_FRAMES, self.page.work.seconds + budget_seconds * LOSING_SHARE)
+            lives = {moment.value(Counter.LIVES) for moment in play.history()}
+            if play.ending or not play.moments or play.stands_still or len(lives) < 2 or self.page.at is None:
+                return
+            play = Play(play.inputs, (play, play.moments[-1].frame), reckless=True)
+
     def _press_every_key(self) -> None:
         """Menus that open over the game have faults too, and the search would seldom open them."""
         keys = dict.fromkeys([*self.controls.actions, *self.controls.rare, *SELDOM])
@@ -132,8 +142,9 @@ class Search:
         page, phrases, errors = self.page, len(self.seen), len(self.page.thrown)
         page.go(play.inputs)
         end = frames_of(play.inputs) + frames
-        where = {"view": state.moment.view if state else (0, 0), "home": self.controls.home}
-        where["last"] = state.moment.player if state else self.controls.home
+        last = play.origin and next(each for each in play.origin[0].moments if each.frame == play.origin[1])
+        home = self.controls.home
+        where = {"view": last.view if last else (0, 0), "home": home, "last": last.player if last else home}
         view: dict[str, object] = {"tracking": {"looks": self.controls.player, **where}}
         hurtful = None
         while page.at is not None and frames_of(page.at) < end and not play.ending and page.work.seconds < until:

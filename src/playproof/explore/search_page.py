@@ -34,8 +34,8 @@ class Thrown:
 
 
 @cache
-def _script() -> str:
-    given = {"mark": MARK, "codes": {name: key.code for name, key in KEYS.items()}}
+def _script(imports: bool) -> str:
+    given = {"mark": MARK, "imports": imports, "codes": {name: key.code for name, key in KEYS.items()}}
     parts = (files(__package__).joinpath("page", f"{name}.js").read_text(encoding="utf-8") for name in SCRIPTS)
     opening = f"const probe = globalThis.__playproof, search = probe.search = {json.dumps(given)};"
     return "\n".join(["if (globalThis.__playproof) { (() => {", opening, *parts, "})(); }"])
@@ -47,7 +47,9 @@ class SearchPage:
     _script: AddedScript
     _frame: int
 
-    def __init__(self, tab: Tab) -> None:
+    def __init__(self, tab: Tab, *, imports: bool) -> None:
+        """A game that `imports` modules as it runs needs the browser to have a turn in every frame."""
+        self._imports = imports
         self.tab, self.work = tab, Work()
         self._coverage: Coverage | None = None
         self.at: Inputs | None = None
@@ -73,7 +75,7 @@ class SearchPage:
         tab, log = self.tab, self.tab.traffic.log
         tab.traffic.forget()
         tab.window.prepare(replace(tab.window.setup, exact=True))
-        with tab.added_script(_script()) as self._script:
+        with tab.added_script(_script(self._imports)) as self._script:
             self.at, self._coverage = None, coverage
             if coverage:
                 coverage.start(self._script)

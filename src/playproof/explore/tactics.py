@@ -48,7 +48,7 @@ class Tactics:
         if play.idle:
             return Tactic("idle")
         if play.reckless:
-            policies = ["idle", "idle", *self._policies, *(each for each in self._policies if each == "follow")]
+            policies = ["idle", *self._policies, *(each for each in self._policies if each == "follow")]
             return Tactic(chance.choice(policies), chance.getrandbits(31))
         merits = {tactic: sum(earned) / (len(earned) + 0.5) for tactic, earned in self._earned.items()}
         best = sorted((tactic for tactic in merits if merits[tactic] > 0), key=lambda each: -merits[each])[:BEST_KEPT]

@@ -14,7 +14,7 @@ from playproof.player.pictures import decode
 from playproof.proofs.evidence import Trial
 from playproof.runs.writer import RunWriter
 from playproof.scenario.parser import uncommented
-from playproof.scenario.steps import EvidenceKind, Scenario, Step, StepPrefix, StepRole
+from playproof.scenario.steps import EvidenceKind, Form, Scenario, Step, StepPrefix, StepRole
 
 MOST_FRAMES = 6
 COLUMNS = 2
@@ -81,7 +81,7 @@ def inputs_of(scenario: Scenario) -> list[str]:
     steps = [
         step
         for step in scenario.steps
-        if step.form.role in (StepRole.GOAL, StepRole.INPUT) or "wait" in step.form.parts
+        if step.form.role in (StepRole.GOAL, StepRole.INPUT) or step.form is Form.WAIT or step.patience
     ]
     lines = [f"{StepPrefix.KEY} {_input_of(step)}" if step in scenario.key_input else _input_of(step) for step in steps]
     return lines if len(lines) <= MOST_INPUTS else [f"({len(lines) - MOST_INPUTS} steps)", *lines[-MOST_INPUTS:]]

@@ -27,7 +27,7 @@
   };
   probe.endFrame = async () => {
     if ((probe.awaitsAnimations || probe.ticks % SCENE_FRAMES === 0) && probe.advanceAnimations({ endless: false })) search.staleMarkup();
-    await yieldIf(probe.ticks % TURN_FRAMES === 0);
+    await yieldIf(search.imports || probe.ticks % TURN_FRAMES === 0);
   };
 
   const run = async (frames, seen = false) => {

@@ -16,9 +16,9 @@
 
   // Holds just the keys that a heading and the play's habits call for.
   const steering = (plan, chance, tracker) => {
-    const { style } = plan, rates = (key, index) => key === plan.ways.up ? [0, 0.05, 0.15, 0.4] : index ? [0, 0, 0.04, 0.25, 1, "held"] : [0, 0.1, 0.3, 1, 1, 1, "held"];
-    const habits = plan.actions.map((key, index) => ({ key, rate: plan.reckless && style.odds(0.7) ? 0 : style.pick(rates(key, index)) }));
-    const taps = style.odds(plan.stepwise ? 0.5 : 0.1), wary = !plan.reckless && style.odds(plan.policy === "follow" ? 0.2 : 0.75);
+    const { style } = plan, rates = (key, index) => key === plan.ways.up ? [0, 0.05, 0.15, 0.4] : index ? [0, 0, 0.04, 0.25, 1, "held"] : [0, 0.1, 0.3, 0.5, 1, "held", "held"];
+    const habits = plan.actions.map((key, index) => ({ key, rate: plan.reckless && style.odds(0.85) ? 0 : style.pick(rates(key, index)) }));
+    const taps = style.odds(plan.stepwise ? 0.5 : 0.1), wary = plan.reckless || style.odds(plan.policy === "follow" ? 0.2 : 0.75);
     return (wantedX, wantedY, { extra, spared } = {}) => {
       const { x, y } = wary ? safeHeading(plan, tracker, { x: wantedX, y: wantedY }, spared) : { x: wantedX, y: wantedY };
       const ways = [x < 0 && plan.ways.left, x > 0 && plan.ways.right, y < 0 && plan.ways.up, y > 0 && plan.ways.down].filter(Boolean);
@@ -31,22 +31,23 @@
     };
   };
 
-  // The heading nearest to the one wanted on which nothing that moves is about to hit the player.
+  // The heading nearest to the one wanted on which nothing that moves is about to hit the player. For reckless
+  // play it is the other way about.
   const safeHeading = (plan, { player, others: kinds, scene }, wanted, spared) => {
     const threats = [];
     for (const [look, things] of player ? kinds : []) {
-      if (things.length > MOST_THREATS || look === spared) continue;
+      if (things.length > MOST_THREATS || (look === spared && !plan.reckless)) continue;
       for (const thing of things) {
         if (!isMoving(thing) || !isSmall(thing, scene) || Math.max(thing.width, thing.height) < 5) continue;
         const closing = (player.x - thing.x) * (thing.speed.x - wanted.x * plan.pace.x) + (player.y - thing.y) * thing.speed.y;
-        if (closing > 0 && Math.hypot(player.x - thing.x, player.y - thing.y) < DANGER_SCENES * (Math.hypot(thing.speed.x, thing.speed.y) + plan.pace.x) + 50) threats.push(thing);
+        if (closing > 0 && Math.hypot(player.x - thing.x, player.y - thing.y) < 2 * DANGER_SCENES * (Math.hypot(thing.speed.x, thing.speed.y) + plan.pace.x) + 50) threats.push(thing);
       }
     }
     if (!threats.length) return wanted;
-    const { left, right } = scene.stage;
-    const danger = ({ x, y, scenes = DANGER_SCENES }) => {
+    const { left, right } = scene.stage, horizon = (plan.reckless ? 2 : 1) * DANGER_SCENES;
+    const danger = ({ x, y, scenes = horizon }) => {
       let sum = 0;
-      for (let time = 0.5; time <= DANGER_SCENES; time += 0.5) {
+      for (let time = 0.5; time <= horizon; time += 0.5) {
         const moving = Math.min(time, scenes), across = Math.min(Math.max(player.x + x * plan.pace.x * moving, left + player.width / 2), right - player.width / 2);
         const down = player.y + y * plan.pace.y * moving;
         for (const { x, y, width, height, speed } of threats) {
@@ -56,8 +57,8 @@
       }
       return sum;
     };
-    const ways = [-1, 0, 1], headings = ways.flatMap((x) => (plan.pace.y ? ways : [0]).flatMap((y) => [{ x, y }, { x, y, scenes: 1 }, { x, y, scenes: 3 }]));
-    const cost = (heading) => 10 * danger(heading) + Math.abs(heading.x - wanted.x) + (plan.pace.y ? Math.abs(heading.y - wanted.y) : 0);
+    const ways = [-1, 0, 1], headings = ways.flatMap((x) => (plan.pace.y ? ways : [0]).flatMap((y) => [{ x, y }, { x, y, scenes: 1 }, { x, y, scenes: 3 }, ...plan.reckless ? [2, 4, 6].map((scenes) => ({ x, y, scenes })) : []]));
+    const cost = (heading) => (plan.reckless ? -10 : 10) * danger(heading) + Math.abs(heading.x - wanted.x) + (heading.x === search.heading.x ? 0 : 1.1) + (plan.pace.y ? Math.abs(heading.y - wanted.y) : 0);
     const best = headings.map((heading) => ({ ...heading, cost: cost(heading) })).reduce((a, b) => b.cost < a.cost ? b : a);
     return plan.pace.y ? best : { x: best.x, y: wanted.y };
   };
@@ -75,6 +76,7 @@
   const chase = (moving) =>
     function* (plan, chance, tracker) {
       const steer = steering(plan, chance, tracker), lead = plan.style.pick(moving ? [0, 1, 2] : [0, 1, 4, 8]), pointing = plan.points && (!tracker.looks.length || plan.style.odds(0.3));
+      const straight = plan.style.odds(0.5);
       for (let look, stuck = 0, missing = 0;;) {
         if (!tracker.others.has(look) && (look === undefined || ++missing > 3)) [look, missing] = [chooseTarget(plan, chance, tracker, moving), 0];
         const { player } = tracker, target = nearest(tracker.others.get(look) ?? [], player ?? search.pointer);
@@ -86,8 +88,11 @@
           const [x, y] = chance.pick([[search.heading.x, -1], [search.heading.x, -1], [-1, 0], [1, 0], [0, 1]]);
           for (let left = chance.pick([2, 4]); left--;) yield steer(x, y);
         } else {
-          const way = (axis, size) => Math.abs(aim[axis] - player[axis]) > Math.max(NEAR, player[size] / 3) ? Math.sign(aim[axis] - player[axis]) : 0;
-          yield steer(way("x", "width"), way("y", "height"), { spared: plan.keepsToLine && !moving ? null : look });
+          const way = (axis, size) => Math.abs(aim[axis] - player[axis]) > Math.max(NEAR, player[size] / 3, plan.keepsToLine ? plan.pace[axis] * 0.7 : 0) ? Math.sign(aim[axis] - player[axis]) : 0;
+          let [x, y] = [way("x", "width"), way("y", "height")];
+          if (plan.keepsToLine) [x, y] = plan.pace.x ? [x, 0] : [0, y];
+          else if (straight && x && y) [x, y] = search.heading.y === y || search.heading.x === -x ? [0, y] : [x, 0];
+          yield steer(x, y, { spared: plan.keepsToLine && !moving ? null : look });
         }
       }
     };
@@ -110,6 +115,7 @@
       const lean = style.odds(0.5) && plan.lean ? plan.lean : { x: style.pick([-1, 0, 0, 1, 1]), y: style.pick([-1, 0, 0, 1]) };
       for (;;) {
         let [x, y] = [lean.x, lean.y].map((way) => way && chance.odds(0.65) ? way : chance.pick([-1, 0, 1]));
+        if (plan.keepsToLine) [x, y] = plan.pace.x ? [x, 0] : [0, y];
         if (straight && x && y) [x, y] = chance.odds(0.5) ? [x, 0] : [0, y];
         const turn = document.pointerLockElement && chance.odds(0.5) ? [["move_by", chance.pick([-200, -60, 60, 200]), 0]] : [];
         do yield [...turn.splice(0), ...steer(x, y)];
