@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from playproof.browser.clock import FPS
 from playproof.browser.screen import ItemKind, Screen
 from playproof.explore.gestures import Gesture, Gestures, menu_gesture
-from playproof.explore.inputs import Inputs, frames_of, joined, press, up_to, without_presses
+from playproof.explore.inputs import Inputs, click, frames_of, joined, press, up_to, without_presses
 from playproof.explore.scenes import SCENE_FRAMES, Scene, Texts, Trace, is_other_screen
 from playproof.explore.search_page import SearchPage
 from playproof.explore.words import News, news_in
@@ -22,6 +22,7 @@ SETTLED = (24, 66)
 MOST_WORK = 40
 MOST_CLICKS_IN_PLAY = 3
 HURRY_FRAMES = 60
+FOCUSING = "clicking in the game's frame"
 
 
 @dataclass(frozen=True)
@@ -115,6 +116,8 @@ class OpeningSearch:
             return hurried, None
         later = idle.between(0, lasts)
         at = replace(at, texts=(*at.texts, *later.texts))
+        if self._page.unfocused and FOCUSING not in at.moves:
+            return at, self._step(at, FOCUSING, (*at.inputs, *click(self._page.unfocused)))
         if not at.moves and (fresh := later.phrases - scene.phrases):  # A prompt may blink, or fade in.
             shown = next(frame for frame in range(0, WATCH_FRAMES, 6) if idle.scene_at(frame).phrases & fresh) + 6
             if onward := self._follow_prompts(at, (*at.inputs, shown), later):

@@ -14,11 +14,11 @@ from playproof.browser.screen import Item, ItemKind, Screen
 from playproof.browser.tab import Tab
 from playproof.errors import HarnessError
 from playproof.explore.coverage import Coverage
-from playproof.explore.inputs import NEW_PAGE, Inputs, after, frames_of, joined, up_to
+from playproof.explore.inputs import NEW_PAGE, Inputs, Point, after, frames_of, joined, up_to
 from playproof.explore.scenes import Scene, Text, Texts, Thing, Trace
 from playproof.explore.work import Work
 
-SCRIPTS = ("shared", "pen", "p5", "markup", "scene", "events", "tracking", "policies", "play")
+SCRIPTS = ("shared", "pen", "p5", "markup", "scene", "events", "tracking", "policies", "iframes", "play")
 # A frame that takes this long is suspected of never ending. Only real play can show that it does not.
 FROZEN_SECONDS = 20
 KEY_EVENTS = frozenset({"keydown", "keyup", "keypress"})
@@ -62,6 +62,8 @@ class SearchPage:
         """The keys whose usual effect in a browser the game prevents."""
         self.scrolls = False
         """Whether the page is taller than the window."""
+        self.unfocused: Point | None = None
+        """Where to click, if the game is in a frame that has not got the keyboard."""
         self.frozen_by: Inputs | None = None
         """Input after which a frame did not end."""
         self.paints = False
@@ -183,6 +185,7 @@ class SearchPage:
         self.heard.update(answer["heard"])
         self.claimed.update(name for name, key in KEYS.items() if key.code in answer["claimed"])
         self.scrolls |= answer["scrolls"]
+        self.unfocused = answer["unfocused"]
         self.work.add({"orders": 1, "frames": ran} | answer["work"])
         self._frame, self._activity = answer["frame"], answer["activity"]
         if answer.get("frozen"):

@@ -11,7 +11,7 @@
   let locked = null;
   let touched = null;
 
-  const heard = new Set();
+  const heard = search.listenedFor = new Set();
   const handled = (type) => [globalThis, document, document.body, ...document.querySelectorAll(`canvas, [on${type}]`)].some((target) => target?.[`on${type}`]);
   search.heard = () => HEARD.filter((type) => heard.has(type) || handled(type));
   search.claimed = new Set();

@@ -13,13 +13,14 @@
   search.heading = { x: 0, y: 0 };
 
   // The browser gets a turn only when the game has asked for one, and now and then.
-  for (const owner of [MessagePort.prototype, globalThis]) {
-    probe.wrap(owner, "postMessage", (original) =>
-      function (...args) {
-        posted = true;
-        return original.apply(this ?? globalThis, args);
-      });
-  }
+  probe.wrap(MessagePort.prototype, "postMessage", (original) =>
+    function (...args) {
+      posted = true;
+      return original.apply(this, args);
+    });
+  // A wrapper would make this window the sender of what a frame posts to it.
+  let { postMessage } = globalThis;
+  Object.defineProperty(globalThis, "postMessage", { configurable: true, get: () => (posted = true, postMessage), set: (value) => postMessage = value });
   const yieldIf = async (due) => {
     if (probe.leaving || !(due || posted)) return;
     await probe.turn();
@@ -43,18 +44,18 @@
     }
   };
 
-  const act = async ([name, ...args]) => {
+  const act = search.act = async ([name, ...args]) => {
     if (name === "hold") search.held[args[1] ? "add" : "delete"](args[0]);
-    search.actions[name]?.(...args);
+    if (!await search.actInFrame([name, ...args])) search.actions[name]?.(...args);
     for (let i = 0; i < 10; i++) await null;
     await yieldIf(false);
   };
 
   const nextScene = async (frames) => {
     await run(frames - 1);
-    search.beginScene();
+    await search.beginScenes();
     await run(1, true);
-    return search.scene();
+    return search.wholeScene();
   };
 
   // Texts are sent once, and then named by their number. A bare number means something else in each place.
@@ -102,7 +103,7 @@
         }
       }
       search.comparing = false;
-      return { digests, scenes, parted: digests.length >= last, locked: Boolean(document.pointerLockElement) };
+      return { digests, scenes, parted: digests.length >= last, locked: search.isLocked() };
     },
 
     // Plays until its frames are up, or until there is news: an error, or a phrase that is not among those `known`.
@@ -136,7 +137,7 @@
   // What every answer has. It can be asked for after a frame that never ended.
   search.report = () => {
     const { frame, readsPixels, errors, work } = search, scrolls = document.documentElement.scrollHeight > innerHeight;
-    const state = { frame, errors, readsPixels, scrolls, left: probe.leaving, activity: probe.activity, heard: search.heard(), claimed: [...search.claimed] };
+    const state = { frame, errors, readsPixels, scrolls, unfocused: search.unfocused(), left: probe.leaving, activity: probe.activity, heard: search.heard(), claimed: [...search.claimed] };
     const report = { ...state, texts: newTexts, taped, work: { ...work } };
     for (const unit in work) work[unit] = 0;
     [newTexts, taped] = [[], []];
@@ -145,7 +146,7 @@
 
   // The answer goes by the console, so that the play-tester can give up waiting for it.
   search.order = (name, given) =>
-    void probe.turn().then(() => ORDERS[name](given)).then(
+    void probe.turn().then(() => ORDERS[name](given)).finally(search.hearFrames).then(
       (answer) => search.tell(search.mark + JSON.stringify({ ...answer, ...search.report() })),
       (error) => search.tell(search.mark + JSON.stringify({ failure: error.stack })),
     );

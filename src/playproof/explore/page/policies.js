@@ -117,7 +117,7 @@
         let [x, y] = [lean.x, lean.y].map((way) => way && chance.odds(0.65) ? way : chance.pick([-1, 0, 1]));
         if (plan.keepsToLine) [x, y] = plan.pace.x ? [x, 0] : [0, y];
         if (straight && x && y) [x, y] = chance.odds(0.5) ? [x, 0] : [0, y];
-        const turn = document.pointerLockElement && chance.odds(0.5) ? [["move_by", chance.pick([-200, -60, 60, 200]), 0]] : [];
+        const turn = search.isLocked() && chance.odds(0.5) ? [["move_by", chance.pick([-200, -60, 60, 200]), 0]] : [];
         do yield [...turn.splice(0), ...steer(x, y)];
         while (!chance.odds(1 / patience));
       }
