@@ -107,8 +107,16 @@ def is_other_screen(scene: Scene, before: Scene) -> bool:
     rewritten = {_letters(each) for each in gone} == {_letters(each) for each in come}
     if gone and not rewritten and (len(gone) > 1 or len(gone) != len(come) or len(before.phrases) == 1):
         return True
+    if len(gone) == len(come) == 1 and scene.looks == before.looks and _is_next_page(*gone, *come):
+        return True
     looks = scene.looks | before.looks
     return len(looks) > 2 and len(scene.looks & before.looks) < SAME_SCREEN * len(looks) and not before.phrases
+
+
+def _is_next_page(old: str, new: str) -> bool:
+    """Whether one sentence has given way to quite another, as in a tutorial."""
+    first, second = set(old.lower().split()), set(new.lower().split())
+    return min(len(first), len(second)) > max(3, 2 * len(first & second))
 
 
 def _letters(phrase: str) -> str:

@@ -12,7 +12,7 @@
   let touched = null;
 
   const heard = search.listenedFor = new Set();
-  const handled = (type) => [globalThis, document, document.body, ...document.querySelectorAll(`canvas, [on${type}]`)].some((target) => target?.[`on${type}`]);
+  const handled = (type) => [globalThis, document, document.body, document.querySelector(`[on${type}]`)].some((target) => target?.[`on${type}`]);
   search.heard = () => HEARD.filter((type) => heard.has(type) || handled(type));
   search.claimed = new Set();
   probe.wrap(EventTarget.prototype, "addEventListener", (original) =>
@@ -20,6 +20,20 @@
       heard.add(type);
       return original.call(this, type, ...rest);
     });
+
+  for (const { prototype } of [HTMLElement, SVGElement]) {
+    for (const type of HEARD) {
+      const native = Object.getOwnPropertyDescriptor(prototype, `on${type}`);
+      if (!native) continue;
+      Object.defineProperty(prototype, `on${type}`, {
+        ...native,
+        set(handler) {
+          heard.add(type);
+          native.set.call(this, handler);
+        },
+      });
+    }
+  }
 
   const modifiers = () => ({ shiftKey: held.has("ShiftLeft"), ctrlKey: held.has("ControlLeft"), altKey: held.has("AltLeft") });
   const send = (target, kind, type, details) => target.dispatchEvent(new kind(type, { ...BUBBLING, ...modifiers(), ...details }));
