@@ -3,7 +3,7 @@
   const NAMES = { Space: " ", Minus: "-", Equal: "=", Comma: ",", Period: ".", Slash: "/", Semicolon: ";", Quote: "'", Backquote: "`", Backslash: "\\", BracketLeft: "[", BracketRight: "]" };
   const NUMBERS = { Space: 32, Enter: 13, Escape: 27, Tab: 9, Backspace: 8, Delete: 46, Shift: 16, Control: 17, Alt: 18, ArrowLeft: 37, ArrowUp: 38, ArrowRight: 39, ArrowDown: 40, Minus: 189, Equal: 187, Comma: 188, Period: 190, Slash: 191 };
   const BUTTONS = { left: [0, 1], middle: [1, 4], right: [2, 2] };
-  const HEARD = "keydown keyup keypress click mousedown mouseup mousemove pointerdown pointerup pointermove touchstart touchend dragstart".split(" ");
+  const HEARD = "keydown keyup keypress click dblclick mousedown mouseup mousemove pointerdown pointerup pointermove touchstart touchend dragstart".split(" ");
   const DRAG_PIXELS = 4;
   const BUBBLING = { bubbles: true, cancelable: true, composed: true, view: globalThis };
   const held = new Set();
@@ -64,6 +64,7 @@
     if (!allowed) search.claimed.add(code);
     if (down && code === "Space") pointer.spaceAllowed = allowed;
     if (!down && code === "Space" && allowed && pressable && pointer.spaceAllowed) target.click();
+    if (down && allowed && code === "Backspace" && target.matches?.(":read-write")) document.execCommand("delete");
     if (!down || !allowed || (details.key.length > 1 && code !== "Enter")) return;
     const charCode = code === "Enter" ? 13 : details.key.charCodeAt(0);
     if (!send(target, KeyboardEvent, "keypress", { ...details, charCode, keyCode: charCode })) return;
@@ -111,10 +112,21 @@
     if (!source || Math.hypot(x - from.x, y - from.y) < DRAG_PIXELS) return;
     pointer.drag = { source, data: new DataTransfer() };
     if (!dragEvent(source, "dragstart")) pointer.drag = pointer.pressed.source = null;
+    else send(source, PointerEvent, "pointercancel", { pointerId: 1, pointerType: "mouse", isPrimary: true });
+  };
+
+  // Presses of one button in one place, each soon after the last.
+  const clicks = {
+    add(number) {
+      const { x, y } = pointer, again = number === this.number && Math.hypot(x - this.x, y - this.y) < 3 && probe.now() - this.time <= 500;
+      Object.assign(this, { number, x, y, time: probe.now(), count: again ? this.count + 1 : 1 });
+    },
   };
 
   const button = (name, down) => {
-    const [number, bit] = BUTTONS[name], target = locked ?? pointer.captor ?? under(), details = { button: number, detail: 1 };
+    const [number, bit] = BUTTONS[name], target = locked ?? pointer.captor ?? under();
+    if (down) clicks.add(number);
+    const details = { button: number, detail: clicks.count };
     pointer.buttons = down ? pointer.buttons | bit : pointer.buttons & ~bit;
     if (down) {
       hover(target);
@@ -127,11 +139,15 @@
     if (pointer.drag) {
       if (pointer.drag.welcome) dragEvent(pointer.drag.over, "drop");
       dragEvent(pointer.drag.source, "dragend");
+      both(under(), "move", {});
     } else {
       both(target, "up", details);
       let common = pointer.captor ?? pointer.pressed?.target;
       while (common && !common.contains(target)) common = common.parentElement;
-      if (common?.isConnected && !common.closest(":disabled")) send(common, PointerEvent, number ? "auxclick" : "click", place(details));
+      if (common?.isConnected && !common.closest(":disabled")) {
+        send(common, PointerEvent, number ? "auxclick" : "click", place(details));
+        if (!number && clicks.count === 2) send(common, MouseEvent, "dblclick", place(details));
+      }
     }
     pointer.drag = pointer.pressed = pointer.captor = null;
   };
@@ -144,7 +160,7 @@
     const allowed = send(target, TouchEvent, `touch${phase.toLowerCase()}`, { touches, targetTouches: touches, changedTouches: [finger] });
     touched.tap &&= allowed && phase !== "Move";
     if (phase !== "End" || !touched.tap) return;
-    for (const each of ["mousedown", "mouseup", "click"]) send(target, MouseEvent, each, { clientX: x, clientY: y });
+    for (const each of ["mousemove", "mousedown", "mouseup", "click"]) send(target, MouseEvent, each, { clientX: x, clientY: y, buttons: Number(each === "mousedown") });
   };
 
   // The actions of a tab's tape, by their names there. A mouse button is told from a key by its prefix.
