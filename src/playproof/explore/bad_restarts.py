@@ -6,7 +6,7 @@ from playproof.browser.clock import FPS
 from playproof.explore.controls import TRIAL_FRAMES
 from playproof.explore.dead_controls import change_lines
 from playproof.explore.explorer import Explorer
-from playproof.explore.inputs import Inputs, effort, frames_of, press, released
+from playproof.explore.inputs import NEW_PAGE, Inputs, effort, frames_of, press, released
 from playproof.explore.milestones import NOT_PROMISED, not_reached
 from playproof.explore.opening import Opening
 from playproof.explore.plays import Play
@@ -45,7 +45,11 @@ def _works(explorer: Explorer, found: Restart, opening: Opening) -> Finding | No
     shortest = min(map(released, (play.inputs for play in _ended_alike(explorer, found))), key=effort)
     for ended in dict.fromkeys([shortest, found.ended] if found.is_steady else [found.ended]):
         marks = {frames_of(ended): f"expect text {text}"} if found.is_steady else {}
-        evidence = explorer.prover.play((*ended, *found.inputs), [f"expect no text {text}"], marks=marks)
+        # A dialog counts as in sight until a moment after the next press.
+        lines = (
+            ["press shift", f"wait until no text {text} 2s"] if NEW_PAGE in ended[-1:] else [f"expect no text {text}"]
+        )
+        evidence = explorer.prover.play((*ended, *found.inputs), lines, marks=marks)
         if evidence.holds:
             moves = ", ".join([found.dismissal.name, *opening.moves])
             return evidence.finding(True, f"After {text}, {moves} began a new game.")
@@ -105,7 +109,8 @@ def _stale(explorer: Explorer, found: Restart) -> Finding | None:
         same_level = (
             Counter.LEVEL not in new or Counter.LEVEL not in first or new[Counter.LEVEL] == first[Counter.LEVEL]
         )
-        if now == was != began and same_level and (counter is Counter.SCORE or now <= 0):
+        is_kept_wrongly = _is_of_one_game(explorer, new[counter]) if counter is Counter.SCORE else now <= 0
+        if now == was != began and same_level and is_kept_wrongly:
             reading = new[counter]
             bound = ("at most", max(began, was - 1)) if counter is Counter.SCORE else ("at least", began)
             evidence = explorer.prover.play(inputs, [reading.expect(*bound)])
@@ -113,6 +118,15 @@ def _stale(explorer: Explorer, found: Restart) -> Finding | None:
             if evidence.fails_at_end:
                 return evidence.finding(False, detail)
     return None
+
+
+def _is_of_one_game(explorer: Explorer, score: Reading) -> bool:
+    """Coins may be meant to last. So may a tally of the games won, which changes only as one ends."""
+    for play in explorer.search.plays if says("score", score.label) else ():
+        moments = [each for each in play.moments if not play.ending or each.frame < play.ending.frame - GRACE_FRAMES]
+        if len({each.value(Counter.SCORE) for each in moments} - {None}) > 1:
+            return True
+    return False
 
 
 def _last(hud: dict[Counter, Reading], first: Reading) -> bool:

@@ -157,12 +157,12 @@ def nonsense(explorer: Explorer) -> Finding:
 
 def unfair_start(explorer: Explorer) -> Finding:
     search, start = explorer.search, frames_of(explorer.opening.inputs)
-    plays = [play for play in search.plays if not play.restarted]
+    # The budget may have ended the last play.
+    plays = [play for play in search.plays if not play.restarted and (play.ending or play is not search.plays[-1])]
     losses = [play.ending.frame - start for play in plays if play.ending and play.ending.news is News.LOSS]
     longest = max((play.moments[-1].frame - play.moments[0].frame for play in search.plays), default=0)
-    doomed = (
-        len(losses) == len(plays) >= FEWEST_PLAYS and max(losses) <= MOMENTS_FRAMES and longest <= MOMENTS_FRAMES + FPS
-    )
+    all_lost = len(losses) == len(plays) > 1 and sum(play.is_lost for play in search.plays) >= FEWEST_PLAYS
+    doomed = all_lost and max(losses) <= MOMENTS_FRAMES and longest <= MOMENTS_FRAMES + FPS
     if doomed and max(losses) - min(losses) <= SAME_MOMENT * max(losses) + 12:
         play = max(plays, key=lambda each: each.ending.frame if each.ending else 0)
         assert play.ending

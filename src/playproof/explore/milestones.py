@@ -1,7 +1,9 @@
 """The milestones `score`, `lose`, `progress` and `win`: each is proved, shown to be out of reach, or left open."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from playproof.browser.clock import FPS
 from playproof.explore.explorer import Explorer
@@ -18,6 +20,7 @@ MOST_TRIES = 2
 TALL_WINDOW = 1200
 SHRINKING_SECONDS = 0.4
 FEW_ACTIONS = 20
+FEWEST_TICKS = 20
 FEWEST_COLLECTED, FEWEST_DESTROYED = 3, 8
 # Nothing is said never to hurt on less play than this.
 LEAST_MINUTES, LEAST_RECKLESS_FRAMES, FEWEST_COLLISIONS = 3, 75 * FPS, 25
@@ -184,6 +187,18 @@ def _differs(moment: Moment, counter: Counter, first: Reading) -> bool:
     return counter in moment.hud and moment.hud[counter].value != first.value
 
 
+def _counts_down(play: Play) -> bool:
+    """Whether a clock on the screen is running down, so that the game may be lost later than any play has lasted."""
+    readings: dict[str, list[tuple[int, ...]]] = {}
+    for text in dict.fromkeys(text for moment in play.moments for text in moment.texts):
+        readings.setdefault(text.phrase, []).append(tuple(map(int, re.findall(r"\d+", text.item.text))))
+    falls = (
+        sum(any(now < then for then, now in zip(first, second, strict=False)) for first, second in pairwise(each))
+        for each in readings.values()
+    )
+    return max(falls, default=0) >= FEWEST_TICKS
+
+
 def _nothing_hurts(explorer: Explorer) -> Finding | None:
     """Only where the search can have met whatever is there: on one screen, or in a game that it has won."""
     search = explorer.search
@@ -200,7 +215,9 @@ def _nothing_hurts(explorer: Explorer) -> Finding | None:
     longest = max(exposed, key=lambda play: frames_of(play.inputs), default=None)
     if lives and collisions >= FEWEST_COLLISIONS and (search.single_screen or won):
         play, deed = max(search.plays, key=lambda play: play.collisions), f"ran into moving things {collisions} times"
-    elif search.fixed_view and longest and frames_of(longest.inputs) >= LEAST_RECKLESS_FRAMES:
+    elif not longest or (_counts_down(longest) and not lives):
+        return None
+    elif search.fixed_view and frames_of(longest.inputs) >= LEAST_RECKLESS_FRAMES and not longest.stands_still:
         play, deed = longest, f"sought harm for {frames_of(longest.inputs) / FPS:.0f} s"
     else:
         return None

@@ -243,7 +243,8 @@ class OpeningSearch:
         now = played.between(first, last)
         if any(news_in(text.item.text) for text in now.texts if text.phrase not in before.phrases):
             now = played.between(frame, frame + 6)
-            if any(news_in(text.item.text) is News.LOSS for text in now.texts if text.phrase not in before.phrases):
+            fresh = {news_in(text.item.text) for text in now.texts if text.phrase not in before.phrases}
+            if fresh & {News.LOSS, News.WIN}:
                 return False
         return is_other_screen(now, twin.between(first, last)) or (played.locked and not twin.locked)
 

@@ -11,7 +11,7 @@ from playproof.explore.inputs import NEW_PAGE, Inputs, after, press, released
 from playproof.explore.opening import Opening, OpeningSearch
 from playproof.explore.plays import Announcement, Play
 from playproof.explore.scenes import Scene, Texts
-from playproof.explore.search_page import SearchPage
+from playproof.explore.search_page import RELOAD, SearchPage
 from playproof.explore.told import read_told
 from playproof.player.menus import MenuMove, moves_on, says
 
@@ -20,6 +20,7 @@ PAUSE_FRAMES, LONG_PAUSE_FRAMES = FPS, 6 * FPS
 # Long enough to see a text that blinks.
 GLANCE_FRAMES = 72
 MOST_CLICKS = 12
+RELOADING = re.compile(r"\b(?:refresh|F5|reload (?:the|this|page|to))\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,9 @@ def find_restart(page: SearchPage, play: Play, first: Opening, controls: Control
     waited = page.trace(at, (GLANCE_FRAMES,))
     scene = waited.between(0, GLANCE_FRAMES)
     steady = all(ending.text.phrase in each.phrases for each in waited.scenes)
+    if any(RELOADING.search(text.item.text) for text in scene.texts if text.phrase not in usual):
+        opening = OpeningSearch(page).find((*ended, RELOAD, 20))
+        return Restart(ending, ended, scene.texts, (), Gesture("reloading the page", (RELOAD,)), opening, steady)
     at += (GLANCE_FRAMES,)
     tried: list[Gesture] = []
     gestures = _ways_back(page, at, scene, controls, usual) if ending.text.phrase in scene.phrases else []
@@ -112,6 +116,7 @@ def _ways_back(page: SearchPage, at: Inputs, scene: Scene, controls: Controls, u
         *pressing(["r", "enter", "space"]),
         *(menu_gesture(each, page) for each in (*others, *menu)),
         clicks.starts()[2],
+        *clicks.touches()[:2],
         *pressing(["escape", "right", "up", "n", "z", "x"]),
         *clicks.clicks()[:MOST_CLICKS],
         Gesture("waiting", (LONG_PAUSE_FRAMES,)),

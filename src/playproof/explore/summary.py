@@ -2,6 +2,7 @@
 
 from playproof.browser.clock import FPS
 from playproof.explore.coverage import Coverage
+from playproof.explore.inputs import NEW_PAGE
 from playproof.explore.promises import Promises
 from playproof.explore.search import Search
 from playproof.explore.source import Source
@@ -89,6 +90,9 @@ def summarise(search: Search, promises: Promises, source: Source, coverage: Cove
         and not controls.player,
         "The game reads its own pixels, so every frame had to be painted.": search.page.paints,
         "The game is much slower than its work was counted to be, so the search stopped early.": search.out_of_time,
+        "The game loads its page again in the midst of play, which cut plays short.": any(
+            play.inputs[-1:] == (NEW_PAGE,) and not play.ending for play in search.plays
+        ),
         "A frame did not end, so the search stopped there.": search.page.frozen_by,
         "The game's code is bundled with no source map, so its functions are not listed.": not coverage.is_telling,
     }

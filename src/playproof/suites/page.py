@@ -5,6 +5,7 @@ from statistics import fmean, median
 from playproof.browser.clock import FPS
 from playproof.browser.keys import Button
 from playproof.explore.inputs import to_tape
+from playproof.explore.words import read_hud
 from playproof.player.findings import Finding
 from playproof.player.menus import is_loading
 from playproof.player.pictures import edges
@@ -97,6 +98,8 @@ def start_by_search(context: CheckContext) -> StartResult:
     # The explorer cannot see every way of drawing, so real input has the last word.
     if not at_menu and edges(tab.view.picture(), 10).any() and context.controls.holds:
         tab.replay(way)
+        return StartResult(True, opening.moves, screen)
+    if not at_menu and not opening.refused and read_hud(opening.texts):  # A score or lives belong to play.
         return StartResult(True, opening.moves, screen)
     for gesture in opening.refused:
         tab.play(to_tape((*gesture.inputs, FPS)))

@@ -113,6 +113,7 @@
         taped.push(SCENE_FRAMES);
         tracker.follow(await nextScene(SCENE_FRAMES), search.heading);
       }
+      if (!tracker) return {}; // The game has gone to another page, which ends the play.
       if (plan) policy = search.policies[plan.policy]({ ...plan, style: search.chanceFrom(plan.style) }, search.chanceFrom(plan.seed), tracker);
       const end = search.frame + frames, moments = [], familiar = new Set(known), errors = search.errors.length;
       for (let told = -Infinity, shown = "", news = false; search.frame < end && !news && !probe.leaving;) {
