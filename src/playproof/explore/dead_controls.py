@@ -87,7 +87,7 @@ def _suspects(explorer: Explorer) -> Iterator[tuple[tuple[str, ...], str]]:
     across = ("right", "left")
     moments = [moment for play in search.plays for moment in play.moments]
     counts = {tuple(moment.value(counter) for counter in Counter) for moment in moments}
-    views = [moment.view[0] for moment in moments]
+    views = [moment.view[0] for moment in moments] or [0]
     nowhere = len(counts) == 1 and not any(play.announcements for play in search.plays) and max(views) - min(views) < 50
     is_stuck = controls.player and not any(abs(x) > 2 for x, _ in controls.shifts.values()) and not controls.points
     are_dead = explorer.page.claimed >= set(across) and not set(across) & set(controls.working)
@@ -153,7 +153,9 @@ def _overridden_keys(explorer: Explorer) -> Finding | None:
         twin = page.trace(start, (FPS,))
         if page.trace(start, press(key, frames=FPS), twin).parts_from(twin) is not None:
             return None
-        if explorer.search.plays[0].ending and explorer.search.plays[0].ending.frame < frames_of(start) + FPS:
+        if any(
+            play.idle and play.ending and play.ending.frame < frames_of(start) + FPS for play in explorer.search.plays
+        ):
             return None
     evidence = explorer.prover.play(start, change_lines(press(key)))
     detail = f"A dead control: once the pointer has been over the game, {key_name(key)} no longer does anything."

@@ -115,7 +115,7 @@ def _stalled(explorer: Explorer) -> Finding | None:
         score = history[-1].hud.get(Counter.SCORE)
         if play.ending or not changed or not score or history[-1].frame - changed.frame < STALLED_FRAMES:
             continue
-        if _has_cleared(play, {look for look, times in search.tactics.prizes.items() if times > 2}):
+        if _has_cleared(play, {look for look, times in search.tactics.prizes.items() if times > 2}, search.plays[0]):
             evidence = explorer.prover.play(play.inputs, [score.expect("at least", score.value + 1)])
             detail = (
                 f"A dead end: {_seconds_in(explorer, play.until(changed.frame))} all that gave points is gone, at "
@@ -125,9 +125,10 @@ def _stalled(explorer: Explorer) -> Finding | None:
     return None
 
 
-def _has_cleared(play: Play, prizes: set[int]) -> bool:
-    """Shields lose pieces as points are scored too, so one kind of prize may be left. Nothing may still be moving."""
-    return bool(prizes - play.last_looks) and not prizes & play.last_movers
+def _has_cleared(play: Play, prizes: set[int], first: Play) -> bool:
+    """Shields lose pieces as points are scored too. So where some prizes move, only those need be gone."""
+    wanted = prizes & first.last_movers or prizes
+    return bool(wanted) and not wanted & play.last_looks and not prizes & play.last_movers
 
 
 def nonsense(explorer: Explorer) -> Finding:

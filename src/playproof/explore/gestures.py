@@ -107,7 +107,9 @@ class Gestures:
             others = [each for each in self._things if each.look != thing.look][:4]
             pairs += [((thing.x, thing.y), (other.x, other.y)) for other in others]
             pairs.append(((thing.x, thing.y), (thing.x + thing.width, thing.y)))
-        return [Gesture("dragging", drag(*pair), is_play=True) for pair in pairs] if self._hears_pointer else []
+        return (
+            [Gesture("dragging", drag(*pair), is_play=True) for pair in pairs] if self._page.heard - KEY_EVENTS else []
+        )
 
     def other_keys(self) -> list[Gesture]:
         right_click = Gesture("right-clicking", click(self._middle, "mouse-right"), is_play=True)

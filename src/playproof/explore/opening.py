@@ -131,7 +131,9 @@ class OpeningSearch:
                     return at, None if ended else self._step(at, "waiting", start)
             at, onward = self._try_inputs(at, start, idle.scene_at(0))
             if at.response or onward:
-                return at, onward
+                return replace(at, inputs=joined(start)), onward
+            if not self._page.heard:
+                break
         return at, None
 
     def _in_a_hurry(self, at: Opening) -> Opening | None:
@@ -210,6 +212,8 @@ class OpeningSearch:
             first, then = twin.between(0, SETTLED[0]), twin.scene_at(parted)
             if parted > FPS and is_other_screen(then, first) and _until_ending(twin, first) > parted:
                 return at, self._step(at, "waiting", (*start, parted))  # A splash screen has given way meanwhile.
+            if not gesture.is_play and _sets_going(played, twin, parted):
+                return at, self._step(at, gesture.name, (*before, *gesture.inputs))
             if self._might_lead_on(played, twin, parted):
                 # Alone, since the gestures after it may have done as much.
                 for lead in dict.fromkeys([start, before]):
@@ -251,6 +255,13 @@ class OpeningSearch:
     def _step(self, at: Opening, name: str, inputs: Inputs, prompt: str = "", first: str | None = None) -> Opening:
         moves = (*at.moves, *([first] if first else []), name)
         return Opening(joined(inputs), moves, at.texts, spent=at.spent | {prompt})
+
+
+def _sets_going(played: Trace, twin: Trace, frame: int) -> bool:
+    """Whether a still picture has lost a thing, such as a button with no words, and has begun to move by itself."""
+    frames = slice(frame + SETTLED[0], frame + SETTLED[1])
+    lost = twin.scene_at(frame + SETTLED[0]).looks - played.between(frames.start, frames.stop).looks
+    return bool(lost) and len(set(twin.digests[frames])) == 1 and len(set(played.digests[frames])) > SETTLED[0]
 
 
 def _starts(gestures: Iterable[Gesture]) -> Iterator[int]:

@@ -8,7 +8,7 @@ from playproof.browser.screen import Item
 from playproof.explore.inputs import Inputs
 
 SCENE_FRAMES = 6
-# Two scenes that share less than this of their kinds of thing are different screens.
+# A scene that keeps less than this share of the kinds of thing before it is another screen.
 SAME_SCREEN = 0.4
 
 
@@ -109,8 +109,8 @@ def is_other_screen(scene: Scene, before: Scene) -> bool:
         return True
     if len(gone) == len(come) == 1 and scene.looks == before.looks and _is_next_page(*gone, *come):
         return True
-    looks = scene.looks | before.looks
-    return len(looks) > 2 and len(scene.looks & before.looks) < SAME_SCREEN * len(looks) and not before.phrases
+    kept = len(scene.looks & before.looks)
+    return len(scene.looks | before.looks) > 2 and kept < SAME_SCREEN * max(len(before.looks), 1)
 
 
 def _is_next_page(old: str, new: str) -> bool:

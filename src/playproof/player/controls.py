@@ -124,7 +124,8 @@ def _play(hands: Hands, routine: Routine, idle_frames: list[int] | None) -> tupl
     """
     tab, top = hands.tab, hands.tab.view.scrolled()
     half = len(routine.rest) // 2
-    parts = [(routine.first,), routine.rest[:1], routine.rest[1 : half + 1], routine.rest[half + 1 :], routine.rest]
+    early, late = routine.rest[: half + 1], routine.rest[half + 1 :]  # The late gestures may undo the early ones.
+    parts = [(routine.first,), early[:1], early[1:], late, early]
     if routine.brief:
         parts = [(routine.first,), routine.rest]
     pictures, frames = [], []

@@ -91,16 +91,17 @@ def start_by_search(context: CheckContext) -> StartResult:
     opening = context.explorer.find_opening(resuming=context.player.has_played)
     tab.replay(way := to_tape(opening.inputs))
     context.forget("controls")
-    screen = tab.view.screen()
+    screen, log = tab.view.screen(), tab.traffic.log
     at_menu = opening.has_ended or is_loading(screen) or menu_in_the_way(screen)
     if opening.response or tab.input.locked or (set(opening.moves) - {"waiting"} and not at_menu):
         return StartResult(True, opening.moves, screen)
     # The explorer cannot see every way of drawing, so real input has the last word.
-    if not at_menu and edges(tab.view.picture(), 10).any() and context.controls.holds:
+    may_be_play = not at_menu and not (context.failed("loads") and (log.thrown or log.unparsed))
+    if may_be_play and edges(tab.view.picture(), 10).any() and context.controls.holds:
         tab.replay(way)
         return StartResult(True, opening.moves, screen)
-    if not at_menu and not opening.refused and read_hud(opening.texts):  # A score or lives belong to play.
-        return StartResult(True, opening.moves, screen)
+    if may_be_play and not (opening.refused or log.thrown or context.failed("loads")) and read_hud(opening.texts):
+        return StartResult(True, opening.moves, screen)  # A score or lives belong to play.
     for gesture in opening.refused:
         tab.play(to_tape((*gesture.inputs, FPS)))
     return StartResult(False, (*opening.moves, *(gesture.name for gesture in opening.refused)), tab.view.screen())

@@ -60,7 +60,7 @@
     }
   };
   for (const { prototype } of [WebGLRenderingContext, WebGL2RenderingContext]) {
-    for (const name of Object.keys(prototype).filter((each) => /^(uniform(\d|Matrix)|buffer(Sub)?Data|clearColor|draw(Arrays|Elements))/.test(each))) {
+    for (const name of Object.keys(prototype).filter((each) => /^(uniform(\d|Matrix)|buffer(Sub)?Data|clearColor|scissor|viewport|draw(Arrays|Elements))/.test(each))) {
       probe.wrap(prototype, name, (original) =>
         function (...args) {
           if (!work.graphicsCalls++ && !search.hasGraphics) [search.hasGraphics, work.graphicsContexts] = [true, 1];
