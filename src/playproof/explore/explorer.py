@@ -51,7 +51,7 @@ class Explorer:
         """Searches from wherever the tab is. The tab must be opened again afterwards."""
         start = from_tape(self._tab.tape)
         with self.page.lent():
-            self.opening = OpeningSearch(self.page).find(start, resuming=resuming)
+            self.opening = OpeningSearch(self.page).find(start, settled=True, resuming=resuming)
         return self.opening
 
     @cached_property

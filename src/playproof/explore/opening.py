@@ -62,13 +62,18 @@ class OpeningSearch:
         self._page = page
         self._until = page.work.seconds + MOST_WORK
 
-    def find(self, start: Inputs, *, resuming: bool = False, spent: frozenset[str] = frozenset()) -> Opening:
-        """The last screen that answers to input, or else the farthest that was reached."""
+    def find(
+        self, start: Inputs, *, settled: bool = False, resuming: bool = False, spent: frozenset[str] = frozenset()
+    ) -> Opening:
+        """The last screen that answers to input, or else the farthest that was reached.
+
+        With `settled`, the screen at `start` has already been waited for.
+        """
         self._resuming = resuming
         way = [Opening(start, spent=spent)]
         seen: list[Scene] = []
         while len(way) <= MOST_STEPS:
-            way[-1], scene = self._arrive(way[-1])
+            way[-1], scene = self._arrive(way[-1], settled=settled and len(way) == 1)
             if len(way) > 2 and way[-3].response and not is_other_screen(scene, seen[-2]):
                 del way[-2:]  # The last two steps paused the game and went on with it.
                 break
@@ -79,19 +84,20 @@ class OpeningSearch:
             way.append(onward)
         return next((each for each in reversed(way) if each.response), way[-1])
 
-    def _arrive(self, at: Opening) -> tuple[Opening, Scene]:
+    def _arrive(self, at: Opening, *, settled: bool) -> tuple[Opening, Scene]:
         """Waits as `await_screen` does, until a screen has stopped loading."""
         inputs, waited, progressed, last = at.inputs, 0, 0, None
         while True:
             frames = GLANCE_FRAMES * (1 + waited // (5 * FPS))
-            trace = self._page.trace(inputs, (frames,))
-            scene = trace.between(0, frames)
+            is_first = settled and not waited and frames_of(inputs[-1:]) >= frames
+            trace = self._page.trace(up_to(inputs, frames_of(inputs) - frames) if is_first else inputs, (frames,))
+            scene = trace.between(frames // 2 if is_first else 0, frames)
             if trace.left and waited < STALLED_FRAMES:
                 inputs, waited = trace.left, waited + frames
                 continue
             screen = Screen(tuple(text.item for text in trace.scene_at(frames).texts))
             if not at.moves and not waited and not is_loading(screen):
-                break  # The first screen has been waited for already.
+                break
             inputs, waited = (*inputs, frames), waited + frames
             if trace.busy or screen.texts != last:
                 progressed, last = waited, screen.texts

@@ -89,6 +89,10 @@ class Play:
     def until(self, frame: int) -> Inputs:
         return up_to(self.inputs, frame)
 
+    def on_from(self, moment: Moment) -> "Play":
+        """A new play that begins at one of this one's moments."""
+        return Play(self.until(moment.frame), (self, moment.frame), restarted=self.restarted)
+
     def history(self) -> Iterator[Moment]:
         """Its moments, after those of the plays that it goes on from."""
         if self.origin:

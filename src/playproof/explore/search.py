@@ -1,5 +1,6 @@
 """The search: return to a state, play on from it in many ways, and keep what is new."""
 
+import math
 import time
 from collections.abc import Iterable
 from random import Random
@@ -8,9 +9,9 @@ from playproof.browser.clock import FPS
 from playproof.explore.archive import Archive, State
 from playproof.explore.controls import SELDOM, Controls
 from playproof.explore.gestures import menu_gesture
-from playproof.explore.inputs import Inputs, frames_of, press, released
+from playproof.explore.inputs import Inputs, effort, frames_of, press, released
 from playproof.explore.opening import Opening
-from playproof.explore.plays import Announcement, Moment, Play, announced
+from playproof.explore.plays import Moment, Play, announced
 from playproof.explore.restarting import Restart, find_restart
 from playproof.explore.scenes import Scene, phrases_of
 from playproof.explore.search_page import SearchPage
@@ -21,8 +22,8 @@ from playproof.player.menus import LIKELY, moves_on, says
 PLAY_FRAMES = 50 * FPS
 IDLE_FRAMES = 20 * FPS
 RECKLESS_FRAMES = 6 * 60 * FPS
-# The share of the budget for each of two plays that try to lose. One that is losing lives may take twice as much.
-LOSING_SHARE = 0.25
+# The share of the budget that goes to a play that tries to lose, if no other has lost.
+LOSING_SHARE = 0.3
 MOST_GAMES = 3
 LEG_FRAMES = (90, 180, 360, 720)
 # News that is still there after so long has stopped the game.
@@ -31,6 +32,8 @@ LINGER_FRAMES = 36
 DULL_PLAYS = 8
 # However its work is counted, a search takes no more than this many times its budget.
 SLOWEST = 12
+# The rest of the limit on a whole check is for the proofs.
+LONGEST_SECONDS = 22 * 60
 
 
 class Search:
@@ -43,6 +46,7 @@ class Search:
         self.restart: Restart | None = None
         """What came of trying to play again, after the first game that was lost or else won."""
         self.out_of_time = False
+        self._until = 0.0
         idle = page.trace(controls.start, (LINGER_FRAMES,))
         self.first = idle.scene_at(0)
         self.usual = self.first.phrases | phrases_of(opening.texts)
@@ -55,36 +59,30 @@ class Search:
 
     def run(self, budget_seconds: float, starts: Iterable[Inputs] = ()) -> None:
         """`starts` are plays of the user's, or of an earlier search, to go on from."""
-        until, deadline = self.page.work.seconds + budget_seconds, time.monotonic() + SLOWEST * budget_seconds
-        idle = Play(self.controls.start, idle=True)
-        self._play(idle, None, IDLE_FRAMES, until - budget_seconds * 0.85)
-        if self._can_lose and idle.moments and not idle.ending and self.page.at is not None:
-            self._play_to_lose(Play(idle.inputs, (idle, idle.moments[-1].frame), reckless=True), budget_seconds)
+        self._until = self.page.work.seconds + budget_seconds
+        deadline = time.monotonic() + min(SLOWEST * budget_seconds + 60, LONGEST_SECONDS)
+        self._play(Play(self.controls.start, idle=True), None, IDLE_FRAMES, self._until - budget_seconds * 0.85)
         for inputs in starts:
-            self._play(Play(released(inputs)), None, PLAY_FRAMES // 4, until)
+            self._play(Play(released(inputs)), None, PLAY_FRAMES // 4, math.inf)
         self._press_every_key()
         turn = dull = 0
-        may_lose_again = self._can_lose
-        while (
-            self.page.work.seconds < until
-            and dull < DULL_PLAYS * max(1, budget_seconds / 20)
-            and not self.page.frozen_by
-        ):
-            if time.monotonic() > deadline:
-                self.out_of_time = True
-                return
-            spent = 1 - (until - self.page.work.seconds) / budget_seconds
-            if may_lose_again and spent > 0.75 and not any(each.is_lost for each in self.plays):
-                may_lose_again = False
-                self._play_to_lose(Play(self.controls.start, reckless=True), budget_seconds)
-                continue
-            state = self.archive.choose(turn, self._chance) if turn > 1 else None
-            play = Play(self.controls.start)
-            if state:
-                frame = state.moment.frame
-                play = Play(state.play.until(frame), (state.play, frame), restarted=state.play.restarted)
-            dull = 0 if self._play_games(play, state, until) else dull + 1
-            turn += 1
+        losing_due = self._can_lose
+        while self.page.work.seconds < self._until and not self.page.frozen_by:
+            self.out_of_time = time.monotonic() > deadline
+            is_dull = dull >= DULL_PLAYS * max(1, budget_seconds / 20)
+            if losing_due and (is_dull or self._until - self.page.work.seconds < budget_seconds * LOSING_SHARE):
+                losing_due = False
+                self._play_to_lose(budget_seconds * LOSING_SHARE)
+            elif is_dull or self.out_of_time:
+                break
+            else:
+                state = self.archive.choose(turn, self._chance) if turn > 1 else None
+                play = state.play.on_from(state.moment) if state else Play(self.controls.start)
+                dull = 0 if self._play_games(play, state) else dull + 1
+                turn += 1
+        if losing_due and not self.page.frozen_by:
+            self._play_to_lose(budget_seconds * LOSING_SHARE)
+        self._try_restart()
 
     @property
     def frames(self) -> int:
@@ -108,26 +106,53 @@ class Search:
         places = [moment.player for play in self.plays[1:8] for moment in play.moments[::3] if moment.player]
         return [_spread([each[axis] for each in places] or [0]) / max(self.first.stage[2 + axis], 1) for axis in (0, 1)]
 
-    def _play_games(self, play: Play, state: State | None, until: float) -> bool:
+    def _play_games(self, play: Play, state: State | None) -> bool:
         """A game that is soon over is followed by another on the same page, which is cheaper than a new page."""
-        news = self._play(play, state, PLAY_FRAMES, until)
+        news = self._play(play, state, PLAY_FRAMES, self._until)
         for _ in range(MOST_GAMES):
-            if not (play.ending and self.restart and self.restart.works and self.page.work.seconds < until):
+            if not play.ending or frames_of(play.inputs) > PLAY_FRAMES / 2 or self.page.work.seconds > self._until:
                 break
-            inputs = (*released(play.inputs), *self.restart.inputs)
-            if frames_of(inputs) > PLAY_FRAMES or play.ending.news is not self.restart.ending.news or not self.page.at:
+            self._try_restart()
+            if not (self.restart and self.restart.works and play.ending.news is self.restart.ending.news):
                 break
-            play = Play(inputs, restarted=True)
-            news |= self._play(play, None, PLAY_FRAMES, until)
+            play = Play((*released(play.inputs), *self.restart.inputs), restarted=True)
+            news |= self._play(play, None, PLAY_FRAMES, self._until)
         return news
 
-    def _play_to_lose(self, play: Play, budget_seconds: float) -> None:
+    def _play_to_lose(self, seconds: float) -> None:
+        """From the moment with the fewest lives. A play that is losing lives may go on for as long again."""
+        if any(play.is_lost for play in self.plays):
+            return
+        going_on = [play for play in self.plays if not play.ending]
+        known = [
+            (lives, each.frame, number)
+            for number, play in enumerate(going_on)
+            for each in play.moments
+            if (lives := each.value(Counter.LIVES))
+        ]
+        play = Play(self.controls.start)
+        if known:
+            _, frame, number = min(known)
+            play = going_on[number].on_from(next(each for each in going_on[number].moments if each.frame == frame))
         for _ in range(2):
-            self._play(play, None, RECKLESS_FRAMES, self.page.work.seconds + budget_seconds * LOSING_SHARE)
+            play.reckless = True
+            self.page.go(play.inputs)
+            self._play(play, None, RECKLESS_FRAMES, self.page.work.seconds + seconds)
             lives = {moment.value(Counter.LIVES) for moment in play.history()}
-            if play.ending or not play.moments or play.stands_still or len(lives) < 2 or self.page.at is None:
+            if play.ending or not play.moments or play.stands_still or self.page.at is None:
                 return
-            play = Play(play.inputs, (play, play.moments[-1].frame), reckless=True)
+            if len(lives) < 2 and not self.fixed_view:
+                return
+            play = play.on_from(play.moments[-1])
+
+    def _try_restart(self) -> None:
+        """After the shortest game that was lost, or else won. Its work is not taken from the search's budget."""
+        ended = [play for play in self.plays if play.is_lost] or [play for play in self.plays if play.ending]
+        play = min(ended, key=lambda each: effort(each.inputs), default=None)
+        if play and (not self.restart or (play.is_lost and self.restart.ending.news is not News.LOSS)):
+            began = self.page.work.seconds
+            self.restart = find_restart(self.page, play, self.opening, self.controls, self.usual)
+            self._until += self.page.work.seconds - began
 
     def _press_every_key(self) -> None:
         """Menus that open over the game have faults too, and the search would seldom open them."""
@@ -165,16 +190,11 @@ class Search:
         self.plays.append(play)
         is_novel = page.new_code() > 0 or len(self.seen) > phrases or len(page.thrown) > errors
         cells = self.archive.add(play, fixed_view=self.single_screen, is_novel=is_novel)
-        if play.ending and self._needs_restart(play.ending):
-            self.restart = find_restart(page, play, self.opening, self.controls, self.usual)
         return is_novel or cells > 0
 
     def _plan(self, tactic: Tactic, play: Play, state: State | None) -> dict[str, object]:
         lean = self.archive.heading_from(state) if state and not self.single_screen else None
         return self.tactics.plan(tactic) | {"reckless": play.reckless, "lean": lean, "keepsToLine": self.fixed_view}
-
-    def _needs_restart(self, ending: Announcement) -> bool:
-        return not self.restart or (ending.news is News.LOSS and self.restart.ending.news is not News.LOSS)
 
     def _leg(self, play: Play, plan: dict[str, object], frames: int, tracking: dict[str, object]) -> list[Moment]:
         """Plays by one policy. The page stops at each phrase that it has not met, and is told what to make of it."""
