@@ -1,9 +1,11 @@
 """The explorer in a build: its gate, its stored checks, and what the AI play-tester is given."""
 
 import json
+import shutil
 from contextlib import closing
 from pathlib import Path
 from types import SimpleNamespace
+from xml.etree import ElementTree
 
 import pytest
 
@@ -16,6 +18,11 @@ from playproof.build.request import BuildRequest
 from playproof.build.task import choose_task
 from playproof.build.verifier import Verifier, best_version
 from playproof.build.workspace import open_snapshots
+from playproof.check.baseline import Baseline
+from playproof.check.kind import PassMark
+from playproof.check.replaying import verify_checks
+from playproof.check.results import CheckRequest, Status
+from playproof.check.summary import CheckedGame
 from playproof.config.settings import Settings
 from playproof.kinds import write_report
 from playproof.models.connect import open_model
@@ -23,6 +30,8 @@ from playproof.proofs.asking import Judge
 from playproof.proofs.features import Feature
 from playproof.proofs.proving import proofs_by_tester
 from playproof.proofs.trials import TrialRunner
+from playproof.results.job_summary import add_summary
+from playproof.results.junit import write_junit
 from playproof.runs.writer import start_run
 from playproof.suites.scenarios import game_setup
 from tests.checking import write_page
@@ -80,6 +89,30 @@ def test_the_gate_searches_on_from_the_builders_scenario_and_tells_of_the_fault(
     assert built.hands_over_first
 
 
+def test_a_check_is_verified_from_its_own_copy_of_its_starts(built, tmp_path):
+    check = built.run.child(built.faulty.check)
+    for start in check.header.settings["starts"]:
+        shutil.move(start, tmp_path)
+    assert verify_checks(check, built.settings, ()) == []
+
+
+def test_ci_takes_a_milestone_that_no_play_reached_for_no_failure(built, tmp_path):
+    check, result = built.run.child(built.sound.check), built.sound.result
+    checked = CheckedGame(check, CheckRequest.model_validate(check.header.settings), result, check.path)
+    write_junit(tmp_path / "out.xml", [checked])
+    [suite] = ElementTree.parse(tmp_path / "out.xml").getroot()
+    assert (suite.get("failures"), [each.get("name") for each in suite.findall("*[skipped]")]) == ("0", ["win"])
+    add_summary(tmp_path / "out.md", [(checked, [])])
+    assert "| not reached | ` win ` |" in (tmp_path / "out.md").read_text()
+    assert Baseline(check, result)._worse(check, result, ()) == []
+
+
+def test_a_baseline_does_not_excuse_a_fault_in_a_milestone_that_it_never_reached(built):
+    before = built.sound.result
+    checks = [each.model_copy(update={"status": Status.FAIL}) if each.id == "win" else each for each in before.checks]
+    assert PassMark(baseline=before).shortfalls(before.model_copy(update={"checks": checks})) == ["win is now fail"]
+
+
 def test_the_report_shows_the_fault_and_what_was_not_seen(built):
     page = write_report(built.run.child(built.faulty.check)).read_text()
     assert "won = prize.name;" in page and "index.html:30" in page and "Where the player got to" in page
@@ -112,7 +145,7 @@ def test_the_play_tester_spends_no_turn_on_what_the_search_has_proved(built, tmp
         proofs = proofs_by_tester(runner, Judge(client, run), features, 0, built.leads)
     assert "key: " in proofs["coin"] and "- coin:" not in turns[0]
     assert all(words in turns[0] for words in ("S1. 'Score' rose", "S2. The builder's", "in play: right, left"))
-    assert "right" in proofs["vault"] and "Score" not in proofs["vault"]
+    assert "hold" in proofs["vault"] and "Score" not in proofs["vault"]
 
 
 @pytest.mark.parametrize(("task", "scored"), [("platformer", "gameplay"), ("minecraft", "voxel")])

@@ -11,7 +11,7 @@ from playproof.suites.scenarios import read_text_scenario
 
 FIRST_LINES, LAST_LINES = 4, 12
 # The inputs before a milestone that are taken to cause it. Each may cost one more play.
-KEY_INPUTS = 6
+KEY_INPUTS = 4
 # The words of a requirement that a milestone may prove. They only choose what a judge is asked about.
 MILESTONE_WORDS = {
     "score": r"scores?|points?|count",
@@ -66,7 +66,8 @@ class Leads:
         return {f"S{number}": lead for number, lead in enumerate(self.plays, 1)}
 
     def with_builders(self, *scenarios: str) -> Self:
-        return replace(self, plays=(*self.plays, *(Lead(text, "The builder's own play.") for text in scenarios)))
+        own = (Lead(text, "The builder's own play, perhaps of an earlier version.") for text in scenarios)
+        return replace(self, plays=(*self.plays, *own))
 
 
 NO_LEADS = Leads()
