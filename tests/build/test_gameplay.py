@@ -104,7 +104,7 @@ def test_ci_takes_a_milestone_that_no_play_reached_for_no_failure(built, tmp_pat
     assert (suite.get("failures"), [each.get("name") for each in suite.findall("*[skipped]")]) == ("0", ["win"])
     add_summary(tmp_path / "out.md", [(checked, [])])
     assert "| not reached | ` win ` |" in (tmp_path / "out.md").read_text()
-    assert Baseline(check, result)._worse(check, result, ()) == []
+    assert Baseline(check, result)._worse(check, result, (), None) == []
 
 
 def test_a_baseline_does_not_excuse_a_fault_in_a_milestone_that_it_never_reached(built):
