@@ -12,9 +12,10 @@ from playproof.explore.scenes import phrases_of
 from playproof.explore.search_page import Thrown
 from playproof.explore.shrinking import shrink
 from playproof.explore.summary import minutes_of
-from playproof.explore.words import LONGEST_LINE, NONSENSE, Counter, News, quoted
+from playproof.explore.words import LONGEST_LINE, NONSENSE, Counter, News, news_in, quoted
 from playproof.player.findings import Finding
 from playproof.player.menus import says
+from playproof.player.reading import pictured_texts
 
 SHRINKING_SECONDS = 2
 MOST_TRIES = 2
@@ -98,6 +99,9 @@ def _nothing_answers(explorer: Explorer, inputs: Inputs, what: str) -> Finding |
             return None
     lines = [f"wait {PATIENCE_FRAMES}f", *change_lines(response.gesture.inputs)]
     evidence = explorer.prover.play(inputs, lines)
+    # The search reads no writing that is only a picture, and an ending may be announced so.
+    if any(news_in(item.text) for item in pictured_texts(evidence.shots[-1].jpeg, [text.item for text in scene.texts])):
+        return None
     when = _seconds_in(explorer, inputs)
     detail = f"A dead end: {when} {what}, the game has not ended, and no key or click changes anything."
     return evidence.finding(False, detail) if evidence.fails_at_end else None

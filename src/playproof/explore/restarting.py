@@ -50,7 +50,10 @@ class Restart:
         return (self.opening and after(self.opening.inputs, self.ended)) or ()
 
 
-def find_restart(page: SearchPage, play: Play, first: Opening, controls: Controls, usual: frozenset[str]) -> Restart:
+def find_restart(
+    page: SearchPage, play: Play, first: Opening, controls: Controls, usual: frozenset[str], in_play: frozenset[str]
+) -> Restart:
+    """`in_play` has the phrases of the first moment of play, and `usual` those of the menus too."""
     assert play.ending
     ending, ended = play.ending, released(play.inputs)
     if play.inputs[-1] == NEW_PAGE:
@@ -75,13 +78,7 @@ def find_restart(page: SearchPage, play: Play, first: Opening, controls: Control
         gone = [ending.text.phrase not in each.phrases for each in trace.scenes]
         if trace.left or (any(gone) if steady else all(gone[-9:])):
             start = (trace.left and (*trace.left, 20)) or (*at, *gesture.inputs, 6 * (gone.index(True) + 1))
-            menu_again = (
-                len(
-                    trace.between(frames - 30, frames).phrases
-                    - page.trace(controls.start, (36,)).between(0, 36).phrases
-                )
-                > 0
-            )
+            menu_again = not trace.between(frames - 30, frames).phrases <= in_play
             opening = OpeningSearch(page).find(start, spent=frozenset() if menu_again or trace.left else first.spent)
             return Restart(ending, ended, scene.texts, tuple(tried), gesture, opening, steady)
         at = (*at, *gesture.inputs, GLANCE_FRAMES)

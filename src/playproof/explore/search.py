@@ -16,7 +16,7 @@ from playproof.explore.restarting import Restart, find_restart
 from playproof.explore.scenes import Scene, phrases_of
 from playproof.explore.search_page import SearchPage
 from playproof.explore.tactics import Tactic, Tactics
-from playproof.explore.words import Counter, News, read_hud
+from playproof.explore.words import Counter, News, news_in, read_hud
 from playproof.player.menus import LIKELY, moves_on, says
 
 PLAY_FRAMES = 50 * FPS
@@ -49,9 +49,10 @@ class Search:
         self._until = 0.0
         idle = page.trace(controls.start, (LINGER_FRAMES,))
         self.first = idle.scene_at(0)
-        self.usual = self.first.phrases | phrases_of(opening.texts)
+        menus = tuple(text for text in opening.texts if news_in(text.item.text) not in (News.LOSS, News.WIN))
+        self.usual = self.first.phrases | phrases_of(menus)
         """The phrases of the menus, and of the first moment of play."""
-        self.seen = set(self.usual)
+        self.seen = {*self.usual, *phrases_of(opening.texts)}
         self._chance = Random(seed)
         self._can_lose = can_lose or Counter.LIVES in read_hud(self.first.texts)
         self._known = set(self.usual)
@@ -151,7 +152,7 @@ class Search:
         play = min(ended, key=lambda each: effort(each.inputs), default=None)
         if play and (not self.restart or (play.is_lost and self.restart.ending.news is not News.LOSS)):
             began = self.page.work.seconds
-            self.restart = find_restart(self.page, play, self.opening, self.controls, self.usual)
+            self.restart = find_restart(self.page, play, self.opening, self.controls, self.usual, self.first.phrases)
             self._until += self.page.work.seconds - began
 
     def _press_every_key(self) -> None:
@@ -213,6 +214,8 @@ class Search:
         answer = self.page.order("play", (), frames=frames, known=sorted(self._known), **given)
         self.page.work.add({"scenes": len(answer.get("moments", ()))})
         moments = list(play.absorb(self.page, answer))
+        for texts in {id(moment.texts): moment.texts for moment in moments}.values():
+            self.seen.update(phrases_of(texts))
         if moments and answer["left"]:  # A game may end with a dialog, and load its page again.
             play.ending = announced(moments[-1], self.usual)
             play.announcements += filter(None, [play.ending])
@@ -220,7 +223,6 @@ class Search:
 
     def _hear(self, play: Play, moment: Moment) -> None:
         fresh = [text for text in moment.texts if text.phrase not in self._known]
-        self.seen.update(phrases_of(moment.texts))
         news = announced(moment, frozenset(self._known))
         asks = any(
             says("asks", text.item.text) or says("onward", text.item.text) or says("resume", text.item.text)
