@@ -34,9 +34,11 @@ def test_sprites_and_text_are_read_from_draws_that_are_skipped(tab, way):
     assert boxes == [[150, 270, 40, 40], [520, 270, 40, 40], [740, 270, 80, 40]]
     assert sprites[0]["look"] == sprites[1]["look"] != sprites[2]["look"]
     tab.clock.step(10)
-    assert [item.text for item in tab.view.words()] == ["Score: 2"]
+    assert [item.text for item in tab.view.words()] == ["Score: 2"], "it shows through a veil"
     tab.clock.step(10)
     assert not tab.view.words(), "it has faded"
+    tab.clock.step(10)
+    assert not tab.view.words(), "it is behind a panel"
 
 
 def test_a_picture_has_the_same_look_in_every_load(tab):

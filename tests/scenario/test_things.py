@@ -2,6 +2,7 @@
 
 import pytest
 
+from playproof.browser.screen import ItemKind
 from playproof.errors import UsageError
 from playproof.scenario.parser import parse_scenario
 from playproof.scenario.steps import Form
@@ -118,8 +119,12 @@ def test_a_game_of_elements_is_played_by_name_with_any_device(tmp_path):
     assert wrong_verdicts(tmp_path, write_page(tmp_path / "game", BOARD), cases) == {}
 
 
-def test_a_name_that_stands_for_nothing_says_how_to_give_one(tmp_path):
-    [played] = play(tmp_path, write_page(tmp_path / "game", BOARD), ['press x; expect "hero" moved']).values()
+def test_a_failure_says_how_to_name_a_thing_after_any_error_and_lists_no_root_as_a_button(tmp_path):
+    page = """<div id=root><button>Deal</button> Score: 0</div><script>onkeydown = () => missing();
+    for (const name in root) if (name.startsWith("on")) root.addEventListener(name.slice(2), () => {});</script>"""
+    [played] = play(tmp_path, write_page(tmp_path / "game", page), ['press x; expect "hero" moved']).values()
+    assert played.detail.startswith("By the end of line 1, `press x`, the game had thrown")
+    assert [item.text for item in played.sight.screen.items if item.kind is ItemKind.CONTROL] == ["Deal"]
     assert played.holds is False
     assert 'name "hero" red' in played.detail
 

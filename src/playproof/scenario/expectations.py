@@ -73,7 +73,8 @@ class ExpectationChecker:
         self._things = (
             ThingChecker(player.tab, names, self._watch) if self._watch and self.expected & ABOUT_THINGS else None
         )
-        if self._watch and not self._watch.is_drawn and not self._things:
+        if self._watch and not self._things and (player.tab.view.pose or not self._watch.is_drawn):
+            self._watch.close()
             self._watch = None
         self._view_frame = player.tab.clock.frame
         self._mark = player.gauge.mark() if self._follows or Form.TURNED in expected else None

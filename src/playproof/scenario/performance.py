@@ -55,7 +55,7 @@ def conclude(outcomes: Sequence[StepOutcome]) -> Finding:
     threw = first_error(outcomes)
     if failure := next((each for each in outcomes if each.fails), None):
         if threw and failure.step.form is not Form.NO_ERRORS:
-            return Finding(False, f"{failure} {threw}", (*shots, *failure.shots))
+            return Finding(False, f"{threw} {failure}", (*shots, *failure.shots))
         return Finding(failure.holds, str(failure), (*shots, *failure.shots))
     if threw:
         return Finding(False, threw, shots)

@@ -95,7 +95,8 @@ def _may_say(item: Item, text: str) -> bool:
     wanted, seen = (re.sub(rf"[^\w{UNREAD}]", "", folded(each)) for each in (text, item.text))
     if not set(wanted) <= set(alphabet()) or not wanted:  # The model does not know this script.
         return len(seen) >= len(wanted) / 2
-    if (has_phrase([item.text], _stem(text)) and re.search(r"\d", seen)) or (wanted.isdigit() and seen.isdigit()):
+    has_words = len(_stem(text)) > 2 and has_phrase([item.text], _stem(text))
+    if (has_words and re.search(r"\d", seen)) or (wanted.isdigit() and seen.isdigit()):
         return False  # It is the same words with another number.
     if wanted.isdigit():
         return UNREAD in seen

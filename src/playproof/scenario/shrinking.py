@@ -99,7 +99,7 @@ class ShrinkSearch:
 
     def _needed(self, failing: Step | None) -> set[int]:
         """The lines that stay. With no input left, whatever was expected of an input would fail in any game."""
-        kept = {step.line for step in self.steps if step.form.role is StepRole.SETTING}
+        kept = {step.line for step in self.steps if step.form.role is StepRole.SETTING or step.form is Form.NAME_AT}
         if failing is None:
             return kept
         named = failing.values.get("TEXT")

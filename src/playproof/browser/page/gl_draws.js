@@ -1,5 +1,5 @@
 // Keeps a frame's WebGL draws with all that they depend on, to be read later: every draw while `probe.draws.all` is set, and
-// otherwise only those that may show text. Nothing that a kept draw refers to is changed afterwards.
+// otherwise only those that may show text or hide it. Nothing that a kept draw refers to is changed afterwards.
 {
   const GL = WebGL2RenderingContext;
   const MOST_DRAWS = 3000, MOST_MODELS = 200, MOST_UPLOADS = 1000, MOST_PIECES = 64;
@@ -60,6 +60,7 @@
   };
   const bindArray = (state, array) => state.array = array ? recordOf(array) : state.plainArray;
   const divide = (state, index, divisor) => point(state, index, { divisor });
+  const blend = (state, source, target) => state.blendsOver = target === GL.ONE_MINUS_SRC_ALPHA && (source === GL.ONE || source === GL.SRC_ALPHA);
   const bindBlock = (state, target, index, buffer, start = 0) => {
     state.buffers[target] = buffer;
     if (target === GL.UNIFORM_BUFFER) state.blocks[index] = { buffer, start };
@@ -90,12 +91,13 @@
     const textures = [];
     for (const name of program.layout.samplers) for (const unit of program.uniforms[name] ?? [0]) textures[unit] = recordOf(state.units[unit]).content;
     const inputs = textures.map((each) => each === content || each?.layers >= MOST_LAYERS ? null : each), hasText = inputs.some((each) => each?.hasText);
-    if (!hasText && !draws.all) return;
+    const canHide = !state.on[GL.DEPTH_TEST] && !state.on[GL.STENCIL_TEST] && (!state.on[GL.BLEND] || state.blendsOver);
+    if (!hasText && !draws.all && !(content.hasText && canHide)) return;
     content.hasText ||= hasText;
     inputs.forEach((each) => content.layers = Math.max(content.layers, 1 + (each?.layers ?? 0)));
     const [width, height] = state.framebuffer ? [content.width, content.height] : [gl.drawingBufferWidth, gl.drawingBufferHeight];
     content.draws.push({
-      call: { mode, first, count, indexType, instances, isModel },
+      call: { mode, first, count, indexType, instances, isModel, canHide },
       program,
       uniforms: program.copied ??= Object.fromEntries(Object.entries(program.uniforms).map(([name, numbers]) => [name, numbers.slice()])),
       blocks: program.layout.blocks.map((_, i) => state.blocks[program.bindings[i] ?? 0]).map((block) => ({ ...block, pieces: recordOf(block?.buffer).pieces })),
@@ -168,6 +170,8 @@
     viewport: (state, ...box) => state.viewport = box,
     enable: (state, feature) => state.on[feature] = true,
     disable: (state, feature) => state.on[feature] = false,
+    blendFunc: blend,
+    blendFuncSeparate: blend,
     depthMask: (state, on) => state.depthWrite = Boolean(on),
     colorMask: (state, red, green, blue) => state.unpainted = !(red || green || blue),
     clear: (state, mask) => (draws.all || state.hasText) && !state.unpainted && mask & GL.COLOR_BUFFER_BIT && contentOf(state, !state.on[GL.SCISSOR_TEST]),

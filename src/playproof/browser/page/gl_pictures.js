@@ -13,28 +13,34 @@
     return state;
   };
 
-  const lookOf = probe.lookOf = (source) => {
-    if (source.data || ArrayBuffer.isView(source)) return hashOf(source.data ?? source);
+  // Some of a picture's bytes.
+  const sampleOf = (source) => {
+    if (source.data || ArrayBuffer.isView(source)) return source.data ?? source;
     pen ??= new OffscreenCanvas(SIDE, SIDE).getContext("2d", { willReadFrequently: true });
     try {
       clearRect.call(pen, 0, 0, SIDE, SIDE);
       drawImage.call(pen, source, 0, 0, SIDE, SIDE);
-      return hashOf(getImageData.call(pen, 0, 0, SIDE, SIDE).data);
+      return getImageData.call(pen, 0, 0, SIDE, SIDE).data;
     } catch {
       pen = null;
-      return 0; // It is empty, or closed, or from another site, which spoils the canvas.
+      return []; // It is empty, or closed, or from another site, which spoils the canvas.
     }
   };
+
+  probe.lookOf = (source) => hashOf(sampleOf(source));
 
   // One upload, as a box in the texture's pixels. A picture that is sent again and again is `live`, and is known by its size.
   probe.uploadOf = (source, box, { flipped, live }) => {
     const texts = probe.textsIn(source).filter(({ text }) => text.trim())
       .map((found) => ({ ...found, x: box.x + found.x, y: box.y + (flipped ? box.height - found.y : found.y) }));
-    let known = live ? 0 : undefined;
-    if (texts.length) known = hashOf(new TextEncoder().encode(texts.map((found) => found.text).join()));
-    const look = () => known ??= lookOf(source);
+    let known = live || texts.length ? { look: hashOf(new TextEncoder().encode(texts.map((found) => found.text).join())) } : null;
+    const facts = () => {
+      if (known) return known;
+      const bytes = sampleOf(source), isRaw = ArrayBuffer.isView(source); // Raw bytes may be in any format.
+      return known = { look: hashOf(bytes), isOpaque: bytes.length > 0 && bytes.every((byte, i) => byte === 255 || (!isRaw && i % 4 < 3)) };
+    };
     // An image stays as it is, and so need not be decoded until somebody asks. Anything else may be used again.
-    if (!(source instanceof HTMLImageElement)) look(), source = null;
-    return { ...box, texts, look: () => mix(look(), box.width, box.height) };
+    if (!(source instanceof HTMLImageElement)) facts(), source = null;
+    return { ...box, texts, look: () => mix(facts().look, box.width, box.height), isOpaque: () => facts().isOpaque };
   };
 }

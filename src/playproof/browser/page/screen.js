@@ -2,11 +2,13 @@
 {
   const MOST_ELEMENTS = 4000;
   const CONTROL = "button, a[href], summary, input[type=button], input[type=submit], input[type=image], [role=button], [onclick]";
-  const listening = new WeakSet();
+  const MOST_KINDS = 30; // An element that listens for more kinds of event, as React's root does, hears them for others.
+  const listening = new WeakSet(), kinds = new WeakMap();
 
   probe.wrap(EventTarget.prototype, "addEventListener", (original) =>
     function (type, ...rest) {
       if (this instanceof Element && /^(click|mousedown|mouseup|pointerdown|pointerup)$/.test(type)) listening.add(this);
+      if (this instanceof Element) kinds.set(this, (kinds.get(this) ?? new Set()).add(type));
       return original.call(this, type, ...rest);
     });
 
@@ -28,6 +30,7 @@
   };
 
   const isControl = (element) => {
+    if (kinds.get(element)?.size > MOST_KINDS) return false;
     if (element.matches(CONTROL) || listening.has(element) || element.onclick || element.onmousedown) return true;
     return getComputedStyle(element).cursor === "pointer" && getComputedStyle(element.parentElement).cursor !== "pointer";
   };

@@ -103,14 +103,14 @@
     let sampled;
     const sample = (name, unit, place) => {
       if (name === "textureSize") return [draw.textures[unit]?.width ?? 1, draw.textures[unit]?.height ?? 1];
-      sampled ??= { texture: draw.textures[unit], place };
+      sampled ??= { texture: draw.textures[unit] ?? null, place };
       return WHITE;
     };
     let shader;
     const paint = (outputs) => {
       sampled = null;
       try {
-        return { colour: (shader ??= start(draw, 1, sample)).run(outputs), ...sampled };
+        return { colour: (shader ??= start(draw, 1, sample)).run(outputs), isKnown: true, ...sampled };
       } catch {
         return { colour: WHITE, ...sampled }; // What is painted stays unknown, but its place is known.
       }
@@ -119,8 +119,8 @@
       const away = ({ x, y }) => Math.abs(x - shape[0].x) + Math.abs(y - shape[0].y), farthest = shape.reduce((a, b) => away(b) > away(a) ? b : a);
       const middle = {};
       for (const name in farthest.outputs) middle[name] = glsl.functions.mix(shape[0].outputs[name], farthest.outputs[name], 0.5);
-      const { colour, texture, place } = paint(middle), varying = Object.keys(middle).find((name) => middle[name] === place);
-      return { colour, texture, places: texture && shape.map(({ outputs }) => varying ? outputs[varying] : paint(outputs).place ?? place) };
+      const { place, ...painted } = paint(middle), varying = Object.keys(middle).find((name) => middle[name] === place);
+      return { ...painted, places: painted.texture && shape.map(({ outputs }) => varying ? outputs[varying] : paint(outputs).place ?? place) };
     };
   };
 
@@ -140,12 +140,22 @@
 
   const scaled = (box, across, down) => ({ ...box, x: box.x * across, y: box.y * down, width: box.width * across, height: box.height * down });
 
+  const uploadAt = (texture, part) => {
+    const { x, y } = scaled(part, texture.width, texture.height);
+    return texture.uploads.findLast((each) => x >= each.x && y >= each.y && x <= each.x + each.width && y <= each.y + each.height);
+  };
+
+  // Whether a shape is an upright box, through which nothing shows.
+  const isSolid = (shape, box, { colour, texture, isKnown }, part) =>
+    isKnown && colour[3] > 0.95 && shape.length === 4 && shape.every(({ x }) => Math.abs(x - box.x) > 0.49 * box.width) &&
+    (texture === undefined || (texture && uploadAt(texture, part)?.isOpaque()));
+
   const lookOf = (colour, texture, part) => {
     const alpha = colour.every((value) => value <= colour[3] + 1e-3) ? colour[3] : 1; // A tint is often multiplied by its alpha.
     const tint = colour.slice(0, 3).map((value) => Math.round(15 * value / alpha));
     if (!texture) return mix(...tint);
     const { x, y, width, height } = scaled(part, texture.width, texture.height);
-    const upload = texture.uploads.findLast((each) => x >= each.x && y >= each.y && x <= each.x + each.width && y <= each.y + each.height);
+    const upload = uploadAt(texture, part);
     // A texture that slides across a shape, as a sky does, is still one picture.
     const slides = Math.max(Math.abs(part.x - 0.5) + part.width / 2, Math.abs(part.y - 0.5) + part.height / 2) > 0.51;
     const where = slides ? [] : [x - (upload?.x ?? 0), y - (upload?.y ?? 0), width, height].map((value) => Math.round(value + 0.25));
@@ -157,9 +167,11 @@
     for (const shape of shapesOf(draw)) {
       const box = boxOf(shape.map(({ x }) => x), shape.map(({ y }) => y));
       if (!(box.width && box.height && Math.abs(box.x - 0.5) < (1 + box.width) / 2 && Math.abs(box.y - 0.5) < (1 + box.height) / 2)) continue;
-      const { colour, texture, places } = paint(shape);
+      const painted = paint(shape), { colour, texture, places } = painted;
       if (colour[3] < FAINTEST) continue;
       const part = texture && boxOf(places.map(([u]) => u), places.map(([, v]) => v));
+      const isUnder = (text) => holds({ ...box, width: box.width - text.width, height: box.height - text.height }, text);
+      if (draw.call.canHide && found.texts.some(isUnder) && isSolid(shape, box, painted, part)) found.texts = found.texts.filter((text) => !isUnder(text));
       const inside = (texture?.hasText || texture?.isWhole) && !draw.call.isModel ? shownBy(texture) : { sprites: [], texts: [] };
       const [sprites, texts] = [inside.sprites, inside.texts].map((boxes) => boxes.filter((each) => holds(part, each)).map((each) => mappingOf(shape, places)(each)));
       if (texture?.isWhole && texture.draws.length) found.sprites.push(...sprites);
