@@ -1,6 +1,6 @@
 """How well text in pictures is read. Run: python -m benchmarks.reading [FOLDER OF ENGINE EXPORTS]
 
-With no folder it plays a game of our own, which shows known numbers and phrases in 20 bitmap fonts. With one it plays
+With no folder it plays a game of our own, which shows known numbers and phrases in 30 bitmap fonts. With one it plays
 the screens of `reading_labels.json`. The reader was tuned on the "tuning" part of each, and never on the other.
 """
 
@@ -33,8 +33,6 @@ FONTS = {
         *[("press-start-2p", 8, True, 3), ("silkscreen", 8, True, 4), ("vt323", 20, True, 2), ("tiny5", 8, True, 4)],
         *[("pixelify-sans", 22, True, 1.5), ("jersey-10", 19, True, 2), ("bangers", 36, False, 1)],
         *[("orbitron", 20, False, 1), ("micro-5", 11, True, 4), ("roboto", 14, False, 1)],
-    ],
-    "held out": [
         *[
             ("dotgothic16", 16, True, 2),
             ("jersey-15", 27, True, 1),
@@ -44,8 +42,13 @@ FONTS = {
         *[("jersey-25", 41, True, 1), ("luckiest-guy", 32, False, 1), ("audiowide", 16, False, 1.5)],
         *[("share-tech-mono", 10, True, 3), ("russo-one", 14, False, 2), ("medievalsharp", 26, False, 1)],
     ],
+    "held out": [
+        *[("jersey-20", 34, True, 1), ("handjet", 24, True, 2), ("sixtyfour", 8, True, 3), ("workbench", 16, True, 2)],
+        *[("geo", 20, True, 2), ("black-ops-one", 28, False, 1), ("chakra-petch", 14, False, 1.5)],
+        *[("creepster", 34, False, 1), ("quantico", 16, True, 2), ("fredoka", 18, False, 1)],
+    ],
 }
-SCREENS = 10
+SCREENS = {"tuning": 5, "held out": 10}
 LABELS = ("Score", "Lives", "Coins", "Level", "Time", "Best", "Ammo", "Gold", "Wave", "Health")
 PHRASES = (
     "Game Over",
@@ -83,10 +86,11 @@ def own_screens(browser):
         for part, fonts in FONTS.items():
             for index, (font, size, crisp, zoom) in enumerate(fonts):
                 rng, shadow = random.Random(font), index % 2 == 1
-                screens, truths = zip(*(plan_screen(rng, shadow) for _ in range(SCREENS)), strict=True)
+                screens, truths = zip(*(plan_screen(rng, shadow) for _ in range(SCREENS[part])), strict=True)
                 plan = {"font": font, "size": size, "crisp": crisp, "zoom": zoom, "shadow": shadow, "screens": screens}
                 tab.open(quote(json.dumps(plan | {"engine": ("phaser", "canvas", "phaser", "blurred")[index % 4]})))
                 while not tab.view.screen().stage:
+                    assert not tab.traffic.log.thrown, tab.traffic.log.thrown
                     tab.clock.step(10)
                 tab.clock.step(30)
                 for truth in truths:

@@ -74,6 +74,9 @@ def test_a_sought_word_settles_a_doubtful_letter_but_no_digit():
     assert [spell(play, [sought])[0] for sought in ("Play", "Clay")] == ["PLAY", "FLAY"]
     assert spell(glyphs({"1": 1}, {"8": 0.55, "0": 0.45}), ["10"]) == (UNREAD * 2, False)
     assert spell(glyphs({"5": 1}, {"O": 0.6, "0": 0.4}, {"4": 1}), []) == ("504", True)
+    for is_small, text in ((True, "30s"), (False, UNREAD * 3)):
+        assert spell([*glyphs({"3": 1}, {"0": 1}), Glyph({"S": 0.999}, 0.2, False, is_small)], [])[0] == text
+    assert spell(glyphs({"1": 1}, {"7": 1}, {"E": 0.99}), []) == (UNREAD * 3, False)
 
 
 def test_with_no_ocr_writing_is_unreadable_and_the_message_names_the_command(monkeypatch):

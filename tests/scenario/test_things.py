@@ -111,7 +111,8 @@ def test_a_game_of_elements_is_played_by_name_with_any_device(tmp_path):
         'drag "K♥" to "Spades"; expect "K♥" gone': False,
         "press s; expect no sound; wait until sound 1s": True,
         "press s; expect sound": False,
-        'fps 30; move to "Moves"; wait 2f; press x; wait 1s; expect number "Frames" at least 1; expect number "Frames" rose 60': False,
+        'fps 30; move to "Moves"; wait 2f; press x; wait 1s; expect number "Frames" at least 1; '
+        'expect number "Frames" rose 60': False,
         'press a; wait 1s; expect text "Game over"; press x; wait 1s; expect no text "Game over"': True,
         'window phone; expect text "On a phone"; expect game fits; screenshot "a"; expect picture like "a" top': True,
         "window phone; press w; expect game fits": False,

@@ -54,6 +54,7 @@ class Glyph:
     place: float
     """As a share of the line's width."""
     follows_space: bool
+    is_small: bool = False
 
 
 def has_ocr() -> bool:
@@ -162,6 +163,7 @@ def _read_line(data: bytes, shape: tuple[int, ...]) -> list[Glyph]:
             {key: sum(each.chances.get(key, 0) for each in same) / len(same) for one in same for key in one.chances},
             same[0].place,
             any(each.follows_space for each in same),
+            all(each.is_small for each in same),
         )
         for same in zip(*agreed, strict=True)
     ]
@@ -186,10 +188,8 @@ def _glyphs(image: Pixels) -> list[Glyph]:
         none, space = chances.pop("", 0), chances.pop(" ", 0)
         best = max(chances, key=chances.__getitem__) if none + space < 0.5 and chances else ""
         if best and best != before:
-            glyphs.append(
-                Glyph(
-                    {key: chance / (1 - none - space) for key, chance in chances.items()}, index / len(slices), spaced
-                )
-            )
+            shares = {key: chance / (1 - none - space) for key, chance in chances.items()}
+            is_small = _engine().text_rec.postprocess_op.character[scores[1:].argmax() + 1].islower()
+            glyphs.append(Glyph(shares, index / len(slices), spaced, is_small))
         before, spaced = best, not best and (spaced or space > 0.4)
     return glyphs

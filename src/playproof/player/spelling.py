@@ -14,7 +14,10 @@ UNREAD = "\ufffd"
 # What a game's digits are taken for.
 DIGIT_FOR = {"O": "0", "D": "0", "Q": "0", "I": "1", "L": "1", "|": "1", "Z": "2", "S": "5", "B": "8"}
 LETTER_FOR = {"0": "O", "1": "I", "5": "S"}
-LOOK_ALIKE = 0.3
+# The share of a character's chance that its look-alike gets, and the share if the model all but rules that out.
+LOOK_ALIKE, RULED_OUT = 0.3, 0.01
+# Letters that may end a number. Any others there are likelier to be its last digits, misread.
+UNITS = "M|K|X|D|P|G|MS|KM|KG|HP|XP|PX|PT|ST|ND|RD|TH|UP"
 # What a star or a spark beside the letters is taken for.
 SPECKS = "·•_`~^"
 # The chance that a digit follows a letter, or a letter a digit, with nothing between them.
@@ -38,16 +41,19 @@ def spell(glyphs: list[Glyph], sought: Iterable[str]) -> tuple[str, bool]:
     kinds = [_as_letter_and_digit(each) for each in chances]
     chosen = [kind[is_digit] for kind, is_digit in zip(kinds, _digits(kinds, chances, spaces), strict=True)]
     text, sure = "", True
-    for options, space in zip(chosen, spaces, strict=True):
+    for options, space, glyph in zip(chosen, spaces, glyphs, strict=True):
         best = max(options, key=options.__getitem__)
         total = sum(options.values())
         doubted = best.isdigit() and (options[best] < SURE_DIGIT * total or total < LOOK_ALIKE / 2)
         sure &= not doubted and (best.isdigit() or options[best] >= SURE_LETTER or not best.isalpha())
+        if best == "S" and glyph.is_small and text[-1:].isdigit():
+            best = "s"  # It stands for seconds. A capital there may be a 5.
         text += (" " if space else "") + (UNREAD if doubted else best)
     text = re.sub(r"\b(?:O{2,}|O(?=:\d)|(?<=\d:)O)\b", lambda zeros: "0" * len(zeros[0]), text)
     text = re.sub(
         rf"[\d{UNREAD}]*(?:{UNREAD}|(?<=\d)[$=#&@](?=\d))[\d{UNREAD}]*", lambda number: UNREAD * len(number[0]), text
     )
+    text = re.sub(rf"\b\d+(?!(?:{UNITS})\b)[A-Z]{{1,2}}\b", lambda number: UNREAD * len(number[0]), text)
     return text.strip(), sure and UNREAD not in text
 
 
@@ -82,7 +88,9 @@ def _as_letter_and_digit(chances: Chances) -> tuple[Chances, Chances]:
         own, other, swaps = (digits, letters, LETTER_FOR) if character.isdigit() else (letters, digits, DIGIT_FOR)
         own[character] = own.get(character, 0) + chance
         if character in swaps and chance < 1:
-            other[swaps[character]] = other.get(swaps[character], 0) + LOOK_ALIKE * chance
+            is_unit = character in ("S", "D") and chance > 0.95 and chances.get(swaps[character], 0) < RULED_OUT
+            share = RULED_OUT if is_unit else LOOK_ALIKE
+            other[swaps[character]] = other.get(swaps[character], 0) + share * chance
     return letters, digits
 
 

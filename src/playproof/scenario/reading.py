@@ -100,6 +100,8 @@ def _may_say(item: Item, text: str) -> bool:
         return False  # It is the same words with another number.
     if wanted.isdigit():
         return UNREAD in seen
+    if UNREAD in seen:
+        wanted = re.sub(r"\d", UNREAD, wanted)
     windows = (seen[start : start + len(wanted) + 1] for start in range(max(len(seen) - len(wanted), 0) + 1))
     likeness = max(SequenceMatcher(None, wanted, window).ratio() for window in windows)
     return likeness >= (ALIKE if item.sure else FAINTLY_ALIKE)
