@@ -7,6 +7,8 @@ WORDS = """<body style="font:20px sans-serif"><p>Score: 150</p><p>3 lives 120 co
 host.attachShadow({ mode: "open" }).innerHTML = "<p>Paused</p>";
 const pen = c.getContext("2d"); pen.font = "30px monospace";
 [..."TIME UP"].forEach((letter, at) => pen.fillText(letter, 20 + 18 * at, 50 + at % 2 * 3));
+pen.fillText("Ready", 300, 50);
+onkeydown = () => requestAnimationFrame(() => { for (let x = 280; x < 600; x += 10) pen.fillRect(x, 0, 10, 100); });
 </script>""".replace("LONG", "Once upon a time. " * 20)
 
 # The words are drawn with WebGL, beneath a score that can be read.
@@ -41,6 +43,7 @@ def test_text_is_read_whole_and_only_where_it_is_in_sight(tmp_path):
         'expect no text "The end"': False,
         'expect no text "Paused"': False,
         'expect no text "Time up"': False,
+        'expect text "Ready"; press x; expect no text "Ready"; expect text "Time up"': True,
     }
     assert wrong_verdicts(tmp_path, write_page(tmp_path / "game", WORDS), cases) == {}
 

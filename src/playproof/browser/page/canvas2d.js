@@ -32,6 +32,17 @@
       });
   }
 
+  // The share of a text that this frame has painted over so far, as tiles and stripes do bit by bit.
+  const rubbed = new WeakMap();
+  const rubbedOut = (text, over) => {
+    const shared = (axis, size) => Math.max(0, Math.min((text[size] + over[size]) / 2 - Math.abs(text[axis] - over[axis]), text[size], over[size])) / text[size];
+    const added = shared("x", "width") * shared("y", "height");
+    if (!added) return 0;
+    const before = rubbed.get(text), share = added + (before?.tick === probe.ticks ? before.share : 0);
+    rubbed.set(text, { tick: probe.ticks, share });
+    return share;
+  };
+
   // Text of this frame can still be read under a veil or a small shape. Older text is being rubbed out by it.
   const paintOver = (pen, box, solid) => {
     const texts = written.get(pen.canvas);
@@ -40,7 +51,7 @@
     for (const [key, at] of texts) {
       const under = Math.abs(at.x - over.x) <= over.width / 2 && Math.abs(at.y - over.y) <= over.height / 2;
       const old = at.tick !== probe.ticks;
-      if (old ? large || (under && over.width >= at.width) : under && over.width >= at.width && over.height >= at.height && solid()) texts.delete(key);
+      if (old ? large || (under && over.width >= at.width) || rubbedOut(at, over) > 0.6 : under && over.width >= at.width && over.height >= at.height && solid()) texts.delete(key);
     }
   };
 
