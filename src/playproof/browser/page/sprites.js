@@ -4,7 +4,7 @@
   const GL = WebGL2RenderingContext, { draws, glsl, mix } = probe;
   const MOST_TRIANGLES = 12000; // Of one draw.
   const MODEL_POINTS = 24; // A solid model is one thing, whose place is taken from so many of its vertices.
-  const FAINTEST = 0.02, WHITE = [1, 1, 1, 1], WHOLE = { x: 0.5, y: 0.5, width: 1, height: 1 };
+  const FAINTEST = 0.02, WHITE = [1, 1, 1, 1], CLEAR = [0, 0, 0, 0], WHOLE = { x: 0.5, y: 0.5, width: 1, height: 1 };
   // How each type of number is read from a buffer: the method, the bytes, and the value that stands for 1.
   const NUMBERS = {
     [GL.FLOAT]: ["getFloat32", 4, 1],
@@ -100,15 +100,15 @@
 
   // A function from a shape to its `colour`, its `texture` and each vertex's place in that.
   const painterOf = (draw) => {
-    let sampled;
+    let sampled, texel;
     const sample = (name, unit, place) => {
       if (name === "textureSize") return [draw.textures[unit]?.width ?? 1, draw.textures[unit]?.height ?? 1];
       sampled ??= { texture: draw.textures[unit] ?? null, place };
-      return WHITE;
+      return texel;
     };
     let shader;
-    const paint = (outputs) => {
-      sampled = null;
+    const paint = (outputs, given = WHITE) => {
+      sampled = null, texel = given;
       try {
         return { colour: (shader ??= start(draw, 1, sample)).run(outputs), isKnown: true, ...sampled };
       } catch {
@@ -120,6 +120,8 @@
       const middle = {};
       for (const name in farthest.outputs) middle[name] = glsl.functions.mix(shape[0].outputs[name], farthest.outputs[name], 0.5);
       const { place, ...painted } = paint(middle), varying = Object.keys(middle).find((name) => middle[name] === place);
+      // A shader may read whatever texture is at hand, and then paint a plain colour.
+      if (place && painted.isKnown && glsl.functions["=="](painted.colour, paint(middle, CLEAR).colour)) return { ...painted, texture: undefined };
       return { ...painted, places: painted.texture && shape.map(({ outputs }) => varying ? outputs[varying] : paint(outputs).place ?? place) };
     };
   };
