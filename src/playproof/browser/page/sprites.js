@@ -63,13 +63,13 @@
       return columns ? (...at) => parts.map((part) => part(...at)) : parts[0];
     });
     const indices = indexType && viewOf(draw.indices), [method, bytes] = NUMBERS[indexType] ?? [];
-    const same = glsl.functions["=="];
+    const same = glsl.functions["=="], byValue = !indices && inputs.some(({ name }) => draw.pointers[locations[name]] && !draw.pointers[locations[name]].divisor);
     // A vertex that is among those `near` is given as the same object.
     return (place, instance, near = []) => {
       const index = indices ? indices[method](first + place * bytes, true) : first + place;
       for (const each of near) if (each.index === index) return each;
       const given = readers.map((read) => read(index, instance));
-      for (const each of indices || !given.length ? [] : near) if (same(each.given, given)) return each;
+      for (const each of byValue ? near : []) if (same(each.given, given)) return each;
       const outputs = run(given, index, instance), [x, y, , w] = outputs.gl_Position;
       return { index, given, outputs, x: w > 0 ? left + width * (x / w + 1) / 2 : NaN, y: bottom + height * (y / w + 1) / 2 };
     };
