@@ -14,18 +14,21 @@ SCROLLER = """<body style="margin:0"><canvas id=c width=1280 height=720></canvas
 const screen = c.getContext("2d"), pen = RAW ? c.cloneNode().getContext("2d", { willReadFrequently: true }) : screen;
 const held = new Set(), box = (colour, ...place) => { pen.fillStyle = colour; pen.fillRect(...place); };
 let x = 0, y = 0, rise = 0, frame = 0, march = 0, coins = [200, -500], shot = null, dead = false, marching = false;
+let bouncing = false;
 onkeyup = ({ key }) => held.delete(key);
 onkeydown = ({ key }) => {
   held.add(key);
   if (key === " " && !y) rise = 12;
   if (key === "f") shot = x;
   if (key === "r") y = 200;
+  bouncing ||= key === "b";
   dead ||= key === "x";
   marching ||= key === "i";
 };
 (function step() {
   const speed = dead ? 0 : 12 * (held.has("ArrowRight") - held.has("ArrowLeft"));
   x += speed, frame++, march += 3 * marching;
+  if (bouncing && !y) rise = 3;
   y = Math.max(0, y + rise), rise = y ? rise - 1 : 0;
   coins = coins.filter((at) => Math.abs(at - x) > 20);
   box("#223", 0, 0, 1280, 720);
@@ -80,6 +83,7 @@ def test_named_things_are_followed_under_a_camera_that_follows(tmp_path):
         'hold right 15f; expect "slime" appeared': False,
         'start holding right; wait 12f; release right; expect "coin" gone': False,
         'press r; expect "hero" jumped': False,
+        'press b; wait 5f; expect "hero" on "ground"': False,
     }
     cases = {NAMES + text: holds for text, holds in cases.items()}
     assert wrong_verdicts(tmp_path, scroller(tmp_path), cases) == {}
@@ -110,6 +114,7 @@ def test_a_game_of_elements_is_played_by_name_with_any_device(tmp_path):
         'scroll to 5000; expect text "Foot"': True,
         'drag "K♥" to "Spades"; expect "K♥" gone': False,
         "press s; expect no sound; wait until sound 1s": True,
+        'click 20 310; expect "pawn" gone': False,
         "press s; expect sound": False,
         'fps 30; move to "Moves"; wait 2f; press x; wait 1s; expect number "Frames" at least 1; '
         'expect number "Frames" rose 60': False,

@@ -12,11 +12,12 @@ from playproof.player.gauge import TURNS
 from playproof.scenario.following import Restless, Shift, restless_after, scrolls
 from playproof.scenario.naming import Names
 from playproof.scenario.steps import PLAYER, REGIONS, Form, Step
-from playproof.scenario.watching import STILL, Trail, Watch
+from playproof.scenario.watching import Trail, Watch
 
 LEAST_PIXELS, LEAST_JUMP, NEAR = 4, 10, 100
 # Pixels by which boxes may miss or overlap, and still meet.
 SLACK = 3
+RESTING_FRAMES = 6
 RELATIONS: dict[str, Callable[[Sprite, Sprite], bool]] = {
     "above": lambda one, other: one.bottom <= other.top + SLACK,
     "below": lambda one, other: one.top >= other.bottom - SLACK,
@@ -88,10 +89,10 @@ class ThingChecker:
                     f"rose {rise:.0f} pixels and {'came' if fall >= SLACK else 'did not come'} down",
                 )
             case Form.APPEARED:
-                count = sum(bool(trail.leaps) or self._came(trail) for trail in trails)
+                count = sum(_is_replaced(trail) or self._came(trail) for trail in trails)
                 return count > 0, f"appeared {count} times" if count != 1 else "appeared"
             case Form.GONE:
-                count = sum(bool(trail.leaps) or (trail not in live and self._went(trail)) for trail in trails)
+                count = sum(_is_replaced(trail) or (trail not in live and self._went(trail)) for trail in trails)
                 return count > 0, f"{'is' if count else 'is not'} gone, and {len(live)} of that name can be seen"
         if not live:
             return False, "is no longer in sight"
@@ -180,5 +181,19 @@ def _relates(step: Step, one: Trail, other: Trail) -> bool:
     if step.form is Form.NEAR:
         return one.last.gap_to(other.last) <= float(step.values.get("NUMBER", NEAR))
     relation = step.values.get("RELATION") or step.values["SIDE"]
-    passing = relation == "on" and (abs(one.step[1] - other.step[1]) > 4 * STILL or len(one.seen) < 2)
-    return RELATIONS[relation](one.last, other.last) and not passing
+    return RELATIONS[relation](one.last, other.last) and (relation != "on" or _rests(one, other))
+
+
+def _rests(one: Trail, other: Trail) -> bool:
+    """Whether it has kept its height over the other for a while, and is not just passing."""
+    frames = [frame for frame in list(one.seen)[-RESTING_FRAMES:] if frame in other.seen]
+    heights = [one.seen[frame].bottom - other.seen[frame].top for frame in frames]
+    return len(heights) == RESTING_FRAMES and max(heights) - min(heights) <= 1.5
+
+
+def _is_replaced(trail: Trail) -> bool:
+    """A coin that lay still and is now elsewhere is a new coin. A text or an element is still itself."""
+    if not trail.leaps or trail.first.text or trail.first.names:
+        return False
+    before = [sprite for frame, sprite in trail.seen.items() if frame < min(trail.leaps)]
+    return all(math.dist((each.x, each.y), (before[0].x, before[0].y)) < LEAST_PIXELS for each in before)
