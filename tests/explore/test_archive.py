@@ -10,7 +10,7 @@ from tests.explore.screens import texts
 
 def moment(frame, cell, score=0, lives=3, level=1):
     shown = texts(f"Score: {score}", f"Lives: {lives}", f"Level: {level}")
-    return Moment(frame, (cell * CELL_PIXELS + 10, 10), (0, 0), frame, shown, read_hud(shown))
+    return Moment(frame, (cell * CELL_PIXELS + 10, 10), (0, 0), frame, None, shown, read_hud(shown))
 
 
 def play(*moments, ending=None):

@@ -22,6 +22,8 @@ class Moment(NamedTuple):
     view: tuple[int, int]
     """How far the view has scrolled since play began."""
     digest: int
+    beside: int | None
+    """The look of a thing that the player is all but touching."""
     texts: Texts
     hud: Hud
 
@@ -104,12 +106,12 @@ class Play:
         """Takes in the page's answer to an order to play, and gives the new moments."""
         began, first = answer.get("began", 0), len(self.moments)
         texts, hud = (self.moments[-1].texts, self.moments[-1].hud) if self.moments else ((), {})
-        for frame, x, y, across, down, digest, numbers in answer.get("moments", ()):
+        for frame, x, y, across, down, digest, beside, numbers in answer.get("moments", ()):
             if numbers is not None:
                 texts = page.texts(numbers)
                 hud = read_hud(texts)
             self.moments.append(
-                Moment(began + frame, None if x is None else (x, y), (across, down), digest, texts, hud)
+                Moment(began + frame, None if x is None else (x, y), (across, down), digest, beside, texts, hud)
             )
         self.vanishings += [Vanishing(**each | {"frame": began + each["frame"]}) for each in answer.get("vanished", ())]
         self.last_looks = frozenset(answer.get("looks", self.last_looks))

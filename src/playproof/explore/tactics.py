@@ -32,6 +32,7 @@ class Tactics:
         self._controls, self._first, self._chance = controls, first, chance
         self.prizes = Tally[int]()
         """The looks of things that vanished as the score rose, or at the player's touch."""
+        self._beside_gains, self._beside_losses = Tally[int](), Tally[int]()
         self._earned: dict[Tactic, list[float]] = {}
         with_keys = controls.working or not (controls.clicks or controls.drags or controls.points)
         with_pointer = (
@@ -62,6 +63,12 @@ class Tactics:
             credited = each.touched or any(0 <= rise - each.frame < CREDIT_FRAMES for rise in rises)
             if each.frame >= moments[0].frame and credited:
                 self.prizes[each.look] += 1
+        ends = [play.ending.frame] if play.ending and play.is_lost else []
+        for tally, frames in ((self._beside_gains, rises), (self._beside_losses, falls or ends)):
+            for frame in frames:
+                tally.update(
+                    {each.beside for each in moments if each.beside and 0 < frame - each.frame <= CREDIT_FRAMES}
+                )
         losses = min(len(falls), 2) + play.is_lost
         seconds = len(moments) / 10 + 3
         self._earned.setdefault(tactic, []).append((len(rises) + new_places) / seconds / (1 + 2 * losses))
@@ -71,7 +78,7 @@ class Tactics:
         controls = self._controls
         buttons = (each.item for each in self._first.texts if len(each.item.text) < 24)
         avoided = [each for each in buttons if says("avoid", each.text) or says("again", each.text)]
-        shifts = controls.shifts.values()
+        shifts, gains, losses = controls.shifts.values(), self._beside_gains, self._beside_losses
         return {
             **tactic._asdict(),
             "seed": self._chance.getrandbits(31),
@@ -82,7 +89,8 @@ class Tactics:
             },
             "actions": [*controls.actions, *([MOUSE] if controls.clicks and controls.working else [])],
             "rare": controls.rare,
-            "prizes": [look for look, _ in self.prizes.most_common(6)],
+            "prizes": [look for look, _ in (self.prizes + gains - losses).most_common(6)],
+            "hazards": list(losses + losses - gains - self.prizes),
             "avoid": [
                 (each.x - each.width / 2 - 30, each.y - 24, each.x + each.width / 2 + 30, each.y + 24)
                 for each in avoided

@@ -129,7 +129,7 @@
         const telling = news || probe.leaving || (words !== shown && search.frame - told >= SCREEN_FRAMES);
         if (telling) [told, shown] = [search.frame, words];
         const { player: at, view: { x, y } } = tracker;
-        moments.push([search.frame, at && Math.round(at.x), at && Math.round(at.y), Math.round(x), Math.round(y), scene.digest, telling ? numbersOf(scene) : null]);
+        moments.push([search.frame, at && Math.round(at.x), at && Math.round(at.y), Math.round(x), Math.round(y), scene.digest, tracker.beside(), telling ? numbersOf(scene) : null]);
       }
       return { moments, vanished: tracker.vanished.splice(0), collisions: tracker.takeCollisions(), ...tracker.looksNow() };
     },
@@ -147,8 +147,10 @@
 
   // The answer goes by the console, so that the play-tester can give up waiting for it.
   search.order = (name, given) =>
-    void probe.turn().then(() => ORDERS[name](given)).finally(search.hearFrames).then(
-      (answer) => search.tell(search.mark + JSON.stringify({ ...answer, ...search.report() })),
-      (error) => search.tell(search.mark + JSON.stringify({ failure: error.stack })),
-    );
+    void probe.turn()
+      .then(() => ORDERS[name](given))
+      .finally(search.hearFrames)
+      .then((answer) => JSON.stringify({ ...answer, ...search.report() }))
+      .catch((error) => JSON.stringify({ failure: error.stack }))
+      .then((line) => search.tell(search.mark + line));
 }

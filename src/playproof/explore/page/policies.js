@@ -57,19 +57,24 @@
       }
       return sum;
     };
+    if (!plan.reckless && !danger(wanted)) return wanted;
     const ways = [-1, 0, 1], headings = ways.flatMap((x) => (plan.pace.y ? ways : [0]).flatMap((y) => [{ x, y }, { x, y, scenes: 1 }, { x, y, scenes: 3 }, ...plan.reckless ? [2, 4, 6].map((scenes) => ({ x, y, scenes })) : []]));
     const cost = (heading) => (plan.reckless ? -10 : 10) * danger(heading) + Math.abs(heading.x - wanted.x) + (heading.x === search.heading.x ? 0 : 1.1) + (plan.pace.y ? Math.abs(heading.y - wanted.y) : 0);
     const best = headings.map((heading) => ({ ...heading, cost: cost(heading) })).reduce((a, b) => b.cost < a.cost ? b : a);
+    if (plan.reckless && !danger(best)) return wanted;
     return plan.pace.y ? best : { x: best.x, y: wanted.y };
   };
 
   const chooseTarget = (plan, chance, { others: kinds, scene }, moving) => {
-    const looks = [...kinds].filter(([, things]) => isSmall(things[0], scene)).map(([look]) => look);
-    const sizeable = looks.filter((look) => Math.min(kinds.get(look)[0].width, kinds.get(look)[0].height) >= 9);
-    const prizes = looks.filter((look) => plan.prizes.includes(look)), movers = looks.filter((look) => kinds.get(look).some(isMoving));
-    const alone = movers.filter((look) => kinds.get(look).length < 3);
-    if (moving) return chance.pick(alone.length && chance.odds(0.7) ? alone : movers);
-    return chance.pick(prizes.length && chance.odds(0.85) ? prizes : sizeable.length ? sizeable : looks);
+    const among = (looks, test) => looks.some(test) ? looks.filter(test) : looks;
+    const mostly = (looks, test) => chance.odds(0.85) ? among(looks, test) : looks;
+    const moves = (look) => kinds.get(look).some(isMoving), isHazard = (look) => plan.hazards.includes(look);
+    const looks = [...kinds.keys()].filter((look) => isSmall(kinds.get(look)[0], scene));
+    if (plan.reckless && looks.some(isHazard)) return chance.pick(looks.filter(isHazard));
+    if (moving) return chance.pick(mostly(looks.filter((look) => moves(look) && (plan.keepsToLine || !isHazard(look))), (look) => kinds.get(look).length < 3));
+    if (looks.some((look) => plan.prizes.includes(look)) && chance.odds(0.85)) return chance.pick(among(looks, (look) => plan.prizes.includes(look)));
+    const sizeable = among(looks.filter((look) => plan.keepsToLine || !isHazard(look)), (look) => Math.min(kinds.get(look)[0].width, kinds.get(look)[0].height) >= 9);
+    return chance.pick(mostly(sizeable, (look) => moves(look) === plan.keepsToLine));
   };
 
   // Goes for the nearest thing of one kind, with the keys or else with the pointer.

@@ -72,6 +72,13 @@
       this.#touching = touching;
     }
 
+    // The look of the thing that the player is all but touching, if there is one.
+    beside() {
+      const { player } = this, things = player ? [...this.others.values()].flat().filter(({ width, height }) => Math.min(width, height) >= 9 && Math.max(width, height) < 4 * Math.max(player.width, player.height)) : [];
+      const thing = nearest(things, player), reach = thing && (Math.max(thing.width, thing.height) + Math.max(player.width, player.height)) / 2;
+      return thing && distance(thing, player) < reach + 40 ? thing.look : null;
+    }
+
     takeCollisions() {
       const count = this.#collisions;
       this.#collisions = 0;
