@@ -52,6 +52,7 @@ class Explorer:
         start = from_tape(self._tab.tape)
         with self.page.lent():
             self.opening = OpeningSearch(self.page).find(start, settled=True, resuming=resuming)
+            self.source = self.source.with_scripts(self._tab.scripts())  # A menu may lead to another page.
         return self.opening
 
     @cached_property

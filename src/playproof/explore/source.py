@@ -37,6 +37,9 @@ class Source:
         self.scripts = {url: text.replace("\r\n", "\n") if _is_page(text) else text for url, text in scripts.items()}
         self._maps = maps
 
+    def with_scripts(self, scripts: Mapping[str, str]) -> "Source":
+        return Source({**scripts, **self.scripts}, self._maps)
+
     def programs(self, url: str) -> list[tuple[int, str]]:
         """Each script at an address with its offset there. A page may hold several."""
         text = self.scripts.get(url, "")
