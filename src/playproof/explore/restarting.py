@@ -65,7 +65,7 @@ def find_restart(
     scene = waited.between(0, GLANCE_FRAMES)
     steady = all(ending.text.phrase in each.phrases for each in waited.scenes)
     if any(RELOADING.search(text.item.text) for text in scene.texts if text.phrase not in usual):
-        opening = OpeningSearch(page).find((*ended, RELOAD, 20))
+        opening = OpeningSearch(page).find((*ended, PAUSE_FRAMES, RELOAD, 20))
         return Restart(ending, ended, scene.texts, (), Gesture("reloading the page", (RELOAD,)), opening, steady)
     at += (GLANCE_FRAMES,)
     tried: list[Gesture] = []
