@@ -23,6 +23,8 @@ from playproof.explore.told import ARROWS, DRAG, WASD
 from playproof.explore.words import Counter
 from playproof.player.findings import Finding
 
+# The way that each key of direction points. One that points another way is no stand-in for it.
+WAYS = dict(zip((*ARROWS, *WASD), ARROWS * 2, strict=True))
 STATES = 3
 STRETCH_FRAMES = 6 * FPS
 
@@ -70,11 +72,9 @@ def _suspects(explorer: Explorer) -> Iterator[tuple[tuple[str, ...], str]]:
             or (keys in (ARROWS[2:], WASD[2:]) and controls.working)
         ):
             continue
-        if any(
-            other.words == told.words and set(other.keys) & set(controls.working)
-            for other in controls.told
-            if other != told
-        ):
+        alike = {key for other in controls.told if other.words == told.words and other != told for key in other.keys}
+        ways = {WAYS.get(key) for key in alike if key in controls.working}
+        if ways and (None in ways or all(WAYS.get(key) in {None, *ways} for key in keys)):
             continue  # Another key does the same, so the player is not held up.
         why = f"the game says '{told.words}'"
         if len(keys) == 2:
