@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from playproof.runs.writer import Watcher
 
 UNTRUSTED = "The demo's verdicts are not the known ones, so this browser cannot be trusted. Run `playproof doctor`."
+# More than the usual search, so that finding the crash does not hang on luck.
+SEARCH_MINUTES = 0.3
 # The reference game as it should be, and with a fault that its own test hook hides.
 GAMES = {"sound-game": (), "stuck-camera": ("camera_stuck_down",)}
 
@@ -73,7 +75,7 @@ def search_night_owl(folder: Path, settings: "Settings", watcher: "Watcher | Non
 
     say("Searching a 2D game, which has a fault that its first level does not show.\n", stderr=True)
     game = write_night_owl(folder / "night-owl", faulty=True)
-    request = CheckRequest(game=str(game), suite="gameplay", input=settings.input, clips=True)
+    request = CheckRequest(game=str(game), suite="gameplay", input=settings.input, explore=SEARCH_MINUTES, clips=True)
     faulty = check_game(request, settings, watcher)
     crash = next(each for each in faulty.result.checks if each.id == "no_errors")
     if crash.status is not Status.FAIL or not crash.scenario:

@@ -6,8 +6,8 @@ const PRIZES = {
   moon: { points: 50 },
 };
 const LEVELS = [
-  { sky: sky("#1b2360", "#b0608a"), bats: 1, prizes: ["star", "star", "star", "star", "star", "star"] },
-  { sky: sky("#0f2452", "#2f8f9d"), bats: 2, prizes: ["star", "star", "star", "moon", "star"] },
+  { sky: sky("#1b2360", "#b0608a"), bats: 1, prizes: ["star", "star", "star", "star"] },
+  { sky: sky("#0f2452", "#2f8f9d"), bats: 2, prizes: ["star", "moon", "star", "star"] },
 ];
 const SPEED = 380, REACH = 56, BITE = 40, SAFE_SECONDS = 2;
 
