@@ -23,7 +23,7 @@ from playproof.play.scoring import HARNESS_VERSION, PLAYER_VERSION
 SOURCE = Path(playproof.__file__).parent
 PINNED = Path(__file__).with_name("versions.json")
 VERSIONS = {
-    "SCORER_VERSION": (SCORER_VERSION, ("check", "suites", "scenario", "player", "browser")),
+    "SCORER_VERSION": (SCORER_VERSION, ("check", "suites", "explore", "scenario", "player", "browser")),
     "AGENT_VERSION": (AGENT_VERSION, ("agent", "decisions", "build/prompts", "build/tools")),
     "JUDGE_VERSION": (JUDGE_VERSION, ("judge", "proofs")),
     "MARATHON_VERSION": (MARATHON_VERSION, ("marathon",)),

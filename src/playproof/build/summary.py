@@ -35,7 +35,7 @@ def summary(result: BuildResult) -> Iterator[str]:
         yield each.line
     if advice := advice_on_proofs(Run.open(result.run)):
         yield advice
-    meaning = ", for checks that show only that a game runs" if result.proved else ""
+    meaning = ", for checks that know nothing of the prompt" if result.proved else ""
     yield f"score   {score_text(result.score, result.score_max)}{meaning}"
     unsure = {check.id for check in result.checks if check.status == "inconclusive"}
     unreached = [each.id for each in result.milestones if each.id in unsure]

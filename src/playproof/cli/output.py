@@ -4,6 +4,7 @@ import re
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from textwrap import indent
 from typing import TYPE_CHECKING, Any
 
 from pydantic_core import to_json
@@ -61,7 +62,7 @@ class ProgressPrinter:
 
     def event(self, event: Event, depth: int) -> None:
         if line := event.summary():
-            self._status.console.print(plain("  " * depth + as_typed(line)), soft_wrap=True)
+            self._status.console.print(plain(indent(as_typed(line), "  " * depth)), soft_wrap=True)
 
     def doing(self, text: str) -> None:
         self._status.update(plain(text))

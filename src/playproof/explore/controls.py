@@ -136,8 +136,8 @@ def _find_player(controls: Controls, traces: dict[str, Trace], idle: Trace) -> N
     controls.player = [look for look in ranked if votes[look] >= votes[ranked[0]] / 2][:4]
     for key, parted in partings.items():
         frame = parted + TRIAL_FRAMES - SCENE_FRAMES
-        still = [each for each in idle.scene_at(frame).things if [each.look] == controls.player[:1]]
-        left_behind = [each for each in still if each not in traces[key].scene_at(frame).things]
+        alike = [each for each in idle.scene_at(frame).things if [each.look] == controls.player[:1]]
+        left_behind = [each for each in alike if each not in traces[key].scene_at(frame).things]
         controls.home = controls.home or next(((each.x, each.y) for each in left_behind), None)
         controls.shifts[key] = next((shifts[key][look] for look in controls.player if look in shifts[key]), (0, 0))
     for arrow, letter in zip(ARROWS, WASD, strict=True):

@@ -92,7 +92,7 @@ def _suspects(explorer: Explorer) -> Iterator[tuple[tuple[str, ...], str]]:
     is_stuck = controls.player and not any(abs(x) > 2 for x, _ in controls.shifts.values()) and not controls.points
     are_dead = explorer.page.claimed >= set(across) and not set(across) & set(controls.working)
     if nowhere and is_stuck and are_dead and explorer.promises.ids:
-        yield across, f"the game takes the arrow keys, nothing happened in {minutes_of(search):g} minutes of play"
+        yield across, f"the game takes the arrow keys, the player got nowhere in {minutes_of(search):g} minutes of play"
 
 
 def _stretches(explorer: Explorer) -> Iterator[tuple[Inputs, Inputs]]:

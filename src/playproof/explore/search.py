@@ -139,10 +139,10 @@ class Search:
             play.reckless = True
             self.page.go(play.inputs)
             self._play(play, None, RECKLESS_FRAMES, self.page.work.seconds + seconds)
-            lives = {moment.value(Counter.LIVES) for moment in play.history()}
+            counts = {moment.value(Counter.LIVES) for moment in play.history()}
             if play.ending or not play.moments or play.stands_still or self.page.at is None:
                 return
-            if len(lives) < 2 and not self.fixed_view:
+            if len(counts) < 2 and not self.fixed_view:
                 return
             play = play.on_from(play.moments[-1])
 

@@ -120,7 +120,7 @@ def _trial(tab: Tab, tape: Tape, keys: Sequence[str] | None) -> Watch:
 
 def _at_rest(tab: Tab, tape: Tape) -> None:
     tab.replay(tape)
-    for held in sorted(tab.input.held):
+    for held in sorted(tab.input.held, key=str):
         tab.input.hold(held, False)
     for control in sorted(
         {str(each.arguments[0]) for each in tape if isinstance(each, TapedAction) and each.name == "gamepad"}

@@ -12,6 +12,7 @@ from playproof.suites.suite import Check, CheckContext
 
 def controls(context: CheckContext) -> Finding:
     """The explorer can say which control is dead, where the basic check only finds that none works."""
+    context.player.tab.replay(context.in_play)  # The game may have been lost during the checks before this one.
     any_works = context.controls
     return dead_control(context.explorer) or any_works
 
