@@ -14,10 +14,11 @@ RUNS = 10
 BUSY_LOOP = "import time\nend = time.time() + 600\nwhile time.time() < end: pass"
 
 
-def main() -> int:
+def repeat(game: Path | None) -> int:
+    """With no game, it checks the reference game. What a search covered is part of the result."""
     outcomes = set()
     with TemporaryDirectory() as folder:
-        game = Path(sys.argv[1]) if len(sys.argv) > 1 else write_game(Path(folder, "game"))
+        game = game or write_game(Path(folder, "game"))
         for number in range(RUNS):
             with ExitStack() as stack:
                 for _ in range((os.cpu_count() or 1) * (number % 2)):
@@ -26,7 +27,7 @@ def main() -> int:
                     stack.enter_context(loop)
                     stack.callback(loop.kill)
                 timed = timed_check(game, Path(folder, "runs"), "--skip", "smooth")
-            outcomes.add((*timed.statuses.items(), timed.result["fingerprint"]))
+            outcomes.add((*timed.statuses.items(), timed.result["fingerprint"], str(timed.result["explored"])))
             load = "loaded" if number % 2 else "quiet"
             print(f"{load:<7} {timed.seconds:>4.0f} s  {timed.result['score']}  {timed.result['fingerprint']}")
     print(f"{len(outcomes)} set of verdicts and fingerprint in {RUNS} runs")
@@ -34,4 +35,4 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    raise SystemExit(main())
+    raise SystemExit(repeat(Path(sys.argv[1]) if len(sys.argv) > 1 else None))
