@@ -9,7 +9,8 @@ from playproof.explore.search_page import SearchPage
 from tests.checking import write_page
 
 PAGE = """<style>body > * { position: absolute; top: 0; width: 100px; height: 100px; box-sizing: border-box }</style>
-<canvas id="view" style="left: 0"></canvas><button id="go" style="left: 100px"></button>
+<canvas id="view" style="left: 0; touch-action: none"></canvas>
+<button id="go" style="left: 100px"></button>
 <input id="field" style="left: 200px"><div id="card" draggable="true" style="left: 300px"></div>
 <div id="pile" style="left: 400px"></div>
 <script>
