@@ -9,7 +9,7 @@ from pathlib import Path
 from playproof.build.result import BuildResult
 from playproof.check.kind import check_games, check_request
 from playproof.check.preparing import renew_pictures, screen_options
-from playproof.check.results import CheckResult, Shortened, Status
+from playproof.check.results import CheckResult, FirstDifference, Shortened, Status
 from playproof.config.settings import load_settings
 from playproof.errors import HarnessError, PlayproofError, UsageError
 from playproof.play.result import PlayResult
@@ -39,6 +39,7 @@ class CheckReport(CheckResult):
     report: Path
     requirements: tuple[RequirementStatus, ...]
     shrunk: list[Shortened]
+    differences: tuple[FirstDifference, ...] = ()
     problems: list[str]
     """Each check, scenario and requirement that fell short, with its evidence. A milestone that no play reached
     is not among them."""

@@ -62,6 +62,7 @@ def test_ci_can_ask_for_a_score_or_for_nothing_worse_than_before(tmp_path):
         (["game", "--suite", "big"], "Input should be 'voxel'"),
         (["game", "--scenario", "game"], "holds no .scenario file"),
         (["game", "--allow-host", "*"], "not a host"),
+        (["game", "--suite", "basic", "--explore", "1"], "gameplay suite"),
         (["game", "--baseline", "game"], "is not a run"),
     ],
 )

@@ -52,7 +52,7 @@ def test_every_module_loads_and_stored_episodes_are_reported_ranked_and_viewed(t
     episode = unpack(tmp_path / "runs")["play"]
     done = subprocess.run([sys.executable, "-c", EVERYTHING], cwd=tmp_path, env=bare, capture_output=True, text=True)
     assert "play" in done.stdout.split(), done.stderr
-    assert "waypoint" in playproof(tmp_path, "leaderboard", env=bare).stdout
+    assert "Playing the shooter, Freedoom" in playproof(tmp_path, "leaderboard", env=bare).stdout
     assert "e1m1" in playproof(tmp_path, "levels", env=bare).stdout
     published = playproof(tmp_path, "export", "site", "--out", "pages", env=bare)
     assert published.returncode == 0, published.stderr

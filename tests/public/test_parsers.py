@@ -25,7 +25,9 @@ def lines_of(words):
 
 
 VALUES = {slot: [str(word) for word in words] for slot, words in CHOICES.items()} | {
-    **{slot: ["1", "100"] for slot in NUMBERS},
+    **{slot: ["1", "100"] for slot in (*NUMBERS, "X", "Y", "X2", "Y2", "WIDTH", "HEIGHT")},
+    **{slot: ["coin"] for slot in ("TEXT2", "THING", "OTHER")},
+    "SHAPE": ["800x600", "phone"],
     "SHARE": ["99.5%"],
     "TEXT": ["Play #1"],
     "LETTERS": ["Ada"],
@@ -48,7 +50,7 @@ def test_every_form_of_line_is_read_with_its_values_and_again_from_its_own_text(
         word = slot
         if slot.isupper():
             word = values[slot] = data.draw(st.sampled_from(VALUES[slot]))
-        words.append(f'"{word}"' if slot in ("TEXT", "LETTERS") else word)
+        words.append(f'"{word}"' if slot in ("TEXT", "TEXT2", "THING", "OTHER", "LETTERS") else word)
     scenario = read_text_scenario(f'screenshot "Play #1"\n  {" ".join(words)}  # A comment.')
     assert (scenario.steps[1].form, scenario.steps[1].values) == (form, values)
     assert read_text_scenario(scenario.text) == scenario

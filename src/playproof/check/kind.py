@@ -96,6 +96,8 @@ def check_games(
             raise UsageError(
                 "There is nothing to check: every check is left out, and there is no scenario. Add --scenario FILE."
             )
+        if request.explore and (not checks or (request.suite and not SUITES[request.suite].milestone_ids)):
+            raise UsageError("--explore sets the search of the gameplay suite. Leave it out, or use that suite.")
         for host in request.allow_hosts:
             if not HOST.fullmatch(host):
                 raise UsageError(f"'{host}' is not a host to allow. Write it as example.com or localhost:3000.")

@@ -89,7 +89,9 @@ def inputs_of(scenario: Scenario) -> list[str]:
 
 def _input_of(step: Step) -> str:
     """The words that a step waits for are left out, since they are its writer's claim."""
-    return "wait for the words on the screen to change" if "until" in step.form.parts else uncommented(step.bare)
+    if not step.patience:
+        return uncommented(step.bare)
+    return f"wait for {'the words on the screen' if step.form.shows is EvidenceKind.TEXT else 'the game'} to change"
 
 
 def measured_in(scenario: Scenario) -> list[str]:
