@@ -22,7 +22,7 @@ PROJECTS = {
     "platformer-score": {"score": "A dead score"},
     "platformer-restart": {"restart": "A bad restart"},
     "platformer-lastcoin": {"no_errors": "The game threw"},
-    "platformer-nofloor": {"no_dead_end": "A dead end"},
+    "platformer-nofloor": {"fair_start": "An unfair start"},
     "platformer-nomove": {"controls": "A dead control"},
     "cards-whole": {},
     "cards-nodrop": {"controls": "A dead control"},

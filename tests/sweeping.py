@@ -33,13 +33,13 @@ def write(folder, text):
     return path
 
 
-def sweep(folder, text, *arguments):
-    return playproof(folder, "sweep", write(folder, text).name, "--json", *arguments)
+def sweep(folder, text, *arguments, env=None):
+    return playproof(folder, "sweep", write(folder, text).name, "--json", *arguments, env=env)
 
 
-def swept(folder, text, *arguments):
+def swept(folder, text, *arguments, env=None):
     """What a sweep printed, which must have exited 0."""
-    done = sweep(folder, text, *arguments)
+    done = sweep(folder, text, *arguments, env=env)
     assert done.returncode == 0, done.stderr
     return json.loads(done.stdout)
 

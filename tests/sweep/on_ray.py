@@ -19,7 +19,8 @@ def main(folder):
     os.environ["XDG_CONFIG_HOME"] = str(folder / "driver")
     with paid_server(dollars=1) as server:
         text = f'level = "./depot.toml"\ndecisions = 2\nseeds = 1\nmodel = "{PAID}"\nbase_url = "{server.url}"\n'
-        results = [swept(folder, f"{text}max_cost = {cap}", "--ray", cluster.address) for cap in (1, 2)]
+        # Each in a process of its own, since a process connects to Ray once.
+        results = [swept(folder, f"{text}max_cost = {cap}", "--ray", cluster.address, env=os.environ) for cap in (1, 2)]
     cluster.shutdown()
     (folder / "results.json").write_text(json.dumps(results))
 

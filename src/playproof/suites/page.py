@@ -5,7 +5,6 @@ from statistics import fmean, median
 from playproof.browser.clock import FPS
 from playproof.browser.keys import Button
 from playproof.explore.inputs import to_tape
-from playproof.explore.words import read_hud
 from playproof.player.findings import Finding
 from playproof.player.menus import is_loading
 from playproof.player.pictures import edges
@@ -100,8 +99,6 @@ def start_by_search(context: CheckContext) -> StartResult:
     if may_be_play and edges(tab.view.picture(), 10).any() and context.controls.holds:
         tab.replay(way)
         return StartResult(True, opening.moves, screen)
-    if may_be_play and not (opening.refused or log.thrown or context.failed("loads")) and read_hud(opening.texts):
-        return StartResult(True, opening.moves, screen)  # A score or lives belong to play.
     for gesture in opening.refused:
         tab.play(to_tape((*gesture.inputs, FPS)))
     return StartResult(False, (*opening.moves, *(gesture.name for gesture in opening.refused)), tab.view.screen())
