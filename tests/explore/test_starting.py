@@ -37,6 +37,7 @@ def start(warm_browser, tmp_path_factory):
         "orchard dom-swahili",
         "orchard keyed-difficulty",
         "orchard name",
+        "orchard sign title dom-difficulty",
         "orchard tutorial",
         "orchard dom-tutorial",
         "orchard title countdown",

@@ -7,7 +7,7 @@ from playproof.browser.clock import FPS
 from playproof.browser.screen import ItemKind, Screen
 from playproof.explore.gestures import Gesture, Gestures, menu_gesture
 from playproof.explore.inputs import Inputs, click, frames_of, joined, press, up_to, without_presses
-from playproof.explore.scenes import SCENE_FRAMES, Scene, Texts, Trace, is_other_screen
+from playproof.explore.scenes import SCENE_FRAMES, Scene, Texts, Trace, is_other_screen, phrases_of
 from playproof.explore.search_page import SearchPage
 from playproof.explore.words import News, news_in
 from playproof.player.menus import LIKELY, is_loading, moves_on, says
@@ -53,6 +53,12 @@ class Opening:
     """What this screen asks for, and does not answer."""
     has_ended: bool = False
     """Whether this screen says that the game is lost."""
+    earlier: frozenset[str] = frozenset()
+    """The phrases of the screens before this one."""
+
+    def tells_of_loss(self, scene: Scene) -> bool:
+        """Words that were there before, as on a button beside the game, are no news."""
+        return any(news_in(text.item.text) is News.LOSS for text in scene.texts if text.phrase not in self.earlier)
 
 
 class OpeningSearch:
@@ -109,7 +115,7 @@ class OpeningSearch:
 
     def _examine(self, at: Opening, scene: Scene) -> tuple[Opening, Opening | None]:
         """The screen with its response, if it has one, and the screen that it leads on to."""
-        at = replace(at, has_ended=any(news_in(text.item.text) is News.LOSS for text in scene.texts))
+        at = replace(at, has_ended=at.tells_of_loss(scene))
         if at.moves and at.has_ended:
             return self._in_a_hurry(at) or at, None
         self._refused: list[Gesture] = []
@@ -146,7 +152,7 @@ class OpeningSearch:
         """A game that is lost within moments leaves time for one gesture, straight after the move that began it."""
         start = up_to(at.inputs, frames_of(at.inputs) - GLANCE_FRAMES + 2)
         scene = self._page.trace(start, (SCENE_FRAMES,)).scene_at(0)
-        if any(news_in(text.item.text) is News.LOSS for text in scene.texts):
+        if at.tells_of_loss(scene):
             return None
         each = Gestures(self._page, self._page.screen(start, scene), scene)
         for gesture in (*each.starts()[1:3], *each.ways()[:4]):
@@ -260,7 +266,7 @@ class OpeningSearch:
 
     def _step(self, at: Opening, name: str, inputs: Inputs, prompt: str = "", first: str | None = None) -> Opening:
         moves = (*at.moves, *([first] if first else []), name)
-        return Opening(joined(inputs), moves, at.texts, spent=at.spent | {prompt})
+        return Opening(joined(inputs), moves, at.texts, spent=at.spent | {prompt}, earlier=phrases_of(at.texts))
 
 
 def _sets_going(played: Trace, twin: Trace, frame: int) -> bool:

@@ -184,6 +184,9 @@ const SCREENS = {
   "dom-tutorial": LESSONS.map((text) => inPanel(`<p>${text}</p><button>Next</button>`)),
 };
 
+// Words of an ending that stand beside the game on every screen.
+if (on("sign")) document.body.insertAdjacentHTML("beforeend", `<p style="position: fixed; top: 0; right: 0">Game Over</p>`);
+
 // The password leads to the last apple of the last level.
 let typed = "";
 function type(letter) {
