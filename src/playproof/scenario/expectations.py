@@ -177,6 +177,8 @@ class ExpectationChecker:
         """What the page writes is read at each glance. OCR is slow, so it waits until that has failed, if it can."""
         tab, reader = self._player.tab, self._reader
         reading = TextExpectation(step, earlier.words, lambda: reader.look_back(earlier, step.values["TEXT"]))
+        if "WHEN" in step.values and not step.patience:
+            return reading.of(reader.read())
         waits = [GRACE_FRAMES] if step.form is Form.UNCHANGED else [1, GRACE_FRAMES]
         if step.patience:
             waits = [1] + [GLANCE_FRAMES] * math.ceil(frames_in(step.patience, tab.fps) / GLANCE_FRAMES)

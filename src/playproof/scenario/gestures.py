@@ -19,8 +19,11 @@ from playproof.scenario.values import GAMEPAD, frames_in, keys_of, point_of
 Point = tuple[int, int]
 Wait = Callable[[int], None]
 PlaceOf = Callable[[str], Sprite | None]
+CellOf = Callable[[Step], tuple[float, float]]
 
 DRAG_TIME, SWIPE_TIME = "20f", "10f"
+# A click on a cell is brief, so that two fit between the beats of a game in real time.
+CELL_CLICK_FRAMES = 3
 MOST_STROKES = 20
 SWIPE_PIXELS = 100
 # With Ctrl these close, open or reload a tab, whatever the game says.
@@ -34,8 +37,11 @@ class GestureError(Exception):
         self.finding = Finding(False if sure else None, message)
 
 
-def make(step: Step, player: FirstPersonPlayer, wait: Wait, place_of: PlaceOf) -> None:
-    """Frames pass through `wait` where an expectation may want to follow them. `place_of` finds a named thing."""
+def make(step: Step, player: FirstPersonPlayer, wait: Wait, place_of: PlaceOf, cell_of: CellOf) -> None:
+    """Frames pass through `wait` where an expectation may want to follow them.
+
+    `place_of` finds a named thing, and `cell_of` the middle of a cell of the board.
+    """
     values, tab = step.values, player.tab
     button = Button(values.get("BUTTON", Button.LEFT))
 
@@ -57,6 +63,12 @@ def make(step: Step, player: FirstPersonPlayer, wait: Wait, place_of: PlaceOf) -
             player.click_on(item)
         case Form.CLICK_POINT:
             player.click(*point_of(step), button)
+        case Form.CLICK_CELL:
+            tab.input.move_to(*cell_of(step))
+            wait(1)
+            with player.holding(button):
+                wait(CELL_CLICK_FRAMES - 2)
+            wait(1)
         case Form.CLICK:
             player.click(*tab.view.screen().middle, button)
         case Form.PRESS | Form.PRESS_AGAIN | Form.HOLD:

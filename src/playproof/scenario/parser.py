@@ -38,6 +38,7 @@ CHOICES: dict[str, Collection[str]] = {
     "LIKENESS": ("like", "unlike"),
     "RELATION": ("above", "below", "on", "touches"),
     "SIDE": ("left", "right"),
+    "WHEN": ("now",),
     "COLOUR": COLOURS,
     "REGION": REGIONS,
 }
@@ -45,6 +46,7 @@ NUMBERS = {
     "COUNT": (r"\d{1,10}", 2**31 - 1),
     "TIMES": (r"[1-9]\d{0,5}", 500),
     **dict.fromkeys(("NUMBER", "MOST"), (r"\d{1,6}(\.\d+)?", 3600)),
+    **dict.fromkeys(("COLUMN", "ROW"), (r"[1-9]\d{0,5}", 200)),
     "RATE": (r"[1-9]\d{0,5}", 360),
     "AMOUNT": (r"\d{1,15}(\.\d+)?", 10**15),
     "VALUE": (r"-?\d{1,15}(\.\d+)?", 10**15),

@@ -10,6 +10,7 @@ from playproof.player.player import FirstPersonPlayer
 from playproof.player.starting import StartResult, await_screen
 from playproof.player.terrain import find_open_ground
 from playproof.scenario import gestures
+from playproof.scenario.board import Board
 from playproof.scenario.expectations import ExpectationChecker
 from playproof.scenario.likeness import Saved
 from playproof.scenario.naming import Names
@@ -87,12 +88,14 @@ class Performer:
         self._checker: ExpectationChecker | None = None
         self._before_reload, self._names = Moment(), Names(player.tab)
         self._reader, self._errors = Reader(player.tab), Errors(player.tab)
+        self._board = Board(player.tab)
 
     def perform(self, steps: Sequence[Step]) -> tuple[StepOutcome, ...]:
         """Stops at the first line that does not hold. An error that the game throws does not stop it."""
         outcomes = []
         self._errors.allow(steps)
         self._names.define(steps)
+        self._board.define(steps)
         for step, expected in zip(steps, _expected(steps), strict=True):
             outcomes.append(self._play(step, expected))
             if outcomes[-1].fails:
@@ -105,6 +108,7 @@ class Performer:
         lines = {step.line for step in left_out}
         self._errors.allow(each.step for each in played)
         self._names.define(each.step for each in played)
+        self._board.define(each.step for each in played)
         for twin, expected in zip(played, _expected([each.step for each in played]), strict=True):
             outcomes.append(outcome := self._play(twin.step, expected, left_out=twin.step.line in lines))
             assert self._checker
@@ -181,11 +185,13 @@ class Performer:
                 return self._errors.none_so_far()
             case Form.CHECK:
                 return checker.until(step, lambda: self._check(values["CHECK"]))
+            case Form.CELL_IS | Form.CELL_SAYS:
+                return checker.until(step, lambda: self._board.check(step))
             case _ if step.form.is_expectation:
                 return checker.check(step, self._saved, self._before_reload)
             case _ if step.form.role is StepRole.INPUT:
                 try:
-                    gestures.make(step, player, checker.wait, checker.place_of)
+                    gestures.make(step, player, checker.wait, checker.place_of, self._board.middle_of)
                 except gestures.GestureError as error:
                     return error.finding
         return DONE

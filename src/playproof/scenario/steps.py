@@ -33,6 +33,7 @@ class Form(Enum):
     STORAGE = "storage JSON", StepRole.SETTING
     ALLOW_ERRORS = "allow errors [TEXT]", StepRole.SETTING
     NAME = "name TEXT COLOUR", StepRole.SETTING
+    BOARD = "board COLUMN ROW", StepRole.SETTING
 
     START = "start", StepRole.GOAL
     RELOAD = "reload", StepRole.GOAL
@@ -45,6 +46,7 @@ class Form(Enum):
     LOOK = "look TURN NUMBER", StepRole.INPUT
     CLICK_TEXT = "click TEXT", StepRole.INPUT
     CLICK_POINT = "click X Y [BUTTON]", StepRole.INPUT
+    CLICK_CELL = "click cell COLUMN ROW [BUTTON]", StepRole.INPUT
     CLICK = "click [BUTTON]", StepRole.INPUT
     PRESS = "press KEYS", StepRole.INPUT
     PRESS_AGAIN = "press KEYS TIMES times", StepRole.INPUT
@@ -72,11 +74,11 @@ class Form(Enum):
     TURNED = "expect turned [TURN] [NUMBER]", StepRole.EXPECTATION, EvidenceKind.MOTION
     JUMPED = "expect jumped", StepRole.EXPECTATION, EvidenceKind.MOTION
     BLOCK = "expect block EDIT", StepRole.EXPECTATION, EvidenceKind.WORLD
-    TEXT = "expect text TEXT", StepRole.EXPECTATION, EvidenceKind.TEXT
-    NO_TEXT = "expect no text TEXT", StepRole.EXPECTATION, EvidenceKind.TEXT
+    TEXT = "expect text TEXT [WHEN]", StepRole.EXPECTATION, EvidenceKind.TEXT
+    NO_TEXT = "expect no text TEXT [WHEN]", StepRole.EXPECTATION, EvidenceKind.TEXT
     TREND = "expect number TEXT TREND [AMOUNT]", StepRole.EXPECTATION, EvidenceKind.TEXT
     UNCHANGED = "expect number TEXT unchanged", StepRole.EXPECTATION, EvidenceKind.TEXT
-    IS = "expect number TEXT is VALUE", StepRole.EXPECTATION, EvidenceKind.TEXT
+    IS = "expect number TEXT is VALUE [WHEN]", StepRole.EXPECTATION, EvidenceKind.TEXT
     BOUND = "expect number TEXT at BOUND VALUE", StepRole.EXPECTATION, EvidenceKind.TEXT
     KEPT = "expect number TEXT kept", StepRole.EXPECTATION, EvidenceKind.TEXT
     THING_MOVED = "expect something [COLOUR] moved TURN [NUMBER]", StepRole.EXPECTATION, EvidenceKind.MOTION
@@ -91,6 +93,8 @@ class Form(Enum):
     RELATED = "expect THING RELATION OTHER", StepRole.EXPECTATION, EvidenceKind.PICTURE
     BESIDE = "expect THING SIDE of OTHER", StepRole.EXPECTATION, EvidenceKind.PICTURE
     NEAR = "expect THING near OTHER [NUMBER]", StepRole.EXPECTATION, EvidenceKind.PICTURE
+    CELL_IS = "expect cell COLUMN ROW is TEXT", StepRole.EXPECTATION, EvidenceKind.PICTURE
+    CELL_SAYS = "expect cell COLUMN ROW says TEXT", StepRole.EXPECTATION, EvidenceKind.TEXT
     CHANGED = "expect picture changed [REGION]", StepRole.EXPECTATION, EvidenceKind.PICTURE
     CHANGED_IN_BOX = "expect picture changed X Y WIDTH HEIGHT", StepRole.EXPECTATION, EvidenceKind.PICTURE
     SAME = "expect picture unchanged [REGION]", StepRole.EXPECTATION, EvidenceKind.PICTURE
