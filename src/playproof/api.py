@@ -61,6 +61,7 @@ def check_game(
     game: Place,
     *,
     suite: str | None = None,
+    task: str | None = None,
     scenarios: Place | Iterable[Place] = (),
     update_pictures: bool = False,
     window: str | None = None,
@@ -87,6 +88,7 @@ def check_game(
     asked = {
         "game": fspath(game),
         "suite": suite,
+        "task": task,
         "skip": _words(skip),
         "scenarios": [scenarios] if isinstance(scenarios, str | PathLike) else scenarios,
         "query": query,

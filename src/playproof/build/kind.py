@@ -1,6 +1,6 @@
 """The build as a kind of run: starts one, or takes one up again, once all that it needs is known to work."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -26,10 +26,12 @@ from playproof.check.replaying import rescore_checks, verify_checks
 from playproof.check.runner import require_browser
 from playproof.config.settings import Settings
 from playproof.errors import UsageError
+from playproof.families.task import InstanceLostError, split_tier
 from playproof.judge.request import ModelChoice
 from playproof.judge.rubric import Rubric, choose_rubric, rubric_from
 from playproof.lifecycle.kind import Brief, RunKind
 from playproof.lifecycle.models import RunModels
+from playproof.lifecycle.replaying import CannotReplayError
 from playproof.models.chat import Sampling
 from playproof.pages.page import REPORT
 from playproof.proofs.requirements import RequirementsFrozen
@@ -61,7 +63,8 @@ class BuildOptions:
 
 
 def start_build(options: BuildOptions, settings: Settings, watcher: Watcher | None = None) -> BuildResult:
-    return _carry_out(build_request(options, settings), settings, watcher)
+    request = build_request(options, settings)
+    return _carry_out(request.model_copy(update={"task": request.task.at_seed(request.seed)}), settings, watcher)
 
 
 def resume_build(run: Run, flags: Settings, settings: Settings, watcher: Watcher | None = None) -> BuildResult:
@@ -78,6 +81,7 @@ def resume_build(run: Run, flags: Settings, settings: Settings, watcher: Watcher
         return BuildResult.read(run, BUILD.write_report(run))
     if request.one_shot and more:
         raise UsageError(f"{run.id} is a one-shot, which has one request and no budget to raise. Start a new build.")
+    request.task.at_seed(request.seed)  # An instance that can no longer be drawn could not be scored.
     judge = request.judge.moved_with(request.builder, flags.base_url) if request.judge else None
     changes = {"limits": limits, "base_url": flags.base_url or request.base_url, "judge": judge}
     return _carry_out(request.model_copy(update=changes), settings, watcher, run, flags.max_tokens, more=more)
@@ -132,13 +136,15 @@ def _carry_out(
 
 
 def build_request(options: BuildOptions, settings: Settings) -> BuildRequest:
-    """Finds every mistake that can be found without a server."""
+    """Finds every mistake that can be found without a server. A family's instance is not yet drawn."""
     task = choose_task(options.prompt, options.task, options.requirements)
     rules = choose_rules(settings.rules, settings.without)
     if not settings.model:
         raise UsageError("Say which model builds: --model PROVIDER/NAME, such as llamacpp/qwen or openai/gpt-5.")
     if options.one_shot and options.workdir:
         raise UsageError("A one-shot cannot read a project. Leave out --one-shot or --workdir.")
+    if options.task and task.family and task.family.private:
+        _require_hidden(Path(split_tier(options.task)[0]), filter(None, [options.workdir, *options.mounts]))
     agent = choose_agent(options.agent)
     if agent and options.one_shot:
         raise UsageError("A one-shot has no agent. Leave out --one-shot or --agent.")
@@ -173,6 +179,14 @@ def build_request(options: BuildOptions, settings: Settings) -> BuildRequest:
     )
 
 
+def _require_hidden(family: Path, in_sight: Iterable[Path]) -> None:
+    for folder in in_sight:
+        if family.expanduser().resolve().is_relative_to(folder.expanduser().resolve()):
+            raise UsageError(
+                f"The builder can read {folder}, which holds the family's reference game. Move {family} out."
+            )
+
+
 def _mounts(mounts: Iterable[Path]) -> tuple[Path, ...]:
     folders = tuple(mount.expanduser().resolve() for mount in mounts)
     for folder in folders:
@@ -194,6 +208,17 @@ def rubric_of_task(task: Task) -> Rubric | None:
 def keeps_snapshots(run: Run) -> bool:
     """Whether a run still has every snapshot that it took, which an export leaves out."""
     return (run.path / REPOSITORY).exists() or not run.events(Snapshot)
+
+
+def _verify(run: Run, settings: Settings, allow_hosts: Sequence[str]) -> list[str]:
+    """A family's era does not hold the prompt, so that is compared with what the seed draws."""
+    request = current_request(run)
+    try:
+        if request.task.at_seed(request.seed).prompt != request.task.prompt:
+            return [f"Its prompt is not that of {request.task.name} on seed {request.seed}."]
+    except InstanceLostError as error:
+        raise CannotReplayError(str(error)) from None
+    return verify_checks(run, settings, allow_hosts)
 
 
 def _brief(run: Run) -> Brief:
@@ -221,7 +246,7 @@ BUILD: RunKind[BuildOptions, BuildResult] = RunKind(
     summary=summary,
     page=report.page,
     resume=resume_build,
-    verify=verify_checks,
+    verify=_verify,
     rescore=rescore_checks,
     brief=_brief,
     began=BuildBegan,

@@ -11,7 +11,7 @@ from playproof.build.events import Snapshot
 from playproof.build.request import BuildRequest
 from playproof.build.statistics import build_statistics
 from playproof.build.verifier import SnapshotCheck
-from playproof.check.results import Status, check_era
+from playproof.check.results import Status, check_era, trials_era
 from playproof.models.chat import effort_mark
 from playproof.models.recording import ModelReplied
 from playproof.runs.folder import Run
@@ -24,20 +24,22 @@ AGENT_VERSION = 2
 
 def build_score(run: Run, request: BuildRequest, checked: SnapshotCheck, start: Snapshot) -> Score:
     """A build that left nothing to play scores 0."""
-    result = checked.result
+    result, family = checked.result, request.task.family
     suite = SUITES[request.task.suite]
+    unplayed = trials_era(family, request.input) if family else check_era(suite.name, request.input)
     # A milestone is a part of the score only where the game promises it.
-    parts = {check: 0.0 for check in suite.check_ids if check not in suite.milestone_ids}
+    parts = {} if family else {check: 0.0 for check in suite.check_ids if check not in suite.milestone_ids}
     parts |= {verdict.id: float(verdict.status is Status.PASS) for verdict in (result.checks if result else ())}
     used = build_statistics(run)
     return Score(
         requirements=proof_count(run),
         value=result.score if result else 0,
         value_max=result.score_max if result else 0,
-        era=_era(run, request, result.era if result else check_era(request.task.suite, request.input), start),
+        era=_era(run, request, result.era if result else unplayed, start),
         entrant=_entrant(request, run),
         seed=request.seed,
         evidence=checked.check,
+        case=family.id if family else None,
         parts=parts,
         spent=Spent(cost=used.cost, seconds=used.seconds, tokens=used.input_tokens + used.output_tokens),
     )
@@ -53,6 +55,8 @@ def _era(run: Run, request: BuildRequest, check: Conditions, start: Snapshot) ->
         "network": request.walls.reaches_network,
         "steered": any(told.source is Speaker.USER for told in run.events(Told)),
     }
+    if request.task.family:  # Each seed has a prompt of its own, and the check's facts name the family.
+        del facts["prompt"]
     marks = [mark for mark in ("blind", "network", "steered") if facts[mark]]
     return Conditions(name=", ".join([request.task.name or "free prompt", *marks, check.name]), facts=facts)
 

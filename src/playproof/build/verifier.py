@@ -28,6 +28,8 @@ LOOK_BACK = 3
 MOST_OWN_STARTS = 4
 # What a blind agent is held to. It tells nothing of the checks that only the other suites have.
 BLIND_SUITE = "basic"
+# This check tries the usual keys, which a family's prompt may say must do nothing.
+NOT_FOR_FAMILIES = ("controls",)
 
 
 @dataclass(frozen=True)
@@ -62,11 +64,16 @@ class Verifier:
         self._settings = settings
         self._snapshots = snapshots
         plain = CheckRequest(game="", suite=request.task.suite, seed=request.seed, input=request.input)
+        if request.task.family:
+            plain = plain.model_copy(update={"skip": NOT_FOR_FAMILIES})
         self.scoring = self._starting_from(plain, starts)
         """It has none of the builder's own scenarios, so that a score depends on the game and not on who built it."""
         blinded = {"suite": BLIND_SUITE, "seed": (request.seed + 1) % 2**31, "starts": ()}
         self.shown = self.scoring.model_copy(update=blinded) if request.blind else self.scoring
         """What the agent's work is held to as it goes."""
+        if family := request.task.family:
+            # Only the score comes from the trials, and the builder hears nothing of the check that gives it.
+            self.scoring = CheckRequest(game="", task=family, seed=request.seed, input=request.input, clips=True)
         timeline = run.run.timeline(SnapshotChecked)
         self.history = [(entry.seconds, event) for entry, event in timeline if event.purpose is not Purpose.SCORE]
         self._played: dict[CheckRequest, SnapshotCheck] = {}
@@ -81,7 +88,8 @@ class Verifier:
         result = played.result
         milestones = {each.id for each in result.milestones} if result else set()
         verdicts = [each for each in (result.checks if result else ()) if each.id not in {VARIES, *milestones}]
-        failing = [f"{each.id}: {each.detail}" for each in played.faults]
+        # A trial is quoted only in the check that played it.
+        failing = [f"{each.id}: {each.status if each.rule else each.detail}" for each in played.faults]
         verified = SnapshotChecked(
             purpose=purpose,
             snapshot=snapshot,

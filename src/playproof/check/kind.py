@@ -20,6 +20,7 @@ from playproof.check.summary import CheckedGame, summary
 from playproof.config.datafiles import validate
 from playproof.config.settings import Settings
 from playproof.errors import UsageError
+from playproof.families.task import choose_family_task
 from playproof.lifecycle.kind import Brief, RunKind
 from playproof.pages.page import REPORT
 from playproof.runs.folder import Run
@@ -33,6 +34,9 @@ from playproof.suites.table import ALL_CHECK_IDS, SUITES
 
 # Work that is done in a check's run once the game is scored.
 FollowUp = Callable[[RunWriter, CheckRequest, CheckResult, GameSetup], None]
+# What a request for a task's trials cannot have, by its flag.
+NOT_WITH_TRIALS = {name: f"--{name}" for name in ("suite", "skip", "explore", "query", "window", "fps")}
+NOT_WITH_TRIALS["scenarios"] = "--scenario"
 HOST = re.compile(r"([a-z0-9]([a-z0-9.-]*[a-z0-9])?|\[[0-9a-f:]+\])(:\d{1,5})?")
 
 
@@ -72,6 +76,10 @@ def check_request(asked: Mapping[str, Any], settings: Settings, source: str) -> 
     values = {**settings.model_dump(include={"seed", "input", "label"}), **asked}
     values["scenarios"] = [str(file) for given in asked["scenarios"] for file in scenario_files(Path(given))]
     values["allow_hosts"] = [host.lower() for host in asked["allow_hosts"]]
+    if asked.get("task") is not None:
+        if given := [flag for name, flag in NOT_WITH_TRIALS.items() if asked.get(name)]:
+            raise UsageError(f"--task plays the task's own trials, and nothing else. Leave out {' and '.join(given)}.")
+        values["task"] = choose_family_task(asked["task"]).draw(values["seed"]).task
     if asked["suite"] == "none":
         values |= {"suite": None, "skip": list(ALL_CHECK_IDS)}
     return validate(values, CheckRequest, source)
@@ -90,6 +98,10 @@ def check_games(
     games = {name: locate_game(name) for name in dict.fromkeys(request.game for request in requests)}
     requests = [_with_notes(request, games[request.game]) for request in requests]
     for request in requests:
+        if request.task and (requirements or shrinking):
+            raise UsageError(
+                "--task plays the task's own trials, and nothing else. Leave out --requirements and --shrink."
+            )
         scenarios = read_scenarios(request)
         checks = set(SUITES[request.suite].check_ids if request.suite else ALL_CHECK_IDS) - set(request.skip)
         if not checks and not scenarios and not requirements:
@@ -110,7 +122,7 @@ def check_games(
 
 
 def _with_notes(request: CheckRequest, game: Game) -> CheckRequest:
-    notes = notes_beside(game)
+    notes = None if request.task else notes_beside(game)
     return request.model_copy(update={"notes": str(notes)}) if notes and not request.notes else request
 
 

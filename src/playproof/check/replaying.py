@@ -11,6 +11,7 @@ from playproof.check.runner import run_check
 from playproof.check.scoresheet import UNREACHED_CREDIT
 from playproof.check.starts import kept_starts
 from playproof.config.settings import Settings
+from playproof.families.task import InstanceLostError
 from playproof.lifecycle.replaying import RESCORED, CannotReplayError, NewScore, add_score
 from playproof.runs.folder import Run
 from playproof.runs.records import Conditions
@@ -38,7 +39,7 @@ def verify_checks(run: Run, settings: Settings, allow_hosts: Sequence[str]) -> l
     request = request.model_copy(update={"allow_hosts": tuple(it for it in request.allow_hosts if it in allowed)})
     with tempfile.TemporaryDirectory() as folder, start_run(Path(folder), KIND, run.id, request) as writer:
         now = run_check(writer, request, settings)
-    moved = [line for line in _moved_verdicts(recorded, now) if not line.startswith(VARIES)]
+    moved = [line for line in _moved_verdicts(recorded, now) if request.task or not line.startswith(VARIES)]
     passed = sum(verdict.status is Status.PASS for verdict in recorded.checks)
     earned = passed + UNREACHED_CREDIT * (len(recorded.checks) - len(recorded.binding_checks))
     if round(100 * earned / len(recorded.checks), 1) != recorded.score:
@@ -77,9 +78,15 @@ def _request_again(run: Run) -> CheckRequest | None:
     if not check or not game or not (result := CheckResult.read(check)):
         return None
     asked = CheckRequest.model_validate(check.header.settings)
+    if asked.task:
+        try:
+            asked = asked.model_copy(update={"task": asked.task.draw(asked.seed).task})
+        except InstanceLostError as error:
+            raise CannotReplayError(str(error)) from None
     path = game.folder if game.entry.lower() == "index.html" else game.folder / game.entry
     notes = str(check.path / NOTES) if (check.path / NOTES).is_file() else None
-    same = {"suite": result.suite, "input": result.input, "notes": notes, "starts": kept_starts(check)}
+    suite = None if asked.task else result.suite
+    same = {"suite": suite, "input": result.input, "notes": notes, "starts": kept_starts(check)}
     unscored = {"scenarios": (), "query": None, "awkward": False, "clips": False}
     return asked.model_copy(update={"game": str(path), **same, **unscored})
 

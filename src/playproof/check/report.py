@@ -6,9 +6,18 @@ from typing import Self
 
 from playproof.check.kept_game import deciding_check, kept_game
 from playproof.check.page_log import PageLog
-from playproof.check.results import Advisory, CheckResult, FirstDifference, ScenarioVerdict, Status, Verdict
+from playproof.check.results import (
+    Advisory,
+    CheckRequest,
+    CheckResult,
+    FirstDifference,
+    ScenarioVerdict,
+    Status,
+    Verdict,
+)
 from playproof.check.runner import GAME_FOLDER
 from playproof.check.search_view import PlaceMap, SourceLines
+from playproof.families.task import FamilyTask
 from playproof.pages.page import Page
 from playproof.pages.pictures import file_within
 from playproof.proofs.status import requirement_statuses
@@ -50,6 +59,13 @@ class CheckView:
         return tuple(each for each in self.verdicts if self.result and each not in self.result.binding_checks)
 
     @property
+    def task(self) -> FamilyTask | None:
+        """The task whose trials were played, if it was not a suite."""
+        return (
+            CheckRequest.model_validate(self.run.header.settings).task if self.run.header.settings.get("task") else None
+        )
+
+    @property
     def groups(self) -> dict[str, list[tuple[int, Verdict]]]:
         """The verdicts with their numbers, by section. After a search, the faults and the milestones stand apart."""
         groups: dict[str, list[tuple[int, Verdict]]] = {"faults": [], "milestones": [], "checks": []}
@@ -75,8 +91,9 @@ class CheckView:
 def view_of_play(run: Run, check: Run | None) -> str | None:
     """The picture that stands for the game which a run's check played, as a path within the run."""
     if check and (result := CheckResult.read(check)):
-        for verdict in sorted(result.checks, key=lambda verdict: verdict.id != "renders"):
-            if verdict.pictures and (file := file_within(check.path, verdict.pictures[0].path)):
+        verdicts = sorted(result.checks, key=lambda verdict: verdict.id != "renders")
+        for picture in (result.picture, *(verdict.pictures[0].path for verdict in verdicts if verdict.pictures)):
+            if picture and (file := file_within(check.path, picture)):
                 return file.relative_to(run.path).as_posix()
     return None
 

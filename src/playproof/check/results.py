@@ -7,6 +7,7 @@ from pydantic import Field, JsonValue
 
 from playproof.check.page_log import PageLog
 from playproof.explore.summary import Explored
+from playproof.families.task import FAMILIES_VERSION, FamilyTask
 from playproof.player.findings import CaptionedPicture, Finding
 from playproof.runs.folder import Run
 from playproof.runs.records import Conditions, Event, Record
@@ -14,6 +15,8 @@ from playproof.suites.table import SUITES, SuiteName
 
 # Raise this whenever a change to the checks can change a verdict: it starts a new era.
 SCORER_VERSION = 2
+# What stands in place of a suite's name when a game is scored by the trials of a task.
+TRIALS = "trials"
 
 
 def check_era(
@@ -43,6 +46,14 @@ def check_era(
     return Conditions(name=f"{suite}/{input}/v{SCORER_VERSION}", facts=facts)
 
 
+def trials_era(task: FamilyTask, input: Literal["os", "synthetic"], hosts: tuple[str, ...] = ()) -> Conditions:
+    """It holds nothing that a seed draws, so that the scores of all seeds are pooled."""
+    facts: dict[str, JsonValue] = {"suite": TRIALS, "scorer": SCORER_VERSION, "input": input, **task.facts}
+    if hosts:
+        facts["allow_hosts"] = [*sorted(hosts)]
+    return Conditions(name=f"{TRIALS}/{input}/v{FAMILIES_VERSION}", facts=facts)
+
+
 class CheckRequest(Record):
     """The settings of a check run."""
 
@@ -50,6 +61,8 @@ class CheckRequest(Record):
     """A folder, an HTML file or a URL."""
     suite: SuiteName | None = None
     """None lets the play-tester choose."""
+    task: FamilyTask | None = None
+    """With one, the trials of its instance at `seed` are played in place of a suite."""
     seed: int = 0
     input: Literal["os", "synthetic"] | None = None
     """None takes real input where the machine has it."""
@@ -67,7 +80,7 @@ class CheckRequest(Record):
     starts: tuple[str, ...] = ()
     """Paths of more scenario files that the search goes on from. They are not judged."""
     clips: bool = False
-    """Whether the search's findings are filmed."""
+    """Whether the search's findings are filmed, and failed trials are pictured in the reference game too."""
     notes: str | None = None
     """The path of the file that declares the game's controls, query and saved state."""
     window: str | None = None
@@ -114,6 +127,8 @@ class Verdict(Event):
     """For a failure or a milestone, the scenario file that shows it again, relative to the check's run folder."""
     clip: str | None = None
     """An animated WebP of that scenario, likewise."""
+    rule: str | None = None
+    """Where the check is a rule of a task, its words in the prompt."""
 
     def summary(self) -> str:
         return f"{self.status:<12} {self.id:<11} {self.detail}"
@@ -188,7 +203,7 @@ class Measured(Event):
 
     TYPE = "check.measured"
 
-    suite: SuiteName
+    suite: SuiteName | Literal["trials"]
     suite_reason: str | None = None
     """Why the play-tester chose this suite, if the choice was left to it."""
     input: Literal["os", "synthetic"]
@@ -197,6 +212,8 @@ class Measured(Event):
     fingerprint: str | None
     clip: str | None = None
     """An animated WebP of the play, relative to the check's run folder."""
+    picture: str | None = None
+    """Where trials were played, a JPEG of the game as it opens, likewise."""
     era: Conditions
 
 
@@ -236,15 +253,15 @@ class CheckResult(Measured):
             return None
         # A script that goes missing late in play overturns the first verdict on `loads`.
         latest = {verdict.id: verdict for verdict in run.events(Verdict)}
-        suite = SUITES[measured[-1].suite]
-        checks = tuple(latest[id] for id in suite.check_ids if id in latest)
+        suite = SUITES.get(measured[-1].suite)
+        checks = tuple(latest[id] for id in (suite.check_ids if suite else latest) if id in latest)
         return cls(
             **dict(measured[-1]),
             checks=checks,
             milestones=tuple(
                 Milestone(id=each.id, reached=each.status is Status.PASS, scenario=each.scenario, clip=each.clip)
                 for each in checks
-                if each.id in suite.milestone_ids
+                if suite and each.id in suite.milestone_ids
             ),
             explored=next(reversed(run.events(Explored)), None),
             advisories=tuple(run.events(Advisory)),

@@ -17,6 +17,7 @@ from playproof.check.worker import InPlay, Playing, play_check, take_first_pictu
 from playproof.config.datafiles import suggest
 from playproof.config.settings import Settings
 from playproof.errors import HarnessError, UsageError
+from playproof.families.task import DrawnTask
 from playproof.processes.job import ProcessLimits
 from playproof.runs.writer import RunWriter
 from playproof.scenario.notes import FILE as NOTES
@@ -26,6 +27,7 @@ from playproof.scenario.playback import GameSetup
 from playproof.scenario.runner import GameRunner, GameStoppedError
 from playproof.scenario.side_order import SideOrder
 from playproof.scenario.steps import Scenario
+from playproof.suites import DEFAULT_SUITE
 from playproof.suites.scenarios import game_setup
 from playproof.suites.table import ALL_CHECK_IDS, SUITES
 
@@ -68,6 +70,8 @@ def run_check(
     scenarios = read_scenarios(request)
     game = copy_game(found or locate_game(request.game), run.path / GAME_FOLDER)
     run.log(Started(entry=game.entry))
+    if request.task:
+        return _check_by_trials(run, request, request.task.draw(request.seed), game, settings)
     sheet = Scoresheet(run, request, scenarios)
     starts = read_scenarios(request.model_copy(update={"scenarios": request.starts}))
     if request.notes:
@@ -82,6 +86,21 @@ def run_check(
     result = sheet.close(input_mode(setup.input), setup.notes)
     if result.checks and SUITES[result.suite].milestone_ids:
         keep_starts(run.path, (*scenarios, *starts))
+    return result
+
+
+def _check_by_trials(
+    run: RunWriter, request: CheckRequest, drawn: DrawnTask, game: Game, settings: Settings
+) -> CheckResult:
+    """Whatever the game declares of itself is ignored."""
+    # It brings V8, which is slow to import.
+    from playproof.check.trials import score_by_trials
+
+    mode = input_mode(request.input or settings.input)
+    score_by_trials(run, request, drawn, game_setup(game, settings, DEFAULT_SUITE, mode, request.allow_hosts))
+    complete_copy(game)
+    result = CheckResult.read(run.run)
+    assert result
     return result
 
 

@@ -37,7 +37,10 @@ def headline(checked: CheckedGame) -> str:
     result, parts = checked.result, []
     if counted := next((each.requirements for each in reversed(checked.run.scores())), None):
         parts.append(counted.text if counted.complete else f"incomplete, {counted.text}")
-    if result.checks:
+    if task := checked.request.task:
+        held = f"{sum(each.status is Status.PASS for each in result.checks)} of {plural(len(result.checks), 'rule')}"
+        parts.append(f"score {score_text(result.score, result.score_max)} on {task.id}, keeping {held}")
+    elif result.checks:
         parts.append(f"score {score_text(result.score, result.score_max)} on the {result.suite} suite")
     elif result.scenarios:
         passed = sum(each.status is Status.PASS for each in result.scenarios)
@@ -54,7 +57,7 @@ def search_lines(checked: CheckedGame) -> Iterator[str]:
     if unreached := [each.id for each in result.checks if each not in result.binding_checks]:
         yield f"not reached, which is no failure: {', '.join(unreached)}"
     for each in result.checks:
-        if result.explored and each.status is Status.FAIL and each.scenario:
+        if (result.explored or each.rule) and each.status is Status.FAIL and each.scenario:
             yield f"to see {each.id} fail: {checked.run.path / each.scenario}"
 
 

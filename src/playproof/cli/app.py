@@ -15,6 +15,7 @@ from playproof.cli.decisions import decisions
 from playproof.cli.demo import demo
 from playproof.cli.doctor import doctor
 from playproof.cli.export import export
+from playproof.cli.family import family
 from playproof.cli.judge import grade, judge
 from playproof.cli.leaderboard import leaderboard
 from playproof.cli.marathon import marathon
@@ -25,6 +26,7 @@ from playproof.cli.requirements import requirements
 from playproof.cli.resume import resume, tell
 from playproof.cli.runs import runs
 from playproof.cli.sweep import sweep
+from playproof.cli.tasks import tasks
 from playproof.cli.trust import trust
 from playproof.cli.verify import rescore, verify
 from playproof.cli.view import serve, view
@@ -68,12 +70,13 @@ def playproof(
 
 
 for command in (
-    *(demo, doctor, check, record, requirements, build, tell, judge, grade, serve),
+    *(demo, doctor, check, record, requirements, tasks, build, tell, judge, grade, serve),
     *(levels, play),
     *(sweep, runs, leaderboard, view, export, verify, resume, rescore, trust, mcp),
 ):
     app.command()(command)
 app.add_typer(marathon, name="marathon")
+app.add_typer(family, name="family")
 app.add_typer(decisions, name="decisions")
 
 

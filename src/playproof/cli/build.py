@@ -13,7 +13,9 @@ from playproof.errors import UsageError
 def build(
     prompt: Annotated[str | None, Argument(help="What to build, unless --task says.")] = None,
     model: options.ModelName = None,
-    task: Annotated[str | None, Option("--task", metavar="NAME|DIR", help="A shipped task, or a folder.")] = None,
+    task: Annotated[
+        str | None, Option("--task", metavar="ID|DIR", help="One that `tasks` lists, or a folder of your own.")
+    ] = None,
     one_shot: Annotated[bool, Option("--one-shot", help="One request and no tools.")] = False,
     agent: Annotated[
         str | None,

@@ -19,6 +19,9 @@ def check(
     suite: Annotated[
         str | None, Option(metavar="|".join([*SUITE_NAMES, "none"]), help="Left out, it is chosen by the code.")
     ] = None,
+    task: Annotated[
+        str | None, Option(metavar="ID", help="Score it by the trials of this task at --seed, such as crates-3.")
+    ] = None,
     scenario: Annotated[list[Path] | None, Option(metavar="FILE|DIR", help="Also play these scenarios.")] = None,
     explore: Annotated[
         float | None, Option(metavar="MINUTES", min=0.01, max=20, help="Let the search work for this long.")
@@ -72,12 +75,15 @@ def check(
 
     if update_pictures and (watch or len(games) * seeds > 1 or not scenario):
         raise UsageError("--update-pictures needs --scenario, and takes one game and one seed, without --watch.")
+    if task is not None and (seeds > 1 or baseline):
+        raise UsageError("--task scores a game against one instance. Leave out --seeds and --baseline.")
     settings = load_settings(
         runs=runs, seed=seed, input=input, label=label, model=model, base_url=base_url, effort=effort
     )
     earlier = Baseline.read(baseline, settings) if baseline else None
     asked = {
         "suite": suite,
+        "task": task,
         "skip": [name.strip() for names in skip or () for name in names.split(",")],
         "scenarios": scenario or (),
         "query": query,
@@ -128,10 +134,12 @@ def check(
 def as_value(checked: "CheckedGame") -> dict[str, object]:
     from playproof.check.results import FirstDifference
 
-    asked = {"game": checked.request.game, "seed": checked.request.seed, "report": checked.report}
+    request = checked.request
+    asked = {"game": request.game, "task": request.task and request.task.id, "seed": request.seed}
     return {
         "run": checked.run.path,
         **asked,
+        "report": checked.report,
         **checked.result.model_dump(),
         "requirements": checked.requirements,
         "shrunk": checked.shrunk,

@@ -30,6 +30,9 @@ def export(
     with_missions: Annotated[
         bool, Option("--with-missions", help="In a bundle, keep each mission's source, which gives it away.")
     ] = False,
+    with_families: Annotated[
+        bool, Option("--with-families", help="Keep failed trials, and all that gives a private family away.")
+    ] = False,
     runs: options.Runs = None,
     as_json: options.Json = False,
 ) -> None:
@@ -47,7 +50,7 @@ def export(
     results = read_results(folder := load_settings(runs=runs).runs, names or (), era)
     if not results.runs:
         raise UsageError(f"There are no runs in {folder}. `playproof demo` makes some.")
-    job = Export(results, folder, out, with_missions and form == "bundle")
+    job = Export(results, folder, out, with_missions and form == "bundle", with_families)
     if form == "site":
         from playproof.viewer.publishing import publish
 

@@ -14,7 +14,9 @@ if TYPE_CHECKING:
 
 
 def sweep(
-    file: Annotated[str, Argument(metavar="FILE", help="A TOML file, or rules, observations, deciders or iteration.")],
+    file: Annotated[
+        str, Argument(metavar="FILE", help="A TOML file, or builds, rules, observations, deciders or iteration.")
+    ],
     dry_run: Annotated[bool, Option("--dry-run", help="List the jobs, and what they will cost.")] = False,
     workers: Annotated[int | None, Option(min=1, help="Jobs at once.", show_default="one a core")] = None,
     until: Annotated[
@@ -63,6 +65,8 @@ def sweep(
             say("A capped episode has no score. Raise `max_cost`, and the same command goes on with it.")
         if result.stopped:
             say(f"It stopped because {result.stopped}. Given more room, the same command goes on from here.")
+        for score in result.seasons:
+            say(str(score))
         say("`playproof leaderboard` and `playproof view` compare the results.")
     raise Exit(HarnessError.exit_code if counts[JobStatus.FAILED] else 0)
 

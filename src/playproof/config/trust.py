@@ -139,7 +139,9 @@ def _kind(key: str, text: str, folder: Path) -> PermissionKind | None:
     if key == "runs" and not _real(folder, text).is_relative_to(folder):
         return PermissionKind.PATH
     # Some are read from beside the file, and some from the current folder.
-    if key in READ and any(_is_private(_real(base, text), folder) for base in (folder, Path.cwd())):
+    # A task that ends in a tier, as ./my-family-3 does, is read from ./my-family.
+    paths = {text, re.sub(r"-[0-9]+$", "", text)} if key == "task" else {text}
+    if key in READ and any(_is_private(_real(base, it), folder) for base in (folder, Path.cwd()) for it in paths):
         return PermissionKind.PATH
     return None
 

@@ -119,6 +119,11 @@ def marathon_request(options: MarathonOrder, settings: Settings) -> MarathonRequ
         prompt, options.task, allow_network=options.allow_network, unconfined=options.unconfined, mounts=options.mounts
     )
     build = build_request(wanted, settings.model_copy(update={"minutes": options.lane_minutes, "max_cost": None}))
+    if build.task.family:
+        raise UsageError(
+            f"{build.task.name} is scored by hidden trials, and a marathon by a rubric that its builders are shown. "
+            "Give this task to `playproof build`."
+        )
     rubric = rubric or rubric_of_task(build.task)
     # The marathon does its own proving, so a lane is held to the suite alone.
     task = build.task.model_copy(update={"suite": rubric.suite if rubric else build.task.suite, "requirements": ()})

@@ -10,7 +10,7 @@ from playproof.build.scoring import build_score
 from playproof.build.verifier import SnapshotCheck
 from playproof.check.entrant import game_entrant
 from playproof.check.kept_game import kept_game
-from playproof.check.results import CheckRequest, CheckResult
+from playproof.check.results import TRIALS, CheckRequest, CheckResult
 from playproof.judge.request import JudgeRequest
 from playproof.judge.results import Judgement
 from playproof.marathon.ledger import Ledger
@@ -25,7 +25,7 @@ from playproof.runs.listing import Stored
 from playproof.runs.records import Conditions, RunStatus, Score
 
 # Facts that a later release, or an export, spells otherwise.
-UNSTABLE = {"scorer", "agent_version", "marathon", "place", "local_id"}
+UNSTABLE = {"scorer", "agent_version", "marathon", "place", "local_id", "families_version", "family_digest"}
 # Facts that change when a run is resumed, so that only the last score of a finished run need agree with its log.
 RESUMABLE = {"limits", "steered", "stop", "standing", "model", "sampling"}
 LOG = "its log"
@@ -47,6 +47,7 @@ class Claim:
             # A free prompt may have held a path, which an export cuts short.
             ignored = ignored | {"prompt"} if found.name.startswith(("free prompt", "marathon")) else ignored
             yield from differences(_without(claimed, ignored), found.facts, LOG)
+        yield from differences({"case": self.score.case}, {"case": expected.case}, LOG)
         if self.is_current and self.score.requirements != expected.requirements:
             yield "its log does not give that count of proved requirements"
 
@@ -109,7 +110,11 @@ def _against_checks(score: Score, check: Run | None) -> Iterator[str]:
     yield from differences(dict(score), found | {"metric": "behaviour", "out_of": 100}, "its check")
     if check and result:
         yield from differences({"seed": score.seed}, check.header.settings, "its check")
-        if not result.era.facts.items() <= score.era.facts.items():
+        task = CheckRequest.model_validate(check.header.settings).task
+        if task:
+            claimed = {"case": score.case, **_without(score.era, UNSTABLE)}
+            yield from differences(claimed, {"case": task.id, **task.facts}, "its check")
+        if (result.suite == TRIALS) != bool(task) or not result.era.facts.items() <= score.era.facts.items():
             yield "its check was played under other conditions than its score says"
 
 

@@ -21,8 +21,8 @@ def export_decisions(names: Sequence[str], runs: Path) -> tuple[list[dict[str, J
     for run in chosen:
         try:
             if found := [example for each in with_children(run) for example in training_examples(each)]:
-                hide = PublicCopy(run).hide
-                examples += [{key: hidden(value, hide) for key, value in example.items()} for example in found]
+                (public := PublicCopy(run)).require_transcript()
+                examples += [{key: hidden(value, public.hide) for key, value in example.items()} for example in found]
         except (UsageError, OSError) as error:
             problems.append(f"{run.id} is left out. {error}")
     if not examples:

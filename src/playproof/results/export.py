@@ -23,6 +23,7 @@ from playproof.results.leaderboard.tables import Board
 from playproof.results.local_paths import LocalPaths
 from playproof.results.public_copy import PublicCopy, hidden
 from playproof.results.reading import Results
+from playproof.results.withheld import family_task
 from playproof.runs.containment import with_children
 from playproof.runs.folder import LOCK, Run
 from playproof.runs.listing import Stored
@@ -38,6 +39,7 @@ class Export:
     """The folder that they were read from."""
     out: Path
     with_missions: bool = False
+    with_families: bool = False
     problems: list[str] = field(default_factory=list)
     """What the user is to be told, beyond the problems of the results."""
     left_out: set[str] = field(default_factory=set)
@@ -59,6 +61,9 @@ class Export:
         """For tables, which are made from headers and scores alone."""
         return hidden(to_jsonable_python(value), self._paths.hide)
 
+    def public_copy(self, run: Run) -> PublicCopy:
+        return PublicCopy(run, with_missions=self.with_missions, with_families=self.with_families)
+
     @contextmanager
     def public_results(self) -> Iterator[tuple[Results, Path]]:
         """The results as their public copies have them, each with its report; and the folder of those copies."""
@@ -66,7 +71,7 @@ class Export:
             copies = []
             for stored in self.results.runs:
                 with self.skipping_if_damaged(stored):
-                    copy = PublicCopy(stored.run, with_missions=self.with_missions).write(scratch / stored.name)
+                    copy = self.public_copy(stored.run).write(scratch / stored.name)
                     if stored.run.has_writer():
                         locks.enter_context(FileLock(copy.path / LOCK))
                     _write_reports(copy)
@@ -120,19 +125,20 @@ def _trajectories(export: Export) -> None:
         (folder := scratch / "trajectories").mkdir()
         for stored in export.results.runs:
             with export.skipping_if_damaged(stored):
-                _write_trajectory(stored.run, folder)
+                _write_trajectory(export, stored.run, folder)
         if not any(folder.iterdir()):
             none = "Only a build, or an episode with a decision, has a trajectory. There are none here."
             raise UsageError(" ".join([none, *export.problems]))
         folder.rename(export.out)
 
 
-def _write_trajectory(run: Run, folder: Path) -> None:
+def _write_trajectory(export: Export, run: Run, folder: Path) -> None:
     read = kind_of(run).trajectory
     trajectory = read(run) if read else None
     # The format wants at least one step.
     if trajectory and trajectory.steps:
-        document = hidden(to_jsonable_python(atif.document(run, trajectory)), PublicCopy(run).hide)
+        (public := export.public_copy(run)).require_transcript()
+        document = hidden(to_jsonable_python(atif.document(run, trajectory)), public.hide)
         write_whole(folder / f"{run.id}.json", to_json(document, indent=2))
 
 
@@ -144,6 +150,10 @@ def _bundle(export: Export) -> None:
                     bundle.write(file, file.relative_to(run.path.parent))
                 if needed_files := kind_of(run).needed_files:
                     export.problems += needed_files(run)
+                if (task := family_task(run)) and task.private and not task.source:
+                    export.problems.append(
+                        f"{run.id} has a private family, so only its results are kept. `verify` needs --with-families."
+                    )
         (scratch / "bundle").rename(export.out)
 
 

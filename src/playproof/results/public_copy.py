@@ -1,7 +1,7 @@
 """Makes the copy of a run that may be shown to others. Every export of a run's contents is made from it.
 
 It holds the logs, the evidence and what each game is made of. It holds no other file that lay beside a game, no path of
-this machine, and no mission's source.
+this machine, no mission's source, and nothing that `withheld.py` keeps back of a family.
 """
 
 import shutil
@@ -15,6 +15,7 @@ from playproof.browser.contents import game_files
 from playproof.browser.kinds import PAGES
 from playproof.check.kept_game import checks_in
 from playproof.check.results import Started
+from playproof.errors import UsageError
 from playproof.judge.results import GameKept
 from playproof.kinds import kind_of
 from playproof.marathon.events import Built
@@ -22,6 +23,7 @@ from playproof.models.recording import ModelReplied
 from playproof.pages.pictures import TYPES
 from playproof.results.beside import LinesBeside
 from playproof.results.local_paths import LocalPaths, without_paths
+from playproof.results.withheld import ASK, Withheld, stored_task
 from playproof.runs.containment import require_contained, with_children
 from playproof.runs.folder import EVENTS, HEADER, SCORES, Run, whole_lines
 from playproof.runs.records import Conditions
@@ -41,15 +43,20 @@ Hide = Callable[[str], str]
 class PublicCopy:
     """A run as others may see it."""
 
-    def __init__(self, run: Run, *, with_missions: bool = False) -> None:
+    def __init__(self, run: Run, *, with_missions: bool = False, with_families: bool = False) -> None:
         require_contained(run)
         self._run, self._with_missions = run, with_missions
         self._runs = list(with_children(run))
-        self._games = {file for each in self._runs for file in _games_of(each)}
+        self._withheld = Withheld() if with_families else Withheld.of(run)
+        self._games = {file for each in self._runs for file in _games_of(each) if not self._withheld.all_but_results}
         served = {event.reply.served_model for each in self._runs for event in each.events(ModelReplied)}
         facts = {str(fact) for score in run.scores() for fact in score.entrant.facts.values()}
         self._paths = LocalPaths(self._runs, served | facts, run.outermost.parent)
         self._beside = LinesBeside(run, self._games)
+
+    def require_transcript(self) -> None:
+        if self._withheld.all_but_results:
+            raise UsageError(ASK)
 
     def hide(self, text: str) -> str:
         """Text of the transcript, as it may be shown."""
@@ -64,6 +71,8 @@ class PublicCopy:
                 with self._place(log, to).open("wb") as copy:
                     copy.writelines(map(self._line, whole_lines(log)))
             for file in (file for pattern in RECORDS for file in run.path.glob(pattern) if _is_plain(file)):
+                if not self._withheld.keeps_file(run, file.relative_to(run.path).as_posix()):
+                    continue
                 if file.suffix in TYPES:
                     shutil.copyfile(file, self._place(file, to))
                 else:
@@ -73,16 +82,22 @@ class PublicCopy:
         return Run.open(to)
 
     def _line(self, line: bytes) -> bytes:
-        record = from_json(line)
+        if (record := self._withheld.record(from_json(line))) is None:
+            return b""
         hide = self.hide if record.get("type", "").startswith(TRANSCRIPT) else self._paths.hide
         return to_json(hidden(record, hide)) + b"\n"
 
     def _header(self, run: Run) -> JsonValue:
-        settings = dict(run.header.settings)
+        settings = self._withheld.settings(run)
         mission = settings.pop("mission", None)
         if isinstance(mission, dict) and self._with_missions:
             settings["mission"] = mission | {"origin": mission["id"]}
-        return hidden(run.header.model_dump(mode="json") | {"settings": without_paths(settings)}, self._paths.hide)
+        shown = hidden(without_paths(settings), self._paths.hide)
+        # A family's code is kept to the letter, or it would draw another instance.
+        if isinstance(shown, dict) and (task := stored_task(run.header.kind, shown)):
+            task["source"] = (stored_task(run.header.kind, settings) or {}).get("source")
+        header = run.header.model_dump(mode="json", exclude={"settings"})
+        return {**{name: hidden(value, self._paths.hide) for name, value in header.items()}, "settings": shown}
 
     def _place(self, file: Path, to: Path) -> Path:
         (copy := to / file.relative_to(self._run.path)).parent.mkdir(parents=True, exist_ok=True)

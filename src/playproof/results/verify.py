@@ -12,6 +12,7 @@ from playproof.kinds import kind_of
 from playproof.lifecycle.replaying import CannotReplayError
 from playproof.results.crosscheck import disagreements
 from playproof.results.reproving import failed_proofs
+from playproof.results.withheld import family_task
 from playproof.runs.containment import require_contained, with_children
 from playproof.runs.folder import Run
 from playproof.runs.records import Record
@@ -58,6 +59,10 @@ def verify(run: Run, settings: Settings, allow_hosts: Sequence[str] = ()) -> Ver
         return Verification(run=run.path, holds=False, detail=f"Playproof gives no score to a {run.header.kind}.")
     try:
         require_contained(run)
+        if (task := family_task(run)) and task.private and not task.source:
+            raise CannotReplayError(
+                f"This copy leaves out its private family, {task.name}. --with-families exports it."
+            )
         differences = disagreements(run) or replay(run, settings, allow_hosts)
         if not differences and scores[-1].requirements and kind_of(run).ranks_proofs:
             differences = failed_proofs(run, settings)

@@ -18,6 +18,7 @@ from playproof.sweep.jobs import Job
 from playproof.sweep.plan import SweepPlan
 from playproof.sweep.prices import PriceCheck
 from playproof.sweep.progress import JobLine, JobProgress, JobStatus
+from playproof.sweep.seasons import SeasonScore, season_scores
 from playproof.sweep.servers import Servers
 from playproof.sweep.store import SweepStore
 from playproof.sweep.working import Order, Workers
@@ -29,6 +30,7 @@ class SweepResult(Record):
     """Of all its runs, finished or not, in this call and earlier ones."""
     stopped: str | None
     """Why jobs were left waiting."""
+    seasons: list[SeasonScore]
 
 
 class Sweep:
@@ -39,7 +41,7 @@ class Sweep:
         for name in again:
             if not any(_is_named(job, name) for job in plan.jobs):
                 raise UsageError(f"No job is called '{name}'. --dry-run lists them.")
-        self._plan, self._store = plan, SweepStore(runs)
+        self._plan, self._runs, self._store = plan, runs, SweepStore(runs)
         self.budget = SweepBudget(plan.file.total_cost)
         self.lines: dict[str, JobLine] = {}
         self.waiting: list[Job] = []
@@ -89,7 +91,9 @@ class Sweep:
             finally:
                 workers.stop()
                 servers.stop()
-        return SweepResult(jobs=list(self.lines.values()), cost=round(self.budget.spent, 4), stopped=stopped)
+        lines = list(self.lines.values())
+        seasons = season_scores(self._runs, lines)
+        return SweepResult(jobs=lines, cost=round(self.budget.spent, 4), stopped=stopped, seasons=seasons)
 
     def _try_models(self, servers: Servers, watcher: Watcher) -> None:
         """Finds a server that is down, one model under two names, or a cap that cannot be kept, before any job runs."""

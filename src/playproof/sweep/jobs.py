@@ -12,9 +12,11 @@ from pydantic import ConfigDict, JsonValue
 from playproof.build.kind import BuildOptions, build_request
 from playproof.build.request import KIND as BUILD
 from playproof.build.request import BuildRequest
+from playproof.build.task import PROMPT
 from playproof.config.datafiles import validate
 from playproof.config.settings import Settings, load_settings
 from playproof.errors import UsageError
+from playproof.families.task import family_folder, split_tier
 from playproof.judge.kind import NO_RUBRIC
 from playproof.judge.request import ModelChoice
 from playproof.judge.rubric import choose_rubric, shipped_rubrics
@@ -142,7 +144,14 @@ class Job(Record):
         files: dict[str, bytes] = {}
         for key in FILES:
             if (given := getattr(options, key)) and ("/" in given or "." in given):
-                files |= _read_files(key, beside / Path(given).expanduser())
+                path = beside / Path(given).expanduser()
+                if (
+                    key == "task"
+                    and not (path / PROMPT).exists()
+                    and (family := family_folder(split_tier(given)[0], beside))
+                ):
+                    path = family
+                files |= _read_files(key, path)
         named = {f"marathon.{key}": options.marathon.get(key) for key in ("rubric", "requirements")}
         named["judge.rubric"] = self.judge.rubric if self.judge else None
         table_files: dict[str, bytes] = {}
@@ -161,6 +170,8 @@ class Job(Record):
             place, top, *_ = Path(name).parts
             table, _dot, key = place.rpartition(".")
             moved[table][key] = str(folder / place / top)
+        if "task" in moved[""] and family_folder(str(moved[""]["task"])) and options.task:
+            moved[""]["task"] = f"{moved['']['task']}-{split_tier(options.task)[1]}"
         # Folders of any size cannot travel with the job, so they are used where they lie.
         if isinstance(game := options.marathon.get("start_from"), str):
             moved["marathon"]["start_from"] = str(self.beside / Path(game).expanduser())

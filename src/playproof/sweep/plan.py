@@ -1,6 +1,6 @@
 """A sweep's file, and the jobs that it stands for."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
@@ -12,6 +12,7 @@ from playproof.config.datafiles import Strict, parse_toml, read_text, suggest, v
 from playproof.config.settings import Settings
 from playproof.config.trust import require_trust
 from playproof.errors import UsageError
+from playproof.families.task import SEASON, family_folder, season_tasks, tasks_of
 from playproof.play.doom.missions.library import SEASONS
 from playproof.sweep.distinct import GridCell, distinct_jobs
 from playproof.sweep.jobs import Job, digest
@@ -114,18 +115,27 @@ def _cells(path: Path, file: SweepFile, settings: Mapping[str, Any], shared: Map
         own = {key: value for key, value in (gridded | entrant).items() if key not in unnamed}
         if own.keys() & {"label", "model"} and "start" not in gridded:
             own.pop("start", None)
-        for level in SEASON_LEVELS.get(options.level or "", [options.level]):
+        levels = SEASON_LEVELS.get(options.level or "", [options.level])
+        for level, task in product(levels, _tasks(options.task, path.parent)):
+            chosen = options.model_copy(update={"level": level} | ({"task": task} if task else {}))
             job = Job(
-                options=options.model_copy(update={"level": level}),
+                options=chosen,
                 seed=file.seeds[0],
                 judge=None if level else file.judge,
                 who=", ".join(_option_text(file, key, value) for key, value in own.items()),
-                case=digest([level, *(getattr(options, key) for key in CASE)]),
+                case=digest([getattr(chosen, key) for key in CASE]),
             )
             try:
                 yield GridCell(job.with_files(path.parent).checked(), written, choices)
             except UsageError as error:
                 raise UsageError(f"{source}: {error}") from None
+
+
+def _tasks(given: str | None, beside: Path) -> Sequence[str | None]:
+    """A season stands for all of its tasks, and a family for its three tiers."""
+    if given == f"season-{SEASON}":
+        return season_tasks()
+    return tasks_of(given.rstrip("/")) if given and family_folder(given, beside) else [given]
 
 
 def _option_text(file: SweepFile, key: str, value: object) -> str:
