@@ -88,7 +88,7 @@ def test_the_agent_hears_nothing_of_the_trials_even_when_it_goes_on_without_the_
         shutil.rmtree(tmp_path / "walk")
         playproof(tmp_path, "tell", built["run"], "Look around.")
         assert run_json(tmp_path, "resume", built["run"])["score"] == 75
-    assert len(server.requests) == 4 and not any(each in server.requests[-1].raw.decode() for each in OF_TRIALS)
+    assert len(server.requests) == 4 and not any(each in str(server.requests[-1].messages) for each in OF_TRIALS)
     assert sorted(each.name for each in (tmp_path / built["workspace"]).iterdir()) == ["index.html"]
 
     assert playproof(tmp_path, "export", "site").returncode == 0
