@@ -5,6 +5,7 @@ import cv2
 import numpy as np
 import pytest
 
+from playproof.judge.marking import from_tours
 from playproof.judge.panel import mark_by_panel, merge
 from playproof.judge.rubric import choose_rubric
 from playproof.judge.visual import grade_looks
@@ -12,6 +13,7 @@ from playproof.models.connect import open_model
 from playproof.player.findings import CaptionedPicture
 from playproof.proofs.asking import Judge
 from playproof.proofs.evidence import Evidence, Trial
+from playproof.proofs.features import Feature, Shown
 from playproof.proofs.trial_summary import chosen_frames, describe_trial
 from playproof.runs.records import Record
 from playproof.runs.writer import start_run
@@ -83,3 +85,11 @@ def test_later_seats_are_spared_what_they_cannot_change(tmp_path):
         seats = mark_by_panel([judge], rubric, evidence, sparing=True)
     assert merge(seats) == {agreed: 2, disputed: 3}
     assert [features_asked(request) for request in requests] == [[agreed, disputed]] * 3 + [[disputed]] * 2
+
+
+def test_a_panel_is_not_shown_the_same_views_again_for_another_seed(tmp_path):
+    with start_run(tmp_path, "judge", "game", Record()) as run:
+        first, other = played(run, "The first screen", "View"), played(run, "The first screen", "View", "View later")
+    tours = [first, first.model_copy(update={"seed": 1}), other]
+    art = Feature(id="art", text="The art has one style.", shown=Shown.LOOKS)
+    assert [each.trial for each in from_tours([art], tours)] == [first, other]

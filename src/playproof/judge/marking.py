@@ -82,4 +82,8 @@ def from_checks(features: Iterable[Feature], checked: SuiteResult, seed: int) ->
 
 def from_tours(features: Iterable[Feature], tours: Sequence[Trial]) -> list[Evidence]:
     looks = [feature for feature in features if feature.shown is Shown.LOOKS and not feature.check]
-    return [Evidence(feature=each.id, trial=tour) for each in looks for tour in tours[:MOST_TOURS] if views_of(tour)]
+    # A game that ignores the seed gives the same views each time, and a judge need not pay to see them again.
+    distinct: dict[object, Trial] = {}
+    for tour in filter(views_of, tours[:MOST_TOURS]):
+        distinct.setdefault(tour.frames, tour)
+    return [Evidence(feature=each.id, trial=tour) for each in looks for tour in distinct.values()]
