@@ -5,7 +5,7 @@
     "*": "prism", "#": "wall", "_": "hole", "/": "rising mirror", "\\": "falling mirror",
     "X": "crate", "O": "stone", "~": "slime", "R": "relic", "@": "beetle",
   };
-  family.KINDS = "abcde";
+  family.KINDS = "abcdef";
   family.WAYS = { up: [0, -1], left: [-1, 0], down: [0, 1], right: [1, 0] };
 
   // A piece never changes, so a copy of the list of cells is a copy of the board. `mark` is what its cell says.
@@ -38,7 +38,9 @@
     const pairs = all.flatMap((at) => neighbours[at].filter((other) => other > at).map((other) => [at, other]));
     const rows = all.slice(0, size).map((row) => all.filter((at) => y(at) === row));
     const columns = all.slice(0, size).map((column) => all.filter((at) => x(at) === column));
-    return { size, all, x, y, step, around, neighbours, pairs, rows, columns };
+    const corners = all.filter((at) => step(at, 1, 1) >= 0); // The upper left cells of the squares of 2 by 2.
+    const cornersAround = all.map((at) => corners.filter((corner) => [0, 1, size, size + 1].includes(at - corner)));
+    return { size, all, x, y, step, around, neighbours, pairs, rows, columns, corners, cornersAround };
   };
   const grids = {};
   family.gridOf = (size) => grids[size] ??= makeGrid(size);

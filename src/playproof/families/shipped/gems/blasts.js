@@ -5,7 +5,8 @@
   const isStripeOrBomb = (piece) => piece.special && piece.mark !== "S";
 
   family.isCombination = (game, first, second) => isStripeOrBomb(first) && isStripeOrBomb(second) && game.has("combinations");
-  family.isPrismSwap = (first, second) => first.type === "prism" ? second.type === "gem" : first.type === "gem" && second.type === "prism";
+  const isPrismAndGem = (first, second) => first.type === "prism" && second.type === "gem";
+  family.isPrismSwap = (first, second) => isPrismAndGem(first, second) || isPrismAndGem(second, first);
 
   const beam = ({ grid, has, broken, state: { cells } }, from, [dx, dy]) => {
     const passed = [];

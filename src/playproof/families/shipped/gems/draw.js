@@ -35,9 +35,9 @@
   const ALL = Object.keys(NEEDS), USUAL = ALL.filter((rule) => !HARD.includes(rule));
   const hardFirst = (random) => [...random.sample(HARD, 7), ...random.shuffle(ALL)];
   const TIERS = {
-    1: { size: 6, cell: 80, levels: 2, moves: [5, 7], rules: [9, 9], twists: (random) => random.shuffle(EASY) },
-    2: { size: 7, cell: 72, levels: 4, moves: [8, 11], rules: [18, 22], twists: (random) => random.shuffle(USUAL) },
-    3: { size: 8, cell: 68, levels: 6, moves: [12, 16], rules: [40, 42], twists: hardFirst },
+    1: { size: 6, kinds: 5, cell: 80, levels: 2, moves: [5, 7], rules: [9, 9], twists: (random) => random.shuffle(EASY) },
+    2: { size: 7, kinds: 5, cell: 72, levels: 4, moves: [8, 11], rules: [18, 22], twists: (random) => random.shuffle(USUAL) },
+    3: { size: 8, kinds: 6, cell: 68, levels: 6, moves: [12, 16], rules: [40, 42], twists: hardFirst },
   };
   const THINGS = {
     "hint": ["hint"], "holes": ["hole"], "walls": ["wall"], "crates": ["crate"], "stones": ["stone"], "slime": ["slime"],
@@ -57,18 +57,19 @@
   };
 
   family.draw = (random, tier) => {
-    const { size, cell, levels, moves, ...plan } = TIERS[tier];
+    const { size, kinds, cell, levels, moves, ...plan } = TIERS[tier];
     const rules = chooseRules(plan.twists(random), random.whole(...plan.rules)), has = (rule) => rules.includes(rule);
-    const cycle = random.shuffle([...family.GEMS.keys()]);
+    const gems = family.GEMS.slice(0, kinds), cycle = random.shuffle([...gems.keys()]);
     const instance = {
       columns: size,
       rows: size,
       cell,
-      colours: random.colours(["empty", ...family.GEMS, "selection", ...rules.flatMap((rule) => THINGS[rule] ?? [])]),
+      colours: random.colours(["empty", ...gems, "selection", ...rules.flatMap((rule) => THINGS[rule] ?? [])]),
       keys: random.keys(["undo", "hint"].filter(has)),
       counters: ["Score", "Moves", ...rules.flatMap((rule) => COUNTERS[rule] ?? [])],
       messages: ["Level cleared", "Game over"],
       rules,
+      kinds: [...family.KINDS.slice(0, kinds)],
       upkeep: random.shuffle(Object.keys(family.UPKEEP).filter(has)),
       selectionMoves: random.chance(0.5),
       refusalCosts: random.chance(0.5),

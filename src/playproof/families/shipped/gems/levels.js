@@ -1,6 +1,5 @@
 // Draws the levels: scenes that show the rules, among gems that make no match, with a goal that a known play reaches.
 {
-  const { KINDS } = family;
   // The scenes are written as maps are. `x` and `y` are two kinds of gem, `?` is any kind, and `.` is left to chance.
   const SCENES = {
     "holes": [["_"], ["_"], ["_", "_"]],
@@ -31,9 +30,9 @@
   const SUPPLY_LENGTHS = [37, 41, 43, 47], TRIES_TO_PLACE = 40, PLAYS_TO_A_GOAL = 4;
 
   // Writes a scene on free cells, if it finds room.
-  const place = (random, grid, words, scene) => {
-    const [x, y] = random.sample([...KINDS], 2), rows = scene.map((row) => row.split(" "));
-    const spelt = (word) => word.replace(/^[xy?]/, (sign) => ({ x, y })[sign] ?? random.pick([...KINDS]));
+  const place = (random, kinds, grid, words, scene) => {
+    const [x, y] = random.sample(kinds, 2), rows = scene.map((row) => row.split(" "));
+    const spelt = (word) => word.replace(/^[xy?]/, (sign) => ({ x, y })[sign] ?? random.pick(kinds));
     for (let tries = 0; tries < TRIES_TO_PLACE; tries++) {
       const corner = random.pick(grid.all);
       const parts = rows.flatMap((row, dy) => row.map((word, dx) => [grid.step(corner, dx, dy), word]));
@@ -44,12 +43,12 @@
   };
 
   const drawMap = (random, instance, scenes) => {
-    const grid = family.gridOf(instance.columns), words = grid.all.map(() => "");
-    for (const scene of scenes.toSorted((a, b) => b.join().length - a.join().length)) place(random, grid, words, scene);
+    const { kinds } = instance, grid = family.gridOf(instance.columns), words = grid.all.map(() => "");
+    for (const scene of scenes.toSorted((a, b) => b.join().length - a.join().length)) place(random, kinds, grid, words, scene);
     const cells = words.map((word) => word ? family.readPiece(word) : family.EMPTY);
     const game = { grid, has: (rule) => instance.rules.includes(rule), state: { cells } };
     for (const at of grid.all.filter((each) => !words[each])) {
-      for (const letter of random.shuffle([...KINDS])) {
+      for (const letter of random.shuffle(kinds)) {
         [words[at], cells[at]] = [letter, family.readPiece(letter)];
         if (!family.isMatched(game, at)) break;
       }
@@ -73,13 +72,13 @@
   const drawLevel = (random, instance, scenes, moves, hasBelt) => {
     const level = {
       map: drawMap(random, instance, scenes),
-      supply: Array.from({ length: random.pick(SUPPLY_LENGTHS) }, () => random.pick([...KINDS])).join(""),
+      supply: Array.from({ length: random.pick(SUPPLY_LENGTHS) }, () => random.pick(instance.kinds)).join(""),
       belt: hasBelt ? { row: random.whole(2, instance.rows - 1), way: random.pick(["left", "right"]) } : null,
       moves,
     };
     const plays = Array.from({ length: PLAYS_TO_A_GOAL }, () => playAtRandom(random, instance, level));
     const { turns, score } = family.best(plays, (play) => play.score);
-    if (!score || new Set(level.supply).size < KINDS.length) return drawLevel(random, instance, scenes, moves, hasBelt);
+    if (!score || new Set(level.supply).size < instance.kinds.length) return drawLevel(random, instance, scenes, moves, hasBelt);
     return { ...level, goal: score, plays: [turns] };
   };
 

@@ -1,21 +1,24 @@
 // Finds the matches on a board, the swaps that make one, and the special gems that they leave.
 {
-  const isSquare = ({ grid, state: { cells } }, corner) => {
-    if (corner < 0 || grid.step(corner, 1, 1) < 0) return false;
-    const { kind } = cells[corner], below = corner + grid.size;
+  const isSquare = (cells, size, corner) => {
+    const { kind } = cells[corner], below = corner + size;
     return kind >= 0 && cells[corner + 1].kind === kind && cells[below].kind === kind && cells[below + 1].kind === kind;
   };
 
-  family.isMatched = (game, at) => {
-    const { grid, state: { cells } } = game, { kind } = cells[at];
-    const alike = (dx, dy) => {
-      let count = 0;
-      for (let to = grid.step(at, dx, dy); to >= 0 && cells[to].kind === kind; to = grid.step(to, dx, dy)) count++;
-      return count;
-    };
-    if (kind < 0) return false;
-    if (alike(-1, 0) + alike(1, 0) >= 2 || alike(0, -1) + alike(0, 1) >= 2) return true;
-    return game.has("squares") && [0, -1].some((dx) => [0, -1].some((dy) => isSquare(game, grid.step(at, dx, dy))));
+  // How many gems of one kind are in an unbroken line through this place of a row or a column.
+  const runLength = (cells, line, place) => {
+    const { kind } = cells[line[place]];
+    let first = place, last = place;
+    while (first > 0 && cells[line[first - 1]].kind === kind) first--;
+    while (last + 1 < line.length && cells[line[last + 1]].kind === kind) last++;
+    return last - first + 1;
+  };
+
+  family.isMatched = ({ grid, has, state: { cells } }, at) => {
+    const x = grid.x(at), y = grid.y(at);
+    if (cells[at].kind < 0) return false;
+    if (runLength(cells, grid.rows[y], x) >= 3 || runLength(cells, grid.columns[x], y) >= 3) return true;
+    return grid.cornersAround[at].some((corner) => isSquare(cells, grid.size, corner)) && has("squares");
   };
 
   const findMatches = (game) => {
@@ -30,8 +33,8 @@
     };
     for (const row of grid.rows) addRuns(row, "horizontal");
     for (const column of grid.columns) addRuns(column, "vertical");
-    for (const at of has("squares") ? grid.all : []) {
-      if (!isSquare(game, at) || broken("squares")) continue;
+    for (const at of has("squares") ? grid.corners : []) {
+      if (!isSquare(cells, grid.size, at) || broken("squares")) continue;
       matches.push({ shape: "square", cells: [at, at + 1, at + grid.size, at + grid.size + 1] });
     }
     return matches;
