@@ -1,0 +1,30 @@
+"""Every shipped family, briefly. `playproof family test` and benchmarks/families.py play all of their trials."""
+
+import re
+
+import pytest
+
+from playproof.config.canary import CANARY
+from playproof.families.family import TIERS, read_family, shipped_families
+from playproof.families.reference import write_reference
+from playproof.families.task import choose_family_task
+from tests.checking import playproof
+from tests.families.games import broken_rules
+
+
+@pytest.mark.parametrize("name", shipped_families())
+def test_each_tier_states_more_rules_and_the_reference_game_keeps_some_under_real_input(tmp_path, name):
+    tiers = [choose_family_task(f"{name}-{tier}").draw(0) for tier in TIERS]
+    assert len(tiers[0].rules) < len(tiers[1].rules) < len(tiers[2].rules)
+    for drawn in tiers:
+        assert CANARY in drawn.prompt and not re.search(r"\{\{|\{%|undefined|\[object|NaN", drawn.prompt)
+        assert all(f"\n{number}. {words}\n" in drawn.prompt for number, words in enumerate(drawn.rules.values(), 1))
+    instance = tiers[1].instance
+    assert broken_rules(instance, write_reference(instance, tmp_path), only=instance.layout.rules[-2:]) == {}
+
+
+@pytest.mark.parametrize("name", shipped_families())
+def test_a_copy_has_all_of_a_family_and_is_private(tmp_path, name):
+    assert playproof(tmp_path, "family", "copy", name, name).returncode == 0
+    copy = choose_family_task(f"{tmp_path / name}-3")
+    assert (copy.source, copy.facts["season"]) == (read_family(shipped_families()[name]), "private")
