@@ -57,8 +57,10 @@ def search_lines(checked: CheckedGame) -> Iterator[str]:
     if unreached := [each.id for each in result.checks if each not in result.binding_checks]:
         yield f"not reached, which is no failure: {', '.join(unreached)}"
     for each in result.checks:
-        if (result.explored or each.rule) and each.status is Status.FAIL and each.scenario:
+        if result.explored and each.status is Status.FAIL and each.scenario:
             yield f"to see {each.id} fail: {checked.run.path / each.scenario}"
+    if checked.request.task and (saved := next((each.scenario for each in result.checks if each.scenario), None)):
+        yield f"failed trials: {(checked.run.path / saved).parent}"
 
 
 def summary(checked: CheckedGame, shortfalls: Sequence[str] = ()) -> Iterator[str]:

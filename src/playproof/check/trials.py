@@ -23,7 +23,7 @@ from playproof.scenario.playback import GameSetup, PlaybackRequest
 from playproof.scenario.runner import GameRunner, play_all
 from playproof.suites.scenarios import read_text_scenario
 
-# Each picture of the reference game costs another play of its trial.
+# Each picture of the reference game costs another play of its trial, so only the shortest get one.
 MOST_REFERENCE_PICTURES = 8
 
 
@@ -67,7 +67,7 @@ def _verdict_on(run: RunWriter, rule: str, trial: PlayedTrial, expected: bytes |
     return Verdict(
         id=rule,
         status=Status.INCONCLUSIVE if playback.holds is None else Status.FAIL,
-        detail=playback.detail + threw,
+        detail=f"{scenario.name}: {playback.detail}{threw}",
         pictures=tuple(CaptionedPicture(caption=shot.caption, path=run.keep(shot.jpeg, ".jpg")) for shot in shots),
         scenario=file,
     )
@@ -80,7 +80,7 @@ def _reference_pictures(instance: Instance, failures: Sequence[PlayedTrial], set
         for scenario, playback in failures
         if playback.failure
     }
-    if not (scenarios := list(cut.values())[:MOST_REFERENCE_PICTURES]):
+    if not (scenarios := sorted(cut.values(), key=lambda each: len(each.steps))[:MOST_REFERENCE_PICTURES]):
         return {}
     with TemporaryDirectory(prefix="playproof-") as folder:
         reference = Game(write_reference(instance, Path(folder)), "index.html")

@@ -21,8 +21,6 @@ if TYPE_CHECKING:
 FAMILIES_VERSION = 1
 # The season of the shipped families, and that of all the families in users' folders.
 SEASON, PRIVATE_SEASON = 1, "private"
-# The facts of an era in which the tasks of one season differ.
-CASE_FACTS = ("family", "family_digest", "tier")
 WITH_TIER = re.compile(r"(.+)-([0-9]{1,9})")
 
 
@@ -55,7 +53,7 @@ class FamilyTask(Record):
     @property
     def facts(self) -> dict[str, JsonValue]:
         """For an era. They are the same for every seed."""
-        case = dict[str, JsonValue](zip(CASE_FACTS, (self.name, self.digest, self.tier), strict=True))
+        case: dict[str, JsonValue] = {"family": self.name, "family_digest": self.digest, "tier": self.tier}
         return {"season": PRIVATE_SEASON if self.private else SEASON, **case, "families_version": FAMILIES_VERSION}
 
     def draw(self, seed: int) -> "DrawnTask":
