@@ -15,7 +15,7 @@ from playproof.browser.game import locate_game
 from playproof.checks.reference import write_game
 from playproof.config.settings import load_settings
 from playproof.judge.tour import sheet_of, take_tours
-from playproof.proofs.trials import TrialRunner
+from playproof.proofs.runner import ScenarioRunner
 from playproof.runs.records import Record
 from playproof.runs.writer import start_run
 from playproof.suites.scenarios import game_setup
@@ -88,7 +88,7 @@ def main():
         write, suite = kinds[kind]
         with TemporaryDirectory() as scratch, start_run(Path(scratch, "runs"), "judge", name, Record()) as run:
             write(game := Path(scratch, "game"), int(level))
-            with TrialRunner(run, game_setup(locate_game(str(game)), load_settings(), suite, None), name) as runner:
+            with ScenarioRunner(run, game_setup(locate_game(str(game)), load_settings(), suite, None), name) as runner:
                 [tour] = take_tours(runner, [0])
             assert tour.holds, tour.detail
             sheet = cv2.imread(str(run.path / sheet_of(run, tour)[0]))

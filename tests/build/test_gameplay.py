@@ -29,7 +29,7 @@ from playproof.models.connect import open_model
 from playproof.proofs.asking import Judge
 from playproof.proofs.features import Feature
 from playproof.proofs.proving import proofs_by_tester
-from playproof.proofs.trials import TrialRunner
+from playproof.proofs.runner import ScenarioRunner
 from playproof.results.job_summary import add_summary
 from playproof.results.junit import write_junit
 from playproof.runs.writer import start_run
@@ -140,7 +140,7 @@ def test_the_play_tester_spends_no_turn_on_what_the_search_has_proved(built, tmp
         ModelServer(answer) as server,
         open_model(f"vllm/{MODEL}", server.url) as client,
         start_run(tmp_path / "runs", "judge", "leads", Settings()) as run,
-        TrialRunner(run, setup, "game") as runner,
+        ScenarioRunner(run, setup, "game") as runner,
     ):
         proofs = proofs_by_tester(runner, Judge(client, run), features, 0, built.leads)
     assert "key: " in proofs["coin"] and "- coin:" not in turns[0]

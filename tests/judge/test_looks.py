@@ -12,9 +12,9 @@ from playproof.judge.visual import grade_looks
 from playproof.models.connect import open_model
 from playproof.player.findings import CaptionedPicture
 from playproof.proofs.asking import Judge
-from playproof.proofs.evidence import Evidence, Trial
+from playproof.proofs.evidence import Evidence, ScenarioResult
 from playproof.proofs.features import Feature, Shown
-from playproof.proofs.trial_summary import chosen_frames, describe_trial
+from playproof.proofs.result_summary import chosen_frames, describe_result
 from playproof.runs.records import Record
 from playproof.runs.writer import start_run
 from tests.judging import against_anchors, features_asked, marks, system_of
@@ -35,7 +35,7 @@ def played(run, *captions):
     pictures = (cv2.imencode(".jpg", np.full((72, 128, 3), 20 * at, np.uint8))[1] for at in range(len(captions)))
     paths = [run.keep(picture.tobytes(), ".jpg") for picture in pictures]
     frames = [CaptionedPicture(caption=caption, path=path) for caption, path in zip(captions, paths, strict=True)]
-    return Trial(seed=0, scenario="start", holds=True, detail="", frames=frames)
+    return ScenarioResult(seed=0, scenario="start", holds=True, detail="", frames=frames)
 
 
 @pytest.mark.parametrize(("beats", "voxel", "grade"), [(0, True, 1.25), (3, False, 8.75), (4, True, 10)])
@@ -67,7 +67,7 @@ def test_the_frames_keep_the_key_moment_and_say_when_each_was_taken():
     ]
     frames = [CaptionedPicture(caption=caption, path=str(at)) for at, caption in enumerate(captions)]
     assert [frame.path for frame in chosen_frames(frames)] == ["7", "8", "9", "11", "14", "15"]
-    told = describe_trial(Trial(seed=0, scenario="start", holds=True, detail="", frames=frames[6:9]))
+    told = describe_result(ScenarioResult(seed=0, scenario="start", holds=True, detail="", frames=frames[6:9]))
     assert told.endswith("Frames: 1: a screenshot; 2: before the key input; 3: after the key input.")
 
 

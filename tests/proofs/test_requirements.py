@@ -8,11 +8,11 @@ from playproof.config.settings import Settings
 from playproof.errors import UsageError
 from playproof.models.connect import open_model
 from playproof.proofs.asking import Judge
-from playproof.proofs.evidence import TrialRequest
+from playproof.proofs.evidence import ScenarioRequest
 from playproof.proofs.requirements import SAMPLE_REASON, format_requirements, parse_requirements
 from playproof.proofs.rules import refusal
+from playproof.proofs.runner import ScenarioRunner
 from playproof.proofs.tester import playtest
-from playproof.proofs.trials import TrialRunner
 from playproof.runs.writer import start_run
 from playproof.suites.scenarios import game_setup
 from tests.checking import playproof
@@ -26,9 +26,9 @@ def unproved(folder, name, *faults, only=None):
         locate_game(str(write_flat_game(folder / "game", name, *faults))), Settings(cache=folder / "cache")
     )
     features = [each for each in choose_task(None, name).requirements if not only or each.id in only]
-    with start_run(folder / "runs", "judge", name, Settings()) as run, TrialRunner(run, venue, "game") as runner:
+    with start_run(folder / "runs", "judge", name, Settings()) as run, ScenarioRunner(run, venue, "game") as runner:
         proofs = runner.play(
-            [TrialRequest(scenario=PROOFS[name][each.id], seed=0, contrast=True, seen=False) for each in features]
+            [ScenarioRequest(scenario=PROOFS[name][each.id], seed=0, contrast=True, seen=False) for each in features]
         )
     return {each.id: why for each, proof in zip(features, proofs, strict=True) if (why := refusal(each, proof))}
 
@@ -106,7 +106,7 @@ def test_an_attempt_after_another_begins_on_the_frame_where_that_ended(tmp_path)
         ModelServer([json.dumps(turn) for turn in turns]) as server,
         open_model(f"vllm/{MODEL}", server.url) as client,
         start_run(tmp_path / "runs", "judge", "after", Settings()) as run,
-        TrialRunner(run, venue, "game") as runner,
+        ScenarioRunner(run, venue, "game") as runner,
     ):
         found = playtest(Judge(client, run), runner, choose_task(None, "tower-defence").requirements, turns=2)
     earlier, later = (each.trial for each in found.evidence)

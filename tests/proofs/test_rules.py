@@ -1,8 +1,8 @@
 from playproof.config.settings import Settings
-from playproof.proofs.evidence import TrialRequest
+from playproof.proofs.evidence import ScenarioRequest
 from playproof.proofs.features import Feature
 from playproof.proofs.rules import refusal
-from playproof.proofs.trials import TrialRunner
+from playproof.proofs.runner import ScenarioRunner
 from playproof.runs.writer import start_run
 from tests.checking import variant
 from tests.scenarios import venue
@@ -12,9 +12,9 @@ UNCHANGED = "press right; key: press right; expect picture unchanged"
 
 
 def refusals(folder, texts, *swaps, shown="play"):
-    plays = [TrialRequest(scenario=text.replace("; ", "\n"), seed=0, contrast=True, seen=False) for text in texts]
+    plays = [ScenarioRequest(scenario=text.replace("; ", "\n"), seed=0, contrast=True, seen=False) for text in texts]
     game = venue(folder, variant(folder, "crates", *swaps))
-    with start_run(folder / "runs", "judge", "crates", Settings()) as run, TrialRunner(run, game, "game") as runner:
+    with start_run(folder / "runs", "judge", "crates", Settings()) as run, ScenarioRunner(run, game, "game") as runner:
         return [refusal(Feature(id="it", text="It happens.", shown=shown), proof) for proof in runner.play(plays)]
 
 

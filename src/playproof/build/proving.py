@@ -15,13 +15,13 @@ from playproof.build.snapshots.changes import breaking_pair, changes
 from playproof.build.wording import PROMPTS
 from playproof.config.settings import Settings
 from playproof.proofs.asking import CostLimitError, Judge
-from playproof.proofs.evidence import TrialRequest
+from playproof.proofs.evidence import ScenarioRequest
 from playproof.proofs.features import Feature
 from playproof.proofs.leads import Leads
 from playproof.proofs.proving import NO_PROOF, examine, proofs_by_tester, settle
 from playproof.proofs.requirements import FILE, RequirementsFrozen, draft_requirements, format_requirements
+from playproof.proofs.runner import ScenarioRunner
 from playproof.proofs.status import ProofRefused, ProofsSettled, ProofStatus, RequirementStatus
-from playproof.proofs.trials import TrialRunner
 from playproof.runs.writer import RunWriter
 from playproof.scenario.shrinking import shrink
 from playproof.suites.scenarios import game_setup, read_text_scenario
@@ -62,7 +62,7 @@ class ProofChecker:
         return self.requirements if self.request.submits_proofs else ()
 
     def submit(self, feature: Feature, scenario: str, snapshot: Snapshot) -> RequirementStatus:
-        with self._trial_runner(snapshot) as runner:
+        with self._scenario_runner(snapshot) as runner:
             [result] = examine(runner, self.judge, [feature], {feature.id: scenario}, self.request.seed)
         if result.status is ProofStatus.UNPROVED:
             self.run.log(ProofRefused(requirement=feature.id, scenario=scenario))
@@ -75,7 +75,7 @@ class ProofChecker:
         if not self.to_prove:
             return None
         proofs, texts = self._accepted(), self._offered()
-        with self._trial_runner(snapshot) as runner:
+        with self._scenario_runner(snapshot) as runner:
             found = examine(runner, self.judge, self.to_prove, texts, self.request.seed)
         unproved = [each for each in found if each.status is ProofStatus.UNPROVED]
         sending = SentBack(unproved=tuple(each.id for each in unproved))
@@ -94,7 +94,7 @@ class ProofChecker:
             return
         texts = self._offered()
         try:
-            with self._trial_runner(snapshot) as runner:
+            with self._scenario_runner(snapshot) as runner:
                 if self.request.judge and not self.request.submits_proofs:
                     with suppress(CostLimitError):
                         texts = proofs_by_tester(runner, self.judge, self.requirements, self.request.seed, leads)
@@ -119,16 +119,16 @@ class ProofChecker:
     def _trace(self, proof: Submitted, now: Snapshot) -> dict[str, object] | None:
         """The fewest steps that show what has broken, and the change that broke it."""
         seed, taken = self.request.seed, self.snapshots.taken
-        with self._trial_runner(now) as bad, self._trial_runner(proof.snapshot) as good:
+        with self._scenario_runner(now) as bad, self._scenario_runner(proof.snapshot) as good:
             shrunk = shrink(bad.setup, read_text_scenario(proof.scenario), seed, good.setup)
         if not shrunk or not shrunk.passes_on_good:
             return None
 
         def fails(snapshot: Snapshot) -> bool:
             try:
-                with self._trial_runner(snapshot) as runner:
-                    [trial] = runner.trials([TrialRequest(scenario=shrunk.scenario.text, seed=seed, seen=False)])
-                return not trial.holds
+                with self._scenario_runner(snapshot) as runner:
+                    [result] = runner.results([ScenarioRequest(scenario=shrunk.scenario.text, seed=seed, seen=False)])
+                return not result.holds
             except NoGameError:
                 return True
 
@@ -137,9 +137,9 @@ class ProofChecker:
         return {"id": proof.requirement, "scenario": shrunk.scenario.text, "turn": after.turn, "diff": diff}
 
     @contextmanager
-    def _trial_runner(self, snapshot: Snapshot) -> Iterator[TrialRunner]:
+    def _scenario_runner(self, snapshot: Snapshot) -> Iterator[ScenarioRunner]:
         with TemporaryDirectory(prefix="playproof-") as scratch:
             self.snapshots.export(snapshot, folder := Path(scratch, "game"))
             setup = game_setup(locate_game(str(folder)), self.settings, self.request.task.suite, self.request.input)
-            with TrialRunner(self.run, setup, snapshot.tree) as runner:
+            with ScenarioRunner(self.run, setup, snapshot.tree) as runner:
                 yield runner

@@ -15,9 +15,9 @@ from playproof.judge.scoring import record_scores
 from playproof.judge.tour import take_tours, with_milestones
 from playproof.judge.visual import compare_looks, grade_looks
 from playproof.proofs.asking import Judge
-from playproof.proofs.evidence import Trial
+from playproof.proofs.evidence import ScenarioResult
 from playproof.proofs.requirements import RequirementsFrozen, draft_requirements
-from playproof.proofs.trials import TrialRunner
+from playproof.proofs.runner import ScenarioRunner
 from playproof.runs.writer import RunWriter
 from playproof.suites import DEFAULT_SUITE, SUITE_NAMES
 from playproof.suites.scenarios import game_setup
@@ -51,7 +51,7 @@ def _grade(
     if request.rubric == "auto" and not rubric and (usual := SUITES[suite].rubric):
         rubric = choose_rubric(usual)
         run.log(RubricChosen(rubric=rubric))
-    with TrialRunner(run, replace(setup, suite=suite), Winner.GAME) as runner:
+    with ScenarioRunner(run, replace(setup, suite=suite), Winner.GAME) as runner:
         # The panel needs views of the game, even where they are not graded.
         tours = _views(runner, request, Winner.GAME, checked if request.rubric else None)
         if request.seeds:
@@ -76,13 +76,15 @@ def _compare(run: RunWriter, request: JudgeRequest, settings: Settings, judge: J
     suite = min(suites, key=lambda name: (name == DEFAULT_SUITE, name))
     tours = []
     for side, setup in setups.items():
-        with TrialRunner(run, replace(setup, suite=suite), side) as runner:
+        with ScenarioRunner(run, replace(setup, suite=suite), side) as runner:
             tours.append(_views(runner, request, side))
             complete_copy(setup.game)
     run.once(Comparison, lambda: compare_looks(judge, *tours))
 
 
-def _views(runner: TrialRunner, request: JudgeRequest, side: Winner, checked: SuiteResult | None = None) -> list[Trial]:
+def _views(
+    runner: ScenarioRunner, request: JudgeRequest, side: Winner, checked: SuiteResult | None = None
+) -> list[ScenarioResult]:
     """`checked` is the game's whole check, if it has had one."""
     tours, setup = take_tours(runner, _seeds(request)), runner.setup
     if not SUITES[setup.suite or DEFAULT_SUITE].milestone_ids:

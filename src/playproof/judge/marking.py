@@ -12,21 +12,21 @@ from playproof.judge.rubric import Rubric
 from playproof.judge.tour import views_of
 from playproof.player.findings import CaptionedPicture
 from playproof.proofs.asking import Judge
-from playproof.proofs.evidence import Evidence, Trial
+from playproof.proofs.evidence import Evidence, ScenarioResult
 from playproof.proofs.features import Feature, Shown
 from playproof.proofs.proving import save_scenario
+from playproof.proofs.runner import ScenarioRunner
 from playproof.proofs.tester import playtest
-from playproof.proofs.trials import TrialRunner
 
 MOST_TOURS = 3
 
 
 def mark_game(
-    runner: TrialRunner,
+    runner: ScenarioRunner,
     request: JudgeRequest,
     rubric: Rubric,
     checked: SuiteResult,
-    tours: Sequence[Trial],
+    tours: Sequence[ScenarioResult],
     judge: Judge,
     panel: Sequence[Judge],
 ) -> RubricScore:
@@ -67,7 +67,7 @@ def from_checks(features: Iterable[Feature], checked: SuiteResult, seed: int) ->
     for feature in features:
         if verdict := passed.get(feature.check or ""):
             pictures = verdict.pictures or of_the_game
-            trial = Trial(
+            result = ScenarioResult(
                 seed=seed,
                 scenario=f"start\nexpect check {verdict.id}\n",
                 holds=True,
@@ -76,14 +76,14 @@ def from_checks(features: Iterable[Feature], checked: SuiteResult, seed: int) ->
                     CaptionedPicture(caption=each.caption, path=f"{checked.path}/{each.path}") for each in pictures
                 ),
             )
-            evidence.append(Evidence(feature=feature.id, trial=trial, check=verdict.id))
+            evidence.append(Evidence(feature=feature.id, trial=result, check=verdict.id))
     return evidence
 
 
-def from_tours(features: Iterable[Feature], tours: Sequence[Trial]) -> list[Evidence]:
+def from_tours(features: Iterable[Feature], tours: Sequence[ScenarioResult]) -> list[Evidence]:
     looks = [feature for feature in features if feature.shown is Shown.LOOKS and not feature.check]
     # A game that ignores the seed gives the same views each time, and a judge need not pay to see them again.
-    distinct: dict[object, Trial] = {}
+    distinct: dict[object, ScenarioResult] = {}
     for tour in filter(views_of, tours[:MOST_TOURS]):
         distinct.setdefault(tour.frames, tour)
     return [Evidence(feature=each.id, trial=tour) for each in looks for tour in distinct.values()]

@@ -14,9 +14,9 @@ from playproof.judge.results import Seat
 from playproof.judge.rubric import FULL_MARK, Rubric
 from playproof.judge.wording import PROMPTS
 from playproof.proofs.asking import Judge
-from playproof.proofs.evidence import Evidence, Trial
+from playproof.proofs.evidence import Evidence, ScenarioResult
 from playproof.proofs.features import Shown
-from playproof.proofs.trial_summary import describe_trial, frame_sheet
+from playproof.proofs.result_summary import describe_result, frame_sheet
 from playproof.proofs.wording import GUARD
 
 CONCERNS: dict[str, str] = tomllib.loads((files(__package__) / "prompts/seats.toml").read_text("utf-8"))
@@ -36,7 +36,7 @@ class _Marks(BaseModel):
 class _Bundle:
     """The evidence of one question."""
 
-    trials: list[Trial]
+    results: list[ScenarioResult]
     evidence: dict[str, list[Evidence]]
 
 
@@ -81,13 +81,13 @@ def _bundles(rubric: Rubric, evidence: Sequence[Evidence], most_pictures: int) -
     bundle = _Bundle([], {})
     for name in rubric.features:
         offered = [each for each in evidence if each.feature == name and each.trial.frames][-most_pictures:]
-        trials = [each.trial for each in offered]
-        if len({*bundle.trials, *trials}) > most_pictures:
+        results = [each.trial for each in offered]
+        if len({*bundle.results, *results}) > most_pictures:
             yield bundle
             bundle = _Bundle([], {})
         if offered:
             bundle.evidence[name] = offered
-            bundle.trials.extend(trial for trial in dict.fromkeys(trials) if trial not in bundle.trials)
+            bundle.results.extend(result for result in dict.fromkeys(results) if result not in bundle.results)
     if bundle.evidence:
         yield bundle
 
@@ -123,9 +123,9 @@ def _ask(name: str, system: str, judge: Judge, rubric: Rubric, bundle: _Bundle, 
     features = rubric.features
     text = PROMPTS.render(
         "panel-evidence",
-        stories=[describe_trial(trial) for trial in bundle.trials],
+        stories=[describe_result(result) for result in bundle.results],
         features=[
-            (features[feature], [(bundle.trials.index(each.trial) + 1, each) for each in offered])
+            (features[feature], [(bundle.results.index(each.trial) + 1, each) for each in offered])
             for feature, offered in bundle.evidence.items()
         ],
         sound=Shown.SOUND,
@@ -135,6 +135,6 @@ def _ask(name: str, system: str, judge: Judge, rubric: Rubric, bundle: _Bundle, 
         _Marks,
         system=system,
         text=f"{text}\n\n{brief}".strip(),
-        images=[path for trial in bundle.trials if (path := frame_sheet(judge.run, trial))],
+        images=[path for result in bundle.results if (path := frame_sheet(judge.run, result))],
         objection=objection,
     )

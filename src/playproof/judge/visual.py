@@ -22,7 +22,7 @@ from playproof.judge.results import (
 from playproof.judge.tour import sheet_of, views_of
 from playproof.judge.wording import PROMPTS
 from playproof.proofs.asking import Judge
-from playproof.proofs.evidence import Trial
+from playproof.proofs.evidence import ScenarioResult
 from playproof.proofs.wording import GUARD
 
 NO_PLAY = "There was no play to see."
@@ -48,7 +48,7 @@ class _Choice(BaseModel):
     better: Literal["A", "B", "tie"]
 
 
-def grade_looks(judge: Judge, tours: Sequence[Trial], *, voxel: bool) -> VisualGrade:
+def grade_looks(judge: Judge, tours: Sequence[ScenarioResult], *, voxel: bool) -> VisualGrade:
     worlds = tuple(_grade_world(judge, tour, voxel) for tour in tours)
     singles = [
         grade_of(each for each in world.anchors if each.game_first is first) if world.anchors else 0
@@ -65,7 +65,7 @@ def grade_looks(judge: Judge, tours: Sequence[Trial], *, voxel: bool) -> VisualG
     )
 
 
-def _grade_world(judge: Judge, tour: Trial, voxel: bool) -> WorldGrade:
+def _grade_world(judge: Judge, tour: ScenarioResult, voxel: bool) -> WorldGrade:
     if not (pictures := views_of(tour)):
         return WorldGrade(seed=tour.seed, grade=0, note=f"{NO_PLAY} {tour.detail}")
     folder, most = files(__package__) / "anchors", max(1, judge.most_pictures - 1)
@@ -90,7 +90,7 @@ def _grade_world(judge: Judge, tour: Trial, voxel: bool) -> WorldGrade:
     return WorldGrade(seed=tour.seed, grade=grade_of(anchors), views=views, anchors=tuple(anchors), note=notes[0])
 
 
-def _ask(judge: Judge, tour: Trial, anchors: list[str], *, voxel: bool, game_first: bool) -> _Verdicts:
+def _ask(judge: Judge, tour: ScenarioResult, anchors: list[str], *, voxel: bool, game_first: bool) -> _Verdicts:
     sheet, captions = sheet_of(judge.run, tour)
     place, count = "first" if game_first else "last", len(anchors)
     return judge.ask(
@@ -103,7 +103,7 @@ def _ask(judge: Judge, tour: Trial, anchors: list[str], *, voxel: bool, game_fir
     )
 
 
-def compare_looks(judge: Judge, tours: Sequence[Trial], against: Sequence[Trial]) -> Comparison:
+def compare_looks(judge: Judge, tours: Sequence[ScenarioResult], against: Sequence[ScenarioResult]) -> Comparison:
     seeds = tuple(_compare_seed(judge, *pair) for pair in zip(tours, against, strict=True))
     wins = Counter(each.winner for each in seeds)
     if wins[Winner.GAME] == wins[Winner.AGAINST]:
@@ -111,7 +111,7 @@ def compare_looks(judge: Judge, tours: Sequence[Trial], against: Sequence[Trial]
     return Comparison(winner=Winner.GAME if wins[Winner.GAME] > wins[Winner.AGAINST] else Winner.AGAINST, bouts=seeds)
 
 
-def _compare_seed(judge: Judge, tour: Trial, other: Trial) -> SeedComparison:
+def _compare_seed(judge: Judge, tour: ScenarioResult, other: ScenarioResult) -> SeedComparison:
     views = {Winner.GAME: views_of(tour), Winner.AGAINST: views_of(other)}
     playable = [side for side, pictures in views.items() if pictures]
     if len(playable) < 2:
@@ -130,7 +130,7 @@ def _compare_seed(judge: Judge, tour: Trial, other: Trial) -> SeedComparison:
     )
 
 
-def _choose(judge: Judge, tours: dict[Winner, Trial], order: list[Winner]) -> tuple[Winner, str]:
+def _choose(judge: Judge, tours: dict[Winner, ScenarioResult], order: list[Winner]) -> tuple[Winner, str]:
     (first, of_first), (second, of_second) = (sheet_of(judge.run, tours[side]) for side in order)
     answer = judge.ask(
         "compare",

@@ -5,10 +5,10 @@ from pydantic import BaseModel, Field
 from playproof.marathon.context import PROMPTS, MarathonContext
 from playproof.marathon.events import Break, Built, Challenged, Proved, RoundPlanned
 from playproof.marathon.versions import diff
-from playproof.proofs.evidence import TrialRequest
+from playproof.proofs.evidence import ScenarioRequest
 from playproof.proofs.features import NonEmptyText
-from playproof.proofs.trial_summary import describe_trial, frame_sheet, steps_of
-from playproof.proofs.trials import TrialRunner
+from playproof.proofs.result_summary import describe_result, frame_sheet, steps_of
+from playproof.proofs.runner import ScenarioRunner
 from playproof.proofs.wording import GUARD
 from playproof.scenario.steps import VOCABULARY
 
@@ -30,7 +30,7 @@ class _Faults(BaseModel):
 
 
 def challenge(
-    context: MarathonContext, runner: TrialRunner, plan: RoundPlanned, built: Built, proved: Proved
+    context: MarathonContext, runner: ScenarioRunner, plan: RoundPlanned, built: Built, proved: Proved
 ) -> Challenged:
     ledger, judge = context.ledger, context.judge
     assert ledger.kept
@@ -51,11 +51,11 @@ def challenge(
         ),
     )
     attacks = answer.attacks[:MOST_ATTACKS]
-    trials = runner.trials([TrialRequest(scenario="\n".join(each.steps), seed=context.seed) for each in attacks])
+    results = runner.results([ScenarioRequest(scenario="\n".join(each.steps), seed=context.seed) for each in attacks])
     failed = [
-        Break(feature=attack.feature if attack.feature in features else None, claim=attack.claim, trial=trial)
-        for attack, trial in zip(attacks, trials, strict=True)
-        if trial.holds is False and trial.frames
+        Break(feature=attack.feature if attack.feature in features else None, claim=attack.claim, trial=result)
+        for attack, result in zip(attacks, results, strict=True)
+        if result.holds is False and result.frames
     ]
     if not failed:
         return Challenged(round=plan.round, tried=len(attacks))
@@ -63,7 +63,9 @@ def challenge(
         "adversary",
         _Faults,
         system=PROMPTS.render("faults", guard=GUARD),
-        text="\n".join(f"{number}. {each.claim} {describe_trial(each.trial)}" for number, each in enumerate(failed, 1)),
+        text="\n".join(
+            f"{number}. {each.claim} {describe_result(each.trial)}" for number, each in enumerate(failed, 1)
+        ),
         images=[path for each in failed if (path := frame_sheet(context.run, each.trial))],
     )
     breaks = tuple(each for number, each in enumerate(failed, 1) if number in verdict.faults)

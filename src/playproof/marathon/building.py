@@ -19,7 +19,7 @@ from playproof.marathon.stopping import judging_cost
 from playproof.marathon.versions import changes_input, check_out, commit, store_version
 from playproof.models.recording import ModelReplied
 from playproof.proofs.asking import CostLimitError
-from playproof.proofs.trial_summary import steps_of
+from playproof.proofs.result_summary import steps_of
 from playproof.scenario.steps import VOCABULARY
 
 # The title of the lane that mends a round's regressions.

@@ -11,13 +11,13 @@ from playproof.marathon.events import Inspected, LaneBuilt, Priced, Proved, Refu
 from playproof.marathon.ledger import Ledger
 from playproof.marathon.ratchet import Against, protect, vetting
 from playproof.proofs.features import Feature, Shown
+from playproof.proofs.runner import ScenarioRunner
 from playproof.proofs.tester import TesterFindings, playtest
-from playproof.proofs.trials import TrialRunner
 
 NO_SCENARIO = "The play-tester found no scenario that shows it."
 
 
-def prove_claims(context: MarathonContext, runner: TrialRunner, plan: RoundPlanned, inspected: Inspected) -> Proved:
+def prove_claims(context: MarathonContext, runner: ScenarioRunner, plan: RoundPlanned, inspected: Inspected) -> Proved:
     ledger = context.ledger
     assert ledger.kept
     features, before = ledger.rubric.features, ledger.kept.inspection.checks

@@ -17,7 +17,7 @@ from playproof.marathon.spending import Spend
 from playproof.marathon.stopping import judging_cost
 from playproof.proofs.asking import Judge
 from playproof.proofs.leads import Leads
-from playproof.proofs.trials import TrialRunner
+from playproof.proofs.runner import ScenarioRunner
 from playproof.runs.writer import RunWriter
 from playproof.scenario.playback import GameSetup
 from playproof.suites.scenarios import game_setup
@@ -73,8 +73,8 @@ class MarathonContext:
         """How to play a version. One that has no page is never played."""
         return self.setup_for(Game(self.run.path / version.game, version.entry or ""))
 
-    def trial_runner(self, version: Version) -> TrialRunner:
-        return TrialRunner(self.run, self.setup_of(version), f"build {version.snapshot.tree[:10]}")
+    def scenario_runner(self, version: Version) -> ScenarioRunner:
+        return ScenarioRunner(self.run, self.setup_of(version), f"build {version.snapshot.tree[:10]}")
 
     def checked(self, inspection: Inspected) -> SuiteResult:
         assert inspection.check

@@ -10,7 +10,7 @@ from playproof.marathon.notes import PendingNote
 from playproof.marathon.spending import Spend
 from playproof.marathon.stopping import StopDecision, StopRules
 from playproof.player.findings import CaptionedPicture
-from playproof.proofs.evidence import Evidence, Trial
+from playproof.proofs.evidence import Evidence, ScenarioResult
 from playproof.runs.records import Conditions, Event, Record
 
 
@@ -205,7 +205,7 @@ class Break(Record):
 
     feature: str | None
     claim: str
-    trial: Trial
+    trial: ScenarioResult
 
 
 class Challenged(Phase):

@@ -11,14 +11,14 @@ from playproof.marathon.ratchet import new_faults, plays_of, threw_before, vetti
 from playproof.proofs.evidence import Proof
 from playproof.proofs.features import Feature
 from playproof.proofs.proving import confirm
+from playproof.proofs.runner import ScenarioRunner
 from playproof.proofs.status import ProofStatus
 from playproof.proofs.tester import playtest
-from playproof.proofs.trials import TrialRunner
 
 REPROVING_TURNS = 3
 
 
-def inspect(context: MarathonContext, runner: TrialRunner, built: Built) -> Inspected:
+def inspect(context: MarathonContext, runner: ScenarioRunner, built: Built) -> Inspected:
     ledger, version = context.ledger, built.version
     before = ledger.kept.inspection if ledger.kept else None
     found = Inspected(round=built.round, repair=built.repair, check=built.check)
@@ -43,26 +43,26 @@ def inspect(context: MarathonContext, runner: TrialRunner, built: Built) -> Insp
     if not found.boots:
         return found
 
-    trials = dict(zip(ledger.ratchet, runner.trials(plays_of(ledger.ratchet, context.seed, seen=False)), strict=True))
+    results = dict(zip(ledger.ratchet, runner.results(plays_of(ledger.ratchet, context.seed, seen=False)), strict=True))
     # A finding's scenario is expected to fail until the finding is mended.
-    newly = [p for p, trial in trials.items() if not trial.holds and (p.feature or (before and p.id in before.held))]
+    newly = [p for p, result in results.items() if not result.holds and (p.feature or (before and p.id in before.held))]
     reproved = {each.id: new for each in newly if (new := _prove_again(context, runner, each, found))}
     lost = tuple(
-        Regression(id=each.id, detail=trials[each].detail, scenario=None if each.saved else each.text)
+        Regression(id=each.id, detail=results[each].detail, scenario=None if each.saved else each.text)
         for each in newly
         if each.id not in reproved
     )
     return found.model_copy(
         update={
-            "held": tuple(each.id for each, trial in trials.items() if trial.holds),
-            "failing": tuple(each.id for each, trial in trials.items() if not trial.holds),
+            "held": tuple(each.id for each, result in results.items() if result.holds),
+            "failing": tuple(each.id for each, result in results.items() if not result.holds),
             "reproved": tuple(reproved.values()),
             "regressions": worse + lost,
         }
     )
 
 
-def _worse_checks(context: MarathonContext, runner: TrialRunner, checked: SuiteResult) -> Iterator[Regression]:
+def _worse_checks(context: MarathonContext, runner: ScenarioRunner, checked: SuiteResult) -> Iterator[Regression]:
     ledger = context.ledger
     found = found_by_search(ledger.run.path / checked.path, checked.result)
     for verdict in new_faults([row.inspection.checks for row in ledger.rows if row.is_kept], checked.result):
@@ -72,7 +72,9 @@ def _worse_checks(context: MarathonContext, runner: TrialRunner, checked: SuiteR
         yield Regression(id=verdict.id, detail=verdict.detail, scenario=file.read_text("utf-8") if file else None)
 
 
-def _prove_again(context: MarathonContext, runner: TrialRunner, old: Protection, found: Inspected) -> Protection | None:
+def _prove_again(
+    context: MarathonContext, runner: ScenarioRunner, old: Protection, found: Inspected
+) -> Protection | None:
     """The game may only have changed its menus or its land. The new scenario meets all that the old one did."""
     if not old.feature:
         return None

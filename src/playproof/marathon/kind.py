@@ -31,7 +31,7 @@ from playproof.marathon.stopping import StopRules
 from playproof.marathon.summary import summary
 from playproof.pages.page import REPORT
 from playproof.proofs.asking import Judge
-from playproof.proofs.trials import read_play
+from playproof.proofs.runner import read_play
 from playproof.runs.folder import Run
 from playproof.runs.records import RunStatus
 from playproof.runs.writer import Watcher

@@ -10,13 +10,13 @@ from playproof.marathon.context import MarathonContext
 from playproof.marathon.events import Break, Inspected, PanelReason, PanelSat
 from playproof.marathon.ratchet import plays_of, protect, vetting
 from playproof.proofs.evidence import Evidence
+from playproof.proofs.runner import ScenarioRunner
 from playproof.proofs.tester import playtest
-from playproof.proofs.trials import TrialRunner
 
 
 def hold_panel(
     context: MarathonContext,
-    runner: TrialRunner,
+    runner: ScenarioRunner,
     number: int,
     inspected: Inspected,
     occasion: PanelReason,
@@ -33,7 +33,7 @@ def hold_panel(
     # What has never had a mark is a gain only if round 0 lacked it.
     against = {each.id: 0 if number and not ledger.marks.get(each.id) else None for each in wanted}
     retired = {each.text for each in ledger.protections if each.id in ledger.review.retired}
-    trials = runner.trials(plays_of(ratchet, context.seed, seen=True))
+    results = runner.results(plays_of(ratchet, context.seed, seen=True))
     known = {name: text for name, text in ledger.shown_by.items() if text not in retired}
     # Between the first panel and the last, new features are found by the rounds that claim them.
     searches = occasion in (PanelReason.FIRST, PanelReason.FINAL)
@@ -53,7 +53,7 @@ def hold_panel(
         )
     # The tours come last, since they need other browsers, which draw at full quality.
     tours = take_tours(runner, context.request.seeds)
-    held = [Evidence(feature=p.feature or "", trial=t) for p, t in zip(ratchet, trials, strict=True) if t.holds]
+    held = [Evidence(feature=p.feature or "", trial=t) for p, t in zip(ratchet, results, strict=True) if t.holds]
     evidence = [*passed, *held, *from_tours(wanted, tours), *found.evidence]
     shown = {each.feature for each in evidence}
     evidence += [Evidence(feature=each.feature, trial=each.trial) for each in breaks if each.feature in shown]

@@ -6,7 +6,7 @@ from playproof.marathon.context import PROMPTS, MarathonContext
 from playproof.marathon.events import Lane, RoundPlanned
 from playproof.marathon.ledger import Ledger
 from playproof.proofs.features import NonEmptyText
-from playproof.proofs.trial_summary import steps_of
+from playproof.proofs.result_summary import steps_of
 from playproof.proofs.wording import GUARD
 
 MOST_GAPS = 40

@@ -12,10 +12,10 @@ from playproof.judge.rubric import Marks
 from playproof.marathon.context import MarathonContext
 from playproof.marathon.events import Inspected, Protection
 from playproof.marathon.ledger import Ledger
-from playproof.proofs.evidence import Evidence, Proof, TrialRequest
+from playproof.proofs.evidence import Evidence, Proof, ScenarioRequest
 from playproof.proofs.features import Feature
+from playproof.proofs.runner import ScenarioRunner, read_play
 from playproof.proofs.tester import Vet
-from playproof.proofs.trials import TrialRunner, read_play
 from playproof.scenario.parser import SUFFIX
 
 FOLDER = "ratchet"
@@ -28,30 +28,30 @@ Against = Mapping[str, int | None]
 
 
 @contextmanager
-def vetting(context: MarathonContext, runner: TrialRunner, against: Against) -> Iterator[Vet]:
+def vetting(context: MarathonContext, runner: ScenarioRunner, against: Against) -> Iterator[Vet]:
     """Beyond being a proof, it must pass on a second seed, and fail on the earlier build for want of the feature."""
     rows, other_seed = context.ledger.rows, context.request.seeds[1]
     with ExitStack() as stack:
-        earlier: dict[int, TrialRunner] = {}
+        earlier: dict[int, ScenarioRunner] = {}
 
         def vet(feature: Feature, proof: Proof) -> str | None:
             if not feature.shown.needs_input:
                 return None
-            play = TrialRequest(scenario=proof.trial.scenario, seed=other_seed, seen=False)
-            if not (elsewhere := runner.trials([play])[0]).holds:
+            play = ScenarioRequest(scenario=proof.trial.scenario, seed=other_seed, seen=False)
+            if not (elsewhere := runner.results([play])[0]).holds:
                 return f"It must pass in any world, and does not on seed {other_seed}. {elsewhere.detail}"
             number = against.get(feature.id)
             if number is None or not rows[number].inspection.boots:
                 return None
             if number not in earlier:
-                earlier[number] = stack.enter_context(context.trial_runner(rows[number].version))
+                earlier[number] = stack.enter_context(context.scenario_runner(rows[number].version))
             return _shows_nothing_new(earlier[number], play.model_copy(update={"seed": context.seed}), number)
 
         yield vet
 
 
-def _shows_nothing_new(earlier: TrialRunner, play: TrialRequest, number: int) -> str | None:
-    [before] = earlier.trials([play])
+def _shows_nothing_new(earlier: ScenarioRunner, play: ScenarioRequest, number: int) -> str | None:
+    [before] = earlier.results([play])
     if before.lines_held:
         return f"It also passes on the build of round {number}, so it shows nothing new. Show what has been added."
     key_line = min(step.line for step in read_play(earlier.run.path, play).key_input)
@@ -81,10 +81,10 @@ def protect(
     )
 
 
-def plays_of(protections: Iterable[Protection], seed: int, *, seen: bool) -> list[TrialRequest]:
+def plays_of(protections: Iterable[Protection], seed: int, *, seen: bool) -> list[ScenarioRequest]:
     """A person's recording is played on its own seed."""
     return [
-        TrialRequest(scenario=each.text, seed=seed if each.feature else None, seen=seen, saved=each.saved)
+        ScenarioRequest(scenario=each.text, seed=seed if each.feature else None, seen=seen, saved=each.saved)
         for each in protections
     ]
 
@@ -106,12 +106,12 @@ def new_faults(kept: Sequence[Mapping[str, Status]], result: CheckResult) -> lis
     return [each for each in failed if each.id in held] or blocked
 
 
-def threw_before(context: MarathonContext, runner: TrialRunner, scenario: str) -> bool:
+def threw_before(context: MarathonContext, runner: ScenarioRunner, scenario: str) -> bool:
     """Whether the kept build throws the same error in this play, so that only the finding of it is new."""
-    kept, play = context.ledger.kept, TrialRequest(scenario=scenario, seed=None, seen=False)
+    kept, play = context.ledger.kept, ScenarioRequest(scenario=scenario, seed=None, seen=False)
     assert kept
-    with context.trial_runner(kept.version) as earlier:
-        before, now = (LINE_NUMBER.sub("", each.trials([play])[0].threw) for each in (earlier, runner))
+    with context.scenario_runner(kept.version) as earlier:
+        before, now = (LINE_NUMBER.sub("", each.results([play])[0].threw) for each in (earlier, runner))
     return bool(now) and before == now
 
 

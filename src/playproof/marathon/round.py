@@ -28,7 +28,7 @@ from playproof.marathon.inspection import inspect
 from playproof.marathon.panel import hold_panel
 from playproof.marathon.spending import Spend
 from playproof.marathon.versions import commit
-from playproof.proofs.trials import TrialRunner
+from playproof.proofs.runner import ScenarioRunner
 
 P = TypeVar("P", bound=Phase)
 
@@ -43,7 +43,7 @@ class Round:
     def play_first(self) -> None:
         context = self.context
         built = self._once(Built, lambda: first_build(context))
-        with context.trial_runner(built.version) as runner:
+        with context.scenario_runner(built.version) as runner:
             inspected = self._once(Inspected, lambda: inspect(context, runner, built))
             panel = self._once(PanelSat, lambda: hold_panel(context, runner, 0, inspected, PanelReason.FIRST))
         self._close(RoundOutcome.KEPT, panel.marks)
@@ -61,14 +61,14 @@ class Round:
 
     def _keep_unless_regressed(self, plan: RoundPlanned, built: Built) -> Inspected:
         """Inspects a build. If nothing has regressed, judges it on the same warm browsers and ends the round."""
-        with self.context.trial_runner(built.version) as runner:
+        with self.context.scenario_runner(built.version) as runner:
             inspected = self._once(Inspected, lambda: inspect(self.context, runner, built), repair=built.repair)
             if not inspected.regressions:
                 marks = self._judge(runner, plan, built, inspected) if inspected.boots else {}
                 self._close(RoundOutcome.REPAIRED if built.repair else RoundOutcome.KEPT, marks)
         return inspected
 
-    def _judge(self, runner: TrialRunner, plan: RoundPlanned, built: Built, inspected: Inspected) -> Marks:
+    def _judge(self, runner: ScenarioRunner, plan: RoundPlanned, built: Built, inspected: Inspected) -> Marks:
         context = self.context
         proved = self._once(Proved, lambda: prove_claims(context, runner, plan, inspected))
         priced = self._once(Priced, lambda: price(context, plan, proved))

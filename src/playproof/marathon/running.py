@@ -52,7 +52,7 @@ def finish_marathon(context: MarathonContext) -> None:
     assert kept
 
     def final_panel() -> MarathonFinished:
-        with context.trial_runner(kept.version) as runner:
+        with context.scenario_runner(kept.version) as runner:
             panel = hold_panel(context, runner, kept.number, kept.inspection, PanelReason.FINAL)
         return MarathonFinished(**dict(panel))
 

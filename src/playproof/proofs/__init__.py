@@ -1,1 +1,1 @@
-"""Requirements, and the trials and proofs by which play shows that a game meets them."""
+"""Requirements, and the proofs by which play shows that a game meets them."""

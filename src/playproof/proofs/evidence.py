@@ -1,10 +1,10 @@
-"""What play shows: a trial of a scenario, and the evidence and proofs that are made of trials."""
+"""What play shows: the result of a scenario, and the evidence and proofs that are made of such results."""
 
 from playproof.player.findings import CaptionedPicture
 from playproof.runs.records import Event, Record
 
 
-class TrialRequest(Record):
+class ScenarioRequest(Record):
     """A scenario, and how it is to be played."""
 
     scenario: str
@@ -22,7 +22,7 @@ class TrialRequest(Record):
     """The saved pictures that it names, by their captions."""
 
 
-class Trial(Record):
+class ScenarioResult(Record):
     """A scenario, as it went on a fresh page. Its pictures are paths in the run."""
 
     seed: int
@@ -51,8 +51,8 @@ class Trial(Record):
 class Proof(Record):
     """A scenario, played with its key input and, where that was asked for, without."""
 
-    trial: Trial
-    without: Trial | None = None
+    trial: ScenarioResult
+    without: ScenarioResult | None = None
     refusal: str | None = None
     """Why it proves nothing. None if it passes, and its key input is seen to matter."""
     only_text: bool = False
@@ -64,14 +64,14 @@ class Proof(Record):
         return self.refusal is None and self.without is not None and self.without.lines_held
 
 
-class TrialPlayed(Event):
-    """A trial was played, and will not be played again in this run."""
+class ScenarioPlayed(Event):
+    """A scenario was played, and will not be played again in this run."""
 
     TYPE = "judge.played"
 
     game: str
     """The key that names the version of the game that was played."""
-    play: TrialRequest
+    play: ScenarioRequest
     proof: Proof
 
 
@@ -79,8 +79,8 @@ class Evidence(Record):
     """Play that is offered for one feature."""
 
     feature: str
-    trial: Trial
+    trial: ScenarioResult
     check: str | None = None
     """The check of the suite that it comes from, if the play-tester did not play it."""
-    without: Trial | None = None
+    without: ScenarioResult | None = None
     """The same scenario without its key input, where that was played."""

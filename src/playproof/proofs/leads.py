@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from playproof.proofs.features import Feature, Shown
-from playproof.proofs.trial_summary import steps_of
+from playproof.proofs.result_summary import steps_of
 from playproof.scenario.steps import Form, Scenario, StepPrefix, StepRole
 from playproof.suites.scenarios import read_text_scenario
 

@@ -6,15 +6,15 @@ from itertools import islice
 from pydantic import BaseModel, Field
 
 from playproof.proofs.asking import BlindError, CostLimitError, Judge
-from playproof.proofs.evidence import Proof, Trial, TrialRequest
+from playproof.proofs.evidence import Proof, ScenarioRequest, ScenarioResult
 from playproof.proofs.features import Feature
 from playproof.proofs.leads import NO_LEADS, Leads
 from playproof.proofs.requirements import RequirementsFrozen
+from playproof.proofs.result_summary import captions_of, chosen_frames, inputs_of, measured_in
 from playproof.proofs.rules import refusal
+from playproof.proofs.runner import ScenarioRunner
 from playproof.proofs.status import ProofsSettled, ProofStatus, RequirementStatus
 from playproof.proofs.tester import playtest
-from playproof.proofs.trial_summary import captions_of, chosen_frames, inputs_of, measured_in
-from playproof.proofs.trials import TrialRunner
 from playproof.proofs.wording import GUARD, PROMPTS
 from playproof.runs.writer import RunWriter
 from playproof.scenario.parser import SUFFIX
@@ -35,10 +35,12 @@ class _Answer(BaseModel):
 
 
 def examine(
-    runner: TrialRunner, judge: Judge, features: Sequence[Feature], scenarios: Mapping[str, str], seed: int
+    runner: ScenarioRunner, judge: Judge, features: Sequence[Feature], scenarios: Mapping[str, str], seed: int
 ) -> list[RequirementStatus]:
     """The status of each requirement, given the scenario that is offered for it under its id."""
-    plays = {name: TrialRequest(scenario=text, seed=seed, contrast=True, clip=True) for name, text in scenarios.items()}
+    plays = {
+        name: ScenarioRequest(scenario=text, seed=seed, contrast=True, clip=True) for name, text in scenarios.items()
+    }
     proofs = dict(zip(plays, runner.play(list(plays.values())), strict=True))
     return [_status_of(judge, feature, proofs.get(feature.id)) for feature in features]
 
@@ -88,14 +90,16 @@ def confirm(judge: Judge, feature: Feature, proof: Proof) -> tuple[ProofStatus, 
 
 
 def settle(
-    runner: TrialRunner, judge: Judge, features: Sequence[Feature], scenarios: Mapping[str, str], seed: int
+    runner: ScenarioRunner, judge: Judge, features: Sequence[Feature], scenarios: Mapping[str, str], seed: int
 ) -> None:
     """Logs the status of each requirement, and saves each proof as a scenario file."""
     found = examine(runner, judge, features, scenarios, seed)
     for place, each in enumerate(found):
         if each.id in scenarios:
-            [trial] = runner.trials([TrialRequest(scenario=scenarios[each.id], seed=seed, contrast=True, clip=True)])
-            path = save_scenario(runner.run, f"proof-{each.id}", each.text, trial)
+            [result] = runner.results(
+                [ScenarioRequest(scenario=scenarios[each.id], seed=seed, contrast=True, clip=True)]
+            )
+            path = save_scenario(runner.run, f"proof-{each.id}", each.text, result)
             found[place] = each.model_copy(update={"scenario": path})
     runner.run.log(ProofsSettled(requirements=tuple(found)))
 
@@ -105,12 +109,12 @@ def prove_by_tester(
 ) -> None:
     """For a game made elsewhere: the AI play-tester writes the proofs."""
     judge.run.log(RequirementsFrozen(requirements=tuple(features)))
-    with TrialRunner(judge.run, setup, "game") as runner:
+    with ScenarioRunner(judge.run, setup, "game") as runner:
         settle(runner, judge, features, proofs_by_tester(runner, judge, features, seed, leads), seed)
 
 
 def proofs_by_tester(
-    runner: TrialRunner, judge: Judge, features: Sequence[Feature], seed: int, leads: Leads
+    runner: ScenarioRunner, judge: Judge, features: Sequence[Feature], seed: int, leads: Leads
 ) -> dict[str, str]:
     """For each feature, the AI play-tester's proof, or else its last attempt."""
 
@@ -120,7 +124,7 @@ def proofs_by_tester(
 
     def is_proof(feature: Feature, scenario: str) -> bool:
         """A guess counts only once a judge has seen it."""
-        [proof] = runner.play([TrialRequest(scenario=scenario, seed=seed, contrast=True)])
+        [proof] = runner.play([ScenarioRequest(scenario=scenario, seed=seed, contrast=True)])
         return _status_of(judge, feature, proof).status is ProofStatus.PROVED
 
     known = {}
@@ -135,11 +139,11 @@ def proofs_by_tester(
     return tried | {each.feature: each.trial.scenario for each in found.evidence}
 
 
-def save_scenario(run: RunWriter, name: str, claim: str, trial: Trial) -> str:
+def save_scenario(run: RunWriter, name: str, claim: str, result: ScenarioResult) -> str:
     """Writes it where `playproof check --scenario` can play it, and gives its path in the run."""
     path = f"{SCENARIOS}/{name}{SUFFIX}"
     (run.path / SCENARIOS).mkdir(exist_ok=True)
-    steps = [line for line in trial.scenario.strip().splitlines() if not line.lower().startswith("seed ")]
-    lines = [f"# {' '.join(claim.split())}", f"seed {trial.seed}", *steps, ""]
+    steps = [line for line in result.scenario.strip().splitlines() if not line.lower().startswith("seed ")]
+    lines = [f"# {' '.join(claim.split())}", f"seed {result.seed}", *steps, ""]
     (run.path / path).write_text("\n".join(lines), encoding="utf-8")
     return path

@@ -1,6 +1,6 @@
 """The AI play-tester: a model writes scenarios, sees what real play made of them, and says which show what.
 
-A turn is one request, which stands alone: it carries the model's notes and a line on each earlier trial. So the
+A turn is one request, which stands alone: it carries the model's notes and a line on each earlier play. So the
 context does not grow with pictures, and a run that is resumed asks the very same questions.
 """
 
@@ -13,13 +13,13 @@ from pydantic import BaseModel, Field
 
 from playproof.errors import UsageError
 from playproof.proofs.asking import BlindError, Judge
-from playproof.proofs.evidence import Evidence, Proof, TrialRequest
+from playproof.proofs.evidence import Evidence, Proof, ScenarioRequest
 from playproof.proofs.features import Feature, Shown
 from playproof.proofs.leads import NO_LEADS, Leads, abridged
+from playproof.proofs.result_summary import MOST_FRAMES, frame_sheet
 from playproof.proofs.rules import refusal
+from playproof.proofs.runner import ScenarioRunner
 from playproof.proofs.source_search import SourceSearch
-from playproof.proofs.trial_summary import MOST_FRAMES, frame_sheet
-from playproof.proofs.trials import TrialRunner
 from playproof.proofs.wording import GUARD, PROMPTS
 from playproof.runs.records import Record
 from playproof.scenario.steps import VOCABULARY, Form, Step, StepPrefix
@@ -61,7 +61,7 @@ class _Turn(BaseModel):
 
 @dataclass(frozen=True)
 class _Played:
-    """A trial, under the name by which the model knows it."""
+    """A play, under the name by which the model knows it."""
 
     name: str
     proof: Proof
@@ -71,9 +71,9 @@ class _Played:
 
 @dataclass
 class _TesterState:
-    """The trials so far, and the features that they have settled."""
+    """The plays so far, and the features that they have settled."""
 
-    runner: TrialRunner
+    runner: ScenarioRunner
     features: dict[str, Feature]
     seed: int
     strict: bool
@@ -91,7 +91,7 @@ class _TesterState:
         """Each attempt is the features that it is for, and a scenario."""
         aims = [[self.features[name] for name in names if name in self.features] for names, _ in attempts]
         plays = [
-            TrialRequest(scenario=text, seed=self.seed, contrast=any(map(self._needs_contrast, features)))
+            ScenarioRequest(scenario=text, seed=self.seed, contrast=any(map(self._needs_contrast, features)))
             for features, (_, text) in zip(aims, attempts, strict=True)
         ]
         latest = [
@@ -110,10 +110,10 @@ class _TesterState:
         return None if proof.trial.lines_held else proof.trial.detail
 
     def take_verdicts(self, turn: _Turn) -> None:
-        """Where no proof is asked for, the frames of a trial may show a feature although an expectation was wrong."""
+        """Where no proof is asked for, the frames of a play may show a feature although an expectation was wrong."""
         self.absent |= {name for name in turn.absent if name in self.features and name not in self.kept}
-        for name, trial in turn.keep.items():
-            if name in self.features and (played := self.played.get(trial)):
+        for name, chosen in turn.keep.items():
+            if name in self.features and (played := self.played.get(chosen)):
                 played.objections[name] = self._objection(self.features[name], played.proof)
                 if not played.objections[name] or (played.proof.trial.frames and not self.strict):
                     self.kept[name] = played
@@ -168,7 +168,7 @@ def _in_passing(step: Step) -> str:
 
 def playtest(
     judge: Judge,
-    runner: TrialRunner,
+    runner: ScenarioRunner,
     features: Sequence[Feature],
     *,
     about: str = "A browser game.",
@@ -226,9 +226,9 @@ def _ask(judge: Judge, system: str, state: _TesterState, latest: list[_Played], 
         return judge.ask("tester", _Turn, system=system, text=text, images=[path for _, path in pictures])
 
     pictures: dict[str, str] = {}
-    for name, trial in ((each.name, each.proof.trial) for each in latest if each.proof.trial.frames):
-        pictures.setdefault(trial.frames[-1].path, f"the end of {name}")
-        pictures.setdefault(frame_sheet(judge.run, trial) or "", f"the frames of {name}, at half size")
+    for name, result in ((each.name, each.proof.trial) for each in latest if each.proof.trial.frames):
+        pictures.setdefault(result.frames[-1].path, f"the end of {name}")
+        pictures.setdefault(frame_sheet(judge.run, result) or "", f"the frames of {name}, at half size")
     try:
         return ask([(label, path) for path, label in pictures.items()])
     except BlindError:

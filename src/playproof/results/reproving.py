@@ -11,11 +11,11 @@ from playproof.config.settings import Settings
 from playproof.lifecycle.replaying import CannotReplayError
 from playproof.models.recording import ModelReplied
 from playproof.pages.pictures import file_within
-from playproof.proofs.evidence import TrialRequest
+from playproof.proofs.evidence import ScenarioRequest
 from playproof.proofs.requirements import RequirementsFrozen
 from playproof.proofs.rules import refusal
+from playproof.proofs.runner import ScenarioRunner
 from playproof.proofs.status import ProofStatus, requirement_statuses
-from playproof.proofs.trials import TrialRunner
 from playproof.runs.folder import Run
 from playproof.runs.writer import start_run
 from playproof.suites.scenarios import game_setup
@@ -36,14 +36,14 @@ def failed_proofs(run: Run, settings: Settings) -> list[str]:
         if not (game and each.scenario and file_within(run.path, each.scenario) and f"confirm/{each.id}" in confirmed):
             return [f"it holds no proof of {each.id} that a judge has seen"]
         text = (run.path / each.scenario).read_text("utf-8", errors="replace")
-        plays[each.id] = TrialRequest(scenario=text, seed=request.seed, contrast=True, seen=False)
+        plays[each.id] = ScenarioRequest(scenario=text, seed=request.seed, contrast=True, seen=False)
     if not game or not plays:
         return []
     setup = game_setup(Game(game.folder, game.entry), settings, request.task.suite, request.input)
     with (
         tempfile.TemporaryDirectory() as folder,
         start_run(Path(folder), "check", run.id, request) as writer,
-        TrialRunner(writer, setup, run.id) as runner,
+        ScenarioRunner(writer, setup, run.id) as runner,
     ):
         proofs = zip(plays, runner.play(list(plays.values())), strict=True)
     failed = [f"the proof of {id} fails. {why}" for id, proof in proofs if (why := refusal(features[id], proof))]

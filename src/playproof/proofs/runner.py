@@ -8,7 +8,7 @@ from typing import Self
 
 from playproof.errors import UsageError
 from playproof.player.findings import CaptionedPicture
-from playproof.proofs.evidence import Proof, Trial, TrialPlayed, TrialRequest
+from playproof.proofs.evidence import Proof, ScenarioPlayed, ScenarioRequest, ScenarioResult
 from playproof.proofs.rules import unfit, weigh
 from playproof.runs.writer import RunWriter
 from playproof.scenario.playback import GameSetup, Playback, PlaybackRequest
@@ -19,8 +19,8 @@ from playproof.suites.scenarios import read_text_scenario
 NOT_CONTRASTED = "It was not played without its key input."
 
 
-class TrialRunner:
-    """Plays trials on the version of a game that `key` names in the run. Use it in a `with` block."""
+class ScenarioRunner:
+    """Plays scenarios on the version of a game that `key` names in the run. Use it in a `with` block."""
 
     def __init__(self, run: RunWriter, setup: GameSetup, key: str) -> None:
         self.run, self.setup, self.key = run, setup, key
@@ -37,27 +37,27 @@ class TrialRunner:
             self._browsers.close()
         self._browsers = None
 
-    def trials(self, plays: Sequence[TrialRequest]) -> list[Trial]:
+    def results(self, plays: Sequence[ScenarioRequest]) -> list[ScenarioResult]:
         return [proof.trial for proof in self.play(plays)]
 
-    def play(self, plays: Sequence[TrialRequest]) -> list[Proof]:
-        """A scenario that cannot be read has failed, and its trial says why."""
+    def play(self, plays: Sequence[ScenarioRequest]) -> list[Proof]:
+        """A scenario that cannot be read has failed, and its result says why."""
         for fine in (False, True):
             if new := [play for play in dict.fromkeys(plays) if play.fine is fine and not self._logged(play)]:
                 self._play(new, replace(self.setup, fine=fine))
         return [self._logged(play)[0].proof for play in plays]
 
-    def _logged(self, play: TrialRequest) -> list[TrialPlayed]:
-        return self.run.recall_all(TrialPlayed, game=self.key, play=play)
+    def _logged(self, play: ScenarioRequest) -> list[ScenarioPlayed]:
+        return self.run.recall_all(ScenarioPlayed, game=self.key, play=play)
 
-    def _play(self, plays: Sequence[TrialRequest], setup: GameSetup) -> None:
-        scenarios: dict[TrialRequest, Scenario] = {}
+    def _play(self, plays: Sequence[ScenarioRequest], setup: GameSetup) -> None:
+        scenarios: dict[ScenarioRequest, Scenario] = {}
         for play in plays:
             try:
                 scenarios[play] = read_play(self.run.path, play)
             except UsageError as error:
-                trial = Trial(seed=play.seed or 0, scenario=play.scenario, holds=False, detail=str(error))
-                self._log(play, Proof(trial=trial, refusal=trial.detail))
+                result = ScenarioResult(seed=play.seed or 0, scenario=play.scenario, holds=False, detail=str(error))
+                self._log(play, Proof(trial=result, refusal=result.detail))
         requests = {
             play: PlaybackRequest(
                 scenario, play.seed, play.contrast, play.seen, story=play.seen and play.contrast, clip=play.clip
@@ -77,18 +77,18 @@ class TrialRunner:
                 self._browsers = GameRunner(setup)
             self._browsers.play(list(requests.values()), played)
 
-    def _proof(self, play: TrialRequest, scenario: Scenario, playback: Playback) -> Proof:
-        trial, without = self._trial(play, playback), playback.without
+    def _proof(self, play: ScenarioRequest, scenario: Scenario, playback: Playback) -> Proof:
+        result, without = self._result(play, playback), playback.without
         if without is None:
-            return Proof(trial=trial, refusal=(unfit(scenario) or NOT_CONTRASTED) if trial.holds else trial.detail)
+            return Proof(trial=result, refusal=(unfit(scenario) or NOT_CONTRASTED) if result.holds else result.detail)
         refusal, shows = weigh(scenario, playback, without)
         return Proof(
-            trial=trial, without=self._trial(play, without), refusal=refusal, only_text=shows == {EvidenceKind.TEXT}
+            trial=result, without=self._result(play, without), refusal=refusal, only_text=shows == {EvidenceKind.TEXT}
         )
 
-    def _trial(self, play: TrialRequest, playback: Playback) -> Trial:
+    def _result(self, play: ScenarioRequest, playback: Playback) -> ScenarioResult:
         shots = playback.shots if play.seen else ()
-        return Trial(
+        return ScenarioResult(
             seed=playback.seed,
             scenario=play.scenario,
             holds=playback.holds,
@@ -103,10 +103,10 @@ class TrialRunner:
             sounds=playback.sight.sounds,
         )
 
-    def _log(self, play: TrialRequest, proof: Proof) -> None:
-        self.run.log(TrialPlayed(game=self.key, play=play, proof=proof))
+    def _log(self, play: ScenarioRequest, proof: Proof) -> None:
+        self.run.log(ScenarioPlayed(game=self.key, play=play, proof=proof))
 
 
-def read_play(run: Path, play: TrialRequest) -> Scenario:
+def read_play(run: Path, play: ScenarioRequest) -> Scenario:
     pictures = {each.caption: (run / each.path).read_bytes() for each in play.saved}
     return read_text_scenario(play.scenario, pictures=pictures)

@@ -1,4 +1,4 @@
-from playproof.proofs.trial_summary import inputs_of
+from playproof.proofs.result_summary import inputs_of
 from playproof.suites.scenarios import read_text_scenario
 
 

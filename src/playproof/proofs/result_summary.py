@@ -1,4 +1,4 @@
-"""A trial as a judge is shown it: its frames as one picture, and its steps without their writer's claims."""
+"""A scenario's result as a judge is shown it: its frames as one picture, and its steps without their claims."""
 
 import math
 import re
@@ -11,7 +11,7 @@ import numpy as np
 from playproof.browser.display import HEIGHT, WIDTH
 from playproof.player.findings import CaptionedPicture
 from playproof.player.pictures import decode
-from playproof.proofs.evidence import Trial
+from playproof.proofs.evidence import ScenarioResult
 from playproof.runs.writer import RunWriter
 from playproof.scenario.parser import uncommented
 from playproof.scenario.steps import EvidenceKind, Form, Scenario, Step, StepPrefix, StepRole
@@ -52,9 +52,9 @@ def captions_of(frames: Sequence[CaptionedPicture]) -> str:
     return "; ".join(f"{number}: {caption.lower() or 'a screenshot'}" for number, caption in enumerate(known, 1))
 
 
-def frame_sheet(run: RunWriter, trial: Trial) -> str | None:
+def frame_sheet(run: RunWriter, result: ScenarioResult) -> str | None:
     """The path of a sheet of its frames, numbered in order. None if the game froze before it showed any."""
-    frames = chosen_frames(trial.frames)
+    frames = chosen_frames(result.frames)
     if len(frames) < 2:
         return frames[0].path if frames else None
     width, height = WIDTH // COLUMNS, HEIGHT // COLUMNS
@@ -107,13 +107,13 @@ def measured_in(scenario: Scenario) -> list[str]:
     return lines[-MOST_INPUTS:]
 
 
-def describe_trial(trial: Trial) -> str:
-    steps = "; ".join(steps_of(trial.scenario))
+def describe_result(result: ScenarioResult) -> str:
+    steps = "; ".join(steps_of(result.scenario))
     if len(steps) > LONGEST_DESCRIPTION:
         steps = f"... {steps[-LONGEST_DESCRIPTION:]}"
-    parts = [f"Steps: {steps}.", f"Measured: {trial.detail[:LONGEST_DESCRIPTION]}"]
-    if trial.frames:
-        parts.append(f"Frames: {captions_of(chosen_frames(trial.frames))}.")
-    if trial.threw:
-        parts.append(f"The game threw: {trial.threw[:200]}")
+    parts = [f"Steps: {steps}.", f"Measured: {result.detail[:LONGEST_DESCRIPTION]}"]
+    if result.frames:
+        parts.append(f"Frames: {captions_of(chosen_frames(result.frames))}.")
+    if result.threw:
+        parts.append(f"The game threw: {result.threw[:200]}")
     return " ".join(parts)
