@@ -85,6 +85,6 @@ class Withheld:
             data |= {"detail": WITHHELD, "pictures": [], "scenario": None, "clip": None}
         if not self.all_but_results or kind is None:
             return record
-        blanks = {"rule": None, "picture": None, "clip": None, "failing": [], "detail": WITHHELD}
+        blanks: dict[str, JsonValue] = {"rule": None, "picture": None, "clip": None, "failing": [], "detail": WITHHELD}
         data |= {name: blank for name, blank in blanks.items() if data.get(name)}
         return record if kind in RESULTS else None
