@@ -11,9 +11,9 @@ def test_minecraft_is_the_one_line_the_static_files_rule_and_150_minutes():
     assert (task.suite, task.minutes) == ("voxel", 150)
 
 
-def test_a_free_prompt_is_scored_by_basic_and_is_not_a_template():
+def test_a_free_prompt_is_scored_by_gameplay_and_is_not_a_template():
     task = choose_task("a {{ snake }} game", None)
-    assert task.suite == "basic"
+    assert task.suite == "gameplay"
     assert task.prompt.startswith("a {{ snake }} game\n")
 
 

@@ -66,6 +66,16 @@ def test_a_one_shot_is_scored_by_trials_which_verify_replays_and_no_bundle_holds
     assert "cannot enter a wall" in published and not any(each in published for each in OF_TRIALS)
     assert [each["holds"] for each in run_json(tmp_path, "verify", "runs.zip")] == [True]
 
+    for name, old, new, told in (
+        ("scores.jsonl", '"case":"walk-1"', '"case":"walk-3"', "its score has case 'walk-3'"),
+        ("scores.jsonl", '"tier":1', '"tier":3', "its score has tier 3"),
+        ("run.json", "cannot enter a wall", "can enter a wall", "Its prompt is not that of walk-1"),
+    ):
+        forged = shutil.copytree(tmp_path / built["run"], tmp_path / "forged", dirs_exist_ok=True)
+        (forged / name).write_text((forged / name).read_text().replace(old, new))
+        [refused] = run_json(tmp_path, "verify", forged)
+        assert refused["holds"] is False and told in refused["detail"]
+
     # A later release mends the family, so that the message is not asked for where this game lacks it.
     rules = shipped / "rules.js"
     rules.write_text(rules.read_text().replace('!broken("win") ? "You win"', 'broken("win") ? "You win"'))

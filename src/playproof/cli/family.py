@@ -17,6 +17,7 @@ NewFolder = Annotated[Path, Argument(metavar="DIR", help="A folder that does not
 def copy(
     name: Annotated[str, Argument(metavar="FAMILY", help="A shipped family, such as crates.")],
     folder: NewFolder,
+    runs: options.Runs = None,
     as_json: options.Json = False,
 ) -> None:
     """Copy a shipped family to a folder, to change it and keep it private."""
@@ -44,6 +45,7 @@ def reference(
     folder: NewFolder,
     seed: options.InstanceSeed = None,
     fault: Annotated[str | None, Option(metavar="RULE", help="Plant the fault of the rule with this id.")] = None,
+    runs: options.Runs = None,
     as_json: options.Json = False,
 ) -> None:
     """Write the reference game of an instance, which keeps all of its rules."""
@@ -74,6 +76,7 @@ def try_family(
     seed: options.InstanceSeed = None,
     seeds: Annotated[int, Option(min=1, max=100, help="Test this many instances of each tier, from --seed up.")] = 1,
     input: options.Input = None,
+    runs: options.Runs = None,
     as_json: options.Json = False,
 ) -> None:
     """See that a family's reference game scores 100, and that each planted fault fails its own rule."""

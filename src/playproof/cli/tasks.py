@@ -12,6 +12,7 @@ from playproof.errors import UsageError
 def tasks(
     task: Annotated[str | None, Argument(metavar="[ID]", help="Print the prompt of this task.")] = None,
     seed: options.InstanceSeed = None,
+    runs: options.Runs = None,
     as_json: options.Json = False,
 ) -> None:
     """List the tasks that can be built, or print the prompt of one."""

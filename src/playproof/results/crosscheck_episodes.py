@@ -27,7 +27,7 @@ def episode_disagreements(run: Run, score: Score) -> Iterator[str]:
     if score != run.scores()[-1]:
         logged["value"] = next((ended.score for ended in run.events(Ended)), None)
     yield from differences(dict(score), logged, "its log")
-    if "season" in score.era.facts and not _is_of_season(request, score):
+    if isinstance(score.era.facts.get("season"), int) and not _is_of_season(request, score):
         yield f"it was not played on the season's own {score.case}"
     if request.player == PlayerName.MODEL:
         yield from _against_replies(run, request, score)
