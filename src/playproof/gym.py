@@ -15,10 +15,11 @@ from playproof.play.commands import LONGEST_LINE, guide, read_action
 from playproof.play.doom.engine.doom import Picture
 from playproof.play.episode import VIEW_SIZE, Episode
 from playproof.play.events import Ending
+from playproof.play.generated.assignment import GeneratedAssignment
 from playproof.play.observation.features import DEFAULT_PROFILE, Profile
 from playproof.play.request import EpisodeSetup
 
-# Many times the longest observation of any shipped level.
+# Twice the longest observation of any shipped level.
 LONGEST_TEXT = 20_000
 Observation = str | dict[str, str | Picture]
 
@@ -41,7 +42,8 @@ class PlayproofEnv(gymnasium.Env[Observation, str]):
     ) -> None:
         given = {"observation": observation, "difficulty": difficulty, "decisions": decisions, "monsters": monsters}
         self._setup = validate(given | {"level": str(level), "wad": wad}, EpisodeSetup, "The environment")
-        self._profile = Profile.read(observation)
+        assignment = open_level(self._setup)
+        self._profile = Profile.read(observation).suited(generated=isinstance(assignment, GeneratedAssignment))
         self._episode: Episode | None = None
         self._engine = ExitStack()
         self._rewarded = 0.0
@@ -50,7 +52,7 @@ class PlayproofEnv(gymnasium.Env[Observation, str]):
         """How to play, for an agent's prompt."""
 
         # A user's own mission may have names in any alphabet.
-        characters = "".join(sorted({*string.printable, *repr(open_level(self._setup).level_text)}))
+        characters = "".join(sorted({*string.printable, *repr(assignment.level_text)}))
         self._text = spaces.Text(LONGEST_TEXT, charset=characters)
         self.action_space = spaces.Text(LONGEST_LINE, min_length=0, charset=characters)
         picture = spaces.Box(0, 255, (VIEW_SIZE[1], VIEW_SIZE[0], 3), np.uint8)

@@ -18,12 +18,14 @@ Wad = Annotated[Path | None, Option("--wad", metavar="FILE", help="A WAD of your
 def play(
     level: Annotated[str | None, Argument(help="A mission, a map such as e1m1, or a mission's .toml file.")] = None,
     model: options.ModelName = None,
-    player: Annotated[str | None, Option(metavar="NAME", help="reference, explorer, rush, random or human.")] = None,
+    player: Annotated[
+        str | None, Option(metavar="NAME", help="reference, explorer, keyword, rush, random or human.")
+    ] = None,
     observation: Annotated[
         str, Option(metavar="PROFILE", help="2, or 2b to 2i, with features added or removed: 2i,-ways,+picture.")
     ] = "2i",
     difficulty: Annotated[str, Option(metavar="easy|normal|hard", help="Objectives, and enemies.")] = "normal",
-    decisions: Annotated[int | None, Option(help="The budget.", show_default="150 to 300")] = None,
+    decisions: Annotated[int | None, Option(help="The budget.", show_default="the level's own")] = None,
     no_monsters: Annotated[bool, Option("--no-monsters", help="Play with no enemies.")] = False,
     wad: Wad = None,
     season: Annotated[int | None, Option(help="Play every mission of this season, in place of one level.")] = None,
@@ -103,12 +105,33 @@ def _score(score: float | None) -> str:
     return "-" if score is None else f"{score:g}"
 
 
-def levels(wad: Wad = None, runs: options.Runs = None, as_json: options.Json = False) -> None:
+def levels(
+    wad: Wad = None,
+    solution: Annotated[
+        str | None, Option(metavar="MISSION", help="Print a generated mission's records, answers and route.")
+    ] = None,
+    seed: Annotated[int | None, Option(help="The seed of that mission.", show_default="0")] = None,
+    difficulty: Annotated[
+        str | None, Option(metavar="easy|normal|hard", help="Its difficulty.", show_default="normal")
+    ] = None,
+    runs: options.Runs = None,
+    as_json: options.Json = False,
+) -> None:
     """List the missions and maps that can be played."""
-    from playproof.cli.output import print_json
+    from playproof.cli.output import print_json, say
     from playproof.cli.tables import print_table
-    from playproof.play.catalogue import list_levels
+    from playproof.play.catalogue import list_levels, solution_of
 
+    asked = {name: value for name, value in (("seed", seed), ("difficulty", difficulty)) if value is not None}
+    if solution is not None:
+        lines = solution_of({"level": solution, "wad": wad} | asked)
+        if as_json:
+            print_json(lines)
+        else:
+            say("\n".join(lines))
+        return
+    if asked:
+        raise UsageError("--seed and --difficulty go with --solution MISSION.")
     found = list_levels(wad.expanduser() if wad else None)
     if as_json:
         print_json(found)

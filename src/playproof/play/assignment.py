@@ -172,9 +172,6 @@ class Assignment(Protocol):
     @property
     def level_text(self) -> LevelText: ...
 
-    def referee(self) -> Referee:
-        """A fresh one."""
-
     def budget(self) -> int:
         """Decisions, where the profile scales them to the level. A rehearsal never asks."""
 
@@ -183,3 +180,10 @@ class Assignment(Protocol):
 
     def facts(self) -> dict[str, JsonValue]:
         """What the era must hold of the level, such as its season's version. Nothing that varies with the seed."""
+
+
+class RefereedAssignment(Assignment, Protocol):
+    """A map or a written mission, whose mechanics all run in the engine."""
+
+    def referee(self) -> Referee:
+        """A fresh one."""

@@ -32,13 +32,14 @@ class Command(Strict):
 
 
 @cache
-def every_command() -> dict[str, Command]:
-    written = tomllib.loads((files("playproof.play") / "prompts/commands.toml").read_text("utf-8"))
+def read_commands(name: str) -> dict[str, Command]:
+    written = tomllib.loads((files("playproof.play") / f"prompts/{name}.toml").read_text("utf-8"))
     return {verb: Command.model_validate(command) for verb, command in written.items()}
 
 
 def offered(profile: Profile) -> dict[str, Command]:
-    return {verb: each for verb, each in every_command().items() if not each.needs or each.needs in profile.features}
+    commands = read_commands("generated_commands" if profile.generated else "commands")
+    return {verb: each for verb, each in commands.items() if not each.needs or each.needs in profile.features}
 
 
 def forms(profile: Profile) -> str:
@@ -48,7 +49,7 @@ def forms(profile: Profile) -> str:
 def guide(profile: Profile, answer: Literal["tools", "text"] | None = None) -> str:
     """How to play. For a model of ours, `answer` adds how it must reply."""
     commands = offered(profile).values()
-    return PROMPTS.render("system", answer=answer, commands=commands, stable_ids=profile.stable_ids)
+    return PROMPTS.render("system", answer=answer, commands=commands, profile=profile)
 
 
 def read_action(line: str, profile: Profile) -> Action:

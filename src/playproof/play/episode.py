@@ -4,20 +4,21 @@ import math
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from itertools import pairwise
-from typing import Self
+from typing import Self, cast
 
-from playproof.play.actions import Action, Malformed
-from playproof.play.assignment import Assignment
+from playproof.play.actions import Action
+from playproof.play.assignment import Assignment, LevelStatus, RefereedAssignment
 from playproof.play.doom.engine.doom import Picture, start_engine
 from playproof.play.doom.level.level import read_level
 from playproof.play.doom.level.scene import TICS_PER_SECOND
 from playproof.play.doom.walker.game import DoomGame
 from playproof.play.events import Ending, EpisodeState, EpisodeStep
+from playproof.play.generated.assignment import GeneratedAssignment
+from playproof.play.generated.game import GeneratedGame
 from playproof.play.observation.features import Profile
-from playproof.play.observation.outcomes import tell
-from playproof.play.observation.text import Observation
-from playproof.play.observation.viewpoint import PlaceNames, Viewpoint
+from playproof.play.observation.viewpoint import PlaceNames
 from playproof.play.request import EpisodeSetup, PlayerName
+from playproof.play.text_game import RefereedGame, TextGame
 
 VIEW_SIZE = (320, 240)
 FLAT_BUDGET = 150
@@ -41,21 +42,19 @@ class Episode:
     ) -> None:
         self.assignment = assignment
         self.seed = setup.seed
-        self.profile = Profile.read(setup.observation)
+        generated = isinstance(assignment, GeneratedAssignment)
+        self.profile = Profile.read(setup.observation).suited(generated=generated)
         self.budget = setup.decisions or (assignment.budget() if self.profile.budget else FLAT_BUDGET)
         self.decisions = 0
         self.ending: Ending | None = None
         self.detail = ""
-        # That player names things by the game's own ids, whether or not it has seen them.
-        self._knows_map = player == PlayerName.REFERENCE
         self._last: EpisodeStep | None = None
-        self._referee = assignment.referee()
         files, level = assignment.engine_files, read_level(assignment.engine_files)
         with ExitStack() as starting:
             engine = starting.enter_context(start_engine(files, setup.seed, setup.monsters, view_size, on_frame))
             self.game = DoomGame(engine, level, assignment.level_text.kinds, auto_press=self.profile.auto_press)
             self.names = PlaceNames.of(self.game, assignment.level_text)
-            self._review()
+            self._text_game = self._open_text_game(player)
             self._engine = starting.pop_all()
 
     def __enter__(self) -> Self:
@@ -67,19 +66,12 @@ class Episode:
     def observe(self) -> str:
         heading = f"Decision {self.decisions + 1} of {self.budget}. Game time {self.game_seconds:.0f} s."
         last = [f"Last: {self._last.action}. {self._last.told}"] if self._last else []
-        return "\n".join([f"Ended. {self.detail}" if self.ending else heading, *last, *self._observation.lines])
+        return "\n".join([f"Ended. {self.detail}" if self.ending else heading, *last, *self._text_game.lines])
 
     def step(self, action: Action) -> EpisodeStep:
-        meant = action if self._knows_map else self._observation.translate(action)
         before = self.status.objectives
         self.decisions += 1
-        if isinstance(meant, Malformed):
-            outcome, told, trail = "malformed", meant.problem, []
-        else:
-            done = self.game.perform(meant)
-            self._review()
-            outcome, trail = done.result, self.game.world.body.trail
-            told = tell(self._observation.view, action, done, self._observation.ids)
+        outcome, told, trail = self._text_game.act(action)
         self._last = EpisodeStep(
             number=self.decisions,
             action=action,
@@ -106,19 +98,21 @@ class Episode:
         return round(self.game.tic / TICS_PER_SECOND, 2)
 
     @property
-    def state(self) -> EpisodeState:
-        me = self._observation.view.scene.me
-        x, y, z, angle = (round(float(value), 2) for value in (*me.at, me.angle))
-        area = self.names.area(me.area)
-        return EpisodeState(
-            tic=self.game.tic, x=x, y=y, z=z, angle=angle, health=me.health, area=area, digest=self._digest
-        )
+    def status(self) -> LevelStatus:
+        return self._text_game.status
 
-    def _review(self) -> None:
-        self.status = self._referee(self.game.engine_report())
-        view = Viewpoint(self.game, self.game.scene(), self.status, self.profile, self.names)
-        self._observation = Observation(view, self.assignment.level_text)
-        self._digest = self.game.digest()
+    @property
+    def state(self) -> EpisodeState:
+        game, body = self.game, self.game.world.body
+        x, y, z, angle = (round(float(value), 2) for value in (*body.at, body.angle))
+        health, area = max(round(body.pose.health), 0), self.names.area(game.world.area)
+        return EpisodeState(tic=game.tic, x=x, y=y, z=z, angle=angle, health=health, area=area, digest=game.digest())
+
+    def _open_text_game(self, player: str) -> TextGame:
+        if isinstance(self.assignment, GeneratedAssignment):
+            return GeneratedGame(self.game, self.assignment.mission, self.assignment.proof, self.names)
+        refereed, knows_map = cast("RefereedAssignment", self.assignment), player == PlayerName.REFERENCE
+        return RefereedGame(self.game, refereed, self.profile, self.names, knows_map=knows_map)
 
     def _judge(self) -> None:
         if self.status.completed:

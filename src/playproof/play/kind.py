@@ -189,11 +189,12 @@ def _require_player(options: PlayOptions, settings: Settings) -> None:
 
 
 def _request(options: PlayOptions, settings: Settings) -> PlayRequest:
+    mission = source_of(options.level) if is_mission(options.level) else None
     values = asdict(options) | {
         "player": options.player or PlayerName.MODEL,
         "wad": options.wad.expanduser().resolve() if options.wad else None,
-        "observation": str(Profile.read(options.observation)),
-        "mission": source_of(options.level) if is_mission(options.level) else None,
+        "observation": str(Profile.read(options.observation).suited(generated=bool(mission and mission.generated))),
+        "mission": mission,
         "seed": settings.seed,
         "label": settings.label,
     }
@@ -230,8 +231,8 @@ def _require_level(run: Run) -> None:
     if request.mission or not (request.wad or "mission" in facts):
         return
     if (file := request.wad or Path(request.level)).is_file():
-        content = file.read_bytes() if request.wad else "\n".join(source_of(request.level).text.splitlines()).encode()
-        if hashlib.sha256(content).hexdigest()[:16] == facts.get("wad" if request.wad else "mission"):
+        digest = hashlib.sha256(file.read_bytes()).hexdigest()[:16] if request.wad else source_of(request.level).digest
+        if digest == facts.get("wad" if request.wad else "mission"):
             return
     place = f"at {file}" if file.is_absolute() else "in the current folder"
     raise CannotReplayError(f"It was played on {file.name}, which the run does not hold. Put that very file {place}.")

@@ -24,6 +24,7 @@ class PlayerName(StrEnum):
     MODEL = "model"
     REFERENCE = "reference"
     EXPLORER = "explorer"
+    KEYWORD = "keyword"
     RUSH = "rush"
     RANDOM = "random"
     HUMAN = "human"

@@ -1,7 +1,7 @@
 """The named features of the observation, and the profiles that gather them."""
 
 import re
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cache
 from typing import Self
 
@@ -20,6 +20,8 @@ STEPS = {
     "2i": ("friends", "hazards", "places", "door_times"),
 }
 DEFAULT_PROFILE = "2i"
+# Generated missions have one text of their own, to which only the picture can be added.
+GENERATED_PROFILE = "plain"
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,7 @@ class Profile:
     places: bool
     door_times: bool
     picture: bool
+    generated: bool = False
 
     @property
     def features(self) -> set[str]:
@@ -63,6 +66,9 @@ class Profile:
     def read(cls, written: str) -> Self:
         """From a profile and its changes, such as `2f` or `2i,-ways,+picture`."""
         words = re.findall(r"[+-]?[^\s,+-]+|[+-]", written.lower())
+        generated = words[:1] == [GENERATED_PROFILE]
+        if generated:
+            del words[0]
         step = words.pop(0) if words and words[0] in STEPS else DEFAULT_PROFILE
         features = {name: name in features_of(step) for name in FEATURES}
         for word in words:
@@ -74,16 +80,25 @@ class Profile:
                     f"The features are: {', '.join(FEATURES)}."
                 )
             features[name] = not word.startswith("-")
-        return cls(**features)
+        return cls(**features).suited(generated=generated)
+
+    def suited(self, *, generated: bool) -> Self:
+        """The profile as a level of that sort is played with it."""
+        if generated and self.features - {"picture"} != features_of(DEFAULT_PROFILE):
+            raise UsageError("A generated mission has one observation, to which only +picture can be added.")
+        if self.generated and not generated:
+            raise UsageError(f"--observation {GENERATED_PROFILE} is only for generated missions, such as season 2's.")
+        return replace(self, generated=generated)
 
     def __str__(self) -> str:
         """The shortest way to write it, so that one set of features always has one name."""
         step = min(STEPS, key=lambda step: len(features_of(step) ^ self.features))
         changed = [name for name in FEATURES if name in features_of(step) ^ self.features]
-        return ",".join([step, *(f"{'+' if name in self.features else '-'}{name}" for name in changed)])
+        first = GENERATED_PROFILE if self.generated else step
+        return ",".join([first, *(f"{'+' if name in self.features else '-'}{name}" for name in changed)])
 
 
-FEATURES = tuple(field.name for field in fields(Profile))
+FEATURES = tuple(field.name for field in fields(Profile) if field.name != "generated")
 
 
 @cache

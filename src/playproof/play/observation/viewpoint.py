@@ -19,6 +19,12 @@ def compass(degrees: float) -> str:
     return COMPASS[round(degrees / 45) % 8]
 
 
+def relative_place(me: Point, at: Point) -> str:
+    """Such as `320 NE (100, 200)`."""
+    direction = compass(math.degrees(math.atan2(at.y - me.y, at.x - me.x)))
+    return f"{math.dist(at[:2], me[:2]):.0f} {direction} ({round(at.x)}, {round(at.y)})"
+
+
 def rise(height: float) -> str:
     return f"{'up' if height > 0 else 'down'} {abs(height):.0f}"
 
@@ -53,10 +59,7 @@ class Viewpoint:
         return math.dist(at[:2], self.scene.me.at[:2])
 
     def where(self, at: Point) -> str:
-        """Such as `320 NE (100, 200)`."""
-        me = self.scene.me.at
-        direction = compass(math.degrees(math.atan2(at.y - me.y, at.x - me.x)))
-        return f"{self.distance(at):.0f} {direction} ({round(at.x)}, {round(at.y)})"
+        return relative_place(self.scene.me.at, at)
 
     def storey(self, at: Point) -> str | None:
         above = at.z - self.scene.me.at.z

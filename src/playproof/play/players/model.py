@@ -30,6 +30,8 @@ CHANNEL = "player"
 # The history grows to this many decisions and is then halved, so that most requests extend a cached prefix.
 LONGEST_HISTORY = 12
 LONGEST_NOTES = 1000
+# Room for a route, and for every record that is still needed.
+LONGEST_GENERATED_NOTES = 12_000
 NUMERIC_ARGUMENTS = ("x", "y", "z", "seconds")
 NOTES_HELP = "Replaces your notes. Leave it out to keep them."
 
@@ -58,10 +60,15 @@ class ModelPlayer:
         )
         self._history: list[tuple[Turn, AssistantMessage]] = []
         self._notes = ""
-        self._notes_at_cut = ""
+        self._briefing = ""
+        """The first observation of a generated mission, whose history is cut only when the context is full."""
+        self._kept = ""
+        """What is shown in the place of the decisions that have been dropped."""
 
     def decide(self, turn: Turn) -> Decision:
-        if len(self._history) >= LONGEST_HISTORY:
+        if self._profile.generated:
+            self._briefing = self._briefing or turn.text
+        elif len(self._history) >= LONGEST_HISTORY:
             self._forget()
         reply = next(self._earlier, None) or self._ask(turn)
         if reply.stop is Stop.REFUSED:
@@ -69,7 +76,7 @@ class ModelPlayer:
         self._history.append((turn, reply.message))
         if reply.prompt_cut or reply.full_context:
             self._forget()
-        notes = _notes(reply.message)
+        notes = _notes(reply.message, LONGEST_GENERATED_NOTES if self._profile.generated else LONGEST_NOTES)
         self._notes = self._notes if notes is None else notes
         return Decision(self._action(reply), said=reply.message.text, notes=notes)
 
@@ -85,11 +92,12 @@ class ModelPlayer:
 
     def _forget(self) -> None:
         del self._history[: (len(self._history) + 1) // 2]
-        self._notes_at_cut = self._notes
+        first = f"Your first observation was:\n{self._briefing}\n\n" if self._briefing else ""
+        self._kept = first + (f"Your notes: {self._notes}\n\n" if self._notes else "")
 
     def _messages(self, turn: Turn) -> Iterator[Message]:
         """Each observation is the result of the call before it. The first carries the notes."""
-        heading = f"Your notes: {self._notes_at_cut}\n\n" if self._notes_at_cut else ""
+        heading = self._kept
         calls: tuple[ToolCall, ...] = ()
         for earlier, reply in self._history:
             yield from _showing(earlier, calls, heading)
@@ -144,6 +152,6 @@ def _as_line(call: ToolCall) -> str:
     return " ".join([call.name, *map(str, known or given.values())])
 
 
-def _notes(message: AssistantMessage) -> str | None:
+def _notes(message: AssistantMessage, longest: int) -> str | None:
     notes = (message.calls[0].arguments.get("notes") if message.calls else None) or marked_notes(message.text)
-    return str(notes)[:LONGEST_NOTES] if notes else None
+    return str(notes)[:longest] if notes else None

@@ -1,31 +1,26 @@
 """A mission as an assignment, scored against the time that the reference player takes on the same seed."""
 
-import hashlib
 from functools import cached_property, lru_cache
-from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from pydantic import JsonValue
 
 from playproof.errors import HarnessError, UsageError
-from playproof.play.assignment import Difficulty, EngineFiles, LevelStatus, ObjectiveState, Referee
-from playproof.play.doom.level.wads import stock_iwad
-from playproof.play.doom.missions.compiler import MAP, CompiledMission, compile_mission
+from playproof.play.assignment import Difficulty, EngineFiles, LevelStatus, Referee
+from playproof.play.doom.missions.compiler import CompiledMission, compile_mission
 from playproof.play.doom.missions.layout import NoRoomError
 from playproof.play.doom.missions.library import MissionSource
+from playproof.play.doom.missions.reading import read_mission
 from playproof.play.doom.missions.referee import MissionReferee
+from playproof.play.doom.missions.scoring import MISSIONS_VERSION as MISSIONS_VERSION
+from playproof.play.doom.missions.scoring import OBJECTIVE_POINTS, SPEED_POINTS, share_done
 from playproof.play.events import Ending
 from playproof.play.players.scripted import rehearse
 from playproof.play.request import EpisodeSetup, PlayerName
 
-# Raise this with any change to the shipped missions, the themes, the kinds or the compiler: it starts a new era.
-MISSIONS_VERSION = 1
-OBJECTIVE_POINTS, SPEED_POINTS = 60, 40
 LEAST_BUDGET, MOST_BUDGET = 150, 300
 DECISIONS_PER_ANCHOR_SECOND = 2.5
 REHEARSAL_DECISIONS = 1000
-# The difficulty is in the mission's own guards, so the engine's skill stays at the one that scales nothing.
-SKILL = 3
 
 
 def mission_score(share: float, anchor_seconds: float | None, game_seconds: float) -> float:
@@ -39,19 +34,17 @@ class MissionAssignment:
         self.id = source.id
         self._source, self._seed, self._difficulty, self._monsters = source, seed, difficulty, monsters
         self._compiled = _compiled(source, seed, difficulty, monsters)
-        self._iwad = stock_iwad(MAP)
         self.level_text = self._compiled.level_text
 
     @cached_property
     def engine_files(self) -> EngineFiles:
         """The WAD is written when it is first asked for, to a folder that goes when this object does."""
         self._folder = TemporaryDirectory(prefix="playproof-mission-")
-        path = Path(self._folder.name, "mission.wad")
-        self._compiled.wad.to_file(str(path))
-        return EngineFiles(self._iwad, path, MAP, SKILL)
+        return self._compiled.write(self._folder)
 
     def referee(self) -> Referee:
-        return MissionReferee(self._source.mission(), self._difficulty, self._compiled.spots).review
+        mission = read_mission(self._source.text, self._source.origin)
+        return MissionReferee(mission, self._difficulty, self._compiled.spots).review
 
     def anchor_seconds(self) -> float:
         return _anchor(self._source, self._seed, self._difficulty, self._monsters)
@@ -60,21 +53,17 @@ class MissionAssignment:
         return min(max(round(DECISIONS_PER_ANCHOR_SECOND * self.anchor_seconds()), LEAST_BUDGET), MOST_BUDGET)
 
     def score(self, status: LevelStatus, game_seconds: float) -> float:
-        share = sum(each.progress is ObjectiveState.DONE for each in status.objectives) / len(status.objectives)
-        return mission_score(share, self.anchor_seconds() if status.completed else None, game_seconds)
+        return mission_score(share_done(status), self.anchor_seconds() if status.completed else None, game_seconds)
 
     def facts(self) -> dict[str, JsonValue]:
-        if self._source.season:
-            return {"season": self._source.season, "missions_version": MISSIONS_VERSION}
-        text = hashlib.sha256("\n".join(self._source.text.splitlines()).encode()).hexdigest()[:16]
-        return {"mission": text, "missions_version": MISSIONS_VERSION}
+        return self._source.facts() | {"missions_version": MISSIONS_VERSION}
 
 
 @lru_cache(maxsize=64)
 def _compiled(source: MissionSource, seed: int, difficulty: Difficulty, monsters: bool) -> CompiledMission:
     """Kept, because a sweep checks the same mission for each of its entrants."""
     try:
-        return compile_mission(source.mission(), seed, difficulty, monsters=monsters)
+        return compile_mission(read_mission(source.text, source.origin), seed, difficulty, monsters=monsters)
     except NoRoomError as error:
         raise UsageError(f"{source.origin}, {error}") from None
 

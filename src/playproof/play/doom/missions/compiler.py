@@ -1,15 +1,20 @@
 """Compiles a mission, at one seed and difficulty, to a WAD and the words that go with it."""
 
 import math
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 from random import Random
+from tempfile import TemporaryDirectory
+from types import MappingProxyType
 
 import omg
 
-from playproof.play.assignment import Difficulty, LevelText, ObjectiveKind, Place, ThingKind, ThingRole
-from playproof.play.doom.level.legend import LUMP, Legend, SealedDoor, SpecialAlias
+from playproof.play.assignment import Difficulty, EngineFiles, LevelText, ObjectiveKind, Place, ThingKind, ThingRole
+from playproof.play.doom.level.legend import LUMP, Legend, SealedDoor, SpecialAlias, ThingClass
 from playproof.play.doom.level.scene import TICS_PER_SECOND
+from playproof.play.doom.level.wads import stock_iwad
 from playproof.play.doom.maps import heading
 from playproof.play.doom.missions.actors import FIRST_NUMBER, SOLID, ActorGroup, actor_groups
 from playproof.play.doom.missions.layout import Corridor, NoRoomError, RoomLayout, lay_out
@@ -19,6 +24,7 @@ from playproof.play.doom.missions.passages import JAMB, LEAF, PassageBuilder, bu
 from playproof.play.doom.missions.rooms import RoomFurnisher
 from playproof.play.doom.missions.sketch import Corner, Sector, Sketch
 from playproof.play.doom.missions.sprites import pictures
+from playproof.play.doom.missions.stock import ThingTemplate
 
 MAP = "map01"
 SKIES = {"overcast": "P-SKY1", "dusk": "T-SKY1", "city": "SKY2", "stars": "SKY4"}
@@ -28,6 +34,8 @@ EXIT, PANEL_OPENS, PANEL_RAISES, FIRST_OWN_SPECIAL = 11, 103, 63, 600
 PADLOCK_NUMBERS = FIRST_NUMBER + 1000
 # Things are placed at random, so a tight fit may need another go.
 DRAFTS = 8
+# The difficulty is in the mission's own guards, so the engine's skill stays at the one that scales nothing.
+SKILL = 3
 
 
 @dataclass(frozen=True)
@@ -36,6 +44,11 @@ class CompiledMission:
     level_text: LevelText
     spots: dict[str, Corner]
     """A free point in each area."""
+
+    def write(self, folder: TemporaryDirectory[str]) -> EngineFiles:
+        path = Path(folder.name, "mission.wad")
+        self.wad.to_file(str(path))
+        return EngineFiles(stock_iwad(MAP), path, MAP, SKILL)
 
 
 def compile_mission(mission: Mission, seed: int, difficulty: Difficulty, *, monsters: bool) -> CompiledMission:
@@ -129,27 +142,42 @@ class _MissionDraft:
         self._sketch.place(actor.number if actor else int(template.stock or 0), at, angle)
 
     def _wad(self, actors: list[ActorGroup]) -> omg.WAD:
-        mission = self._mission
-        editor, sectors = self._sketch.draw()
-        legend = Legend(
-            areas=tuple(tuple(n for n, each in enumerate(sectors) if each.area == name) for name in mission.areas),
-            scenery=tuple(number for number, sector in enumerate(sectors) if sector.scenery),
-            bodies=tuple(body for actor in actors for body in actor.bodies()),
-            seals=tuple(seal.model_copy(update={"sector": sectors.index(leaf)}) for leaf, seal in self._seals),
-            specials=self._aliases,
-        )
-        timed = (f"{n} = USE|REP, Door_Raise (tag, D_SLOW, {alias.wait_tics})" for n, alias in self._aliases.items())
-        texts = {
-            LUMP: legend.model_dump_json(),
-            "DECORATE": decorate(mission, self._layout, actors, self._difficulty, monsters=self._monsters),
-            "SPECIALS": "\n".join(['include "xlat/doom.txt"', *timed, ""]),
-            "MAPINFO": f'map {MAP} "Map" {{ sky1 = "{SKIES[mission.sky]}" translator = "SPECIALS" next = "{MAP}" }}',
-        }
-        wad = omg.WAD()
-        wad.maps[MAP.upper()] = editor.to_lumps()
-        for name, text in texts.items():
-            wad.data[name] = omg.Lump(text.encode())
-        for actor in (actor for actor in actors if actor.template.parts):
-            for ending, png in pictures(actor.template).items():
-                wad.sprites[actor.sprite + ending] = omg.Lump(png)
-        return wad
+        mechanics = decorate(self._mission, self._layout, actors, self._difficulty, monsters=self._monsters)
+        bodies = [body for actor in actors for body in actor.bodies()]
+        drawn = {actor.sprite: actor.template for actor in actors if actor.template.parts}
+        return write_wad(self._sketch, self._mission, mechanics, bodies, drawn, self._seals, self._aliases)
+
+
+def write_wad(
+    sketch: Sketch,
+    mission: Mission,
+    mechanics: str,
+    bodies: Sequence[ThingClass],
+    drawn: Mapping[str, ThingTemplate],
+    seals: Sequence[tuple[Sector, SealedDoor]] = (),
+    aliases: Mapping[int, SpecialAlias] = MappingProxyType({}),
+) -> omg.WAD:
+    """`mechanics` is the DECORATE lump, and `drawn` has the things that need a sprite, by its name."""
+    editor, sectors = sketch.draw()
+    legend = Legend(
+        areas=tuple(tuple(n for n, each in enumerate(sectors) if each.area == name) for name in mission.areas),
+        scenery=tuple(number for number, sector in enumerate(sectors) if sector.scenery),
+        bodies=tuple(bodies),
+        seals=tuple(seal.model_copy(update={"sector": sectors.index(leaf)}) for leaf, seal in seals),
+        specials=dict(aliases),
+    )
+    timed = (f"{n} = USE|REP, Door_Raise (tag, D_SLOW, {alias.wait_tics})" for n, alias in aliases.items())
+    texts = {
+        LUMP: legend.model_dump_json(),
+        "DECORATE": mechanics,
+        "SPECIALS": "\n".join(['include "xlat/doom.txt"', *timed, ""]),
+        "MAPINFO": f'map {MAP} "Map" {{ sky1 = "{SKIES[mission.sky]}" translator = "SPECIALS" next = "{MAP}" }}',
+    }
+    wad = omg.WAD()
+    wad.maps[MAP.upper()] = editor.to_lumps()
+    for name, text in texts.items():
+        wad.data[name] = omg.Lump(text.encode())
+    for sprite, template in drawn.items():
+        for ending, png in pictures(template).items():
+            wad.sprites[sprite + ending] = omg.Lump(png)
+    return wad

@@ -1,17 +1,25 @@
 """The missions that come with Playproof, and those that users write."""
 
+import hashlib
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from playproof.config.datafiles import Strict, read_text
+from pydantic import JsonValue
+
+from playproof.config.datafiles import Strict, parse_toml, read_text
 from playproof.errors import UsageError
 
 if TYPE_CHECKING:
     from playproof.play.doom.missions.mission import Mission
+    from playproof.play.generated.recipe import MissionRecipe
 
-SEASONS = {1: ("dam-road", "bunker", "chemical-plant", "rail-yard", "relay-station")}
+SEASONS = {
+    1: ("dam-road", "bunker", "chemical-plant", "rail-yard", "relay-station"),
+    2: ("cold-store", "observatory", "pump-station", "mint", "freight-depot"),
+}
+RECIPE_FORMAT = 2
 # A hundred times the longest that ships.
 MOST_BYTES = 1_000_000
 
@@ -24,10 +32,27 @@ class MissionSource(Strict):
     text: str
     season: int | None = None
 
-    def mission(self) -> "Mission":
-        from playproof.play.doom.missions.reading import read_mission
+    @property
+    def generated(self) -> bool:
+        """Whether it is a recipe, from which the seed draws a mission."""
+        return parse_toml(self.text, self.origin).get("format") == RECIPE_FORMAT
 
-        return read_mission(self.text, self.origin)
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256("\n".join(self.text.splitlines()).encode()).hexdigest()[:16]
+
+    def mission(self) -> "Mission | MissionRecipe":
+        from playproof.play.doom.missions.reading import read_mission
+        from playproof.play.generated.recipe import read_recipe
+
+        return (read_recipe if self.generated else read_mission)(self.text, self.origin)
+
+    def facts(self) -> dict[str, JsonValue]:
+        """What puts its scores in one era with those of other missions, or apart from them."""
+        if self.season:
+            return {"season": self.season}
+        private = self.mission().season
+        return ({"season": private} if private else {}) | {"mission": self.digest}
 
 
 @cache

@@ -11,9 +11,12 @@ from playproof.play.doom.missions.stock import ThingTemplate, thing_templates
 
 # A name stands inside the observation's lines, so it has none of their punctuation.
 Name = Annotated[str, Field(pattern=r"^\w[\w' -]*$", max_length=40)]
+# It begins with a letter, so that it is never taken for a season that ships.
+SeasonName = Annotated[str, Field(pattern=r"^[A-Za-z][\w -]*$", max_length=40)]
 Sentence = Annotated[str, Field(pattern=r"^[^\x00-\x1f]+$", max_length=300)]
 Names = Annotated[tuple[Name, ...], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
 Side = Annotated[int, Field(ge=256, le=4096)]
+Sky = Literal["overcast", "dusk", "city", "stars"]
 KEYS = {"blue keycard": "BlueCard", "yellow keycard": "YellowCard", "red keycard": "RedCard"}
 
 
@@ -107,7 +110,9 @@ class Mission(Strict):
     format: Literal[1] = 1
     title: Sentence
     brief: Sentence
-    sky: Literal["overcast", "dusk", "city", "stars"] = "overcast"
+    sky: Sky = "overcast"
+    season: SeasonName | None = None
+    """The private season that it is pooled into."""
     start: Name
     areas: Annotated[dict[Name, AreaSpec], Field(min_length=1, max_length=40)]
     links: Annotated[tuple[LinkSpec, ...], Field(max_length=80)] = ()

@@ -1,0 +1,1 @@
+"""Builds a generated mission as a map, and plays it in the engine."""

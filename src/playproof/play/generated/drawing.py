@@ -1,0 +1,73 @@
+"""Draws a mission from a recipe and a seed, and gives the player little more than its proved route needs."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from itertools import accumulate
+from random import Random
+from typing import Any
+
+from playproof.errors import HarnessError
+from playproof.play.assignment import Difficulty
+from playproof.play.generated.features import FeaturePlacer
+from playproof.play.generated.floor_plan import draw_floor_plan
+from playproof.play.generated.mission import GeneratedMission
+from playproof.play.generated.puzzles.breakers import BreakersPuzzle
+from playproof.play.generated.puzzles.lockers import LockersPuzzle
+from playproof.play.generated.puzzles.puzzle import Puzzle
+from playproof.play.generated.puzzles.roster import RosterPuzzle
+from playproof.play.generated.puzzles.valves import ValvesPuzzle
+from playproof.play.generated.puzzles.witnesses import WitnessesPuzzle
+from playproof.play.generated.recipe import TIERS, MissionRecipe, MissionTier, PuzzleKind
+from playproof.play.generated.records import RecordEntry, write_records
+from playproof.play.generated.routing import find_route
+from playproof.play.generated.site import FeatureKind, SiteState
+
+PUZZLES: dict[PuzzleKind, Callable[[Random, Difficulty], Puzzle[Any]]] = {
+    PuzzleKind.ROSTER: RosterPuzzle,
+    PuzzleKind.VALVES: ValvesPuzzle,
+    PuzzleKind.LOCKERS: LockersPuzzle,
+    PuzzleKind.BREAKERS: BreakersPuzzle,
+    PuzzleKind.WITNESSES: WitnessesPuzzle,
+}
+MOST_EARLIER = 2
+# A site is drawn again if it has no route, as when a keycard lies behind its own door.
+MOST_SITES = 100
+
+
+@lru_cache(maxsize=16)
+def draw_mission(recipe: MissionRecipe, seed: int, difficulty: Difficulty) -> GeneratedMission:
+    random, tier = Random(f"{recipe.title}/{recipe.secret}/{seed}/{difficulty}"), TIERS[difficulty]
+    kinds = list(dict.fromkeys(recipe.puzzles))
+    puzzles = tuple(PUZZLES[kind](random, difficulty) for kind in random.sample(kinds, min(tier.puzzles, len(kinds))))
+    turns_on = tuple(_earlier(random, number) if tier.chained else () for number in range(len(puzzles)))
+    entries = _records(random, puzzles, turns_on, tier)
+    for _ in range(MOST_SITES):
+        site = FeaturePlacer(random, draw_floor_plan(random, recipe, tier), recipe, tier).place(puzzles, turns_on)
+        if not (route := find_route(site)):
+            continue
+        states = list(accumulate(route.steps, site.after, initial=SiteState(site.start)))
+        health, rounds = -min(state.health for state in states), -min(state.rounds for state in states)
+        # Fights are a decision only where the cheap route both shoots and is shot at.
+        if health and rounds:
+            start = SiteState(site.start, health=1 + health + tier.spare_health, rounds=rounds + tier.spare_rounds)
+            numbers = [feature.number for feature in site.features if feature.kind is FeatureKind.RECORD]
+            # The last decision is to leave.
+            budget = route.decisions + 1 + tier.spare_decisions
+            records = dict(zip(numbers, entries, strict=True))
+            return GeneratedMission(recipe, site, puzzles, turns_on, records, start, budget, route.steps)
+    raise HarnessError(f"No site with a route was found for {recipe.title} at seed {seed}. Choose another seed.")
+
+
+def _earlier(random: Random, number: int) -> tuple[int, ...]:
+    return tuple(sorted(random.sample(range(number), min(number, MOST_EARLIER))))
+
+
+def _records(
+    random: Random, puzzles: tuple[Puzzle[Any], ...], turns_on: tuple[tuple[int, ...], ...], tier: MissionTier
+) -> list[list[RecordEntry]]:
+    solved = [(puzzle, puzzle.solve([line.meaning for line in puzzle.lines])[0]) for puzzle in puzzles]
+    return [
+        record
+        for puzzle, earlier in zip(puzzles, turns_on, strict=True)
+        for record in write_records(random, puzzle, {other: solved[other] for other in earlier}, tier)
+    ]

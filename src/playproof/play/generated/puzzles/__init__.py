@@ -1,0 +1,1 @@
+"""The kinds of inference that decide which person, which panel and which order."""

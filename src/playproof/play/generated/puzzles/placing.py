@@ -1,0 +1,148 @@
+"""Puzzles in which things take numbered places, one to a place: their clues, their solver, and how they are drawn."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
+from itertools import islice
+from random import Random
+from typing import NamedTuple
+
+from playproof.play.generated.puzzles.puzzle import Puzzle, PuzzleLine, Solution
+
+TESTS: dict[str, Callable[[int, int], bool]] = {
+    "same": lambda first, second: first == second,
+    "different": lambda first, second: first != second,
+    "before": lambda first, second: first < second,
+    "just_before": lambda first, second: first + 1 == second,
+    "beside": lambda first, second: abs(first - second) == 1,
+    "not_beside": lambda first, second: abs(first - second) != 1,
+    "one_between": lambda first, second: abs(first - second) == 2,
+    "odd": lambda first, _: first % 2 == 1,
+}
+# These say nothing about two things of one group.
+ACROSS_GROUPS = ("same", "different")
+Places = dict[str, int]
+"""The places that each thing may still have, as one bit for each."""
+
+
+class Relation(NamedTuple):
+    test: str
+    first: str
+    second: str
+    wanted: bool = True
+
+    def holds(self, solution: Solution) -> bool:
+        return TESTS[self.test](solution[self.first], solution[self.second]) == self.wanted
+
+
+PlacingClue = tuple[Relation, ...]
+"""At least one of these holds."""
+
+
+class PlacingPuzzle(Puzzle[PlacingClue]):
+    wording: Mapping[str, str]
+    """A clause for each of the tests that this kind uses."""
+
+    def __init__(self, random: Random, groups: Sequence[Sequence[str]], compound_share: float) -> None:
+        """Each group fills the places once. `compound_share` of the lines are drawn with two clauses."""
+        self._groups, self._size, self._compound_share = groups, len(groups[0]), compound_share
+        places = range(1, self._size + 1)
+        self._truth = {
+            name: place
+            for group in groups
+            for name, place in zip(random.sample(group, self._size), places, strict=True)
+        }
+        lines: list[PuzzleLine[PlacingClue]] = []
+        while rival := self._rival(lines):
+            lines.append(self._line_that(random, true_of=self._truth, false_of=rival))
+        for line in list(lines):
+            if not self._rival(fewer := [other for other in lines if other is not line]):
+                lines = fewer
+        self.lines = random.sample(lines, len(lines))
+
+    def other_line(self, random: Random, number: int) -> PuzzleLine[PlacingClue]:
+        return self._line_that(random, true_of=None, false_of=self._truth)
+
+    def solve(self, meanings: Sequence[PlacingClue]) -> list[Solution]:
+        anywhere = {name: 2**self._size - 1 for group in self._groups for name in group}
+        return list(islice(self._search(anywhere, meanings), 2))
+
+    def _rival(self, lines: Sequence[PuzzleLine[PlacingClue]]) -> Solution | None:
+        return next((each for each in self.solve([line.meaning for line in lines]) if each != self._truth), None)
+
+    def _line_that(self, random: Random, true_of: Solution | None, false_of: Solution) -> PuzzleLine[PlacingClue]:
+        compound = random.random() < self._compound_share
+        while True:
+            line = self._any_line(random, compound)
+            fits = true_of is None or any(each.holds(true_of) for each in line.meaning)
+            if fits and not any(each.holds(false_of) for each in line.meaning):
+                return line
+
+    def _any_line(self, random: Random, compound: bool) -> PuzzleLine[PlacingClue]:
+        (one, said), (other, also) = self._clause(random), self._clause(random)
+        if not compound or {one.first, one.second} == {other.first, other.second}:
+            return PuzzleLine(f"{said[0].upper()}{said[1:]}.", (one,))
+        if random.random() < 0.5:
+            return PuzzleLine(f"If {said}, then {also}.", (one._replace(wanted=False), other))
+        return PuzzleLine(f"Either {said}, or {also}, or both.", (one, other))
+
+    def _clause(self, random: Random) -> tuple[Relation, str]:
+        test = random.choice(list(self.wording))
+        if test in ACROSS_GROUPS:
+            first, second = (random.choice(group) for group in random.sample(self._groups, 2))
+        else:
+            first, second = random.sample(list(self._truth), 2)
+        return Relation(test, first, second), self.wording[test].format(first, second)
+
+    def _search(self, places: Places, clues: Sequence[PlacingClue]) -> Iterator[Solution]:
+        before = None
+        while places != before:
+            before = dict(places)
+            if not (_apply_clues(places, clues) and all(_share_out(places, group) for group in self._groups)):
+                return
+        undecided = [name for name, bits in places.items() if bits.bit_count() > 1]
+        if not undecided:
+            yield {name: bits.bit_length() for name, bits in places.items()}
+            return
+        name = min(undecided, key=lambda name: places[name].bit_count())
+        for place in _members(places[name]):
+            yield from self._search(places | {name: 1 << place - 1}, clues)
+
+
+def _apply_clues(places: Places, clues: Sequence[PlacingClue]) -> bool:
+    """Narrows the places by each clue that has only one way left to hold. False if one has none."""
+    for clue in clues:
+        possible = []
+        for test, first, second, wanted in clue:
+            if narrowed := _narrowed(test, wanted, places[first], places[second]):
+                possible.append((first, second, narrowed))
+        if not possible:
+            return False
+        if len(possible) == 1:
+            first, second, (places[first], places[second]) = possible[0]
+    return True
+
+
+def _share_out(places: Places, group: Sequence[str]) -> bool:
+    """Keeps a place that is taken from the rest of the group. False if the group can no longer fill every place."""
+    taken = free = 0
+    for name in group:
+        free |= places[name]
+        if places[name].bit_count() == 1:
+            if taken & places[name]:
+                return False
+            taken |= places[name]
+    for name in group:
+        if places[name].bit_count() > 1:
+            places[name] &= ~taken
+    return free.bit_count() == len(group) and all(places[name] for name in group)
+
+
+@cache
+def _narrowed(test: str, wanted: bool, firsts: int, seconds: int) -> tuple[int, int] | None:
+    pairs = [(a, b) for a in _members(firsts) for b in _members(seconds) if TESTS[test](a, b) == wanted]
+    return (sum({1 << a - 1 for a, _ in pairs}), sum({1 << b - 1 for _, b in pairs})) if pairs else None
+
+
+@cache
+def _members(bits: int) -> list[int]:
+    return [place for place in range(1, bits.bit_length() + 1) if bits >> place - 1 & 1]

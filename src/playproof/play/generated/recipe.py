@@ -1,0 +1,82 @@
+"""What a generated mission is drawn from: its recipe file, and the sizes of each difficulty."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import lru_cache
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from playproof.config.datafiles import Strict, parse_toml, validate
+from playproof.play.assignment import Difficulty
+from playproof.play.doom.missions.mission import SeasonName, Sentence, Sky
+
+
+class PuzzleKind(StrEnum):
+    ROSTER = "roster"
+    VALVES = "valves"
+    LOCKERS = "lockers"
+    BREAKERS = "breakers"
+    WITNESSES = "witnesses"
+
+
+class MissionRecipe(Strict):
+    """A mission file of format 2, which leaves the areas, things and objectives to the seed."""
+
+    format: Literal[2]
+    title: Sentence
+    brief: Sentence
+    sky: Sky = "overcast"
+    season: SeasonName | None = None
+    """The private season that it is pooled into."""
+    secret: str = ""
+    """Mixed into the seed, so that nobody can draw the mission without the file."""
+    puzzles: Annotated[tuple[PuzzleKind, ...], Field(min_length=1)] = tuple(PuzzleKind)
+    guards: float = Field(default=0.55, ge=0.3, le=0.8)
+    """The share of rooms that are guarded."""
+    one_way: float = Field(default=0.45, ge=0, le=0.7)
+    """The chance that a door is made one-way, if every room can then still be reached."""
+    alarms: float = Field(default=0.3, ge=0, le=0.7)
+    """The share of guards and objectives that raise the alarm."""
+
+
+@lru_cache(maxsize=16)
+def read_recipe(text: str, origin: str) -> MissionRecipe:
+    return validate(parse_toml(text, origin), MissionRecipe, origin)
+
+
+@dataclass(frozen=True)
+class MissionTier:
+    """How large and how tight the missions of one difficulty are."""
+
+    wings: int
+    columns: int
+    rows: int
+    cards: int
+    puzzles: int
+    records: int
+    """For each puzzle."""
+    amended_lines: int
+    """For each puzzle."""
+    chained: bool
+    """Whether amendments have conditions, which turn on earlier puzzles."""
+    spare_decisions: int
+    spare_health: int
+    spare_rounds: int
+    """Each is what the player has beyond the needs of the proved route."""
+
+
+TIERS = {
+    Difficulty.EASY: MissionTier(
+        wings=1, columns=3, rows=3, cards=1, puzzles=2, records=2, amended_lines=0, chained=False,
+        spare_decisions=25, spare_health=50, spare_rounds=8,
+    ),
+    Difficulty.NORMAL: MissionTier(
+        wings=2, columns=3, rows=3, cards=1, puzzles=3, records=2, amended_lines=2, chained=False,
+        spare_decisions=14, spare_health=25, spare_rounds=4,
+    ),
+    Difficulty.HARD: MissionTier(
+        wings=3, columns=4, rows=3, cards=2, puzzles=5, records=3, amended_lines=5, chained=True,
+        spare_decisions=2, spare_health=2, spare_rounds=0,
+    ),
+}  # fmt: skip
