@@ -1,11 +1,12 @@
-"""Reads a run folder, finished or not."""
+"""Reads a run folder, finished or not. A table reads thousands, so the paths that it needs are joined as text."""
 
 import json
-import mmap
 import os
 import re
 from collections.abc import Container, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from io import BytesIO, FileIO
 from pathlib import Path
 from typing import Self, TypeVar
 
@@ -21,6 +22,8 @@ EVENTS = "events.jsonl"
 SCORES = "scores.jsonl"
 LOCK = "writer.lock"
 MOST_HEADER_BYTES = 64 * 1024**2
+# Most last lines lie within this much of a log's end.
+TAIL_BYTES = 4096
 
 # How the writer begins a line. A reader can pass over the events that it does not want without parsing them.
 TYPE_OF_LINE = re.compile(rb'\{"n":\d+,"at":"[^"]+","seconds":[^,]+,"type":"([^"]+)"')
@@ -33,38 +36,48 @@ E = TypeVar("E", bound=Event)
 def whole_lines(path: Path) -> Iterator[bytes]:
     """The lines of a log, without a last one that a kill or a full disk cut short."""
     with path.open("rb") as log:
-        yield from (line for line in log if line.strip() and (line.endswith(b"\n") or is_whole(line)))
+        yield from filter(_is_record, log)
+
+
+def _is_record(line: bytes) -> bool:
+    return bool(line.strip()) and (line.endswith(b"\n") or is_whole(line))
 
 
 def is_whole(tail: bytes) -> bool:
     """Whether what follows a log's last newline is a record, as when an editor has dropped the newline after it."""
     try:
-        return isinstance(json.loads(tail), dict)
+        return bool(tail) and isinstance(json.loads(tail), dict)
     except ValueError:
         return False
 
 
-def last_lines(path: Path) -> Iterator[bytes]:
+def last_lines(path: Path | str) -> Iterator[bytes]:
     """What follows a log's last newline, which may be nothing, and then each line before that."""
-    with path.open("rb") as log:
-        if end := log.seek(0, os.SEEK_END):
-            with mmap.mmap(log.fileno(), 0, access=mmap.ACCESS_READ) as content:
-                while end >= 0:
-                    start = content.rfind(b"\n", 0, end) + 1
-                    yield content[start:end]
-                    end = start - 1
+    with FileIO(path) as log:
+        end, size, first = log.seek(0, os.SEEK_END), TAIL_BYTES, b""
+        while end:
+            start = max(0, end - size)
+            first, *others = (os.pread(log.fileno(), end - start, start) + first).split(b"\n")
+            yield from reversed(others)
+            end, size = start, 2 * size
+        yield first
 
 
 def tail_of(path: Path) -> bytes:
-    return next(last_lines(path), b"")
+    return next(last_lines(path))
 
 
 def read_header(path: Path) -> Header:
     try:
-        with (header := path / HEADER).open("rb") as file:
+        with FileIO(header := f"{path}/{HEADER}") as file:
             if (size := os.fstat(file.fileno()).st_size) > MOST_HEADER_BYTES:
                 raise UsageError(f"{header} is over the limit of {MOST_HEADER_BYTES >> 20} MB. Restore it from a copy.")
-            stored = json.loads(file.read(size))
+            content = file.read(size)
+        # This way is several times as quick. The other says what is wrong.
+        with suppress(ValidationError):
+            if (found := Header.model_validate_json(content)).format <= FORMAT:
+                return found
+        stored = json.loads(content)
         if stored["format"] > FORMAT:
             raise UsageError(f"{path} is a run of format {stored['format']}. Upgrade Playproof to open it.")
         return Header.model_validate(stored)
@@ -92,7 +105,7 @@ class Run:
 
     def entries(self, types: Container[str] | None = None) -> Iterator[Entry]:
         """All of them, or at least those of these types."""
-        for number, line in enumerate(self._lines(EVENTS), 1):
+        for number, line in enumerate(self._event_lines(), 1):
             if types is not None and (begun := TYPE_OF_LINE.match(line)) and begun[1].decode("latin-1") not in types:
                 continue
             try:
@@ -113,31 +126,39 @@ class Run:
     def events(self, *kinds: type[E]) -> list[E]:
         return [event for _, event in self.timeline(*kinds)]
 
-    def scores(self) -> list[Score]:
-        """A check is scored before its requirements are tried, and an older build has their count only in its log."""
-        scores = self._stored_scores()
+    def score_lines(self) -> list[bytes]:
+        try:
+            with FileIO(f"{self.path}/{SCORES}") as log:
+                return BytesIO(log.readall()).readlines()
+        except FileNotFoundError:
+            raise self._missing(SCORES) from None
+
+    def scores(self, lines: list[bytes] | None = None) -> list[Score]:
+        """`lines` are its `score_lines`, if the caller has read those."""
+        try:
+            scores = [Score.model_validate_json(line) for line in lines or self.score_lines() if _is_record(line)]
+        except ValidationError:
+            raise self._damaged(SCORES) from None
         if all(score.requirements for score in scores):
             return scores
+        # A check is scored before its requirements are tried, and an older build has their count only in its log.
         if self.header.kind != "check" and not os.access(f"{self.path}/{LIST_FILE}", os.F_OK):
             return scores
         return with_proof_counts(scores, list(self.timeline(RequirementsListed, RequirementsSettled)))
 
-    def _stored_scores(self) -> list[Score]:
-        try:
-            return [Score.model_validate_json(line) for line in self._lines(SCORES)]
-        except ValidationError:
-            raise self._damaged(SCORES) from None
-
-    def lost_scores(self) -> str | None:
+    def lost_scores(self, lines: list[bytes] | None = None) -> str | None:
         """A message if scores that the run recorded are gone, as when a copy of it was cut short."""
         ending = self.ending()
         if ending.scores is None and ending.status is not RunStatus.FINISHED:
             return None  # A kill may have cut the line, and then it was never recorded.
-        kept = sum(1 for _ in self._lines(SCORES))
+        # The run may have been scored again since the caller read its lines.
+        if not lines or sum(map(_is_record, lines)) < (ending.scores or 0):
+            lines = self.score_lines()
+        kept = sum(map(_is_record, lines))
         if ending.scores is not None:
             lost = kept < ending.scores
-        elif (tail := tail_of(self.path / SCORES)).strip():
-            lost = not is_whole(tail)
+        elif lines and lines[-1].strip() and not lines[-1].endswith(b"\n"):
+            lost = not is_whole(lines[-1])
         else:
             lost = not kept and any(entry.type in SCORED_EVENTS for entry in self.entries(SCORED_EVENTS))
         if not lost:
@@ -163,8 +184,8 @@ class Run:
 
     def last_entry(self) -> Entry | None:
         try:
-            lines = last_lines(self.path / EVENTS)
-            line = tail if is_whole(tail := next(lines, b"")) else next(filter(bytes.strip, lines), None)
+            lines = last_lines(f"{self.path}/{EVENTS}")
+            line = tail if is_whole(tail := next(lines)) else next(filter(bytes.strip, lines), None)
             return None if line is None else Entry.model_validate_json(line)
         except (ValidationError, FileNotFoundError):
             raise self._damaged(EVENTS) from None
@@ -188,11 +209,14 @@ class Run:
         except OSError:  # A read-only copy has no writer.
             return False
 
-    def _lines(self, log: str) -> Iterator[bytes]:
+    def _event_lines(self) -> Iterator[bytes]:
         try:
-            yield from whole_lines(self.path / log)
+            yield from whole_lines(self.path / EVENTS)
         except FileNotFoundError:
-            raise UsageError(f"{self.path / log} is missing. Restore it from a copy.") from None
+            raise self._missing(EVENTS) from None
+
+    def _missing(self, log: str) -> UsageError:
+        return UsageError(f"{self.path / log} is missing. Restore it from a copy.")
 
     def _damaged(self, log: str, where: str = "") -> UsageError:
         return UsageError(f"{self.path / log}{where} is damaged. Restore it from a copy.")

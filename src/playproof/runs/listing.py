@@ -90,8 +90,8 @@ def read_runs(runs: Path, names: Sequence[str] = ()) -> tuple[list[Stored], list
     for name, path in _folders(root):
         try:
             run = Run(path, read_header(path))
-            found.append(Stored(name, run, run.scores()))
-            if loss := run.lost_scores():
+            found.append(Stored(name, run, run.scores(lines := run.score_lines())))
+            if loss := run.lost_scores(lines):
                 problems.append(loss)
         except (UsageError, OSError) as error:
             problems.append(str(error))

@@ -11,6 +11,9 @@ from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, FiniteFloat, J
 FORMAT = 1
 # The `standing` in the era of a score that was taken on the way, and is not final.
 WAYPOINT = "waypoint"
+# The facts of an era in which the tasks or missions of one season differ.
+CASE_FACTS = ("family", "family_digest", "tier", "mission")
+_SORTED_JSON = json.JSONEncoder(sort_keys=True)
 
 
 class Record(BaseModel):
@@ -92,7 +95,17 @@ class Conditions(Record):
 
     @property
     def id(self) -> str:
-        return hashlib.sha256(json.dumps(self.facts, sort_keys=True).encode()).hexdigest()[:8]
+        return hashlib.sha256(_SORTED_JSON.encode(self.facts).encode()).hexdigest()[:8]
+
+    @property
+    def season(self) -> "Conditions | None":
+        """For the era of one task or mission of a season, the era that it shares with the others."""
+        if not (season := self.facts.get("season")) or self.facts.keys().isdisjoint(CASE_FACTS):
+            return None
+        # An era's name begins with what was played.
+        words = [f"season {season}" if isinstance(season, int) else f"{season} season", *self.name.split(", ")[1:]]
+        shared = {name: fact for name, fact in self.facts.items() if name not in CASE_FACTS}
+        return Conditions(name=", ".join(words), facts=shared)
 
 
 class Spent(Record):
@@ -146,7 +159,7 @@ class Score(Record):
     evidence: str | None = None
     """The child run that measured it, relative to this run's folder."""
     case: str | None = None
-    """The mission or map, where an era has several. Runs are paired on their case and seed."""
+    """The task, mission or map, where a table has several. Runs are paired on their case and seed."""
     parts: dict[str, FiniteFloat] = Field(default_factory=dict)
     """How much of each check, or other part, was earned: from 0 to 1."""
     spent: Spent | None = None

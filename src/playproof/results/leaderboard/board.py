@@ -14,7 +14,7 @@ from playproof.results.leaderboard.ranking import rank
 from playproof.results.leaderboard.samples import Eras, Key, Sample, sort_scores
 from playproof.results.leaderboard.statistics import estimate
 from playproof.results.leaderboard.tables import DIGITS, Board, Grading, Mean, NamedConditions, Table, TableRow
-from playproof.results.leaderboard.titles import era_words, finding, listed
+from playproof.results.leaderboard.titles import case_words, era_words, finding, listed
 from playproof.results.leaderboard.votes import Vote
 from playproof.runs.listing import Stored
 from playproof.runs.records import ProofCount, Score
@@ -42,9 +42,9 @@ def _tables(key: Key, eras: Eras, votes: Sequence[Vote]) -> list[Table]:
     """Those of one era."""
     samples = eras[key]
     some, measures = next(iter(samples.values())), measures_of(key, samples, votes)
-    title, conditions = era_words(some.header.kind, some.latest.era, some.header.subject)
+    title, conditions = era_words(some.header.kind, some.era, some.header.subject)
     if cases := sorted({case for sample in samples.values() for case in sample.cases if case}):
-        conditions = ", ".join(filter(None, [conditions, f"on {listed(cases)}"]))
+        conditions = ", ".join(filter(None, [conditions, case_words(cases, some.era)]))
     names = Counter(sample.entrant.name for sample in samples.values())
     entries = {id: _entry(id, sample, measures, names[sample.entrant.name] > 1) for id, sample in samples.items()}
     gaps = find_gaps(key, eras)
@@ -60,7 +60,7 @@ def _tables(key: Key, eras: Eras, votes: Sequence[Vote]) -> list[Table]:
             Table(
                 title=title,
                 conditions=conditions,
-                era=NamedConditions.of(some.latest.era),
+                era=NamedConditions.of(some.era),
                 id=measured.column.table,
                 metric=measured.column.metric,
                 measure=measured.measure,
@@ -116,10 +116,12 @@ def _row(entry: TableRow, sample: Sample, measured: Measured, cases: Sequence[st
 
 def _details(scores: Sequence[Score], sample: Sample) -> dict[str, object]:
     out_of = scores[0].out_of
-    by_case, earned = defaultdict(list), defaultdict(list)
+    by_case, by_tier, earned = defaultdict(list), defaultdict(list), defaultdict(list)
     for score in scores:
         if score.case:
             by_case[score.case].append((score.case, score.value))
+        if tier := score.era.facts.get("tier"):
+            by_tier[str(tier)].append((score.case, score.value))
         for part, share in score.parts.items():
             earned[f"{score.case}: {part}" if score.case else part].append(share)
 
@@ -131,6 +133,7 @@ def _details(scores: Sequence[Score], sample: Sample) -> dict[str, object]:
         "score_max": mean((score.case, score.value_max) for score in scores),
         "score_if_missing_were_zero": mean(with_zeros) if sample.missing else None,
         "cases": {case: Mean.of(estimate(by_case[case], 0, out_of)) for case in sorted(by_case)},
+        "tiers": {tier: Mean.of(estimate(by_tier[tier], 0, out_of)) for tier in sorted(by_tier)},
         "parts": {part: Mean.rate(shares) for part, shares in earned.items()},
     }
 

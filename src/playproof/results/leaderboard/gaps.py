@@ -16,7 +16,7 @@ def find_gaps(key: Key, eras: Eras) -> list[IterationGain]:
     floors = _floors(key, eras) if ceilings else {}
     gaps: list[IterationGain] = []
     for model, ceiling in ceilings.items():
-        if floor := _own_floor(ceiling) or floors.get(model):
+        if (floor := _own_floor(ceiling) or floors.get(model)) and floor.cases == ceiling.cases:
             # A one-shot submits no proofs, so what it proved is no floor.
             graded = [each for each in ceiling.grades if each in floor.grades and each[0] != REQUIREMENTS]
             for low, high in [(floor, ceiling), *((floor.grades[each], ceiling.grades[each]) for each in graded)]:
@@ -35,14 +35,14 @@ def _own_floor(ceiling: Sample) -> Sample | None:
     floors = {
         name: score.model_copy(update={"value": score.floor}) for name, score in scores if score.floor is not None
     }
-    return Sample(ceiling.header, floors) if floors else None
+    return Sample(ceiling.header, ceiling.era, floors) if floors else None
 
 
 def _floors(key: Key, eras: Eras) -> dict[str, Sample]:
     """A one-shot has no use for an agent's limits, so one from an era that differs only in those will do."""
 
     def unlimited(each: Key) -> object:
-        return each[0], next(iter(eras[each].values())).latest.era.facts | {"limits": None}
+        return each[0], next(iter(eras[each].values())).era.facts | {"limits": None}
 
     floors: dict[str, Sample] = {}
     wanted = unlimited(key)
@@ -58,7 +58,7 @@ def _gap(model: str, floor: Sample, ceiling: Sample, entrant: Conditions) -> Ite
         model=model,
         metric=ceiling.latest.metric,
         floor=Mean.of(floor.estimate),
-        floor_era=floor.latest.era.id,
+        floor_era=floor.era.id,
         ceiling=Mean.of(ceiling.estimate),
         ceiling_entrant=entrant.id,
         gap=Mean.of(ceiling.less(floor)),

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from playproof.pages.wording import dollars, duration, plural
 from playproof.results.leaderboard.statistics import MOST_RUNS_TO_SETTLE
 from playproof.results.leaderboard.tables import Board, Mean, Measure, Pair, Table, TableRow
+from playproof.results.leaderboard.titles import case_noun
 
 LEGEND = (
     "Each interval holds the true mean at least 95 times in 100. A range of ranks leaves out only those that the data "
@@ -33,7 +34,7 @@ def subtitle(table: Table) -> str:
 
 def grids(table: Table, *, details: bool) -> Iterator[Grid]:
     """With `details`, also the pass rate of each check and the score of each mission."""
-    names, cases = table.names, table.cases
+    names = table.names
     yield _grid("", [_cells(table, row) for row in table.ranked])
     if table.unranked:
         yield _grid("Not ranked", [_cells(table, row) for row in table.unranked])
@@ -62,12 +63,28 @@ def grids(table: Table, *, details: bool) -> Iterator[Grid]:
             for gap in table.gaps
         ]
         yield _grid("What iterating adds", gaps)
-    if details and cases:
-        scores = [[case, *(_with_interval(row.cases.get(case), count=True) for row in table.rows)] for case in cases]
-        yield Grid("Scores by level", ["level", *names.values()], scores)
-    if details and table.parts:
-        rates = [[part, *(_with_interval(row.parts.get(part), ".0%") for row in table.rows)] for part in table.parts]
-        yield Grid("Pass rates", ["", *names.values()], rates)
+    if details:
+        yield from filter(None, [case_grid(table), *rate_grids(table)])
+
+
+def case_grid(table: Table) -> Grid | None:
+    noun = case_noun(table.era.facts)
+    scores = [[case, *(_with_interval(row.cases.get(case), count=True) for row in table.rows)] for case in table.cases]
+    return Grid(f"Scores by {noun}", [noun, *table.names.values()], scores) if scores else None
+
+
+def rate_grids(table: Table) -> Iterator[Grid]:
+    """The pass rate of each check, rule or objective, in a grid for each case."""
+    parts, headings = table.parts, ["", *table.names.values()]
+    for case in table.cases or [""]:
+        start = f"{case}: " if case else ""
+        rates = [
+            [part.removeprefix(start), *(_with_interval(row.parts.get(part), ".0%") for row in table.rows)]
+            for part in parts
+            if part.startswith(start)
+        ]
+        if rates:
+            yield Grid(f"Pass rates in {case}" if case else "Pass rates", headings, rates)
 
 
 def absences(board: Board) -> Iterator[Grid]:
@@ -97,7 +114,7 @@ def markdown(board: Board) -> str:
 
 
 def _cells(table: Table, row: TableRow) -> dict[str, str]:
-    score = row.score
+    score, tiers = row.score, table.tiers if len(table.tiers) > 1 else []
     ceiling = f" (up to {row.score_max:.1f})" if score and row.score_max != score.mean else ""
     return {
         "rank": "" if row.lacks else row.ranks,
@@ -105,6 +122,7 @@ def _cells(table: Table, row: TableRow) -> dict[str, str]:
         "n": str(score.n) if score else "",
         "rating" if table.measure is Measure.VOTES else "mean": f"{score.mean:.1f}{ceiling}" if score else "",
         "95% interval": _interval(score) if score else "",
+        **{f"tier {tier}": f"{row.tiers[tier].mean:.1f}" if tier in row.tiers else "" for tier in tiers},
         "proved": f"{row.requirements.proved} of {row.requirements.total}" if row.requirements else "",
         "incomplete": plural(row.incomplete, "run") if row.incomplete else "",
         "missing": _missing(row),

@@ -57,9 +57,9 @@ def measures_of(key: Key, samples: dict[str, Sample], votes: Sequence[Vote]) -> 
 
 
 def _default(scored: Measured, found: Sequence[Measured]) -> Measured:
-    """The measure that reflects a build's prompt, if most of the builds have it."""
-    task = next(iter(scored.samples.values())).header.settings.get("task")
-    if not isinstance(task, dict):
+    """The measure that reflects a build's prompt, if most of the builds have it. In a season, that is the score."""
+    some = next(iter(scored.samples.values()))
+    if not isinstance(task := some.header.settings.get("task"), dict) or "season" in some.era.facts:
         return scored
     order = [Measure.RUBRIC, Measure.PROVED] if task.get("rubric") else [Measure.PROVED, Measure.RUBRIC]
     taken = (each for each in found if each.measure in order and 2 * _runs(each) >= _runs(scored))
@@ -77,9 +77,9 @@ def _is_untried(measured: Measured) -> bool:
 
 
 def _scored(key: Key, samples: dict[str, Sample]) -> Measured:
-    some = next(iter(samples.values())).latest
+    some = next(iter(samples.values()))
     return Measured(
-        column=_column(key, some.metric, some.era, some.out_of),
+        column=_column(key, some.latest.metric, some.era, some.latest.out_of),
         estimates={id: sample.estimate for id, sample in samples.items()},
         difference=lambda first, second: samples[first].less(samples[second]),
         samples=samples,
@@ -96,7 +96,7 @@ def _voted(key: Key, samples: dict[str, Sample], votes: Sequence[Vote]) -> list[
     for vote in counted:
         shares[entrants[vote.left]].append(vote.left_share)
         shares[entrants[vote.right]].append(1 - vote.left_share)
-    column = _column(key, Measure.VOTES.value, next(iter(samples.values())).latest.era, None)
+    column = _column(key, Measure.VOTES.value, next(iter(samples.values())).era, None)
     return [Measured(column, {id: ratings.rating(id) for id in ratings.counts}, ratings.difference, shares=shares)]
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pydantic import JsonValue
 
 from playproof.errors import UsageError
-from playproof.results.leaderboard.samples import Eras, key_of
+from playproof.results.leaderboard.samples import Eras
 from playproof.results.leaderboard.tables import Unscored
 from playproof.runs.listing import Stored
 from playproof.runs.records import RunStatus
@@ -16,7 +16,7 @@ from playproof.runs.records import RunStatus
 OF_A_TRY = {"base_url", "decider_url", "judge_url"}
 # and these too between the runs of one row.
 OF_A_RUN = OF_A_TRY | {"seed", "game"}
-OF_A_ROW = OF_A_RUN | {"level"}
+OF_A_ROW = OF_A_RUN | {"level", "mission"}
 
 
 @dataclass
@@ -49,7 +49,7 @@ def count_missing(runs: Sequence[Stored], eras: Eras) -> Absences:
     scored_at = {}
     for stored in runs if failed else ():
         if stored.scores and (row := _likeness(stored, OF_A_ROW)) in wanted:
-            kin[row][stored.run.header.settings.get("level") and _likeness(stored, OF_A_RUN)] = stored
+            kin[row][_settings(stored).get("level") and _likeness(stored, OF_A_RUN)] = stored
             scored_at[_likeness(stored, OF_A_TRY)] = stored.run.header.created
     for job, (stored, ending) in {_likeness(each[0], OF_A_TRY): each for each in failed}.items():
         if job in scored_at and scored_at[job] > stored.run.header.created:
@@ -60,14 +60,26 @@ def count_missing(runs: Sequence[Stored], eras: Eras) -> Absences:
         entrant = None
         if like and (score := like.scores[-1]).about is None:
             entrant = score.entrant.id
-            case = score.case if same_level or not score.case else str(stored.run.header.settings.get("level"))
-            eras[key_of(score)][entrant].missing.append(case)
+            case = score.case if same_level or not score.case else str(_settings(stored).get("level"))
+            samples = (samples[entrant] for samples in eras.values() if entrant in samples)
+            next(each for each in samples if each.scores.get(like.name) is score).missing.append(case)
         found.missing.append(Unscored(run=stored.name, status=ending.status, detail=ending.detail, entrant=entrant))
     return found
 
 
 def _likeness(stored: Stored, ignored: Container[str]) -> object:
-    return hash((stored.run.header.kind, _without(stored.run.header.settings, ignored)))
+    return hash((stored.run.header.kind, _without(_settings(stored), ignored)))
+
+
+def _settings(stored: Stored) -> dict[str, JsonValue]:
+    """A run's settings, with a task or mission of a season given by its id and season, whatever the seed drew."""
+    settings = stored.run.header.settings
+    task, mission = settings.get("task"), settings.get("mission")
+    family = task.get("family", task) if isinstance(task, dict) else None
+    if isinstance(family, dict) and "tier" in family:
+        level = f"{family.get('name')}-{family['tier']}"
+        return settings | {"task": None, "level": level, "season": family.get("private")}
+    return settings | {"season": mission.get("season") if isinstance(mission, dict) else None}
 
 
 def _without(value: JsonValue, ignored: Container[str]) -> object:

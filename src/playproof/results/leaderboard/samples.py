@@ -1,12 +1,12 @@
 """Sorts scores into eras, and within each by entrant."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from statistics import fmean
 
-from playproof.kinds import kind_of
+from playproof.results.leaderboard.seasons import table_eras
 from playproof.results.leaderboard.statistics import Case, Cells, Estimate, difference, estimate, with_pairing
 from playproof.runs.listing import Stored
 from playproof.runs.records import Conditions, Header, Score
@@ -23,6 +23,8 @@ class Sample:
 
     header: Header
     """That of one of its runs."""
+    era: Conditions
+    """That of its table, which is its season's if it has one."""
     scores: dict[str, Score] = field(default_factory=dict)
     grades: dict[Key, "Sample"] = field(default_factory=dict)
     """The other measures of those runs: what they proved, and their grades."""
@@ -52,7 +54,7 @@ class Sample:
         cells = defaultdict(list)
         for score in self.counted:
             cells[score.case, score.seed].append(score.value)
-        return {cell: fmean(values) for cell, values in cells.items()}
+        return {cell: math.fsum(values) / len(values) for cell, values in cells.items()}
 
     @cached_property
     def estimate(self) -> Estimate:
@@ -65,9 +67,9 @@ class Sample:
             return with_pairing(gap, self.cells, other.cells, self.latest.out_of)
         return gap
 
-    def add_grade(self, name: str, grade: Score) -> None:
-        if (key := key_of(grade)) not in self.grades:
-            self.grades[key] = Sample(self.header)
+    def add_grade(self, name: str, grade: Score, era: Conditions, era_id: str) -> None:
+        if (key := (grade.metric, era_id)) not in self.grades:
+            self.grades[key] = Sample(self.header, era)
         self.grades[key].scores[name] = grade
 
 
@@ -79,42 +81,50 @@ def sort_scores(runs: Sequence[Stored]) -> Eras:
     """A grade of a build goes to that build's row. Only if the build is not here does it stand alone."""
     eras: Eras = defaultdict(dict)
     places: defaultdict[str, list[tuple[str, Score, Sample]]] = defaultdict(list)
-    grades = []
 
-    def add(stored: Stored, score: Score) -> Sample:
-        samples, id = eras[key_of(score)], score.entrant.id
+    def add(stored: Stored, score: Score, era: Conditions, era_id: str) -> Sample:
+        samples, id = eras[score.metric, era_id], score.entrant.id
         if id not in samples:
-            samples[id] = Sample(stored.run.header)
+            samples[id] = Sample(stored.run.header, era)
         samples[id].scores[stored.name] = score
         return samples[id]
 
-    for stored in runs:
-        for score in stored.standing_scores():
-            # A marathon's score so far gives way to its next.
-            if score.note and score is not stored.score:
-                continue
-            if score.about:
-                grades.append((stored, score))
-                continue
-            sample = add(stored, score)
-            places[stored.run.id].append((stored.name, score, sample))
-            if proved := _proved(stored, score):
-                sample.add_grade(stored.name, proved)
-    for stored, grade in _latest(grades):
+    # A marathon's score so far gives way to its next.
+    standing = [
+        (stored, score)
+        for stored in runs
+        for score in stored.standing_scores()
+        if score is stored.score or not score.note
+    ]
+    own = [(stored, score, score.era.id) for stored, score in standing if not score.about]
+    tables = {version: (era, era.id) for version, era in table_eras((id, score) for _, score, id in own).items()}
+    for stored, score, id in own:
+        sample = add(stored, score, *tables[id, score.case])
+        places[stored.run.id].append((stored.name, score, sample))
+        if proved := _proved(stored, score):
+            sample.add_grade(stored.name, proved, *tables[id, score.case])
+    for stored, grade in _latest([(stored, score) for stored, score in standing if score.about]):
         for name, score, sample in places.get(grade.about or "", ()):
-            sample.add_grade(name, grade.model_copy(update={"seed": score.seed}))
+            era = grade.era
+            if era.facts.get("built_under") == score.era.id:
+                era = era.model_copy(update={"facts": era.facts | {"built_under": sample.era.id}})
+            sample.add_grade(name, grade.model_copy(update={"seed": score.seed, "case": score.case}), era, era.id)
         if grade.about not in places:
-            add(stored, grade)
+            add(stored, grade, grade.era, grade.era.id)
     return dict(eras)
 
 
+def ranks_proofs(header: Header) -> bool:
+    """Whether a run is also ranked on the requirements that it proved. Checked games are not: their lists differ."""
+    return header.kind == "build"
+
+
 def _proved(stored: Stored, score: Score) -> Score | None:
-    """What a build proved. Checked games are not ranked on that, since their lists differ."""
     count = score.requirements
-    if not count or not kind_of(stored.run).ranks_proofs:
+    if not count or not ranks_proofs(stored.run.header):
         return None
-    proved, holding = (100 * each / count.total for each in (count.proved, count.proved + count.unconfirmed))
-    most = holding if _was_tried(stored) else 100.0
+    proved = 100 * count.proved / count.total
+    most = 100 * (count.proved + count.unconfirmed) / count.total if _was_tried(stored) else 100.0
     return score.model_copy(update={"metric": REQUIREMENTS, "value": proved, "value_max": most, "parts": {}})
 
 
@@ -125,11 +135,7 @@ def _was_tried(build: Stored) -> bool:
     return bool(settings.get("judge")) or (isinstance(rules, list) and "proofs" in rules and not settings.get("blind"))
 
 
-def key_of(score: Score) -> Key:
-    return score.metric, score.era.id
-
-
 def _latest(grades: list[tuple[Stored, Score]]) -> Iterable[tuple[Stored, Score]]:
     """A build that was graded twice in one era is still one build."""
     in_order = sorted(grades, key=lambda graded: graded[1].at)
-    return {(grade.about, key_of(grade)): (stored, grade) for stored, grade in in_order}.values()
+    return {(grade.about, grade.metric, grade.era.id): (stored, grade) for stored, grade in in_order}.values()

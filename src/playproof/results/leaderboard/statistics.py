@@ -9,7 +9,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from statistics import NormalDist
 
 import numpy as np
@@ -66,18 +66,25 @@ def estimate(scores: Iterable[tuple[Case, float]], least: float, most: float) ->
     for case, value in scores:
         by_case[case].append(value)
     fewest = min(map(len, by_case.values()))
-    weights: defaultdict[float, float] = defaultdict(float)
-    for values in by_case.values():
-        for value, count in Counter(values).items():
-            weights[value] += count * fewest / len(values)
-    total, runs = fewest * len(by_case), tuple(sorted(weights.items()))
-    mean = math.fsum(value * weight for value, weight in runs) / total
+    total = fewest * len(by_case)
+    cases = [(values, fewest / len(values)) for values in by_case.values()]
+    mean = math.fsum(math.fsum(values) * weight for values, weight in cases) / total
+    squares = sum(weight * math.dist(values, [mean] * len(values)) ** 2 for values, weight in cases)
+
+    @cache
+    def bound(imagined: float) -> Quantiles:
+        weights: defaultdict[float, float] = defaultdict(float)
+        for values, weight in cases:
+            for value, count in Counter(values).items():
+                weights[value] += count * weight
+        return _weighted_mean((*sorted(weights.items()), (imagined, 1)))
+
     return Estimate(
         n=sum(map(len, by_case.values())),
         mean=mean,
-        standard_error=math.sqrt(sum(weight * (value - mean) ** 2 for value, weight in runs)) / total,
-        lower=lambda: _weighted_mean((*runs, (least, 1))),
-        upper=lambda: _weighted_mean((*runs, (most, 1))),
+        standard_error=math.sqrt(squares) / total,
+        lower=lambda: bound(least),
+        upper=lambda: bound(most),
     )
 
 

@@ -97,6 +97,8 @@ class TableRow(Record):
     votes: Mean | None
     """The share of blind votes won. A tie is half of one."""
     cases: dict[str, Mean] = Field(default_factory=dict)
+    tiers: dict[str, Mean] = Field(default_factory=dict)
+    """In a season of builds, the mean of each tier's tasks."""
     parts: dict[str, Mean] = Field(default_factory=dict)
     """Pass rates, from 0 to 1."""
     cost: float | None
@@ -181,6 +183,10 @@ class Table(Record):
     @property
     def cases(self) -> list[str]:
         return sorted({case for row in self.rows for case in row.cases})
+
+    @property
+    def tiers(self) -> list[str]:
+        return sorted({tier for row in self.rows for tier in row.tiers})
 
     @property
     def parts(self) -> list[str]:

@@ -1,6 +1,6 @@
 """Says in words what a table is about, and what it shows."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from playproof.pages.wording import plural
 from playproof.results.leaderboard.tables import TableRow
@@ -9,6 +9,8 @@ from playproof.runs.records import Conditions
 INPUTS = {"os": "real mouse and keyboard", "synthetic": "synthetic input"}
 MARKS = {"blind": "blind to the checks", "network": "with a network", "steered": "steered by a person"}
 MOST_NAMED = 3
+# The suite in the era of a score that a task's hidden trials gave.
+TRIALS = "trials"
 
 
 def era_words(kind: str, era: Conditions, subject: str = "") -> tuple[str, str]:
@@ -17,13 +19,27 @@ def era_words(kind: str, era: Conditions, subject: str = "") -> tuple[str, str]:
     if kind == "play":
         return f"Playing the shooter, {first}", rest
     standing = "final scores" if era.facts.get("standing") == "final" else "scores so far"
+    if "season" in era.facts and not era.season:
+        return f"{'Checking' if kind == 'check' else 'Building'} games, {first}", ", ".join(_conditions(era))
     titles = {
         "build": "Building from a free prompt" if first == "free prompt" else f"Building {first}",
         "marathon": f"Marathons on {subject}, {standing}" if subject else f"Marathons, {standing}",
-        "check": "Checking games",
+        "check": f"Checking {era.facts.get('family')}-{era.facts.get('tier')}" if era.season else "Checking games",
         "judge": "Judging games",
     }
     return titles.get(kind, era.name), ", ".join(_conditions(era))
+
+
+def case_noun(facts: Mapping[str, object]) -> str:
+    """What the cases of an era with these facts are called."""
+    return "task" if facts.get("suite") == TRIALS else "level"
+
+
+def case_words(cases: Sequence[str], era: Conditions) -> str:
+    """What the entrants of a table were scored on."""
+    if era.season:
+        return f"on another version of {listed(cases)} than the one in its season's table"
+    return f"on {plural(len(cases), case_noun(era.facts)) if len(cases) > MOST_NAMED + 1 else listed(cases)}"
 
 
 def _conditions(era: Conditions) -> Iterator[str]:
@@ -37,7 +53,7 @@ def _conditions(era: Conditions) -> Iterator[str]:
         yield f"up to {stop['rounds']} rounds"
     yield from (words for mark, words in MARKS.items() if facts.get(mark))
     if suite := facts.get("suite"):
-        yield f"the {suite} checks of scorer {facts.get('scorer')}"
+        yield f"the {'hidden trials' if suite == TRIALS else f'{suite} checks'} of scorer {facts.get('scorer')}"
         yield INPUTS.get(str(facts.get("input")), "unknown input")
     if isinstance(skipped := facts.get("skip"), list):
         yield f"{plural(len(skipped), 'check')} left out"
@@ -48,7 +64,7 @@ def measure_name(metric: str, era: Conditions) -> str:
     panel = era.facts.get("panel")
     judges = listed(list(dict.fromkeys(map(str, panel)))) if isinstance(panel, list) else era.facts.get("judge")
     names = {
-        "behaviour": "checks passed",
+        "behaviour": "rules that hold" if era.facts.get("suite") == TRIALS else "checks passed",
         "mission": "score",
         "requirements": "requirements proved",
         "rubric": f"rubric by {judges}",
