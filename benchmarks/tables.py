@@ -7,6 +7,7 @@ import subprocess
 import time
 from datetime import timedelta
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 
 from playproof.agent.events import CHANNEL, CallEnded
@@ -36,16 +37,24 @@ def copies(run, folder, count):
         (path / "events.jsonl").write_text(ending + "\n")
 
 
+def timed(folder, flags):
+    """The seconds, the seconds of CPU and the megabytes that the whole command takes."""
+    began = time.perf_counter()
+    process = subprocess.Popen([*COMMAND, "leaderboard", "--runs", folder, *flags], stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    assert status == 0
+    return time.perf_counter() - began, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+
+
 def main():
     with TemporaryDirectory() as scratch:
         build = unpack(Path(scratch, "runs"))["build"]
         for count in (1000, 10_000):
             copies(build, folder := Path(scratch, str(count)), count)
-            began = time.perf_counter()
-            process = subprocess.Popen([*COMMAND, "leaderboard", "--runs", folder], stdout=subprocess.DEVNULL)
-            _, status, usage = os.wait4(process.pid, 0)
-            assert status == 0
-            print(f"leaderboard of {count} runs: {time.perf_counter() - began:.1f} s, {usage.ru_maxrss / 1024:.0f} MB")
+            for flags in ([], ["--json"]):
+                seconds, cpu, memory = map(median, zip(*(timed(folder, flags) for _ in range(3)), strict=True))
+                name = " ".join(["leaderboard", *flags])
+                print(f"{name} of {count} runs: {seconds:.1f} s, {cpu:.1f} s of CPU, {memory:.0f} MB")
         reply = [event for event in build.events(ModelReplied) if event.channel == CHANNEL][1]
         result = CallEnded(call_id=reply.reply.message.calls[0].id, tool="shell", text="A line of output.\n" * 50)
         with reopen_run(build) as writer:

@@ -7,6 +7,7 @@ import pytest
 
 import playproof as library
 from playproof.check.results import Verdict
+from playproof.runs.folder import TAIL_BYTES, last_lines
 from playproof.runs.listing import read_runs
 from playproof.runs.records import Conditions, Record, Score
 from playproof.runs.writer import start_run
@@ -63,3 +64,10 @@ def test_a_read_only_runs_folder_is_named_as_the_cause(tmp_path, command):
 class Episode(Record):
     level: str = "e1m1"
     player: str = "random"
+
+
+@pytest.mark.parametrize("length", [0, 1, TAIL_BYTES - 1, TAIL_BYTES, 9 * TAIL_BYTES])
+def test_a_log_is_read_backwards_whatever_the_length_of_its_lines(tmp_path, length):
+    lines = [b"first", b"a" * length, b"", b"b" * length]
+    (tmp_path / "log").write_bytes(b"\n".join(lines))
+    assert list(last_lines(tmp_path / "log")) == lines[::-1]

@@ -254,5 +254,4 @@ BUILD: RunKind[BuildOptions, BuildResult] = RunKind(
     reused_settings=_reused_settings,
     keeps_workspace=keeps_snapshots,
     trajectory=export.trajectory,
-    ranks_proofs=True,
 )

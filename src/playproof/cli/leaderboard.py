@@ -35,21 +35,21 @@ def leaderboard(
     from playproof.config.settings import load_settings
     from playproof.pages.wording import plural
     from playproof.results.leaderboard.grids import LEGEND, absences, grids, subtitle, title
+    from playproof.results.leaderboard.tables import Measure
     from playproof.results.reading import read_results
 
     gc.disable()  # Every run stays in memory until the command ends, so the collector would walk them for nothing.
     folder = load_settings(runs=runs).runs
-    board = read_results(folder, names or (), era).board()
+    results = read_results(folder, names or (), era)
+    board = results.board(Measure(by) if by else None if as_json else "leading")
     for problem in board.problems:
         say(f"warning: {problem}", stderr=True)
-    if by and board.tables:
-        if by not in (measures := sorted({table.measure.value for table in board.tables})):
-            raise UsageError(f"No run has the measure '{by}', which {SOURCES[by]}. These have {', '.join(measures)}.")
-        board = board.model_copy(update={"tables": [table for table in board.tables if table.measure == by]})
+    if by and not board.tables and (measures := sorted({table.measure.value for table in results.board().tables})):
+        raise UsageError(f"No run has the measure '{by}', which {SOURCES[by]}. These have {', '.join(measures)}.")
     if as_json:
         print_json(board)
         return
-    for table in board.tables if by else board.leading:
+    for table in board.tables:
         print_title(title(table))
         say(f"{subtitle(table)}\n{table.finding}\n")
         for grid in grids(table, details=details):

@@ -70,8 +70,6 @@ class RunKind(Generic[Options, Result]):
     """A notice for each file that a bundle lacks, and that `verify` needs."""
     project_setting: str = "workdir"
     """The setting that names the user's project, from which a run began."""
-    ranks_proofs: bool = False
-    """Whether the leaderboard also ranks its runs on the requirements that they proved."""
 
     @contextmanager
     def open_run(

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from playproof.errors import UsageError
-from playproof.results.leaderboard.board import make_board
+from playproof.results.leaderboard.board import Only, make_board
 from playproof.results.leaderboard.tables import Board
 from playproof.results.leaderboard.votes import Vote, read_votes
 from playproof.runs.listing import Stored, read_runs
-from playproof.runs.records import Conditions
+from playproof.runs.records import Score
 
 MOST_ERAS_NAMED = 12
 
@@ -22,8 +22,8 @@ class Results:
     votes: list[Vote]
     problems: list[str]
 
-    def board(self) -> Board:
-        return make_board(self.runs, self.votes, self.problems)
+    def board(self, only: Only = None) -> Board:
+        return make_board(self.runs, self.votes, self.problems, only)
 
 
 def read_results(folder: Path, names: Sequence[str] = (), era: str | None = None) -> Results:
@@ -36,17 +36,19 @@ def read_results(folder: Path, names: Sequence[str] = (), era: str | None = None
 def _of_era(runs: list[Stored], wanted: str) -> list[Stored]:
     """With the grades of those runs, and the runs that have no score and so no era."""
 
-    def fits(era: Conditions) -> bool:
-        return era.id.startswith(wanted) or wanted.lower() in era.name.lower()
+    def fits(score: Score) -> bool:
+        return any(era.id.startswith(wanted) or wanted.lower() in era.name.lower() for era in score.eras)
 
-    chosen = {stored.run.id for stored in runs if any(fits(score.era) for score in stored.scores)}
+    chosen = {stored.run.id for stored in runs if any(map(fits, stored.scores))}
     if not chosen:
-        eras = sorted({f"{score.era.id} ({score.era.name})" for stored in runs for score in stored.scores})
+        eras = sorted(
+            {f"{era.id} ({era.name})" for stored in runs for score in stored.scores for era in score.eras[:1]}
+        )
         known = f"There are {', '.join(eras[:MOST_ERAS_NAMED])}." if eras else "No run has a score."
         raise UsageError(f"No era is called '{wanted}'. {known}")
     kept = []
     for stored in runs:
-        scores = [score for score in stored.scores if fits(score.era) or score.about in chosen]
+        scores = [score for score in stored.scores if fits(score) or score.about in chosen]
         if scores or not stored.scores:
             kept.append(replace(stored, scores=scores))
     return kept

@@ -33,6 +33,7 @@ def standings(board: Board) -> Iterator[Line]:
             for grading in table.gradings:
                 line |= _spread(grading.id, row.grades.get(grading.id))
             line |= _spread("votes", row.votes)
+            line |= {f"tier {tier}": mean.mean for tier, mean in row.tiers.items()}
             line |= {f"level {case}": mean.mean for case, mean in row.cases.items()}
             yield line | {f"rate {part}": rate.mean for part, rate in row.parts.items()}
 
@@ -49,6 +50,8 @@ def scores(runs: Sequence[Stored]) -> Iterator[Line]:
             line = run | {"metric": score.metric, "era": score.era.name, "era_id": score.era.id}
             line |= {"entrant": score.entrant.name, "entrant_id": score.entrant.id, "level": score.case}
             line["seed"] = score.seed
+            if season := score.era.season:
+                line["season_id"] = season.id
             if count := score.requirements:
                 line |= {"requirements_proved": count.proved, "requirements": count.total}
                 line |= {

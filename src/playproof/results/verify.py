@@ -11,6 +11,7 @@ from playproof.errors import UsageError
 from playproof.kinds import kind_of
 from playproof.lifecycle.replaying import CannotReplayError
 from playproof.results.crosscheck import disagreements
+from playproof.results.leaderboard.samples import ranks_proofs
 from playproof.results.reproving import failed_proofs
 from playproof.results.withheld import family_task
 from playproof.runs.containment import require_contained, with_children
@@ -64,7 +65,7 @@ def verify(run: Run, settings: Settings, allow_hosts: Sequence[str] = ()) -> Ver
                 f"This copy leaves out its private family, {task.name}. --with-families exports it."
             )
         differences = disagreements(run) or replay(run, settings, allow_hosts)
-        if not differences and scores[-1].requirements and kind_of(run).ranks_proofs:
+        if not differences and scores[-1].requirements and ranks_proofs(run.header):
             differences = failed_proofs(run, settings)
     except CannotReplayError as error:
         return Verification(run=run.path, holds=None, detail=str(error))
@@ -72,7 +73,7 @@ def verify(run: Run, settings: Settings, allow_hosts: Sequence[str] = ()) -> Ver
         differences = [str(error)]
     if differences:
         detail = "; ".join(differences)
-    elif scores[-1].requirements and kind_of(run).ranks_proofs:
+    elif scores[-1].requirements and ranks_proofs(run.header):
         detail = f"{scores[-1].headline}. The checks and the proofs hold."
     else:
         detail = f"{scores[-1].text} holds."

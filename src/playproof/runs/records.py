@@ -170,6 +170,11 @@ class Score(Record):
     at: AwareDatetime = Field(default_factory=lambda: datetime.now().astimezone())
 
     @property
+    def eras(self) -> list[Conditions]:
+        """Its season's era, if it has one, and its own."""
+        return [season, self.era] if (season := self.era.season) else [self.era]
+
+    @property
     def note(self) -> str | None:
         """A word that goes wherever the score does."""
         return WAYPOINT if self.era.facts.get("standing") == WAYPOINT else None

@@ -62,7 +62,7 @@ class ListedRun:
     @classmethod
     def of(cls, stored: Stored) -> Self:
         header = stored.run.header
-        eras = {score.era.id: era_words(header.kind, score.era)[0] for score in stored.scores}
+        eras = {era.id: era_words(header.kind, era)[0] for score in stored.scores for era in score.eras}
         return cls(
             stored, RunSummary.of(stored), stored.score.seed if stored.score else header.settings.get("seed"), eras
         )
@@ -96,7 +96,17 @@ def pages(results: Results) -> Iterator[tuple[str, Page]]:
 
 
 def _of_board(name: str, board: Board, **more: object) -> Page:
-    return site_page(name, board=board, grids=grids, axis_ticks=round_ticks, spending_chart=_spending_chart, **more)
+    functions = {"axis_ticks": round_ticks, "spending_chart": _spending_chart, "case_columns": _case_columns}
+    return site_page(name, board=board, grids=grids, **functions, **more)
+
+
+def _case_columns(table: Table) -> dict[str, dict[str, str]]:
+    """Each case's heading, under that of its group. Tasks are grouped by their family, and headed by their tier."""
+    groups: defaultdict[str, dict[str, str]] = defaultdict(dict)
+    for case in table.cases:
+        group, _, heading = case.rpartition("-") if len(table.tiers) > 1 else ("", "", case)
+        groups[group][case] = heading
+    return groups
 
 
 def _table_pages(board: Board) -> Iterator[tuple[str, Page]]:
@@ -124,10 +134,12 @@ def _gallery(results: Results) -> Page:
         count = build.score.requirements
         return count.proved / count.total if count else 0, build.score.value
 
-    eras = defaultdict(list)
-    for build in latest_builds(results):
-        eras[build.score.era.id].append(build)
-    groups = [sorted(group, key=merit, reverse=True) for group in sorted(eras.values(), key=len, reverse=True)]
+    # A season's games are grouped by task. Any other era has one group.
+    tables: defaultdict[str, defaultdict[str, list[PlayableBuild]]] = defaultdict(lambda: defaultdict(list))
+    for build in sorted(latest_builds(results), key=merit, reverse=True):
+        tables[build.score.eras[0].id][build.score.era.id].append(build)
+    groups = [sorted(eras.values(), key=lambda builds: builds[0].score.case or "") for eras in tables.values()]
+    groups.sort(key=lambda tasks: -sum(map(len, tasks)))
     return site_page("gallery", groups=groups, era_words=era_words)
 
 
@@ -149,7 +161,7 @@ def _runs(results: Results) -> Page:
 
 LISTS: dict[str, Callable[[Results], Page]] = {
     "index.html": lambda results: _of_board("leaderboard", results.board()),
-    "cost.html": lambda results: _of_board("cost", results.board()),
+    "cost.html": lambda results: _of_board("cost", results.board("leading")),
     "gallery.html": _gallery,
     "runs.html": _runs,
 }

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import partial
 from statistics import fmean
+from typing import Literal
 
 from playproof.results.leaderboard.admission import admit
 from playproof.results.leaderboard.gaps import find_gaps
@@ -13,15 +14,20 @@ from playproof.results.leaderboard.missing import count_missing
 from playproof.results.leaderboard.ranking import rank
 from playproof.results.leaderboard.samples import Eras, Key, Sample, sort_scores
 from playproof.results.leaderboard.statistics import estimate
-from playproof.results.leaderboard.tables import DIGITS, Board, Grading, Mean, NamedConditions, Table, TableRow
+from playproof.results.leaderboard.tables import DIGITS, Board, Grading, Mean, Measure, NamedConditions, Table, TableRow
 from playproof.results.leaderboard.titles import case_words, era_words, finding, listed
 from playproof.results.leaderboard.votes import Vote
 from playproof.runs.listing import Stored
 from playproof.runs.records import ProofCount, Score
 
+Only = Measure | Literal["leading"] | None
+"""Which of each era's tables to make: those of a measure, the default one, or all."""
 
-def make_board(runs: Sequence[Stored], votes: Sequence[Vote] = (), problems: Sequence[str] = ()) -> Board:
-    """The era with most runs comes first."""
+
+def make_board(
+    runs: Sequence[Stored], votes: Sequence[Vote] = (), problems: Sequence[str] = (), only: Only = None
+) -> Board:
+    """The era with most runs comes first. `only` spares the work of the tables that will not be shown."""
     runs, refusals = admit(runs)
     eras = sort_scores(runs)
     absences = count_missing(runs, eras)
@@ -31,14 +37,14 @@ def make_board(runs: Sequence[Stored], votes: Sequence[Vote] = (), problems: Seq
         return sum(len(sample.scores) for sample in samples), max(sample.latest.at for sample in samples)
 
     return Board(
-        tables=[table for key in sorted(eras, key=weight, reverse=True) for table in _tables(key, eras, votes)],
+        tables=[table for key in sorted(eras, key=weight, reverse=True) for table in _tables(key, eras, votes, only)],
         missing=absences.missing,
         running=absences.running,
         problems=[*problems, *refusals, *absences.problems],
     )
 
 
-def _tables(key: Key, eras: Eras, votes: Sequence[Vote]) -> list[Table]:
+def _tables(key: Key, eras: Eras, votes: Sequence[Vote], only: Only) -> list[Table]:
     """Those of one era."""
     samples = eras[key]
     some, measures = next(iter(samples.values())), measures_of(key, samples, votes)
@@ -49,7 +55,7 @@ def _tables(key: Key, eras: Eras, votes: Sequence[Vote]) -> list[Table]:
     entries = {id: _entry(id, sample, measures, names[sample.entrant.name] > 1) for id, sample in samples.items()}
     gaps = find_gaps(key, eras)
     tables = []
-    for measured in measures:
+    for measured in measures[:1] if only == "leading" else [each for each in measures if only in (None, each.measure)]:
         rows = [_row(entries[id], sample, measured, cases) for id, sample in samples.items()]
         rows.sort(key=lambda row: (bool(row.lacks), -(row.score.mean if row.score else -math.inf), *_tiebreak(row)))
         complete = [row for row in rows if not row.lacks]
