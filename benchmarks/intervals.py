@@ -102,6 +102,10 @@ def main():
     for name, missions in {**{name: [shape] for name, shape in SHAPES.items()}, "a season": SEASON}.items():
         print(f"  {name}:", *("{:.1%} ({:.0f})".format(*coverage(missions, runs, 4000)) for runs in RUNS))
     print("  a season, played unevenly: {:.1%} ({:.0f})".format(*coverage(SEASON, (1, 10, 3, 2, 5), 4000)))
+    tasks = (SEASON * 5)[:24]
+    print(
+        "  24 tasks, with 1 and 3 runs:", *("{:.1%} ({:.0f})".format(*coverage(tasks, runs, 4000)) for runs in (1, 3))
+    )
     print(f"False winners in 400 tables of ten equal entrants, with {RUNS} runs")
     alike = {name: [[shape]] * 10 for name, shape in SHAPES.items()}
     alike["always 80, or 100 four times in five"] = [[lumps([80], [1])], [lumps([0, 100], [0.2, 0.8])]] * 5

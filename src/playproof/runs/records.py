@@ -103,7 +103,7 @@ class Conditions(Record):
         if not (season := self.facts.get("season")) or self.facts.keys().isdisjoint(CASE_FACTS):
             return None
         # An era's name begins with what was played.
-        words = [f"season {season}" if isinstance(season, int) else f"{season} season", *self.name.split(", ")[1:]]
+        words = ["private season" if season == "private" else f"season {season}", *self.name.split(", ")[1:]]
         shared = {name: fact for name, fact in self.facts.items() if name not in CASE_FACTS}
         return Conditions(name=", ".join(words), facts=shared)
 
