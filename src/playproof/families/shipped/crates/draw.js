@@ -1,0 +1,103 @@
+// Draws an instance: the rules in force, their variants and numbers, the keys, the colours and the levels.
+{
+  const BASIC = ["walk", "walls", "push", "turns", "goals", "win", "undo"];
+  const TIERS = {
+    1: { rules: [9, 9], always: [], columns: 7, rows: 6, levels: 3, scenes: 2 },
+    2: { rules: [19, 22], always: ["chain", "ice", "pits"], columns: 9, rows: 7, levels: 5, scenes: 4 },
+    3: { rules: [41, 42], always: ["chain", "ice", "pits", "knock", "wait", "clash"], columns: 10, rows: 8, levels: 8, scenes: 6 },
+  };
+  // Each twist, with the lowest tier that draws it and the rules that come with it.
+  const TWISTS = {
+    "chain": [1],
+    "steel": [1, "chain"],
+    "pull": [1],
+    "pushes": [1],
+    "ice": [1, "together"],
+    "pits": [1, "lose"],
+    "coins": [1, "doors"],
+    "portals": [1, "portal-pair"],
+    "undo-cost": [1],
+    "glue": [2],
+    "ball": [2],
+    "knock": [2],
+    "spinner": [2],
+    "cracks": [2],
+    "belts": [2, "wait"],
+    "clash": [2, "belts"],
+    "lever": [2, "belts"],
+    "gates": [2],
+    "crush": [2, "gates"],
+    "patrol": [2, "belts", "order"],
+    "echo": [2, "belts", "order"],
+    "reach": [2],
+    "stuck": [2],
+    "prop": [3, "crush", "steel"],
+    "lever-order": [3, "lever", "patrol"],
+    "echo-record": [3, "echo"],
+    "hunter": [3, "catch", "belts", "order"],
+    "foresight": [3, "hunter"],
+    "bombs": [3, "blast", "belts", "order"],
+    "bomb-chain": [3, "bombs"],
+    "brittle": [3, "bombs"],
+    "thaw": [3, "bombs"],
+    "anchor": [3, "anchor-block"],
+    "travel": [3, "travel-stop", "travel-undo"],
+    "preview": [3],
+    "chances": [3],
+  };
+  // What a rule adds to the table of colours, to the keys and to the counters.
+  const THINGS = {
+    walk: ["floor", "player"], walls: ["wall"], push: ["wooden crate"], goals: ["goal", "placed crate"], steel: ["steel crate"],
+    glue: ["glue crate"], pull: ["gripping player"], ice: ["ice"], ball: ["ball"], spinner: ["spinner"], pits: ["pit"],
+    cracks: ["cracked floor"], portals: ["portal"], coins: ["coin", "door"], belts: ["belt"], lever: ["lever", "thrown lever"],
+    gates: ["plate", "shut gate", "open gate"], echo: ["echo"], patrol: ["patrol"], hunter: ["hunter"], bombs: ["bomb"],
+    brittle: ["brittle wall"], anchor: ["anchored crate"], stuck: ["stuck crate"], preview: ["mark"],
+  };
+  const ACTIONS = { walk: family.WAYS, undo: "undo", wait: "wait", pull: "grip", preview: "preview", chances: "chances" };
+  const COUNTERS = { turns: "Turns", goals: "Filled", pushes: "Pushes", coins: "Coins", reach: "Reach", chances: "Chances" };
+
+  const withNeeds = (rule) => [rule, ...(TWISTS[rule] ?? []).slice(1).flatMap(withNeeds)];
+
+  const drawRules = (random, tier) => {
+    const most = random.whole(...TIERS[tier].rules);
+    let rules = new Set([...BASIC, ...TIERS[tier].always.flatMap(withNeeds)]);
+    for (const twist of random.shuffle(Object.keys(TWISTS).filter((rule) => TWISTS[rule][0] <= tier))) {
+      const more = new Set([...rules, ...withNeeds(twist)]);
+      if (more.size <= most) rules = more;
+    }
+    return [...rules];
+  };
+
+  family.draw = (random, tier) => {
+    const { columns, rows, levels: count, scenes } = TIERS[tier], rules = drawRules(random, tier);
+    const has = (rule) => rules.includes(rule), inForce = (table) => Object.keys(table).filter(has).flatMap((rule) => table[rule]);
+    const things = inForce(THINGS);
+    const instance = {
+      columns,
+      rows,
+      cell: 60,
+      colours: random.colours(things),
+      keys: random.keys(inForce(ACTIONS)),
+      counters: inForce(COUNTERS),
+      messages: inForce({ win: "Solved", lose: "You lost" }),
+      rules,
+      legend: Object.entries(family.GROUNDS).filter(([, ground]) => things.includes(ground) && ground !== "belt"),
+      parts: random.shuffle(["belts", "echo", "patrol", "hunter", "bombs"].filter(has)),
+      prefer: random.shuffle(family.WAYS),
+      strength: has("chain") ? random.whole(2, 3) : 1,
+      rounds: random.whole(5, 9),
+      delay: random.whole(1, 3),
+      pace: random.whole(2, 3),
+      fuse: random.whole(3, 4),
+      range: random.whole(2, 3),
+      echoes: random.pick(["same", "opposite", "mirrored"]),
+      failedStepIsTurn: random.chance(0.5),
+      undoAfterWin: random.chance(0.5),
+      portalsSwap: random.chance(0.5),
+      clockwise: random.chance(0.5),
+      patrolClockwise: random.chance(0.5),
+    };
+    const levels = family.drawLevels(instance, random, count, scenes);
+    return levels && { ...instance, levels };
+  };
+}
