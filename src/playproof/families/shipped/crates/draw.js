@@ -1,10 +1,12 @@
 // Draws an instance: the rules in force, their variants and numbers, the keys, the colours and the levels.
 {
   const BASIC = ["walk", "walls", "push", "turns", "goals", "win", "undo"];
+  // The highest tier always has the twists that act on the most others.
+  const CENTRAL = ["chain", "ice", "pits", "knock", "clash", "ball", "portals", "foresight", "bomb-chain"];
   const TIERS = {
     1: { rules: [9, 9], always: [], columns: 7, rows: 6, levels: 3, scenes: 2 },
     2: { rules: [19, 22], always: ["chain", "ice", "pits"], columns: 9, rows: 7, levels: 5, scenes: 4 },
-    3: { rules: [41, 42], always: ["chain", "ice", "pits", "knock", "wait", "clash"], columns: 10, rows: 8, levels: 8, scenes: 6 },
+    3: { rules: [41, 42], always: CENTRAL, columns: 10, rows: 8, levels: 8, scenes: 6 },
   };
   // Each twist, with the lowest tier that draws it and the rules that come with it.
   const TWISTS = {

@@ -1,6 +1,7 @@
 // The game as the player meets it: keys and clicks, undoing, the aids that look ahead, and what is shown.
 family.start = (instance, level, broken) => {
-  const { cells, preferred, has, next, isBarred, distances, route, opening, copy, placeOf, filled, isLost, isWon } = family.board(instance);
+  const board = family.board(instance), { cells, preferred, has, next, isBarred, distances, route } = board;
+  const { opening, copy, placeOf, filled, isLost, isWon } = board;
   const { WAYS } = family, LETTERS = "URDL";
   const keeps = (rule) => has(rule) && !broken(rule);
   const playTurn = family.turn(instance, broken), history = [];
@@ -132,7 +133,9 @@ family.start = (instance, level, broken) => {
     const pushes = steps.filter((_, way) => state.pieces[next(at, way)]?.isCrate);
     const others = Object.entries({ undo: 0.9, wait: 0.5, grip: 0.3, preview: 0.3, chances: 0.12 })
       .filter(([action, share]) => action in instance.keys && random.chance(share)).map(([action]) => tap(action));
-    if (has("travel") && random.chance(0.7)) others.push(["click", random.whole(0, instance.columns - 1), random.whole(0, instance.rows - 1)]);
+    if (has("travel") && random.chance(0.7)) {
+      others.push(["click", random.whole(0, instance.columns - 1), random.whole(0, instance.rows - 1)]);
+    }
     return [...steps, ...steps, steps[lastWay], steps[lastWay], ...pushes, ...others];
   };
 

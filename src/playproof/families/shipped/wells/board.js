@@ -54,7 +54,8 @@
       return { number, size: picture.length, blocks: blocks.filter(({ block }) => block), x: instance.entry - 1, y: 0 };
     });
     const moved = ({ number, size, blocks, x, y }, across, down) => ({ number, size, blocks, x: x + across, y: y + down });
-    const redrawn = ({ number, size, blocks, x, y }, place) => ({ number, size, blocks: blocks.map((each) => place(each, size - 1)), x, y });
+    const redrawn = ({ number, size, blocks, x, y }, place) =>
+      ({ number, size, blocks: blocks.map((each) => place(each, size - 1)), x, y });
     const turned = (piece, clockwise) =>
       redrawn(piece, ({ x, y, block }, last) => clockwise ? { x: last - y, y: x, block } : { x: y, y: last - x, block });
     const flipped = (piece) => redrawn(piece, ({ x, y, block }, last) => ({ x: last - x, y, block }));

@@ -1,11 +1,13 @@
 // Draws an instance: the rules in force, their variants and numbers, the keys, the colours, the pieces and the levels.
 {
   const BASIC = ["fall", "shift", "turn", "lock", "drop", "clear", "over"];
+  // The highest tier always has the twists that act on the most others.
+  const CENTRAL = ["score", "next", "bag", "wrap", "chain", "match", "stone", "bomb-chain", "advice"];
   // `heaps` has the height of each level's heap.
   const TIERS = {
     1: { rules: [9, 9], always: [], pictures: 4, heaps: [2, 3, 5] },
     2: { rules: [19, 22], always: ["score", "next"], pictures: 5, heaps: [3, 4, 4, 5, 6] },
-    3: { rules: [41, 42], always: ["score", "next", "chain", "match", "bag"], pictures: 7, heaps: [3, 4, 4, 5, 5, 6, 6, 7] },
+    3: { rules: [41, 42], always: CENTRAL, pictures: 7, heaps: [3, 4, 4, 5, 5, 6, 6, 7] },
   };
   // Each twist, with the lowest tier that draws it and the rules that come with it.
   const TWISTS = {
@@ -65,7 +67,9 @@
     shift: ["left", "right"], turn: "turn", drop: "drop", soft: "down", back: "back", flip: "flip", store: "store", rewind: "rewind",
     advice: "advice",
   };
-  const COUNTERS = { clear: "Lines", score: "Score", streak: "Streak", gems: "Gems", flood: "Flood", sealed: "Sealed", forecast: "Forecast" };
+  const COUNTERS = {
+    clear: "Lines", score: "Score", streak: "Streak", gems: "Gems", flood: "Flood", sealed: "Sealed", forecast: "Forecast",
+  };
   const KICKS = [[-1, 0], [1, 0], [0, -1], [0, 1], [-1, -1], [1, -1], [-2, 0], [2, 0]];
   const PANEL = 4;
 
