@@ -14,7 +14,7 @@ from playproof.play.catalogue import list_levels, open_level
 from playproof.play.doom.missions.library import SEASONS, source_of
 from playproof.play.generated.proof import MissionProof, UnfairMissionError
 from playproof.play.generated.puzzles.lockers import LockersPuzzle
-from playproof.play.generated.puzzles.puzzle import PuzzleLine
+from playproof.play.generated.puzzles.puzzle import PuzzleLine, PuzzleSize
 from playproof.play.generated.puzzles.roster import RosterPuzzle
 from playproof.play.generated.puzzles.valves import ValvesPuzzle
 from playproof.play.generated.records import AmendmentCondition, RecordEntry, solve_entries, standing
@@ -49,7 +49,7 @@ def test_the_proof_wins_and_there_are_too_few_rounds_to_kill_every_guard_on_hard
         assert [proof.solutions[number]] == puzzle.solve([line.meaning for line in puzzle.lines])
     if difficulty is Difficulty.HARD:
         assert mission.start.rounds + sum(feature.rounds for feature in mission.site.features) < 0
-        assert mission.budget - len(proof.steps) == 2
+        assert mission.budget - len(proof.steps) == 1
 
 
 def test_the_proof_fails_a_mission_that_is_short_of_anything():
@@ -118,7 +118,7 @@ def reading_of(text):
 
 @pytest.mark.parametrize(("kind", "seed"), list(product((RosterPuzzle, ValvesPuzzle), range(4))))
 def test_trying_every_arrangement_against_the_english_finds_the_solvers_solution_alone(kind, seed):
-    puzzle = kind(Random(seed), Difficulty.NORMAL)
+    puzzle = kind(Random(seed), PuzzleSize.MEDIUM)
     [solution] = puzzle.solve([line.meaning for line in puzzle.lines])
     size, readings = len(puzzle.candidates), [reading_of(line.text.lower()[:-1]) for line in puzzle.lines]
     orders = product(permutations(range(1, size + 1)), repeat=len(solution) // size)
@@ -128,7 +128,7 @@ def test_trying_every_arrangement_against_the_english_finds_the_solvers_solution
 
 
 def test_each_move_of_the_lockers_does_what_it_says():
-    puzzle = LockersPuzzle(Random(0), Difficulty.HARD)
+    puzzle = LockersPuzzle(Random(0), PuzzleSize.LARGE)
     [first] = puzzle.solve([])
     for line in puzzle.lines:
         row, text = [None, *sorted(first, key=first.get)], line.text

@@ -13,7 +13,7 @@ from playproof.play.generated.floor_plan import draw_floor_plan
 from playproof.play.generated.mission import GeneratedMission
 from playproof.play.generated.puzzles.breakers import BreakersPuzzle
 from playproof.play.generated.puzzles.lockers import LockersPuzzle
-from playproof.play.generated.puzzles.puzzle import Puzzle
+from playproof.play.generated.puzzles.puzzle import Puzzle, PuzzleSize
 from playproof.play.generated.puzzles.roster import RosterPuzzle
 from playproof.play.generated.puzzles.valves import ValvesPuzzle
 from playproof.play.generated.puzzles.witnesses import WitnessesPuzzle
@@ -22,7 +22,7 @@ from playproof.play.generated.records import RecordEntry, write_records
 from playproof.play.generated.routing import find_route
 from playproof.play.generated.site import FeatureKind, SiteState
 
-PUZZLES: dict[PuzzleKind, Callable[[Random, Difficulty], Puzzle[Any]]] = {
+PUZZLES: dict[PuzzleKind, Callable[[Random, PuzzleSize], Puzzle[Any]]] = {
     PuzzleKind.ROSTER: RosterPuzzle,
     PuzzleKind.VALVES: ValvesPuzzle,
     PuzzleKind.LOCKERS: LockersPuzzle,
@@ -38,7 +38,8 @@ MOST_SITES = 100
 def draw_mission(recipe: MissionRecipe, seed: int, difficulty: Difficulty) -> GeneratedMission:
     random, tier = Random(f"{recipe.title}/{recipe.secret}/{seed}/{difficulty}"), TIERS[difficulty]
     kinds = list(dict.fromkeys(recipe.puzzles))
-    puzzles = tuple(PUZZLES[kind](random, difficulty) for kind in random.sample(kinds, min(tier.puzzles, len(kinds))))
+    random.shuffle(kinds)
+    puzzles = tuple(PUZZLES[kind](random, size) for kind, size in zip(kinds, tier.puzzles, strict=False))
     turns_on = tuple(_earlier(random, number) if tier.chained else () for number in range(len(puzzles)))
     entries = _records(random, puzzles, turns_on, tier)
     for _ in range(MOST_SITES):

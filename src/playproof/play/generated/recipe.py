@@ -10,6 +10,7 @@ from pydantic import Field
 from playproof.config.datafiles import Strict, parse_toml, validate
 from playproof.play.assignment import Difficulty
 from playproof.play.doom.missions.mission import SeasonName, Sentence, Sky
+from playproof.play.generated.puzzles.puzzle import PuzzleSize
 
 
 class PuzzleKind(StrEnum):
@@ -53,7 +54,7 @@ class MissionTier:
     columns: int
     rows: int
     cards: int
-    puzzles: int
+    puzzles: tuple[PuzzleSize, ...]
     records: int
     """For each puzzle."""
     amended_lines: int
@@ -68,15 +69,18 @@ class MissionTier:
 
 TIERS = {
     Difficulty.EASY: MissionTier(
-        wings=1, columns=3, rows=3, cards=1, puzzles=2, records=2, amended_lines=0, chained=False,
+        wings=1, columns=3, rows=3, cards=1, records=2, amended_lines=0, chained=False,
+        puzzles=(PuzzleSize.SMALL,) * 2,
         spare_decisions=25, spare_health=50, spare_rounds=8,
     ),
     Difficulty.NORMAL: MissionTier(
-        wings=2, columns=3, rows=3, cards=1, puzzles=3, records=2, amended_lines=2, chained=False,
+        wings=2, columns=3, rows=3, cards=1, records=2, amended_lines=2, chained=False,
+        puzzles=(PuzzleSize.MEDIUM,) * 3,
         spare_decisions=14, spare_health=25, spare_rounds=4,
     ),
     Difficulty.HARD: MissionTier(
-        wings=3, columns=4, rows=3, cards=2, puzzles=5, records=3, amended_lines=5, chained=True,
-        spare_decisions=2, spare_health=2, spare_rounds=0,
+        wings=3, columns=4, rows=3, cards=2, records=3, amended_lines=6, chained=True,
+        puzzles=(PuzzleSize.LARGE,) * 2 + (PuzzleSize.HUGE,) * 3,
+        spare_decisions=1, spare_health=2, spare_rounds=0,
     ),
 }  # fmt: skip

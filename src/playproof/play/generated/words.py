@@ -12,6 +12,7 @@ class MissionWords(Strict):
     staff: tuple[str, ...]
     jobs: tuple[str, ...]
     drinks: tuple[str, ...]
+    pets: tuple[str, ...]
     witnesses: tuple[str, ...]
     valves: tuple[str, ...]
     contents: tuple[str, ...]

@@ -26,9 +26,9 @@ from playproof.play.generated.site import FeatureKind
 
 FOLDER = files(__package__)
 # From the middle of one room to that of the next.
-PITCH = 12 * CELL
+PITCH = 13 * CELL
 # Half the side of a room, by the most things that it has space for.
-HALF_SIDES = {2: 3 * CELL, 5: 4 * CELL, 11: 5 * CELL}
+HALF_SIDES = {2: 3 * CELL, 5: 4 * CELL, 10: 5 * CELL, 18: 6 * CELL}
 WING_FALL = 96
 # The mean of the engine's pistol.
 ROUND_DAMAGE = 10
@@ -109,7 +109,7 @@ def _lay_out(generated: GeneratedMission, mission: Mission, random: Random) -> R
     site, boxes = generated.site, []
     for number, room in enumerate(site.rooms):
         count = sum(thing.feature.room == number for thing in generated.things) + (number in (site.start, site.exit))
-        half = next((half for most, half in HALF_SIDES.items() if count <= most), max(HALF_SIDES.values()))
+        half = next(half for most, half in HALF_SIDES.items() if count <= most)
         x, y = (PITCH * index for index in room.cell)
         boxes.append(Box(x, y, x, y).grown(half))
     corridors = []

@@ -22,7 +22,7 @@ COMMAND_TICS = 2
 class SiteControls:
     def __init__(self, game: DoomGame, mission: GeneratedMission, names: PlaceNames) -> None:
         self._game, self._world, self._site = game, game.world, mission.site
-        areas = {name: area for area, name in names.areas.items()}
+        areas = {name: area for area, name in names.areas.items() if area is not None}
         self._areas = [areas[room.name] for room in mission.site.rooms]
         self._links = {frozenset((link.area, link.to)): link for link in game.level.links.values()}
         self._tracked = {tracked.name: tracked for tracked in game.world.tracker.things.values()}

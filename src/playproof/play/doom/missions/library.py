@@ -52,7 +52,7 @@ class MissionSource(Strict):
         if self.season:
             return {"season": self.season}
         private = self.mission().season
-        return ({"season": private} if private else {}) | {"mission": self.digest}
+        return {"season": private, "mission": self.digest} if private else {"mission": self.digest}
 
 
 @cache

@@ -4,21 +4,20 @@ from collections.abc import Sequence, Set
 from random import Random
 from string import ascii_uppercase
 
-from playproof.play.assignment import Difficulty
-from playproof.play.generated.puzzles.puzzle import PuzzleLine
+from playproof.play.generated.puzzles.puzzle import PuzzleLine, PuzzleSize
 from playproof.play.generated.puzzles.subsets import SubsetPuzzle
 from playproof.play.generated.words import listed
 
 # Breakers, how many are thrown, and lamps.
-SIZES = {Difficulty.EASY: (4, 2, 4), Difficulty.NORMAL: (7, 3, 6), Difficulty.HARD: (10, 4, 9)}
+SIZES = [(4, 2, 4), (7, 3, 6), (10, 4, 9), (16, 6, 14)]
 
 
 class BreakersPuzzle(SubsetPuzzle[frozenset[int]]):
     topic = "breakers"
     look = "console"
 
-    def __init__(self, random: Random, difficulty: Difficulty) -> None:
-        breakers, self.picks, lamps = SIZES[difficulty]
+    def __init__(self, random: Random, size: PuzzleSize) -> None:
+        breakers, self.picks, lamps = SIZES[size]
         self._lamps = range(1, lamps + 1)
         self._wanted = set(random.sample(self._lamps, lamps // 2))
         self.candidates = [f"breaker {letter}" for letter in ascii_uppercase[:breakers]]

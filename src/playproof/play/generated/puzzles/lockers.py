@@ -3,23 +3,22 @@
 from collections.abc import Callable, Sequence
 from random import Random
 
-from playproof.play.assignment import Difficulty
-from playproof.play.generated.puzzles.puzzle import Puzzle, PuzzleLine, Solution
+from playproof.play.generated.puzzles.puzzle import Puzzle, PuzzleLine, PuzzleSize, Solution
 from playproof.play.generated.words import listed, words
 
 Contents = dict[str, int]
 """The locker that each thing is in."""
 LockerMove = Callable[[Contents], Contents]
 # Lockers, moves, and how many of the kinds of move are drawn on.
-SIZES = {Difficulty.EASY: (4, 5, 2), Difficulty.NORMAL: (6, 12, 4), Difficulty.HARD: (9, 27, 7)}
+SIZES = [(4, 5, 2), (6, 12, 4), (9, 27, 7), (13, 54, 7)]
 
 
 class LockersPuzzle(Puzzle[LockerMove]):
     topic = "lockers"
     look = "locker"
 
-    def __init__(self, random: Random, difficulty: Difficulty) -> None:
-        self._size, moves, self._kinds = SIZES[difficulty]
+    def __init__(self, random: Random, size: PuzzleSize) -> None:
+        self._size, moves, self._kinds = SIZES[size]
         self._first = {name: place for place, name in enumerate(random.sample(words().contents, self._size), 1)}
         self._wanted = random.choice(list(self._first))
         self.candidates = [f"locker {place}" for place in self._first.values()]

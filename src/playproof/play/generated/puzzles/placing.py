@@ -20,6 +20,8 @@ TESTS: dict[str, Callable[[int, int], bool]] = {
 }
 # These say nothing about two things of one group.
 ACROSS_GROUPS = ("same", "different")
+# Lines are added until the solver needs no more cases than this, so that a puzzle can be worked by hand.
+MOST_CASES = 200
 Places = dict[str, int]
 """The places that each thing may still have, as one bit for each."""
 
@@ -45,17 +47,13 @@ class PlacingPuzzle(Puzzle[PlacingClue]):
     def __init__(self, random: Random, groups: Sequence[Sequence[str]], compound_share: float) -> None:
         """Each group fills the places once. `compound_share` of the lines are drawn with two clauses."""
         self._groups, self._size, self._compound_share = groups, len(groups[0]), compound_share
-        places = range(1, self._size + 1)
-        self._truth = {
-            name: place
-            for group in groups
-            for name, place in zip(random.sample(group, self._size), places, strict=True)
-        }
+        self._anywhere = {name: 2**self._size - 1 for group in groups for name in group}
+        self._truth = self._any_arrangement(random)
         lines: list[PuzzleLine[PlacingClue]] = []
-        while rival := self._rival(lines):
+        while rival := self._rival(random, lines):
             lines.append(self._line_that(random, true_of=self._truth, false_of=rival))
         for line in list(lines):
-            if not self._rival(fewer := [other for other in lines if other is not line]):
+            if not self._rival(random, fewer := [other for other in lines if other is not line]):
                 lines = fewer
         self.lines = random.sample(lines, len(lines))
 
@@ -63,11 +61,20 @@ class PlacingPuzzle(Puzzle[PlacingClue]):
         return self._line_that(random, true_of=None, false_of=self._truth)
 
     def solve(self, meanings: Sequence[PlacingClue]) -> list[Solution]:
-        anywhere = {name: 2**self._size - 1 for group in self._groups for name in group}
-        return list(islice(self._search(anywhere, meanings), 2))
+        return list(islice(filter(None, self._search(dict(self._anywhere), meanings)), 2))
 
-    def _rival(self, lines: Sequence[PuzzleLine[PlacingClue]]) -> Solution | None:
-        return next((each for each in self.solve([line.meaning for line in lines]) if each != self._truth), None)
+    def _any_arrangement(self, random: Random) -> Solution:
+        shuffled = (random.sample(group, self._size) for group in self._groups)
+        return {name: place for group in shuffled for place, name in enumerate(group, 1)}
+
+    def _rival(self, random: Random, lines: Sequence[PuzzleLine[PlacingClue]]) -> Solution | None:
+        """An arrangement for another line to rule out, unless these lines settle the puzzle in few enough cases."""
+        for cases, found in enumerate(self._search(dict(self._anywhere), [line.meaning for line in lines])):
+            if found and found != self._truth:
+                return found
+            if cases > MOST_CASES:
+                return self._any_arrangement(random)
+        return None
 
     def _line_that(self, random: Random, true_of: Solution | None, false_of: Solution) -> PuzzleLine[PlacingClue]:
         compound = random.random() < self._compound_share
@@ -93,7 +100,9 @@ class PlacingPuzzle(Puzzle[PlacingClue]):
             first, second = random.sample(list(self._truth), 2)
         return Relation(test, first, second), self.wording[test].format(first, second)
 
-    def _search(self, places: Places, clues: Sequence[PlacingClue]) -> Iterator[Solution]:
+    def _search(self, places: Places, clues: Sequence[PlacingClue]) -> Iterator[Solution | None]:
+        """Each solution, and None for each case that is tried."""
+        yield None
         before = None
         while places != before:
             before = dict(places)

@@ -3,12 +3,22 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from enum import IntEnum
 from random import Random
 from typing import Generic, TypeVar
 
 Meaning = TypeVar("Meaning")
 Solution = Mapping[str, int]
 """All that a puzzle's lines settle, such as each person's shift."""
+
+
+class PuzzleSize(IntEnum):
+    """The index into each kind's own list of sizes."""
+
+    SMALL = 0
+    MEDIUM = 1
+    LARGE = 2
+    HUGE = 3
 
 
 @dataclass(frozen=True)
@@ -20,7 +30,7 @@ class PuzzleLine(Generic[Meaning]):
 
 
 class Puzzle(ABC, Generic[Meaning]):
-    """A question whose answer is some of its candidates. Each kind is made from a `Random` and a `Difficulty`."""
+    """A question whose answer is some of its candidates. Each kind is made from a `Random` and a `PuzzleSize`."""
 
     topic: str
     """What its records and its objective are called."""

@@ -1,14 +1,13 @@
-"""Which person: match names, jobs and drinks to shifts."""
+"""Which person: match names, jobs, drinks and pets to shifts."""
 
 from random import Random
 
-from playproof.play.assignment import Difficulty
 from playproof.play.generated.puzzles.placing import PlacingPuzzle
-from playproof.play.generated.puzzles.puzzle import Solution
+from playproof.play.generated.puzzles.puzzle import PuzzleSize, Solution
 from playproof.play.generated.words import listed, words
 
 # People, groups of names for them, and the share of lines with two clauses.
-SIZES = {Difficulty.EASY: (3, 2, 0.0), Difficulty.NORMAL: (5, 2, 0.2), Difficulty.HARD: (6, 3, 0.4)}
+SIZES = [(3, 2, 0.0), (5, 2, 0.2), (6, 3, 0.55), (7, 4, 0.6)]
 
 
 class RosterPuzzle(PlacingPuzzle):
@@ -24,12 +23,13 @@ class RosterPuzzle(PlacingPuzzle):
         "odd": "{} has an odd-numbered shift",
     }
 
-    def __init__(self, random: Random, difficulty: Difficulty) -> None:
-        people, groups, compound_share = SIZES[difficulty]
+    def __init__(self, random: Random, size: PuzzleSize) -> None:
+        people, groups, compound_share = SIZES[size]
         self.candidates = sorted(random.sample(words().staff, people))
         jobs = [f"the {job}" for job in sorted(random.sample(words().jobs, people))]
         drinkers = [f"the {drink} drinker" for drink in sorted(random.sample(words().drinks, people))]
-        described = [jobs, drinkers][: groups - 1]
+        owners = [f"the {pet} owner" for pet in sorted(random.sample(words().pets, people))]
+        described = [jobs, drinkers, owners][: groups - 1]
         self._wanted = random.choice(jobs)
         self.goal = f"Make contact with {self._wanted}, and with nobody else of the staff."
         self.premise = " ".join(

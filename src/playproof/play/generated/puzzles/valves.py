@@ -2,13 +2,12 @@
 
 from random import Random
 
-from playproof.play.assignment import Difficulty
 from playproof.play.generated.puzzles.placing import PlacingPuzzle
-from playproof.play.generated.puzzles.puzzle import Solution
+from playproof.play.generated.puzzles.puzzle import PuzzleSize, Solution
 from playproof.play.generated.words import listed, words
 
 # Valves, how many are opened, and the share of lines with two clauses.
-SIZES = {Difficulty.EASY: (4, 2, 0.0), Difficulty.NORMAL: (6, 3, 0.3), Difficulty.HARD: (9, 3, 0.7)}
+SIZES = [(4, 2, 0.0), (6, 3, 0.3), (9, 3, 0.7), (11, 3, 0.95)]
 
 
 class ValvesPuzzle(PlacingPuzzle):
@@ -24,8 +23,8 @@ class ValvesPuzzle(PlacingPuzzle):
         "odd": "{} has an odd-numbered place",
     }
 
-    def __init__(self, random: Random, difficulty: Difficulty) -> None:
-        valves, self.picks, compound_share = SIZES[difficulty]
+    def __init__(self, random: Random, size: PuzzleSize) -> None:
+        valves, self.picks, compound_share = SIZES[size]
         self._names = sorted(random.sample(words().valves, valves))
         self.candidates = [f"{name} valve" for name in self._names]
         self.goal = f"Open the first {self.picks} valves of the start-up sequence, in their order."

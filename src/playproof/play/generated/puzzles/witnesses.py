@@ -3,23 +3,22 @@
 from collections.abc import Callable, Sequence, Set
 from random import Random
 
-from playproof.play.assignment import Difficulty
-from playproof.play.generated.puzzles.puzzle import PuzzleLine
+from playproof.play.generated.puzzles.puzzle import PuzzleLine, PuzzleSize
 from playproof.play.generated.puzzles.subsets import SubsetPuzzle
 from playproof.play.generated.words import listed, words
 
 Testimony = Callable[[Set[str]], bool]
 """Whether what was said is true, given who is honest."""
 # Witnesses, how many are honest, and the kinds of testimony that are drawn on.
-SIZES = {Difficulty.EASY: (4, 1, slice(3)), Difficulty.NORMAL: (6, 2, slice(5)), Difficulty.HARD: (10, 4, slice(2, 8))}
+SIZES = [(4, 1, slice(3)), (6, 2, slice(5)), (10, 4, slice(2, 8)), (14, 6, slice(3, 8))]
 
 
 class WitnessesPuzzle(SubsetPuzzle[Testimony]):
     topic = "witnesses"
     look = "civilian"
 
-    def __init__(self, random: Random, difficulty: Difficulty) -> None:
-        people, self.picks, self._kinds = SIZES[difficulty]
+    def __init__(self, random: Random, size: PuzzleSize) -> None:
+        people, self.picks, self._kinds = SIZES[size]
         self.candidates = sorted(random.sample(words().witnesses, people))
         self.goal = "Warn every honest witness, and no liar."
         self.premise = (
