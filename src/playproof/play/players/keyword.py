@@ -11,7 +11,7 @@ from playproof.play.players.explorer import ref
 from playproof.play.players.reading import ListedLine, ParsedObservation, find
 
 # A guard is attacked if his shot takes at least this much health for each round that he costs.
-WORTH_A_ROUND = 2
+WORTH_A_ROUND = 3
 
 
 class SiteRushPlayer:
@@ -85,7 +85,9 @@ class KeywordPlayer(SiteRushPlayer):
         text, notes = self._now.text, thing.notes
         if thing.name == "guard":
             shot, cost = map(int, re.findall(r"\d+", notes)[:2])
-            wanted = "keycard" in notes or (shot >= WORTH_A_ROUND * cost and "alarmed" not in notes)
+            shot *= 2 if "Alarm: sounding" in text else 1
+            cheap = shot >= WORTH_A_ROUND * cost and ("alarmed" not in notes or "Alarm: sounding" in text)
+            wanted = cheap or "keycard" in notes or shot >= self._now.health
             return Attack(target=ref(thing)) if wanted and cost <= int(find(r", rounds (\d+)", text) or 0) else None
         if topic := find(r"of the (\w+)", notes):
             return self._pick(topic) if self._all_read(topic) else None
