@@ -27,13 +27,13 @@ def season_scores(runs: Path, lines: Iterable[JobLine]) -> list[SeasonScore]:
     lines = list(lines)
     if any(line.status is not JobStatus.DONE for line in lines):
         return []
-    board = read_results(runs, [str(line.run) for line in lines]).board()
+    board = read_results(runs, [str(line.run) for line in lines]).board("leading")
     return [
         SeasonScore(
             title=", ".join(filter(None, [table.title, table.conditions])), entrant=row.entrant.name, score=row.score
         )
         for table in board.tables
-        if table.leads and table.era.facts.get("season")
+        if table.era.facts.get("season")
         for row in table.rows
         if row.score and not row.lacks
     ]
