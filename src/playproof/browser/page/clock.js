@@ -61,9 +61,10 @@
     } catch (error) {
       reportError(error);
     }
-    for (let i = 0; i < (exact ? 40 : 4); i++) await null; // A loop written with `await` does its work here.
+    const turns = !exact && !probe.canSkipTurn(); // In an exact frame, a turn would let a person's input in half-way.
+    for (let i = 0; i < (turns ? 4 : 40); i++) await null; // A loop written with `await` does its work here.
     worked += probe.realNow() - began;
-    if (!exact) await probe.turn(); // A turn would let a person's input in, half-way through the frame.
+    if (turns) await probe.turn();
   };
 
   // A game that loads its page again does so on the real clock. No frame may run in the meantime.
@@ -106,7 +107,7 @@
   };
   probe.endFrame = async () => {
     probe.advanceAnimations();
-    await probe.turn();
+    if (!probe.canSkipTurn()) await probe.turn();
     if (probe.leaving) await probe.settle();
   };
 

@@ -1,6 +1,22 @@
 // Spares a 2D canvas the painting of frames that nobody sees. Chromium keeps a list of what is drawn, and paints it later.
 // It forgets the list when the whole canvas is cleared, but not when that is filled. So a fill that hides all gets a clear.
 {
+  // The list is painted whenever the browser has a turn. A game that draws there, and posts no message, needs few of those.
+  const TURN_FRAMES = 12;
+  let strokes = 0;
+  probe.canSkipTurn = () => {
+    const drew = strokes < (strokes = probe.counts.stroke);
+    return drew && probe.ticks % TURN_FRAMES > 0 && !probe.posted && !probe.leaving && !probe.pose();
+  };
+  probe.wrap(MessagePort.prototype, "postMessage", (original) =>
+    function (...args) {
+      probe.posted = true;
+      return original.apply(this, args);
+    });
+  // A wrapper would make this window the sender of what a frame posts to it.
+  let { postMessage } = globalThis;
+  Object.defineProperty(globalThis, "postMessage", { configurable: true, get: () => (probe.posted = true, postMessage), set: (value) => postMessage = value });
+
   const SMALLEST_BACKGROUND = 100;
   const pen = CanvasRenderingContext2D.prototype, { clearRect } = pen;
   const OPAQUE = /^(#[\da-f]{3}|#[\da-f]{6}|(rgb|hsl)\([^,/]*(,[^,/]*){2}\))$/i;

@@ -6,6 +6,7 @@
   const realTimeout = setTimeout.bind(globalThis);
   const realClear = clearTimeout.bind(globalThis);
   const channel = new MessageChannel();
+  const post = channel.port2.postMessage.bind(channel.port2);
   const turns = [];
   const pending = new Map();
   channel.port1.onmessage = () => turns.shift()();
@@ -18,8 +19,11 @@
   probe.turn = () =>
     new Promise((resolve) => {
       turns.push(resolve);
-      channel.port2.postMessage(0);
+      probe.posted = false;
+      post(0);
     });
+  // Whether the browser can do without its turn after this part of a frame.
+  probe.canSkipTurn = () => false;
 
   // Whether `promise` settled within `ms` of real time.
   probe.within = (promise, ms) =>

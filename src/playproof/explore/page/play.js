@@ -3,7 +3,6 @@
   const SCENE_FRAMES = 6, TURN_FRAMES = 60, SCREEN_FRAMES = 18, PARTED_FRAMES = 78;
   const FIRST_FRAMES = 120; // These, and one now and then, are drawn in full, so that the settings which they leave are kept.
   const REAL_MS_PER_SIGN = 1000;
-  let posted = false;
   let signed = 0;
   let tracker = null;
   let policy = null;
@@ -13,18 +12,8 @@
   search.heading = { x: 0, y: 0 };
 
   // The browser gets a turn only when the game has asked for one, and now and then.
-  probe.wrap(MessagePort.prototype, "postMessage", (original) =>
-    function (...args) {
-      posted = true;
-      return original.apply(this, args);
-    });
-  // A wrapper would make this window the sender of what a frame posts to it.
-  let { postMessage } = globalThis;
-  Object.defineProperty(globalThis, "postMessage", { configurable: true, get: () => (posted = true, postMessage), set: (value) => postMessage = value });
   const yieldIf = async (due) => {
-    if (probe.leaving || !(due || posted)) return;
-    await probe.turn();
-    posted = false;
+    if (!probe.leaving && (due || probe.posted)) await probe.turn();
   };
   probe.endFrame = async () => {
     if ((probe.awaitsAnimations || probe.ticks % SCENE_FRAMES === 0) && probe.advanceAnimations({ endless: false })) search.staleMarkup();
