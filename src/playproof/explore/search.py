@@ -23,7 +23,7 @@ PLAY_FRAMES = 50 * FPS
 IDLE_FRAMES = 20 * FPS
 RECKLESS_FRAMES = 6 * 60 * FPS
 # The share of the budget that goes to a play that tries to lose, if no other has lost.
-LOSING_SHARE = 0.3
+LOSING_SHARE, LOSING_PLAYS = 0.3, 4
 MOST_GAMES = 3
 LEG_FRAMES = (90, 180, 360, 720)
 # News that is still there after so long has stopped the game.
@@ -121,7 +121,7 @@ class Search:
         return news
 
     def _play_to_lose(self, seconds: float) -> None:
-        """From the moment with the fewest lives. A play that is losing lives may go on for as long again."""
+        """From the moment with the fewest lives. A play that is losing lives may go on a few times as long."""
         if any(play.is_lost for play in self.plays):
             return
         going_on = [play for play in self.plays if not play.ending]
@@ -135,14 +135,14 @@ class Search:
         if known:
             _, frame, number = min(known)
             play = going_on[number].on_from(next(each for each in going_on[number].moments if each.frame == frame))
-        for _ in range(2):
+        for _ in range(LOSING_PLAYS):
             play.reckless = True
             self.page.go(play.inputs)
             self._play(play, None, RECKLESS_FRAMES, self.page.work.seconds + seconds)
             counts = {moment.value(Counter.LIVES) for moment in play.history()}
             if play.ending or not play.moments or play.stands_still or self.page.at is None:
                 return
-            if len(counts) < 2 and not self.fixed_view:
+            if (len(counts) < 2 and not self.fixed_view) or frames_of(play.inputs) > RECKLESS_FRAMES:
                 return
             play = play.on_from(play.moments[-1])
 

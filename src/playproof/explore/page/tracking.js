@@ -5,9 +5,16 @@
   const SETTLED_SCENES = 4; // Shots and sparks come and go faster than this.
   const EDGE = 0.06; // The share of the stage at each side, across which things leave it without vanishing.
 
-  const distance = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
+  const distance = (a, b) => Math.sqrt((a.x - b.x) ** 2 + (a.y - b.y) ** 2); // Math.hypot takes ten times as long.
   search.isMoving = ({ speed }) => speed && Math.hypot(speed.x, speed.y) > 1;
-  const nearest = search.nearest = (things, to) => things.reduce((best, thing) => !best || distance(thing, to) < distance(best, to) ? thing : best, null);
+  const nearest = search.nearest = (things, to) => {
+    let best = null, least = Infinity;
+    for (const thing of things) {
+      const apart = distance(thing, to);
+      if (!best || apart < least) [best, least] = [thing, apart];
+    }
+    return best;
+  };
 
   // The step that most kinds of thing have taken together. Equal tiles allow several, and the player's keys choose.
   const scrollOf = (kinds, before, expected) => {
