@@ -4,6 +4,7 @@ The missions are numbered so that any run of numbers mixes the five recipes and 
 `--count 500`, and `--first` takes them in parts. With no `--player`, they are only drawn and proved.
 """
 
+import sys
 import time
 from argparse import ArgumentParser
 from collections import Counter, defaultdict
@@ -35,7 +36,9 @@ def measure(job):
         "guards killed": sum(step.action.do == "attack" for step in steps),
     }
     episodes = {name: rehearse(assignment, setup, name) for name in players}
-    return sizes, {name: (episode.score(), str(episode.ending)) for name, episode in episodes.items()}
+    played = {name: (episode.score(), str(episode.ending)) for name, episode in episodes.items()}
+    print(f"{setup.level}, seed {setup.seed}, {setup.difficulty}: proved", played or "", file=sys.stderr, flush=True)
+    return sizes, played
 
 
 def main():

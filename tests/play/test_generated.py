@@ -41,9 +41,9 @@ def test_the_seed_draws_the_doors_the_objectives_and_where_the_keys_are():
     assert len({feature.kind for mission in missions for feature in mission.site.features if feature.card}) > 1
 
 
-@pytest.mark.parametrize(("level", "difficulty"), list(product(SEASONS[2][:2], Difficulty)))
-def test_the_proof_wins_and_there_are_too_few_rounds_to_kill_every_guard_on_hard(level, difficulty):
-    mission = drawn(level, 1, difficulty)
+@pytest.mark.parametrize("difficulty", Difficulty)
+def test_the_proof_wins_and_there_are_too_few_rounds_to_kill_every_guard_on_hard(difficulty):
+    mission = drawn(difficulty=difficulty)
     proof = MissionProof(mission)
     for number, puzzle in enumerate(mission.puzzles):
         assert [proof.solutions[number]] == puzzle.solve([line.meaning for line in puzzle.lines])
@@ -58,8 +58,8 @@ def test_the_proof_fails_a_mission_that_is_short_of_anything():
     record = next(it for it in mission.route if isinstance(it, SiteFeature) and it.kind is FeatureKind.RECORD)
     placing = next(number for number, puzzle in enumerate(mission.puzzles) if puzzle.topic == "valves")
     valves = {it.number for it in mission.site.features if it.puzzle == placing}
-    without_a_line = {
-        number: [entry for entry in entries if number not in valves or entry.number != 1]
+    with_three_lines = {
+        number: [entry for entry in entries if number not in valves or entry.number <= 3]
         for number, entries in mission.records.items()
     }
     for change, cause in [
@@ -67,7 +67,7 @@ def test_the_proof_fails_a_mission_that_is_short_of_anything():
         ({"start": mission.start._replace(health=mission.start.health - 3)}, "player dies"),
         ({"start": mission.start._replace(rounds=mission.start.rounds - 1)}, "rounds run out"),
         ({"route": tuple(step for step in mission.route if step is not record)}, "is unread"),
-        ({"records": without_a_line}, "exactly one solution"),
+        ({"records": with_three_lines}, "exactly one solution"),
     ]:
         with pytest.raises(UnfairMissionError, match=cause):
             MissionProof(replace(mission, **change))

@@ -26,7 +26,7 @@ def follow(table, until):
 
 
 def test_the_engine_agrees_with_the_proof_at_every_step_and_the_text_gives_no_orders():
-    with easy(difficulty="normal") as table:
+    with easy() as table:
         episode, texts = table.episode, [table.text]
         for step in episode.assignment.proof.steps:
             state = episode.step(step.action).state
