@@ -98,7 +98,7 @@
       shiftsBy: random.pick([-2, -1, 1, 2]),
       runsTo: random.pick(["stronger", "weaker"]),
       chainOrder: random.shuffle(["run", "cut"]),
-      longestChain: tier === 3 ? random.whole(3, 4) : 3,
+      longestChain: tier === 3 ? random.whole(3, 4) : has("cut") ? 3 : 2, // Runs alone seldom make a longer chain.
       unmuted: random.pick(FAMILIAR),
       streak: random.whole(3, 4),
       crownsToWin: 2,
