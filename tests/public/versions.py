@@ -15,6 +15,7 @@ from pathlib import Path
 import playproof
 from playproof.build.scoring import AGENT_VERSION
 from playproof.check.results import SCORER_VERSION
+from playproof.families.task import FAMILIES_VERSION
 from playproof.judge.results import JUDGE_VERSION
 from playproof.marathon.scoring import MARATHON_VERSION
 from playproof.play.doom.missions.assignment import MISSIONS_VERSION
@@ -25,6 +26,7 @@ PINNED = Path(__file__).with_name("versions.json")
 VERSIONS = {
     "SCORER_VERSION": (SCORER_VERSION, ("check", "suites", "explore", "scenario", "player", "browser")),
     "AGENT_VERSION": (AGENT_VERSION, ("agent", "decisions", "build/prompts", "build/tools")),
+    "FAMILIES_VERSION": (FAMILIES_VERSION, ("families",)),
     "JUDGE_VERSION": (JUDGE_VERSION, ("judge", "proofs")),
     "MARATHON_VERSION": (MARATHON_VERSION, ("marathon",)),
     "HARNESS_VERSION": (HARNESS_VERSION, ("play/doom/engine", "play/doom/level", "play/doom/walker")),
@@ -56,8 +58,9 @@ def _is_prose_or_import(node):
 
 
 def _decides(path):
-    """Reports only show results."""
-    return path.is_file() and path.suffix != ".pyc" and path.name != "report.py" and path.parent.name != "templates"
+    """Reports only show results, and a shipped family has a digest of its own in each era."""
+    is_shown = path.name == "report.py" or path.parent.name == "templates"
+    return path.is_file() and path.suffix != ".pyc" and not is_shown and path.parent.parent.name != "shipped"
 
 
 def digest(folders, source=SOURCE):
