@@ -18,7 +18,8 @@ from playproof.check.results import SCORER_VERSION
 from playproof.families.task import FAMILIES_VERSION
 from playproof.judge.results import JUDGE_VERSION
 from playproof.marathon.scoring import MARATHON_VERSION
-from playproof.play.doom.missions.assignment import MISSIONS_VERSION
+from playproof.play.doom.missions.scoring import MISSIONS_VERSION
+from playproof.play.generated.assignment import GENERATOR_VERSION
 from playproof.play.scoring import HARNESS_VERSION, PLAYER_VERSION
 
 SOURCE = Path(playproof.__file__).parent
@@ -32,6 +33,7 @@ VERSIONS = {
     "HARNESS_VERSION": (HARNESS_VERSION, ("play/doom/engine", "play/doom/level", "play/doom/walker")),
     "PLAYER_VERSION": (PLAYER_VERSION, ("play/observation", "play/players", "play/doom/reference")),
     "MISSIONS_VERSION": (MISSIONS_VERSION, ("play/doom/missions",)),
+    "GENERATOR_VERSION": (GENERATOR_VERSION, ("play/generated", "play/doom/generated")),
 }
 
 

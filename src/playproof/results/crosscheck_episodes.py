@@ -6,8 +6,8 @@ from typing import cast
 from playproof.models.chat import Model, Stop
 from playproof.models.recording import ModelReplied, ModelRequested
 from playproof.play.actions import Malformed
-from playproof.play.doom.missions.assignment import MISSIONS_VERSION
 from playproof.play.doom.missions.library import shipped
+from playproof.play.doom.missions.scoring import MISSIONS_VERSION
 from playproof.play.events import Decided, Ended, EpisodeBegan
 from playproof.play.observation.features import Profile
 from playproof.play.player import Turn

@@ -12,8 +12,7 @@ from playproof.play.doom.missions.layout import NoRoomError
 from playproof.play.doom.missions.library import MissionSource
 from playproof.play.doom.missions.reading import read_mission
 from playproof.play.doom.missions.referee import MissionReferee
-from playproof.play.doom.missions.scoring import MISSIONS_VERSION as MISSIONS_VERSION
-from playproof.play.doom.missions.scoring import OBJECTIVE_POINTS, SPEED_POINTS, share_done
+from playproof.play.doom.missions.scoring import MISSIONS_VERSION, OBJECTIVE_POINTS, SPEED_POINTS, share_done
 from playproof.play.events import Ending
 from playproof.play.players.scripted import rehearse
 from playproof.play.request import EpisodeSetup, PlayerName
