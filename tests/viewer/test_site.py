@@ -9,6 +9,7 @@ import threading
 from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from itertools import product
 from urllib.parse import urlsplit
 
 import httpx2
@@ -31,6 +32,7 @@ from playproof.viewer.loopback import on_loopback
 from playproof.viewer.serve_game import serve_game
 from tests.checking import playproof
 from tests.npm_registry import npm_registry, use_only
+from tests.results.leaderboard.test_seasons import built
 from tests.stored import MARKUP, unpack
 from tests.viewer.examples import add_round, entered, with_game, with_prompt
 
@@ -469,3 +471,20 @@ def test_an_exported_site_works_under_a_sub_path_from_the_keyboard_and_walls_its
             game.evaluate("(url) => { open(url); try { top.location = url } catch {} location = url }", other.url)
         assert (other.asked, page.url.startswith(host.url)) == ([], True)
         assert [path for path in host.asked if not path.startswith("/results/")] == []
+
+
+def test_a_season_shows_every_task_by_family_and_tier_and_leads_to_all_of_its_runs(page, tmp_path):
+    for name, family, tier in product("ab", [f"family{number}" for number in range(8)], (1, 2, 3)):
+        if (name, family, tier) != ("b", "family0", 2):
+            built(tmp_path / "runs", name, family, tier, 100 - 30 * tier)
+    with serving(tmp_path / "runs", tmp_path / "cache") as site:
+        page.goto(site)
+        page.get_by_role("link", name="Cost, head to head and details").click()
+        expect(page.locator(".cases th[colspan='3']")).to_have_count(8)
+        whole, lacking = (row.locator("td").all_text_contents() for row in page.locator(".cases tbody tr").all())
+        assert (whole, lacking[:3]) == (["70", "40", "10"] * 8, ["70", "\N{EN DASH}", "10"])
+        assert page.locator(".cases").evaluate("table => table.scrollWidth <= table.parentElement.clientWidth")
+        page.set_viewport_size({"width": 360, "height": 800})
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360
+        page.get_by_role("link", name="a", exact=True).click()
+        expect(page.locator("#runs tbody tr:visible")).to_have_count(24)
