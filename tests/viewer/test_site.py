@@ -488,3 +488,11 @@ def test_a_season_shows_every_task_by_family_and_tier_and_leads_to_all_of_its_ru
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
         page.get_by_role("link", name="a", exact=True).click()
         expect(page.locator("#runs tbody tr:visible")).to_have_count(24)
+
+
+def test_a_run_of_a_season_leads_back_to_the_seasons_table(page, site, runs):
+    era = runs["play"].scores()[-1].era
+    private = era.model_copy(update={"facts": era.facts | {"season": "private", "mission": "a digest"}})
+    page.goto(report(site, entered(runs["play"], "other", era=private)))
+    page.get_by_role("link", name="Its leaderboard").click()
+    expect(page.locator(":target h2")).to_contain_text("Playing the shooter, private season")

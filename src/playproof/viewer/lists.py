@@ -115,7 +115,9 @@ def _table_pages(board: Board) -> Iterator[tuple[str, Page]]:
 
 def _spending_chart(table: Table, field: str) -> Markup | None:
     """The ranked entrants against their `cost` or their `seconds`. One whose figure is not known is not drawn."""
-    label, unit = {"cost": ("dollars a run", 1), "seconds": ("minutes a run", 60)}[field]
+    brief = all((row.seconds or 0) < 120 for row in table.ranked)
+    time = ("seconds a run", 1) if brief else ("minutes a run", 60)
+    label, unit = {"cost": ("dollars a run", 1), "seconds": time}[field]
 
     def series(row: TableRow) -> Series:
         spent, score = getattr(row, field), row.score

@@ -86,7 +86,8 @@ def finding(ranked: Sequence[TableRow]) -> str:
     ahead = f"{listed(leaders)} {'is ahead' if len(leaders) == 1 else 'are level at the top'}"
     if len(leaders) == 1 and not rivals:
         return f"{ahead}, but is not yet clearly ahead of every other entrant."
-    return f"{ahead}, but {listed(rivals)} may still be best." if rivals else f"{ahead}."
+    others = f"any of {len(rivals)} others" if len(rivals) > MOST_NAMED else listed(rivals)
+    return f"{ahead}, but {others} may still be best." if rivals else f"{ahead}."
 
 
 def listed(names: Sequence[str]) -> str:
