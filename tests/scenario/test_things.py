@@ -1,13 +1,20 @@
 """Scenarios about named things, in a game that scrolls, one that is only pixels, and one made of elements."""
 
+import time
+
 import pytest
 
 from playproof.browser.screen import ItemKind
+from playproof.browser.session import open_tab
+from playproof.browser.window import PageSetup
 from playproof.errors import UsageError
 from playproof.scenario.parser import parse_scenario
+from playproof.scenario.staging import stage_scenario
 from playproof.scenario.steps import Form
+from playproof.scenario.views import Screenshot
+from playproof.suites.scenarios import read_text_scenario
 from tests.checking import write_page
-from tests.scenarios import play, wrong_verdicts
+from tests.scenarios import play, venue, wrong_verdicts
 
 # The camera follows a hero who changes his look as he runs. X kills the arrows, and I starts a march of invaders.
 SCROLLER = """<body style="margin:0"><canvas id=c width=1280 height=720></canvas><script>
@@ -103,6 +110,16 @@ def test_things_are_found_by_their_colours_in_a_game_that_is_only_pixels(tmp_pat
         NAMES + 'press f; expect "hero" moved up': False,
     }
     assert wrong_verdicts(tmp_path, scroller(tmp_path, raw=True), cases) == {}
+
+
+def test_a_phones_picture_does_not_change_as_real_time_passes(tmp_path):
+    setup = venue(tmp_path, write_page(tmp_path / "game", BOARD))
+    scenario = read_text_scenario('window phone\nexpect text "On a phone"\nexpect game fits')
+    with open_tab(setup.tab_options(0)) as tab:
+        stage_scenario(tab, setup.open_game, "basic", scenario, PageSetup(0))[0].perform(scenario.steps)
+        first = Screenshot.take(tab)
+        time.sleep(1.5)  # A phone's scroll bar would have faded by now.
+        assert Screenshot.take(tab).jpeg == first.jpeg
 
 
 def test_a_game_of_elements_is_played_by_name_with_any_device(tmp_path):

@@ -82,6 +82,8 @@ class Window:
 
     def reshape(self, shape: WindowShape) -> None:
         before, self.shape = self.shape, shape
+        if shape.phone != before.phone:  # A phone's scroll bar takes no room, and fades on the real clock.
+            self._probe.send("Emulation.setScrollbarsHidden", hidden=shape.phone)
         self._emulate(shape, shape.pixel_ratio)
         if shape.phone != before.phone:
             version = self._probe.send("Browser.getVersion")["product"].split("/")[1]

@@ -210,7 +210,7 @@ def _pairs(
     shifts, steps = new[..., :2] - old[..., :2], np.array([trail.step for trail in trails])[:, None]
     squares = np.minimum((shifts**2).sum(axis=2), ((shifts - steps) ** 2).sum(axis=2) + 1)
     larger = np.maximum(new[..., 2:], old[..., 2:])
-    growth = (abs(new[..., 2:] - old[..., 2:]) - 2) / larger
+    growth = (abs(new[..., 2:] - old[..., 2:]) - 2) / np.maximum(larger, 1)
     limits = np.maximum(reach, sizes * np.minimum(larger.min(axis=2), 2 * FASTEST)) ** 2
     # A thing of one look may be stretched as it likes, but should not be mistaken for a neighbour of another size.
     gains = limits - squares - (abs(new[..., 2:] - old[..., 2:]) ** 2).sum(axis=2) / 4
