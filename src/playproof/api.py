@@ -35,6 +35,8 @@ class CheckReport(CheckResult):
 
     run: Path
     game: str
+    task: str | None = None
+    """The id of the task whose trials scored it."""
     seed: int
     report: Path
     requirements: tuple[RequirementStatus, ...]
@@ -111,6 +113,7 @@ def check_game(
         **dict(result),
         run=checked.run.path,
         game=checked.request.game,
+        task=checked.request.task.id if checked.request.task else None,
         seed=checked.request.seed,
         report=checked.report,
         requirements=checked.requirements,

@@ -73,7 +73,7 @@ def performed(lines):
         if step.form is Form.WAIT:
             tape.append(frames_in(step.values["TIME"], FPS))
         else:
-            gestures.make(step, hands, tape.append, lambda _: None)
+            gestures.make(step, hands, tape.append, lambda _: None, lambda _: None)
     return from_tape(tape)
 
 

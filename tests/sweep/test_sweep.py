@@ -112,7 +112,7 @@ def test_a_mistake_is_reported_with_its_key(tmp_path, text, message):
 
 def test_the_shipped_sweeps_read():
     counts = {file.stem: len(read_plan(file.stem, Settings(model="vllm/m")).jobs) for file in SHIPPED.iterdir()}
-    assert counts == {"rules": 18, "observations": 135, "deciders": 9, "iteration": 9}
+    assert counts == {"rules": 18, "observations": 135, "deciders": 9, "iteration": 9, "builds": 72, "season-2": 20}
 
 
 def test_a_file_that_starts_a_program_needs_trust(tmp_path):
