@@ -22,7 +22,7 @@ ARROWS = ("left", "right", "up", "down")
 class InstancePrompt:
     text: str
     rules: dict[str, str]
-    """The words of each rule by its id, in the order of their numbers."""
+    """The words of each rule by its id, as plain text, in the order of their numbers."""
 
 
 def write_prompt(instance: Instance) -> InstancePrompt:
@@ -32,8 +32,9 @@ def write_prompt(instance: Instance) -> InstancePrompt:
     def rule(name: str, caller: Callable[[], str]) -> str:
         if name not in layout.rules:
             return ""
-        stated[name] = " ".join(caller().split())
-        return f"{len(stated)}. {stated[name]}\n"
+        words = " ".join(caller().split())
+        stated[name] = words.replace("**", "")
+        return f"{len(stated)}. {words}\n"
 
     def key(action: str) -> str:
         name = layout.keys[action]

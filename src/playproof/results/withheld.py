@@ -12,7 +12,7 @@ from pydantic import JsonValue
 from playproof.build.events import BuildBegan, BuildResumed, HandedOver, Snapshot, SnapshotChecked
 from playproof.build.request import KIND as BUILD
 from playproof.check.replaying import KIND as CHECK
-from playproof.check.results import Measured, Verdict
+from playproof.check.results import Measured, Status, Verdict
 from playproof.errors import UsageError
 from playproof.families.task import PRIVATE_SEASON, FamilyTask
 from playproof.judge.request import KIND as JUDGE
@@ -81,7 +81,8 @@ class Withheld:
     def record(self, record: dict[str, Any]) -> dict[str, Any] | None:
         """A line of a log as it may be shown, or None."""
         kind, data = record.get("type"), record.get("data", {})
-        if kind == Verdict.TYPE and (self.all_but_results or (self.trials and data.get("rule"))):
+        shows_trial = self.trials and data.get("rule") and data.get("status") != Status.PASS
+        if kind == Verdict.TYPE and (self.all_but_results or shows_trial):
             data |= {"detail": WITHHELD, "pictures": [], "scenario": None, "clip": None}
         if not self.all_but_results or kind is None:
             return record
