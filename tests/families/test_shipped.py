@@ -18,7 +18,8 @@ def test_each_tier_states_more_rules_and_the_reference_game_keeps_some_under_rea
     assert len(tiers[0].rules) < len(tiers[1].rules) < len(tiers[2].rules)
     for drawn in tiers:
         assert CANARY in drawn.prompt and not re.search(r"\{\{|\{%|undefined|\[object|NaN", drawn.prompt)
-        assert all(f"\n{number}. {words}\n" in drawn.prompt for number, words in enumerate(drawn.rules.values(), 1))
+        plain = drawn.prompt.replace("**", "")
+        assert all(f"\n{number}. {words}\n" in plain for number, words in enumerate(drawn.rules.values(), 1))
     instance = tiers[1].instance
     assert broken_rules(instance, write_reference(instance, tmp_path), only=instance.layout.rules[-2:]) == {}
 
