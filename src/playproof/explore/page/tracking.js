@@ -5,7 +5,7 @@
   const SETTLED_SCENES = 4; // Shots and sparks come and go faster than this.
   const EDGE = 0.06; // The share of the stage at each side, across which things leave it without vanishing.
 
-  const distance = (a, b) => Math.sqrt((a.x - b.x) ** 2 + (a.y - b.y) ** 2); // Math.hypot takes ten times as long.
+  const distance = (a, b) => Math.sqrt((a.x - b.x) ** 2 + (a.y - b.y) ** 2); // Math.hypot is too slow for this inner loop.
   search.isMoving = ({ speed }) => speed && Math.hypot(speed.x, speed.y) > 1;
   const nearest = search.nearest = (things, to) => {
     let best = null, least = Infinity;
