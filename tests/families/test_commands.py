@@ -121,7 +121,7 @@ def test_a_fault_costs_its_rule_and_is_shown_replayed_and_kept_out_of_exports(tm
 
 
 def test_a_blank_page_scores_0_and_no_rule_is_tried_twice(tmp_path):
-    with patch.object(scoring, "scenario_of", wraps=scoring.scenario_of) as played:
+    with patch.object(scoring, "PlaybackRequest", wraps=scoring.PlaybackRequest) as played:
         report = library.check_game(write_page(tmp_path / "game", ""), task=TASK, seed=5, runs=tmp_path, clips=False)
     assert (report.score, report.score_max, len(report.problems)) == (0, 0, 4)
     assert played.call_count == 4 < len(draw_instance(WALK, 1, 5).trials)

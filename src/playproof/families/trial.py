@@ -47,6 +47,15 @@ class Trial:
     turns: tuple[tuple[Input, ...], ...]
     looks: tuple[Look, ...]
 
+    def presses_digit(self, beat_ms: int | None) -> bool:
+        """Whether it begins with the key that starts its level. Otherwise it plays the level that the page opens in."""
+        return bool(beat_ms or self.level)
+
+    def releases(self, keys: Mapping[str, str]) -> list[str]:
+        """The steps that let go of any key which it may have left down."""
+        held = {keys[str(given[1])] for inputs in self.turns for given in inputs if given[0] == "hold"}
+        return [f"release {key}" for key in sorted(held)]
+
     def lines(self, keys: Mapping[str, str], beat_ms: int | None) -> Iterator[str]:
         """Its steps, from the key that starts its level."""
         looks, frame = {look.turn: look for look in self.looks}, 0
@@ -58,7 +67,7 @@ class Trial:
                 yield f"wait {then - frame}f"
             frame = max(frame, then)
 
-        if beat or self.level:
+        if self.presses_digit(beat_ms):
             yield f"hold {self.level + 1} {INPUT_FRAMES - 1}f"
             frame = INPUT_FRAMES - 1
         free = frame + PAUSE_FRAMES
