@@ -24,6 +24,12 @@ def test_each_tier_states_more_rules_and_the_reference_game_keeps_some_under_rea
     assert broken_rules(instance, write_reference(instance, tmp_path), only=instance.layout.rules[-2:]) == {}
 
 
+@pytest.mark.parametrize("name", ["gems", "towers"])
+def test_a_game_that_takes_input_after_its_end_loses_a_rule(tmp_path, name):
+    instance = choose_family_task(f"{name}-1").draw(0).instance
+    assert "stop" in broken_rules(instance, write_reference(instance, tmp_path, fault="stop"), only=["stop"])
+
+
 @pytest.mark.parametrize("name", shipped_families())
 def test_a_copy_has_all_of_a_family_and_is_private(tmp_path, name):
     assert playproof(tmp_path, "family", "copy", name, name).returncode == 0

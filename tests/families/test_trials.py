@@ -1,9 +1,11 @@
 from dataclasses import replace
+from unittest.mock import patch
 
 import pytest
 
 from playproof.config.canary import CANARY
 from playproof.errors import UsageError
+from playproof.families import scoring
 from playproof.families.instance import draw_instance
 from playproof.families.prompt import write_prompt
 from playproof.families.reference import write_reference
@@ -32,7 +34,28 @@ def test_the_prompt_numbers_the_rules_of_its_tier_alone_and_carries_the_canary()
 @pytest.mark.parametrize(("tier", "lateness"), [(1, 0), (3, -45), (3, 45)])
 def test_the_reference_game_keeps_every_rule_even_with_its_beats_early_or_late(tmp_path, tier, lateness):
     instance = draw_instance(WALK, tier, 0)
-    assert broken_rules(instance, write_reference(instance, tmp_path, lateness_ms=lateness)) == {}
+    with patch.object(scoring, "PlaybackRequest", wraps=scoring.PlaybackRequest) as pages:
+        assert broken_rules(instance, write_reference(instance, tmp_path, lateness_ms=lateness)) == {}
+    assert pages.call_count < len(instance.trials)
+    assert tier == 1 or pages.call_count == 2
+
+
+@pytest.mark.parametrize("spoil", ["document.body.remove()", "for (;;);"])
+def test_a_trial_that_fails_or_freezes_only_after_another_is_played_on_a_fresh_page(tmp_path, monkeypatch, spoil):
+    monkeypatch.setattr("playproof.families.self_test.TRIAL_LIMITS", replace(scoring.TRIAL_LIMITS, silence_seconds=3))
+    instance = draw_instance(WALK, 2, 0)
+    with (write_reference(instance, tmp_path) / "game.js").open("a") as script:
+        script.write(f";let starts = 0; onkeydown = (event) => {{ if (+event.key && starts++) {spoil} }};")
+    with patch.object(scoring, "PlaybackRequest", wraps=scoring.PlaybackRequest) as pages:
+        assert broken_rules(instance, tmp_path, only=["walk", "walls"]) == {}
+    assert pages.call_count > 2
+
+
+def test_twists_come_with_all_that_they_need_and_up_to_the_most_rules():
+    needs = '{ walls: ["walk"], win: ["coins"], coins: ["win"], build: ["count", "more", "still more"] }'
+    call = f'random.rules({{ always: ["walls"], pool: ["build", "win"], needs: {needs}, most: 4 }})'
+    family = changed('["walk", "walls", "coins", "win", ...tier > 2 ? ["build", "count"] : []]', call)
+    assert set(draw_instance(family, 1, 0).layout.rules) == {"walk", "walls", "coins", "win"}
 
 
 @pytest.mark.parametrize("rule", ["walls", "coins", "win", "build", "count"])

@@ -45,6 +45,21 @@
       return Object.fromEntries(actions.map((action) => [action, arrows[ARROWS[0].indexOf(action)] ?? others.pop()]));
     };
 
-    return { next, whole, pick, shuffle, sample, chance: (share) => next() < share, colours, keys };
+    // Adds the twists of the pool in a random order, each with all that it needs, unless that makes too many rules.
+    const rules = ({ always, pool, needs, most }) => {
+      const withNeeds = (list) => {
+        const all = new Set(list);
+        for (const rule of all) for (const need of needs[rule] ?? []) all.add(need);
+        return [...all];
+      };
+      let chosen = withNeeds(always);
+      for (const twist of shuffle(pool)) {
+        const more = withNeeds([...chosen, twist]);
+        if (more.length <= most) chosen = more;
+      }
+      return chosen;
+    };
+
+    return { next, whole, pick, shuffle, sample, chance: (share) => next() < share, colours, keys, rules };
   };
 }

@@ -8,45 +8,22 @@
     2: { rules: [19, 22], always: ["chain", "ice", "pits"], columns: 9, rows: 7, levels: 5, scenes: 4 },
     3: { rules: [41, 42], always: CENTRAL, columns: 10, rows: 8, levels: 8, scenes: 6 },
   };
-  // Each twist, with the lowest tier that draws it and the rules that come with it.
-  const TWISTS = {
-    "chain": [1],
-    "steel": [1, "chain"],
-    "pull": [1],
-    "pushes": [1],
-    "ice": [1, "together"],
-    "pits": [1, "lose"],
-    "coins": [1, "doors"],
-    "portals": [1, "portal-pair"],
-    "undo-cost": [1],
-    "glue": [2],
-    "ball": [2],
-    "knock": [2],
-    "spinner": [2],
-    "cracks": [2],
-    "belts": [2, "wait"],
-    "clash": [2, "belts"],
-    "lever": [2, "belts"],
-    "gates": [2],
-    "crush": [2, "gates"],
-    "patrol": [2, "belts", "order"],
-    "echo": [2, "belts", "order"],
-    "reach": [2],
-    "stuck": [2],
-    "prop": [3, "crush", "steel"],
-    "lever-order": [3, "lever", "patrol"],
-    "echo-record": [3, "echo"],
-    "hunter": [3, "catch", "belts", "order"],
-    "foresight": [3, "hunter"],
-    "bombs": [3, "blast", "belts", "order"],
-    "bomb-chain": [3, "bombs"],
-    "brittle": [3, "bombs"],
-    "thaw": [3, "bombs"],
-    "anchor": [3, "anchor-block"],
-    "travel": [3, "travel-stop", "travel-undo"],
-    "preview": [3],
-    "chances": [3],
-  };
+  // The twists that each tier adds, each with the rules that come with it.
+  const TWISTS = [
+    {
+      "chain": [], "steel": ["chain"], "pull": [], "pushes": [], "ice": ["together"], "pits": ["lose"], "coins": ["doors"],
+      "portals": ["portal-pair"], "undo-cost": [],
+    },
+    {
+      "glue": [], "ball": [], "knock": [], "spinner": [], "cracks": [], "belts": ["wait"], "clash": ["belts"], "lever": ["belts"],
+      "gates": [], "crush": ["gates"], "patrol": ["belts", "order"], "echo": ["belts", "order"], "reach": [], "stuck": [],
+    },
+    {
+      "prop": ["crush", "steel"], "lever-order": ["lever", "patrol"], "echo-record": ["echo"], "hunter": ["catch", "belts", "order"],
+      "foresight": ["hunter"], "bombs": ["blast", "belts", "order"], "bomb-chain": ["bombs"], "brittle": ["bombs"], "thaw": ["bombs"],
+      "anchor": ["anchor-block"], "travel": ["travel-stop", "travel-undo"], "preview": [], "chances": [],
+    },
+  ];
   // What a rule adds to the table of colours, to the keys and to the counters.
   const THINGS = {
     walk: ["floor", "player"], walls: ["wall"], push: ["wooden crate"], goals: ["goal", "placed crate"], steel: ["steel crate"],
@@ -58,16 +35,9 @@
   const ACTIONS = { walk: family.WAYS, undo: "undo", wait: "wait", pull: "grip", preview: "preview", chances: "chances" };
   const COUNTERS = { turns: "Turns", goals: "Filled", pushes: "Pushes", coins: "Coins", reach: "Reach", chances: "Chances" };
 
-  const withNeeds = (rule) => [rule, ...(TWISTS[rule] ?? []).slice(1).flatMap(withNeeds)];
-
   const drawRules = (random, tier) => {
-    const most = random.whole(...TIERS[tier].rules);
-    let rules = new Set([...BASIC, ...TIERS[tier].always.flatMap(withNeeds)]);
-    for (const twist of random.shuffle(Object.keys(TWISTS).filter((rule) => TWISTS[rule][0] <= tier))) {
-      const more = new Set([...rules, ...withNeeds(twist)]);
-      if (more.size <= most) rules = more;
-    }
-    return [...rules];
+    const { always, rules } = TIERS[tier], needs = Object.assign({}, ...TWISTS.slice(0, tier));
+    return random.rules({ always: [...BASIC, ...always], pool: Object.keys(needs), needs, most: random.whole(...rules) });
   };
 
   family.draw = (random, tier) => {

@@ -14,13 +14,14 @@
     arrows: ["archers", "portals"], venom: ["slimes"], retreat: ["bats"], heavy: ["trolls"], scars: ["rewind"],
     shade: [], omen: [], compass: [],
   };
+  const NEEDS = { ...TWISTS, ...HARD_TWISTS };
   const TIERS = {
-    1: { columns: 8, rows: 6, levels: 3, rules: 9, always: [...BASIC, "chase"], pool: FAMILIAR },
-    2: { columns: 9, rows: 7, levels: 4, rules: 20, always: DEEPER, pool: Object.keys(TWISTS) },
+    1: { columns: 8, rows: 6, levels: 3, most: 9, always: [...BASIC, "chase"], pool: FAMILIAR },
+    2: { columns: 9, rows: 7, levels: 4, most: 20, always: DEEPER, pool: Object.keys(TWISTS) },
     3: {
-      columns: 10, rows: 8, levels: 7, rules: 42,
+      columns: 10, rows: 8, levels: 7, most: 42,
       always: [...DEEPER, "slam", "impact", "shock", "shade", "scars", "omen", "compass"],
-      pool: Object.keys({ ...TWISTS, ...HARD_TWISTS }),
+      pool: Object.keys(NEEDS),
     },
   };
   // What a rule adds to the colours, the counters and the keys.
@@ -32,21 +33,6 @@
   };
   const COUNTERS = { doors: ["Keys"], bombs: ["Bombs"], venom: ["Poison"], rewind: ["Rewinds"], omen: ["Omen"] };
   const ACTIONS = { wait: ["wait"], bombs: ["bomb"], rewind: ["rewind"], omen: ["omen"] };
-
-  const withNeeds = (rules) => {
-    const all = new Set(rules);
-    for (const rule of all) for (const need of TWISTS[rule] ?? HARD_TWISTS[rule] ?? []) all.add(need);
-    return [...all];
-  };
-
-  const drawRules = (random, tier) => {
-    let rules = withNeeds(tier.always);
-    for (const twist of random.shuffle(tier.pool)) {
-      const more = withNeeds([...rules, twist]);
-      if (more.length <= tier.rules) rules = more;
-    }
-    return rules;
-  };
 
   const drawNumbers = ({ whole, pick, chance, shuffle }, tier) => ({
     order: shuffle(family.WAYS),
@@ -82,7 +68,7 @@
   });
 
   family.draw = (random, tier) => {
-    const { columns, rows, levels } = TIERS[tier], rules = drawRules(random, TIERS[tier]);
+    const { columns, rows, levels, always, pool, most } = TIERS[tier], rules = random.rules({ always, pool, needs: NEEDS, most });
     const added = (table) => Object.keys(table).filter((rule) => rules.includes(rule)).flatMap((rule) => table[rule]);
     const things = ["floor", "hero", "wall", "goblin", "stairs", "gold", ...added(THINGS)];
     const signs = Object.values(family.SIGNS).flatMap(Object.entries);

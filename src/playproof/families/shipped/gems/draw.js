@@ -1,6 +1,6 @@
 // Draws an instance: which rules are in force, their variants and numbers, the colours and the keys.
 {
-  const CORE = ["select", "swap", "match", "fall", "refill", "cascade", "score", "ending"];
+  const CORE = ["select", "swap", "match", "fall", "refill", "cascade", "score", "ending", "stop"];
   // Each twist, with the rules that must be in force with it.
   const NEEDS = {
     "holes": [], "walls": [], "crates": [], "locks": [], "slime": [], "relics": [], "chameleons": [], "belt": [], "gravity": [],
@@ -33,11 +33,10 @@
   const EASY = ["holes", "crates", "locks", "multiplier", "free-move", "squares"];
   const HARD = ["thief", "hint", "gravity", "echoes", "slide", "mirrors", "mirror-turn", "beetles", "beetle-bite", "beetle-sleep"];
   const ALL = Object.keys(NEEDS), USUAL = ALL.filter((rule) => !HARD.includes(rule));
-  const hardFirst = (random) => [...random.sample(HARD, 7), ...random.shuffle(ALL)];
   const TIERS = {
-    1: { size: 6, kinds: 5, cell: 80, levels: 2, moves: [5, 7], rules: [9, 9], twists: (random) => random.shuffle(EASY) },
-    2: { size: 7, kinds: 5, cell: 72, levels: 4, moves: [8, 11], rules: [18, 22], twists: (random) => random.shuffle(USUAL) },
-    3: { size: 8, kinds: 6, cell: 68, levels: 6, moves: [12, 16], rules: [40, 42], twists: hardFirst },
+    1: { size: 6, kinds: 5, cell: 80, levels: 2, moves: [5, 7], rules: [10, 10], pool: EASY, hard: 0 },
+    2: { size: 7, kinds: 5, cell: 72, levels: 4, moves: [8, 11], rules: [18, 22], pool: USUAL, hard: 0 },
+    3: { size: 8, kinds: 6, cell: 68, levels: 6, moves: [12, 16], rules: [40, 42], pool: ALL, hard: 7 },
   };
   const THINGS = {
     "hint": ["hint"], "holes": ["hole"], "walls": ["wall"], "crates": ["crate"], "stones": ["stone"], "slime": ["slime"],
@@ -45,20 +44,12 @@
   };
   const COUNTERS = { hammer: "Hammers", undo: "Undos", relics: "Relics", thief: "Stolen", tired: "Tired" };
 
-  // Takes the twists in order, each with all that it needs, where that does not make too many rules.
-  const chooseRules = (twists, count) => {
-    let rules = CORE;
-    for (const twist of twists) {
-      const more = new Set([...rules, twist]);
-      for (const rule of more) for (const needed of NEEDS[rule] ?? []) more.add(needed);
-      if (more.size <= count) rules = [...more];
-    }
-    return rules;
-  };
+  const drawRules = (random, { pool, hard, rules }) =>
+    random.rules({ always: [...CORE, ...random.sample(HARD, hard)], pool, needs: NEEDS, most: random.whole(...rules) });
 
   family.draw = (random, tier) => {
     const { size, kinds, cell, levels, moves, ...plan } = TIERS[tier];
-    const rules = chooseRules(plan.twists(random), random.whole(...plan.rules)), has = (rule) => rules.includes(rule);
+    const rules = drawRules(random, plan), has = (rule) => rules.includes(rule);
     const gems = family.GEMS.slice(0, kinds), cycle = random.shuffle([...gems.keys()]);
     const instance = {
       columns: size,

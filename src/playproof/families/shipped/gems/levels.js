@@ -60,7 +60,7 @@
 
   const playAtRandom = (random, instance, level) => {
     const game = family.start({ ...instance, levels: [{ ...level, goal: Infinity }] }, 0, () => false), turns = [];
-    for (let offered; turns.length < 5 * level.moves && (offered = game.moves(random)).length;) {
+    for (let offered; turns.length < 5 * level.moves && !game.see().message && (offered = game.moves(random)).length;) {
       const input = random.pick(offered);
       if (input[0] !== "click") continue;
       game.click(input[1], input[2], "left");

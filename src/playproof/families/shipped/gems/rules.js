@@ -68,6 +68,7 @@
     let selected = null, hinted = [], undos = instance.undos;
 
     const isOver = () => state.score >= level.goal || state.left === 0;
+    const takesInput = () => !isOver() || broken("stop");
     const unmark = () => [selected, hinted] = [null, []];
 
     const trySwap = (pair) => {
@@ -105,11 +106,11 @@
     };
 
     const click = (x, y, button) => {
-      if (!isOver()) (button === "left" ? leftClick : hammer)(y * grid.size + x);
+      if (takesInput()) (button === "left" ? leftClick : hammer)(y * grid.size + x);
     };
 
     const press = (action) => {
-      if (isOver()) return;
+      if (!takesInput()) return;
       if (action === "undo") undo();
       if (action === "hint") [selected, hinted] = [null, hintFor(game)];
     };
@@ -136,16 +137,16 @@
     // Mostly the clicks of a swap that is allowed.
     const moves = (random) => {
       const clickOn = (at, kind = "click") => [kind, grid.x(at), grid.y(at)];
-      if (isOver()) return [];
+      const keys = Object.keys(instance.keys).map((action) => ["tap", action]), anywhere = random.pick(grid.all);
+      const others = [clickOn(anywhere), ...has("hammer") ? [clickOn(anywhere, "right-click")] : [], ...keys];
+      if (isOver()) return random.chance(0.1) ? [] : others;
       if (selected !== null) {
         const near = grid.neighbours[selected], allowed = near.filter((at) => family.isAllowed(game, [selected, at]));
         return (allowed.length && random.chance(0.9) ? allowed : [...near, random.pick(grid.all)]).map((at) => clickOn(at));
       }
-      const swaps = family.allowedSwaps(game), anywhere = random.pick(grid.all);
+      const swaps = family.allowedSwaps(game);
       if (!swaps.length) return [];
-      if (random.chance(0.78)) return random.pick(swaps).map((at) => clickOn(at));
-      const keys = Object.keys(instance.keys).map((action) => ["tap", action]);
-      return [clickOn(anywhere), ...has("hammer") ? [clickOn(anywhere, "right-click")] : [], ...keys];
+      return random.chance(0.78) ? random.pick(swaps).map((at) => clickOn(at)) : others;
     };
 
     return { click, press, see, moves };

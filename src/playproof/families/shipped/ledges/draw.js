@@ -12,7 +12,7 @@
     2: ["crates", "crawlers", "stomp"],
     3: ["crates", "crawlers", "stomp", "carry", "kegs", "relay", "bats", "orb", "echo", "rewind", "spare", "forecast"],
   };
-  const NEEDS = { sink: "ledges", regrow: "cracked", lifts: "carry", ram: "dash", skid: "ice" };
+  const NEEDS = { sink: ["ledges"], regrow: ["cracked"], lifts: ["carry"], ram: ["dash"], skid: ["ice"] };
   const RULE_COUNTS = { 1: 9, 2: 19, 3: 41 }, LEVEL_COUNTS = { 1: 3, 2: 5, 3: 8 };
   // What each rule adds to the colours, and to the keys.
   const THINGS = {
@@ -24,12 +24,8 @@
   const ACTIONS = { sink: "down", dash: "dash", rewind: "rewind", forecast: "look" };
 
   const drawRules = (random, tier) => {
-    const rules = new Set([...CORE, ...FIXED[tier]]);
-    for (const rule of random.shuffle([SIMPLE, MIDDLING, DEEP].slice(0, tier).flat())) {
-      if (rules.size >= RULE_COUNTS[tier]) break;
-      rules.add(NEEDS[rule] ?? rule).add(rule);
-    }
-    return [...rules];
+    const pool = [SIMPLE, MIDDLING, DEEP].slice(0, tier).flat();
+    return random.rules({ always: [...CORE, ...FIXED[tier]], pool, needs: NEEDS, most: RULE_COUNTS[tier] });
   };
 
   family.draw = (random, tier) => {

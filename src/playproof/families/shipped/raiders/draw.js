@@ -12,14 +12,15 @@
     dodgers: [], medics: [], guards: [], reflectors: [], panic: [], ranks: [], freeze: ["capsules"], spread: ["capsules"],
     echo: [], seekers: [], pulse: [], repair: [], waves: [], warning: [],
   };
+  const NEEDS = { ...TWISTS, ...HARD_TWISTS };
   const DEEPER = [...BASIC, "shields", "tanks"];
   const TIERS = {
-    1: { columns: 9, rows: 10, levels: 3, width: 4, height: 2, rules: 9, always: BASIC, pool: FAMILIAR },
-    2: { columns: 11, rows: 12, levels: 4, width: 5, height: 2, rules: 20, always: DEEPER, pool: Object.keys(TWISTS) },
+    1: { columns: 9, rows: 10, levels: 3, width: 4, height: 2, most: 9, always: BASIC, pool: FAMILIAR },
+    2: { columns: 11, rows: 12, levels: 4, width: 5, height: 2, most: 20, always: DEEPER, pool: Object.keys(TWISTS) },
     3: {
-      columns: 11, rows: 12, levels: 6, width: 5, height: 3, rules: 42,
+      columns: 11, rows: 12, levels: 6, width: 5, height: 3, most: 42,
       always: [...DEEPER, "flip", "strays", "rejoin", "mines", "panic", "waves", "warning"],
-      pool: Object.keys({ ...TWISTS, ...HARD_TWISTS }),
+      pool: Object.keys(NEEDS),
     },
   };
   // What a rule adds to the colours, the counters, the keys and the parts of a beat.
@@ -37,21 +38,6 @@
     repair: "repair",
   };
   const CAPSULES = { capsules: "life", freeze: "freeze", spread: "spread" };
-
-  const withNeeds = (rules) => {
-    const all = new Set(rules);
-    for (const rule of all) for (const need of TWISTS[rule] ?? HARD_TWISTS[rule] ?? []) all.add(need);
-    return [...all];
-  };
-
-  const drawRules = (random, tier) => {
-    let rules = withNeeds(tier.always);
-    for (const twist of random.shuffle(tier.pool)) {
-      const more = withNeeds([...rules, twist]);
-      if (more.length <= tier.rules) rules = more;
-    }
-    return rules;
-  };
 
   const drawNumbers = ({ whole, pick, chance, sample, shuffle }, tier, capsules) => {
     const { columns } = TIERS[tier], side = () => pick(["left", "right"]);
@@ -84,7 +70,7 @@
   };
 
   family.draw = (random, tier) => {
-    const { columns, rows } = TIERS[tier], rules = drawRules(random, TIERS[tier]);
+    const { columns, rows, always, pool, most } = TIERS[tier], rules = random.rules({ always, pool, needs: NEEDS, most });
     const added = (table) => Object.keys(table).filter((rule) => rules.includes(rule)).flatMap((rule) => table[rule]);
     const things = ["space", "ship", "scout", "shot", "bomb", ...added(THINGS)];
     const instance = {

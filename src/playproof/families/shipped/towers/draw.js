@@ -1,6 +1,6 @@
 // Draws an instance: which rules are in force, their variants and numbers, the colours and the keys.
 {
-  const CORE = ["arrival", "walk", "leak", "build", "shoot", "target", "bounty", "ending"];
+  const CORE = ["arrival", "walk", "leak", "build", "shoot", "target", "bounty", "ending", "stop"];
   // Each twist, with the rules that must be in force with it.
   const NEEDS = {
     "sell": [], "upgrade": [], "prices": [], "interest": [], "hurry": [], "recall": [], "aim": [], "lock": [], "focus": [],
@@ -32,11 +32,10 @@
   const EASY = ["sell", "upgrade", "prices", "interest", "hills", "mud", "spikes", "runners", "knights"];
   const HARD = ["scouts", "lead", "craters", "shatter", "contagion", "crush", "overtake", "sidestep", "recall", "sight", "maze", "seal"];
   const ALL = Object.keys(NEEDS), USUAL = ALL.filter((rule) => !HARD.includes(rule));
-  const hardFirst = (random) => [...random.sample(HARD, 9), ...random.shuffle(ALL)];
   const TIERS = {
-    1: { columns: 9, rows: 6, levels: 2, creeps: [5, 7], gold: [16, 24], rules: [9, 9], twists: (random) => random.shuffle(EASY) },
-    2: { columns: 11, rows: 7, levels: 4, creeps: [8, 10], gold: [26, 36], rules: [18, 22], twists: (random) => random.shuffle(USUAL) },
-    3: { columns: 12, rows: 8, levels: 6, creeps: [12, 15], gold: [40, 56], rules: [40, 42], twists: hardFirst },
+    1: { columns: 9, rows: 6, levels: 2, creeps: [5, 7], gold: [16, 24], rules: [10, 10], pool: EASY, hard: 0 },
+    2: { columns: 11, rows: 7, levels: 4, creeps: [8, 10], gold: [26, 36], rules: [18, 22], pool: USUAL, hard: 0 },
+    3: { columns: 12, rows: 8, levels: 6, creeps: [12, 15], gold: [40, 56], rules: [40, 42], pool: ALL, hard: 9 },
   };
   // The sorts, each with the rule that brings it, and the least and most of its numbers.
   const TOWERS = {
@@ -64,16 +63,8 @@
   const THINGS = { sight: "rock", hills: "hill", mud: "mud", spikes: "spikes", cannons: "shell", frost: "chilled creep" };
   const STEPS = { land: "cannons", poison: "venom", heal: "healers", fire: "shoot" };
 
-  // Takes the twists in order, each with all that it needs, where that does not make too many rules.
-  const chooseRules = (twists, count) => {
-    let rules = CORE;
-    for (const twist of twists) {
-      const more = new Set([...rules, twist]);
-      for (const rule of more) for (const needed of NEEDS[rule] ?? []) more.add(needed);
-      if (more.size <= count) rules = [...more];
-    }
-    return rules;
-  };
+  const drawRules = (random, { pool, hard, rules }) =>
+    random.rules({ always: [...CORE, ...random.sample(HARD, hard)], pool, needs: NEEDS, most: random.whole(...rules) });
 
   const drawSorts = (random, has, sorts) => {
     const drawn = (sort) => Object.entries(sort).map(([name, value]) => [name, Array.isArray(value) ? random.whole(...value) : value]);
@@ -82,7 +73,7 @@
   };
 
   family.draw = (random, tier) => {
-    const plan = TIERS[tier], rules = chooseRules(plan.twists(random), random.whole(...plan.rules)), has = (rule) => rules.includes(rule);
+    const plan = TIERS[tier], rules = drawRules(random, plan), has = (rule) => rules.includes(rule);
     const towers = drawSorts(random, has, TOWERS), creeps = drawSorts(random, has, CREEPS);
     for (const creep of Object.values(creeps)) creep.bounty = random.whole(1, 4);
     const things = [...Object.keys(towers), ...Object.keys(creeps), ...rules.flatMap((rule) => THINGS[rule] ?? [])];

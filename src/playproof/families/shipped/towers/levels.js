@@ -53,9 +53,9 @@
     const game = family.start(instance, 0, () => false), turns = [];
     while (turns.length < MOST_BEATS) {
       if (turns.length) game.beat();
-      const input = random.pick(game.moves(random));
-      if (!input) return { turns: [...turns, []], lost: instance.levels[0].lives - game.see().numbers.Lives };
-      const given = !idle && ["tap", "click"].includes(input[0]);
+      const { message, numbers } = game.see();
+      if (message) return { turns: [...turns, []], lost: instance.levels[0].lives - numbers.Lives };
+      const input = random.pick(game.moves(random)), given = !idle && ["tap", "click"].includes(input[0]);
       if (given && input[0] === "tap") game.press(input[1]);
       if (given && input[0] === "click") game.click(input[1], input[2], "left");
       turns.push(given ? [input] : []);

@@ -110,7 +110,7 @@
   // Mostly waiting, and building near where creeps are or will be.
   const moves = (game, random) => {
     const { grid, instance, gates, has, state } = game, clickOn = (at, kind = "click") => [kind, grid.x(at), grid.y(at)];
-    if (state.message) return [];
+    if (state.message && random.chance(0.1)) return [];
     const canBuild = state.gold >= priceOf(game);
     if (random.chance(canBuild ? 0.45 : 0.8)) return [["wait"]];
     let ahead = random.pick([...gates, ...state.creeps.map((creep) => creep.at)]);
@@ -147,10 +147,11 @@
     const places = { base: ground.indexOf("base"), gates: cellsOf("gate"), rocks: cellsOf("rock") };
     const game = { instance, level, grid, ...places, has: (rule) => rules.has(rule), broken, state };
     findWays(game);
+    const takesInput = () => !state.message || broken("stop");
     return {
       beat: () => beat(game),
-      press: (action) => state.message || press(game, action),
-      click: (x, y, button) => state.message || click(game, y * instance.columns + x, button),
+      press: (action) => takesInput() && press(game, action),
+      click: (x, y, button) => takesInput() && click(game, y * instance.columns + x, button),
       see: () => see(game),
       moves: (random) => moves(game, random),
     };

@@ -9,55 +9,23 @@
     2: { rules: [19, 22], always: ["score", "next"], pictures: 5, heaps: [3, 4, 4, 5, 6] },
     3: { rules: [41, 42], always: CENTRAL, pictures: 7, heaps: [3, 4, 4, 5, 5, 6, 6, 7] },
   };
-  // Each twist, with the lowest tier that draws it and the rules that come with it.
-  const TWISTS = {
-    "score": [1],
-    "soft": [1],
-    "ghost": [1],
-    "next": [1],
-    "back": [1],
-    "flip": [1],
-    "kicks": [1],
-    "wrap": [1],
-    "wind": [1],
-    "store": [1],
-    "store-once": [2, "store"],
-    "store-pose": [2, "store"],
-    "rest": [2],
-    "rest-reset": [2, "rest"],
-    "repeat": [2],
-    "shelter": [2, "wind"],
-    "wind-turn": [2, "wind"],
-    "bag": [2],
-    "cascade": [2],
-    "stone": [2, "cascade"],
-    "bomb": [2, "cascade"],
-    "sand": [2],
-    "flood": [2],
-    "streak": [2],
-    "snug": [2],
-    "sealed": [2],
-    "heavy": [3, "stone"],
-    "merge": [3, "cascade"],
-    "chain": [3, "cascade"],
-    "match": [3, "cascade"],
-    "pins": [3, "cascade"],
-    "bomb-chain": [3, "bomb"],
-    "shield": [3, "bomb", "stone"],
-    "fuse": [3, "bomb"],
-    "plant": [3, "gems", "bomb"],
-    "slip": [3, "sand"],
-    "beetle": [3],
-    "bite": [3, "beetle"],
-    "flood-delay": [3, "flood"],
-    "conveyor": [3, "flood", "order"],
-    "vine": [3, "conveyor"],
-    "wither": [3, "vine", "cascade"],
-    "rewind": [3, "gems"],
-    "scar": [3, "rewind", "pins"],
-    "forecast": [3],
-    "advice": [3],
-  };
+  // The twists that each tier adds, each with the rules that come with it.
+  const TWISTS = [
+    {
+      "score": [], "soft": [], "ghost": [], "next": [], "back": [], "flip": [], "kicks": [], "wrap": [], "wind": [], "store": [],
+    },
+    {
+      "store-once": ["store"], "store-pose": ["store"], "rest": [], "rest-reset": ["rest"], "repeat": [], "shelter": ["wind"],
+      "wind-turn": ["wind"], "bag": [], "cascade": [], "stone": ["cascade"], "bomb": ["cascade"], "sand": [], "flood": [], "streak": [],
+      "snug": [], "sealed": [],
+    },
+    {
+      "heavy": ["stone"], "merge": ["cascade"], "chain": ["cascade"], "match": ["cascade"], "pins": ["cascade"], "bomb-chain": ["bomb"],
+      "shield": ["bomb", "stone"], "fuse": ["bomb"], "plant": ["gems", "bomb"], "slip": ["sand"], "beetle": [], "bite": ["beetle"],
+      "flood-delay": ["flood"], "conveyor": ["flood", "order"], "vine": ["conveyor"], "wither": ["vine", "cascade"], "rewind": ["gems"],
+      "scar": ["rewind", "pins"], "forecast": [], "advice": [],
+    },
+  ];
   // What a rule adds to the table of colours, to the keys and to the counters.
   const THINGS = {
     fall: ["empty", "block A", "block B", "block C", "block D", "wall"], ghost: "ghost", stone: ["stone", "cracked stone"], pins: "pin",
@@ -73,16 +41,9 @@
   const KICKS = [[-1, 0], [1, 0], [0, -1], [0, 1], [-1, -1], [1, -1], [-2, 0], [2, 0]];
   const PANEL = 4;
 
-  const withNeeds = (rule) => [rule, ...(TWISTS[rule] ?? []).slice(1).flatMap(withNeeds)];
-
   const drawRules = (random, tier) => {
-    const most = random.whole(...TIERS[tier].rules);
-    let rules = new Set([...BASIC, ...TIERS[tier].always.flatMap(withNeeds)]);
-    for (const twist of random.shuffle(Object.keys(TWISTS).filter((rule) => TWISTS[rule][0] <= tier))) {
-      const more = new Set([...rules, ...withNeeds(twist)]);
-      if (more.size <= most) rules = more;
-    }
-    return [...rules];
+    const { always, rules } = TIERS[tier], needs = Object.assign({}, ...TWISTS.slice(0, tier));
+    return random.rules({ always: [...BASIC, ...always], pool: Object.keys(needs), needs, most: random.whole(...rules) });
   };
 
   family.draw = (random, tier) => {
