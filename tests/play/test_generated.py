@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from itertools import permutations, product
+from itertools import chain, combinations, permutations, product
 from random import Random
 
 import pytest
@@ -12,12 +12,15 @@ from playproof.errors import UsageError
 from playproof.play.assignment import Difficulty
 from playproof.play.catalogue import list_levels, open_level
 from playproof.play.doom.missions.library import SEASONS, source_of
+from playproof.play.generated.drawing import PUZZLES
 from playproof.play.generated.proof import MissionProof, UnfairMissionError
+from playproof.play.generated.puzzles import breakers, roster, valves, witnesses
 from playproof.play.generated.puzzles.lockers import LockersPuzzle
 from playproof.play.generated.puzzles.puzzle import PuzzleLine, PuzzleSize
 from playproof.play.generated.puzzles.roster import RosterPuzzle
 from playproof.play.generated.puzzles.valves import ValvesPuzzle
-from playproof.play.generated.records import AmendmentCondition, RecordEntry, solve_entries, standing
+from playproof.play.generated.recipe import TIERS
+from playproof.play.generated.records import AmendmentCondition, RecordEntry, solve_entries, standing, write_records
 from playproof.play.generated.site import FeatureKind, SiteFeature
 from playproof.play.generated.text import briefing
 from playproof.play.request import EpisodeSetup
@@ -49,7 +52,7 @@ def test_the_proof_wins_and_there_are_too_few_rounds_to_kill_every_guard_on_hard
         assert [proof.solutions[number]] == puzzle.solve([line.meaning for line in puzzle.lines])
     if difficulty is Difficulty.HARD:
         assert mission.start.rounds + sum(feature.rounds for feature in mission.site.features) < 0
-        assert mission.budget - len(proof.steps) == 1
+        assert mission.budget == len(proof.steps)
 
 
 def test_the_proof_fails_a_mission_that_is_short_of_anything():
@@ -57,14 +60,14 @@ def test_the_proof_fails_a_mission_that_is_short_of_anything():
     steps = len(MissionProof(mission).steps)
     record = next(it for it in mission.route if isinstance(it, SiteFeature) and it.kind is FeatureKind.RECORD)
     placing = next(number for number, puzzle in enumerate(mission.puzzles) if puzzle.topic == "valves")
-    valves = {it.number for it in mission.site.features if it.puzzle == placing}
+    its_own = {it.number for it in mission.site.features if it.puzzle == placing}
     with_three_lines = {
-        number: [entry for entry in entries if number not in valves or entry.number <= 3]
+        number: [entry for entry in entries if number not in its_own or entry.number <= 3]
         for number, entries in mission.records.items()
     }
     for change, cause in [
         ({"budget": steps - 1}, "decisions run out"),
-        ({"start": mission.start._replace(health=mission.start.health - 3)}, "player dies"),
+        ({"start": mission.start._replace(health=mission.start.health - 1)}, "player dies"),
         ({"start": mission.start._replace(rounds=mission.start.rounds - 1)}, "rounds run out"),
         ({"route": tuple(step for step in mission.route if step is not record)}, "is unread"),
         ({"records": with_three_lines}, "exactly one solution"),
@@ -106,6 +109,9 @@ CLAUSES = {
 
 
 def reading_of(text):
+    if found := re.fullmatch(r"at least one of these is true: (.+)", text):
+        readings = list(map(reading_of, found[1].split("; ")))
+        return lambda places: any(holds(places) for holds in readings)
     if found := re.fullmatch(r"if (.+), then (.+)", text):
         one, other = map(reading_of, found.groups())
         return lambda places: other(places) or not one(places)
@@ -116,15 +122,78 @@ def reading_of(text):
     return lambda places: test(*(places[name] for name in names))
 
 
+@pytest.fixture
+def shrunk_extremes(monkeypatch):
+    """Extreme puzzles keep their kinds of line, but have few enough candidates to try every answer."""
+    for module, smaller in ((roster, (4, 2)), (valves, (6, 3)), (breakers, (12, 5, 6)), (witnesses, (11, 5))):
+        monkeypatch.setattr(module, "SIZES", [*module.SIZES[:-1], (*smaller, module.SIZES[-1][-1])])
+
+
+@pytest.mark.usefixtures("shrunk_extremes")
+@pytest.mark.parametrize("size", [PuzzleSize.MEDIUM, PuzzleSize.EXTREME])
 @pytest.mark.parametrize(("kind", "seed"), list(product((RosterPuzzle, ValvesPuzzle), range(4))))
-def test_trying_every_arrangement_against_the_english_finds_the_solvers_solution_alone(kind, seed):
-    puzzle = kind(Random(seed), PuzzleSize.MEDIUM)
+def test_trying_every_arrangement_against_the_english_finds_the_solvers_solution_alone(kind, seed, size):
+    puzzle = kind(Random(seed), size)
     [solution] = puzzle.solve([line.meaning for line in puzzle.lines])
     size, readings = len(puzzle.candidates), [reading_of(line.text.lower()[:-1]) for line in puzzle.lines]
     orders = product(permutations(range(1, size + 1)), repeat=len(solution) // size)
     worlds = (dict(zip(map(str.lower, solution), sum(order, ()), strict=True)) for order in orders)
     fitting = [list(world.values()) for world in worlds if all(holds(world) for holds in readings)]
     assert fitting == [list(solution.values())]
+
+
+@pytest.mark.usefixtures("shrunk_extremes")
+@pytest.mark.parametrize(("size", "seed"), list(product((PuzzleSize.LARGE, PuzzleSize.EXTREME), range(3))))
+def test_only_the_right_breakers_leave_the_lamps_as_the_goal_says(size, seed):
+    puzzle = breakers.BreakersPuzzle(Random(seed), size)
+    cycle = ["dark", "green", "amber"] if "To advance" in puzzle.premise else ["dark", "lit"]
+    groups = re.findall(r"lamps ([\d, and]+) (lit|green|amber)", puzzle.goal)
+    wanted = {lamp: state for lamps, state in groups for lamp in re.findall(r"\d+", lamps)}
+
+    def shining(thrown):
+        lamps = re.findall(r"\d+", " ".join(line.text for line in puzzle.lines for name in thrown if name in line.text))
+        return {lamp: state for lamp in lamps if (state := cycle[lamps.count(lamp) % len(cycle)]) != "dark"}
+
+    fitting = [thrown for thrown in combinations(puzzle.candidates, puzzle.picks) if shining(thrown) == wanted]
+    assert fitting == [puzzle.answer(puzzle.solution)]
+
+
+# Whether each saying is true, given how many of the people in it are honest.
+SAYINGS = {
+    r"\w+ is a liar": lambda honest: not honest,
+    r"\w+ is honest": bool,
+    r".* both honest or both liars": lambda honest: honest != 1,
+    r"At least one of \w+ and \w+ is a liar": lambda honest: honest < 2,
+    r"Exactly one .* honest": lambda honest: honest == 1,
+    r"Exactly two .* honest": lambda honest: honest == 2,
+    r"An odd number .* honest": lambda honest: honest % 2 == 1,
+    r"At least three .* honest": lambda honest: honest >= 3,
+    r"Either two or three .* honest": lambda honest: 2 <= honest <= 3,
+    r"Either one or three .* honest": lambda honest: honest in (1, 3),
+}
+
+
+@pytest.mark.usefixtures("shrunk_extremes")
+@pytest.mark.parametrize("size", [PuzzleSize.SMALL, PuzzleSize.MEDIUM, PuzzleSize.LARGE, PuzzleSize.EXTREME])
+def test_only_the_right_witnesses_can_be_the_honest_ones(size):
+    def agrees(line, honest):
+        speaker, said = re.fullmatch(r'(\w+) says: "(.+)\."', line.text).groups()
+        [test] = (test for form, test in SAYINGS.items() if re.fullmatch(form, said))
+        return test(len(set(honest) & set(re.findall(r"\w+", said)))) == (speaker in honest)
+
+    for seed in range(3):
+        puzzle = witnesses.WitnessesPuzzle(Random(seed), size)
+        sets = combinations(puzzle.candidates, puzzle.picks)
+        fitting = [honest for honest in sets if all(agrees(line, honest) for line in puzzle.lines)]
+        assert fitting == [puzzle.answer(puzzle.solution)]
+
+
+def test_the_lockers_moves_are_made_on_as_many_nights_as_the_briefing_says():
+    puzzle = LockersPuzzle(Random(0), PuzzleSize.EXTREME)
+    [contents] = puzzle.solve([])
+    for _, line in product(range(int(re.search(r"each of (\d+) nights", puzzle.premise)[1])), puzzle.lines):
+        contents = line.meaning(contents)
+    assert contents == puzzle.solution
 
 
 def test_each_move_of_the_lockers_does_what_it_says():
@@ -169,3 +238,22 @@ def test_a_bad_recipe_is_refused_with_its_file_and_key(tmp_path, line):
     (path := tmp_path / "bad.toml").write_text(f'format = 2\ntitle = "Mine"\nbrief = "Get out."\n{line}')
     with pytest.raises(UsageError, match=f"bad.toml.*{line.split()[0]}"):
         open_level(EpisodeSetup(level=str(path)))
+
+
+@pytest.mark.parametrize("kind", [RosterPuzzle, ValvesPuzzle])
+def test_no_line_says_the_same_thing_twice(kind):
+    random = Random(0)
+    puzzle = kind(random, PuzzleSize.LARGE)
+    for _ in range(1500):
+        text = puzzle.other_line(random, 0).text.lower()[:-1]
+        clauses = re.split(r", or |, then |; ", re.sub(r"^(if|either|at least one of these is true:) ", "", text))
+        assert len({frozenset(clause.split()) for clause in clauses}) == len(clauses), text
+
+
+@pytest.mark.parametrize("kind", PUZZLES.values())
+def test_no_amendment_repeats_another_form_of_its_line(kind):
+    random = Random(0)
+    puzzle = kind(random, PuzzleSize.MEDIUM)
+    for _ in range(10):
+        entries = list(chain(*write_records(random, puzzle, {}, TIERS[Difficulty.HARD])))
+        assert len({(entry.number, entry.line.text) for entry in entries}) == len(entries)

@@ -3,6 +3,7 @@
 import json
 import re
 
+from playproof.play import kind
 from playproof.play.commands import guide
 from playproof.play.generated.site import FeatureKind
 from tests.checking import playproof
@@ -89,6 +90,15 @@ def test_a_model_keeps_its_whole_history_and_its_episode_is_verified(tmp_path):
     assert all(f"Decision {number} of" in last for number in range(1, len(route) + 1))
     verified = playproof(tmp_path, "verify", result["run"])
     assert verified.returncode == 0, verified.stdout + verified.stderr
+
+
+def test_a_run_of_another_generator_is_skipped_by_verify_and_not_failed(tmp_path, monkeypatch):
+    playproof(tmp_path, "play", "mint", "--difficulty", "easy", "--player", "rush")
+    monkeypatch.setattr(kind, "GENERATOR_VERSION", kind.GENERATOR_VERSION + 1)
+    [run] = tmp_path.rglob("run.json")
+    verified = playproof(tmp_path, "verify", run.parent)
+    assert verified.returncode == 0
+    assert re.match(r"skip.*Version \d+ of the generator", verified.stdout)
 
 
 def test_the_baselines_lose_and_keyword_plays_season_1_too(tmp_path):

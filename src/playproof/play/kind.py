@@ -24,6 +24,7 @@ from playproof.play.doom.engine.definitions import NoEngineError, engine_folder
 from playproof.play.doom.missions.library import is_mission, source_of
 from playproof.play.episode import Episode
 from playproof.play.events import CapSet, Decided
+from playproof.play.generated.assignment import GENERATOR_VERSION
 from playproof.play.observation.features import DEFAULT_PROFILE, Profile
 from playproof.play.player import Player
 from playproof.play.players.human import HumanPlayer
@@ -222,12 +223,17 @@ def _rescore(run: Run, settings: Settings) -> NewScore:
 
 
 def _require_level(run: Run) -> None:
-    """An episode cannot be replayed where there is no engine, or if an export left its mission or WAD out."""
+    """An episode cannot be replayed where there is no engine, or if its mission or WAD can no longer be had."""
     try:
         engine_folder()
     except NoEngineError as error:
         raise CannotReplayError(str(error)) from None
     request, facts = PlayRequest.read(run), run.scores()[-1].era.facts
+    if (drawn_by := facts.get("generator_version", GENERATOR_VERSION)) != GENERATOR_VERSION:
+        raise CannotReplayError(
+            f"Version {drawn_by} of the generator drew its mission, and version {GENERATOR_VERSION} draws another from "
+            "that seed. Replay it with the Playproof that played it, or play it afresh."
+        )
     if request.mission or not (request.wad or "mission" in facts):
         return
     if (file := request.wad or Path(request.level)).is_file():

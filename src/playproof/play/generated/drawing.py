@@ -39,7 +39,9 @@ def draw_mission(recipe: MissionRecipe, seed: int, difficulty: Difficulty) -> Ge
     random, tier = Random(f"{recipe.title}/{recipe.secret}/{seed}/{difficulty}"), TIERS[difficulty]
     kinds = list(dict.fromkeys(recipe.puzzles))
     random.shuffle(kinds)
-    puzzles = tuple(PUZZLES[kind](random, size) for kind, size in zip(kinds, tier.puzzles, strict=False))
+    # A recipe with few kinds goes without the smallest puzzles.
+    sizes = tier.puzzles[-len(kinds) :]
+    puzzles = tuple(PUZZLES[kind](random, size) for kind, size in zip(kinds, sizes, strict=False))
     turns_on = tuple(_earlier(random, number) if tier.chained else () for number in range(len(puzzles)))
     entries = _records(random, puzzles, turns_on, tier)
     for _ in range(MOST_SITES):
@@ -66,9 +68,8 @@ def _earlier(random: Random, number: int) -> tuple[int, ...]:
 def _records(
     random: Random, puzzles: tuple[Puzzle[Any], ...], turns_on: tuple[tuple[int, ...], ...], tier: MissionTier
 ) -> list[list[RecordEntry]]:
-    solved = [(puzzle, puzzle.solve([line.meaning for line in puzzle.lines])[0]) for puzzle in puzzles]
     return [
         record
         for puzzle, earlier in zip(puzzles, turns_on, strict=True)
-        for record in write_records(random, puzzle, {other: solved[other] for other in earlier}, tier)
+        for record in write_records(random, puzzle, {other: puzzles[other] for other in earlier}, tier)
     ]

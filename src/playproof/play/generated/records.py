@@ -53,10 +53,10 @@ def solve_entries(puzzle: Puzzle[Any], entries: Iterable[RecordEntry]) -> list[S
 
 
 def write_records(
-    random: Random, puzzle: Puzzle[Any], earlier: Mapping[int, tuple[Puzzle[Any], Solution]], tier: MissionTier
+    random: Random, puzzle: Puzzle[Any], earlier: Mapping[int, Puzzle[Any]], tier: MissionTier
 ) -> list[list[RecordEntry]]:
     """The conditions speak of the `earlier` puzzles. The lines as first written do not settle on the right answer."""
-    [right] = map(puzzle.answer, puzzle.solve([line.meaning for line in puzzle.lines]))
+    right = puzzle.answer(puzzle.solution)
     numbers = range(1, len(puzzle.lines) + 1)
     while True:
         amended = random.sample(numbers, min(tier.amended_lines, len(numbers)))
@@ -71,26 +71,28 @@ def write_records(
 
 
 def _history(
-    random: Random, puzzle: Puzzle[Any], number: int, earlier: Mapping[int, tuple[Puzzle[Any], Solution]]
+    random: Random, puzzle: Puzzle[Any], number: int, earlier: Mapping[int, Puzzle[Any]]
 ) -> Sequence[RecordEntry]:
     """A line and its amendments, of which the true line is the one that stands."""
     days = [0, *sorted(random.sample(range(1, LAST_DAY + 1), random.randint(1, MOST_AMENDMENTS)))]
     stands = random.choice(days) if earlier else days[-1]
-    entries = []
+    true_line, entries = puzzle.lines[number - 1], []
+    said = {true_line.text}
     for day in days:
         condition = None
         if earlier and day and (day > stands or random.random() < CONDITIONAL_SHARE):
             condition = _condition(random, earlier, true=day == stands or (day < stands and random.random() < 0.5))
-        line = puzzle.lines[number - 1] if day == stands else puzzle.other_line(random, number - 1)
+        line = true_line
+        while day != stands and line.text in said:
+            line = puzzle.other_line(random, number - 1)
+        said.add(line.text)
         entries.append(RecordEntry(number, line, day, condition))
     return entries
 
 
-def _condition(
-    random: Random, earlier: Mapping[int, tuple[Puzzle[Any], Solution]], *, true: bool
-) -> AmendmentCondition:
+def _condition(random: Random, earlier: Mapping[int, Puzzle[Any]], *, true: bool) -> AmendmentCondition:
     about = random.choice(list(earlier))
-    puzzle, solution = earlier[about]
+    puzzle, solution = earlier[about], earlier[about].solution
     name = random.choice(list(solution))
     value = solution[name] if true else random.choice(sorted(set(solution.values()) - {solution[name]}))
     return AmendmentCondition(about, name, value, puzzle.claim(name, value))

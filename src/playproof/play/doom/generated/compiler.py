@@ -1,10 +1,12 @@
 """Compiles a generated mission to a WAD. The WAD holds the site, and nothing of the puzzles but their candidates."""
 
 import tomllib
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from itertools import accumulate, pairwise
 from random import Random
 
 from jinja2 import StrictUndefined, Template
@@ -25,10 +27,8 @@ from playproof.play.generated.mission import GeneratedMission, SiteThing
 from playproof.play.generated.site import FeatureKind
 
 FOLDER = files(__package__)
-# From the middle of one room to that of the next.
-PITCH = 13 * CELL
 # Half the side of a room, by the most things that it has space for.
-HALF_SIDES = {2: 3 * CELL, 5: 4 * CELL, 10: 5 * CELL, 18: 6 * CELL}
+HALF_SIDES = {2: 3 * CELL, 5: 4 * CELL, 10: 5 * CELL, 18: 6 * CELL, 28: 7 * CELL}
 WING_FALL = 96
 # The mean of the engine's pistol.
 ROUND_DAMAGE = 10
@@ -106,24 +106,32 @@ def _areas_and_links(generated: GeneratedMission) -> Mission:
 
 
 def _lay_out(generated: GeneratedMission, mission: Mission, random: Random) -> RoomLayout:
-    site, boxes = generated.site, []
-    for number, room in enumerate(site.rooms):
+    site, halves = generated.site, []
+    for number in range(len(site.rooms)):
         count = sum(thing.feature.room == number for thing in generated.things) + (number in (site.start, site.exit))
-        half = next(half for most, half in HALF_SIDES.items() if count <= most)
-        x, y = (PITCH * index for index in room.cell)
-        boxes.append(Box(x, y, x, y).grown(half))
+        halves.append(next(half for most, half in HALF_SIDES.items() if count <= most))
+    xs, ys = (_middles([room.cell[axis] for room in site.rooms], halves) for axis in (0, 1))
+    boxes = [Box(x, y, x, y).grown(half) for x, y, half in zip(xs, ys, halves, strict=True)]
     corridors = []
     for door, link in zip(site.doors, mission.links, strict=True):
         start, end = boxes[door.start], boxes[door.end]
-        side = DIRECTIONS.index(
-            ((end.centre[0] - start.centre[0]) // PITCH, (end.centre[1] - start.centre[1]) // PITCH)
-        )
+        (column, row), (to_column, to_row) = site.rooms[door.start].cell, site.rooms[door.end].cell
+        side = DIRECTIONS.index((to_column - column, to_row - row))
         first = start.centre[1 - side % 2] - CELL * random.randrange(3)
-        gap = PITCH - (start.length(0) + end.length(0)) // 2
+        gap = abs(end.centre[side % 2] - start.centre[side % 2]) - halves[door.start] - halves[door.end]
         corridors.append(Corridor(link, start.beyond(side, 0, gap, (first, first + link.width)), side))
     return RoomLayout(
         {name: Room(box, 0, ()) for name, box in zip(mission.areas, boxes, strict=True)}, tuple(corridors)
     )
+
+
+def _middles(lines: Sequence[int], halves: Sequence[int]) -> list[int]:
+    """Each room's middle along one axis, given its column or row. Each of those is as wide as its largest room."""
+    widest = [0] * (max(lines) + 1)
+    for line, half in zip(lines, halves, strict=True):
+        widest[line] = max(widest[line], half)
+    middles = list(accumulate((one + CELL + other for one, other in pairwise(widest)), initial=0))
+    return [middles[line] for line in lines]
 
 
 def _draft(generated: GeneratedMission, mission: Mission, layout: RoomLayout, random: Random) -> CompiledMission:

@@ -9,8 +9,8 @@ from playproof.play.generated.words import listed, words
 Contents = dict[str, int]
 """The locker that each thing is in."""
 LockerMove = Callable[[Contents], Contents]
-# Lockers, moves, and how many of the kinds of move are drawn on.
-SIZES = [(4, 5, 2), (6, 12, 4), (9, 27, 7), (13, 54, 7)]
+# Lockers, moves, how many of the kinds of move are drawn on, and the nights on which all the moves are made.
+SIZES = [(4, 5, 2, 1), (6, 12, 4, 1), (9, 27, 7, 1), (13, 54, 7, 1), (16, 60, 7, 14)]
 
 
 class LockersPuzzle(Puzzle[LockerMove]):
@@ -18,7 +18,7 @@ class LockersPuzzle(Puzzle[LockerMove]):
     look = "locker"
 
     def __init__(self, random: Random, size: PuzzleSize) -> None:
-        self._size, moves, self._kinds = SIZES[size]
+        self._size, moves, self._kinds, self._nights = SIZES[size]
         self._first = {name: place for place, name in enumerate(random.sample(words().contents, self._size), 1)}
         self._wanted = random.choice(list(self._first))
         self.candidates = [f"locker {place}" for place in self._first.values()]
@@ -27,7 +27,13 @@ class LockersPuzzle(Puzzle[LockerMove]):
             f"At first, lockers 1 to {self._size} held the {listed(list(self._first))}, in that order. The lines are "
             "the moves made since, in the order of their numbers. Each speaks of things as they lay at that time."
         )
+        if self._nights > 1:
+            self.premise += (
+                f" The whole list was carried out on each of {self._nights} nights, and each night began with things "
+                "as the night before had left them."
+            )
         self.lines = [self.other_line(random, number) for number in range(moves)]
+        [self.solution] = self.solve([line.meaning for line in self.lines])
 
     def other_line(self, random: Random, number: int) -> PuzzleLine[LockerMove]:
         size = self._size
@@ -65,7 +71,7 @@ class LockersPuzzle(Puzzle[LockerMove]):
 
     def solve(self, meanings: Sequence[LockerMove]) -> list[Solution]:
         contents = self._first
-        for move in meanings:
+        for move in list(meanings) * self._nights:
             contents = move(contents)
         return [contents]
 

@@ -20,8 +20,7 @@ TESTS: dict[str, Callable[[int, int], bool]] = {
 }
 # These say nothing about two things of one group.
 ACROSS_GROUPS = ("same", "different")
-# Lines are added until the solver needs no more cases than this, so that a puzzle can be worked by hand.
-MOST_CASES = 200
+OF_ONE_THING = ("odd",)
 Places = dict[str, int]
 """The places that each thing may still have, as one bit for each."""
 
@@ -44,61 +43,54 @@ class PlacingPuzzle(Puzzle[PlacingClue]):
     wording: Mapping[str, str]
     """A clause for each of the tests that this kind uses."""
 
-    def __init__(self, random: Random, groups: Sequence[Sequence[str]], compound_share: float) -> None:
-        """Each group fills the places once. `compound_share` of the lines are drawn with two clauses."""
-        self._groups, self._size, self._compound_share = groups, len(groups[0]), compound_share
+    def __init__(self, random: Random, groups: Sequence[Sequence[str]], clause_weights: Sequence[int]) -> None:
+        """Each group fills the places once. The weights are those of lines with one, two and three clauses."""
+        self._groups, self._size, self._clause_weights = groups, len(groups[0]), clause_weights
         self._anywhere = {name: 2**self._size - 1 for group in groups for name in group}
-        self._truth = self._any_arrangement(random)
+        shuffled = (random.sample(group, self._size) for group in groups)
+        self.solution = {name: place for group in shuffled for place, name in enumerate(group, 1)}
         lines: list[PuzzleLine[PlacingClue]] = []
-        while rival := self._rival(random, lines):
-            lines.append(self._line_that(random, true_of=self._truth, false_of=rival))
-        for line in list(lines):
-            if not self._rival(random, fewer := [other for other in lines if other is not line]):
-                lines = fewer
+        clues: list[PlacingClue] = []
+        # One search is enough: each rival that it meets is ruled out by a new line, which it heeds from then on.
+        for found in self._search(dict(self._anywhere), clues):
+            if found and found != self.solution:
+                lines.append(self._line_that(random, true_of=self.solution, false_of=found))
+                clues.append(lines[-1].meaning)
         self.lines = random.sample(lines, len(lines))
 
     def other_line(self, random: Random, number: int) -> PuzzleLine[PlacingClue]:
-        return self._line_that(random, true_of=None, false_of=self._truth)
+        return self._line_that(random, true_of=None, false_of=self.solution)
 
     def solve(self, meanings: Sequence[PlacingClue]) -> list[Solution]:
         return list(islice(filter(None, self._search(dict(self._anywhere), meanings)), 2))
 
-    def _any_arrangement(self, random: Random) -> Solution:
-        shuffled = (random.sample(group, self._size) for group in self._groups)
-        return {name: place for group in shuffled for place, name in enumerate(group, 1)}
-
-    def _rival(self, random: Random, lines: Sequence[PuzzleLine[PlacingClue]]) -> Solution | None:
-        """An arrangement for another line to rule out, unless these lines settle the puzzle in few enough cases."""
-        for cases, found in enumerate(self._search(dict(self._anywhere), [line.meaning for line in lines])):
-            if found and found != self._truth:
-                return found
-            if cases > MOST_CASES:
-                return self._any_arrangement(random)
-        return None
-
     def _line_that(self, random: Random, true_of: Solution | None, false_of: Solution) -> PuzzleLine[PlacingClue]:
-        compound = random.random() < self._compound_share
+        [count] = random.choices((1, 2, 3), self._clause_weights)
         while True:
-            line = self._any_line(random, compound)
+            line = self._any_line(random, count)
+            distinct = len({frozenset((each.first, each.second)) for each in line.meaning}) == count
             fits = true_of is None or any(each.holds(true_of) for each in line.meaning)
-            if fits and not any(each.holds(false_of) for each in line.meaning):
+            if distinct and fits and not any(each.holds(false_of) for each in line.meaning):
                 return line
 
-    def _any_line(self, random: Random, compound: bool) -> PuzzleLine[PlacingClue]:
-        (one, said), (other, also) = self._clause(random), self._clause(random)
-        if not compound or {one.first, one.second} == {other.first, other.second}:
-            return PuzzleLine(f"{said[0].upper()}{said[1:]}.", (one,))
+    def _any_line(self, random: Random, count: int) -> PuzzleLine[PlacingClue]:
+        clue = tuple(self._any_relation(random) for _ in range(count))
+        said = [self.wording[each.test].format(each.first, each.second) for each in clue]
+        if count == 1:
+            return PuzzleLine(f"{said[0][0].upper()}{said[0][1:]}.", clue)
+        if count > 2:
+            return PuzzleLine(f"At least one of these is true: {'; '.join(said)}.", clue)
         if random.random() < 0.5:
-            return PuzzleLine(f"If {said}, then {also}.", (one._replace(wanted=False), other))
-        return PuzzleLine(f"Either {said}, or {also}, or both.", (one, other))
+            return PuzzleLine(f"If {said[0]}, then {said[1]}.", (clue[0]._replace(wanted=False), clue[1]))
+        return PuzzleLine(f"Either {said[0]}, or {said[1]}, or both.", clue)
 
-    def _clause(self, random: Random) -> tuple[Relation, str]:
+    def _any_relation(self, random: Random) -> Relation:
         test = random.choice(list(self.wording))
         if test in ACROSS_GROUPS:
             first, second = (random.choice(group) for group in random.sample(self._groups, 2))
         else:
-            first, second = random.sample(list(self._truth), 2)
-        return Relation(test, first, second), self.wording[test].format(first, second)
+            first, second = random.sample(list(self.solution), 2)
+        return Relation(test, first, first if test in OF_ONE_THING else second)
 
     def _search(self, places: Places, clues: Sequence[PlacingClue]) -> Iterator[Solution | None]:
         """Each solution, and None for each case that is tried."""
@@ -127,7 +119,9 @@ def _apply_clues(places: Places, clues: Sequence[PlacingClue]) -> bool:
         if not possible:
             return False
         if len(possible) == 1:
-            first, second, (places[first], places[second]) = possible[0]
+            first, second, (firsts, seconds) = possible[0]
+            places[first] &= firsts
+            places[second] &= seconds
     return True
 
 

@@ -19,6 +19,7 @@ class PuzzleSize(IntEnum):
     MEDIUM = 1
     LARGE = 2
     HUGE = 3
+    EXTREME = 4
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,7 @@ class Puzzle(ABC, Generic[Meaning]):
     """What the briefing says of it."""
     lines: Sequence[PuzzleLine[Meaning]]
     """The true lines, which have exactly one solution."""
+    solution: Solution
 
     @abstractmethod
     def other_line(self, random: Random, number: int) -> PuzzleLine[Meaning]:

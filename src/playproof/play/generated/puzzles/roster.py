@@ -6,8 +6,8 @@ from playproof.play.generated.puzzles.placing import PlacingPuzzle
 from playproof.play.generated.puzzles.puzzle import PuzzleSize, Solution
 from playproof.play.generated.words import listed, words
 
-# People, groups of names for them, and the share of lines with two clauses.
-SIZES = [(3, 2, 0.0), (5, 2, 0.2), (6, 3, 0.55), (7, 4, 0.6)]
+# People, groups of names for them, and the weights of lines with one, two and three clauses.
+SIZES = [(3, 2, (1, 0, 0)), (5, 2, (4, 1, 0)), (6, 3, (1, 1, 0)), (7, 4, (2, 3, 0)), (6, 3, (0, 1, 1))]
 
 
 class RosterPuzzle(PlacingPuzzle):
@@ -24,7 +24,7 @@ class RosterPuzzle(PlacingPuzzle):
     }
 
     def __init__(self, random: Random, size: PuzzleSize) -> None:
-        people, groups, compound_share = SIZES[size]
+        people, groups, clause_weights = SIZES[size]
         self.candidates = sorted(random.sample(words().staff, people))
         jobs = [f"the {job}" for job in sorted(random.sample(words().jobs, people))]
         drinkers = [f"the {drink} drinker" for drink in sorted(random.sample(words().drinks, people))]
@@ -39,7 +39,7 @@ class RosterPuzzle(PlacingPuzzle):
                 "Two descriptions in one line may be of the same person.",
             ]
         )
-        super().__init__(random, [self.candidates, *described], compound_share)
+        super().__init__(random, [self.candidates, *described], clause_weights)
 
     def answer(self, solution: Solution) -> tuple[str, ...]:
         return tuple(name for name in self.candidates if solution[name] == solution[self._wanted])
