@@ -4,15 +4,17 @@ The missions are numbered so that any run of numbers mixes the five recipes and 
 `--count 500`, and `--first` takes them in parts. With no `--player`, they are only drawn and proved.
 """
 
+import os
 import sys
-import time
 from argparse import ArgumentParser
 from collections import Counter, defaultdict
+from itertools import chain
 from statistics import fmean, median
 
 from benchmarks.episodes import each
 from playproof.play.catalogue import open_level
 from playproof.play.doom.missions.library import SEASONS
+from playproof.play.generated.text import briefing
 from playproof.play.players.scripted import rehearse
 from playproof.play.request import EpisodeSetup
 
@@ -23,19 +25,29 @@ def setup_of(number, difficulties):
     return EpisodeSetup(level=SEASONS[2][level], seed=seed, difficulty=difficulties[difficulty])
 
 
+def core_seconds():
+    """Of this process, and of the engines that it has closed."""
+    return sum(os.times()[:4])
+
+
 def measure(job):
     setup, players = job
-    began, assignment = time.process_time(), open_level(setup)
+    began, assignment = core_seconds(), open_level(setup)
     steps, mission = assignment.proof.steps, assignment.mission
     sizes = {
-        "seconds to draw and prove": time.process_time() - began,
+        "seconds to draw and prove": core_seconds() - began,
+        "thousands of characters": len("".join(map(str, chain(briefing(mission), *mission.records.values())))) / 1000,
         "budget": mission.budget,
         "health": mission.start.health,
         "rounds": mission.start.rounds,
         "guards": sum(feature.kind == "guard" for feature in mission.site.features),
         "guards killed": sum(step.action.do == "attack" for step in steps),
     }
-    episodes = {name: rehearse(assignment, setup, name) for name in players}
+    episodes = {}
+    for name in players:
+        began = core_seconds()
+        episodes[name] = rehearse(assignment, setup, name)
+        sizes[f"seconds of {name}"] = core_seconds() - began
     played = {name: (episode.score(), str(episode.ending)) for name, episode in episodes.items()}
     print(f"{setup.level}, seed {setup.seed}, {setup.difficulty}: proved", played or "", file=sys.stderr, flush=True)
     return sizes, played

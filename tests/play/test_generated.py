@@ -13,6 +13,8 @@ from playproof.play.assignment import Difficulty
 from playproof.play.catalogue import list_levels, open_level
 from playproof.play.doom.missions.library import SEASONS, source_of
 from playproof.play.generated.drawing import PUZZLES
+from playproof.play.generated.features import FeaturePlacer
+from playproof.play.generated.floor_plan import draw_floor_plan
 from playproof.play.generated.proof import MissionProof, UnfairMissionError
 from playproof.play.generated.puzzles import breakers, roster, valves, witnesses
 from playproof.play.generated.puzzles.lockers import LockersPuzzle
@@ -123,14 +125,14 @@ def reading_of(text):
 
 
 @pytest.fixture
-def shrunk_extremes(monkeypatch):
-    """Extreme puzzles keep their kinds of line, but have few enough candidates to try every answer."""
-    for module, smaller in ((roster, (4, 2)), (valves, (6, 3)), (breakers, (12, 5, 6)), (witnesses, (11, 5))):
-        monkeypatch.setattr(module, "SIZES", [*module.SIZES[:-1], (*smaller, module.SIZES[-1][-1])])
+def shrunk(monkeypatch):
+    """Huge puzzles keep their kinds of line, but have few enough candidates to try every answer."""
+    for module, smaller in ((roster, (4, 2)), (valves, (6, 3)), (breakers, (11, 5, 6)), (witnesses, (11, 5))):
+        monkeypatch.setattr(module, "SIZES", [*module.SIZES[: PuzzleSize.HUGE], (*smaller, module.SIZES[-1][-1])])
 
 
-@pytest.mark.usefixtures("shrunk_extremes")
-@pytest.mark.parametrize("size", [PuzzleSize.MEDIUM, PuzzleSize.EXTREME])
+@pytest.mark.usefixtures("shrunk")
+@pytest.mark.parametrize("size", [PuzzleSize.MEDIUM, PuzzleSize.HUGE])
 @pytest.mark.parametrize(("kind", "seed"), list(product((RosterPuzzle, ValvesPuzzle), range(4))))
 def test_trying_every_arrangement_against_the_english_finds_the_solvers_solution_alone(kind, seed, size):
     puzzle = kind(Random(seed), size)
@@ -142,8 +144,8 @@ def test_trying_every_arrangement_against_the_english_finds_the_solvers_solution
     assert fitting == [list(solution.values())]
 
 
-@pytest.mark.usefixtures("shrunk_extremes")
-@pytest.mark.parametrize(("size", "seed"), list(product((PuzzleSize.LARGE, PuzzleSize.EXTREME), range(3))))
+@pytest.mark.usefixtures("shrunk")
+@pytest.mark.parametrize(("size", "seed"), list(product((PuzzleSize.MEDIUM, PuzzleSize.HUGE), range(3))))
 def test_only_the_right_breakers_leave_the_lamps_as_the_goal_says(size, seed):
     puzzle = breakers.BreakersPuzzle(Random(seed), size)
     cycle = ["dark", "green", "amber"] if "To advance" in puzzle.premise else ["dark", "lit"]
@@ -173,8 +175,8 @@ SAYINGS = {
 }
 
 
-@pytest.mark.usefixtures("shrunk_extremes")
-@pytest.mark.parametrize("size", [PuzzleSize.SMALL, PuzzleSize.MEDIUM, PuzzleSize.LARGE, PuzzleSize.EXTREME])
+@pytest.mark.usefixtures("shrunk")
+@pytest.mark.parametrize("size", [PuzzleSize.SMALL, PuzzleSize.MEDIUM, PuzzleSize.LARGE, PuzzleSize.HUGE])
 def test_only_the_right_witnesses_can_be_the_honest_ones(size):
     def agrees(line, honest):
         speaker, said = re.fullmatch(r'(\w+) says: "(.+)\."', line.text).groups()
@@ -186,6 +188,26 @@ def test_only_the_right_witnesses_can_be_the_honest_ones(size):
         sets = combinations(puzzle.candidates, puzzle.picks)
         fitting = [honest for honest in sets if all(agrees(line, honest) for line in puzzle.lines)]
         assert fitting == [puzzle.answer(puzzle.solution)]
+
+
+@pytest.mark.parametrize("kind", [breakers.BreakersPuzzle, witnesses.WitnessesPuzzle])
+def test_a_puzzle_too_large_for_a_room_names_its_candidates_and_asks_only_for_those(kind):
+    puzzle = kind(Random(0), PuzzleSize.EXTREME)
+    named = re.split(", | and ", re.search(r"on this site are (.+?)\.", puzzle.premise)[1])
+    assert named == [name.split()[-1] for name in puzzle.candidates]
+    assert len(puzzle.answer(puzzle.solution)) == puzzle.picks < len(named) <= 16 < len(puzzle.lines)
+
+
+def test_a_player_who_leaves_the_extreme_puzzle_unsolved_needs_nothing_of_it():
+    mission = drawn()
+    assert mission.puzzles[4].topic in {"lockers", "breakers", "witnesses"}
+    assert max(chain(*mission.turns_on)) < 4
+    recipe, tier = mission.recipe, TIERS[Difficulty.HARD]
+    rewarding = set()
+    for random in map(Random, range(40)):
+        placer = FeaturePlacer(random, draw_floor_plan(random, recipe, tier), recipe, tier)
+        rewarding |= {it.puzzle for it in placer.place(mission.puzzles, mission.turns_on, 4).features if it.card}
+    assert rewarding == {None, 0, 1, 2, 3}
 
 
 def test_the_lockers_moves_are_made_on_as_many_nights_as_the_briefing_says():
@@ -206,7 +228,7 @@ def test_each_move_of_the_lockers_does_what_it_says():
         if "reverse" in text:
             row[numbers[0] : numbers[1] + 1] = reversed(row[numbers[0] : numbers[1] + 1])
         elif "everything" in text:
-            row[1:] = [row[9], *row[1:9]] if places[0] % 2 else [*row[2:], row[1]]
+            row[1:] = [row[-1], *row[1:-1]] if places[0] % 2 else [*row[2:], row[1]]
         elif "All at once" in text:
             a, b, _, c, *_ = numbers
             row[b], row[c], row[a] = row[a], row[b], row[c]
@@ -215,7 +237,7 @@ def test_each_move_of_the_lockers_does_what_it_says():
             if "lower-numbered" in text and places[0] > places[1]:
                 a, b = numbers[2:]
             elif "locker after" in text:
-                a, b = places[0], 1 if places[1] == 9 else places[1] + 1
+                a, b = places[0], 1 if places[1] == len(first) else places[1] + 1
             row[a], row[b] = row[b], row[a]
         assert line.meaning(first) == {name: row.index(name) for name in first}, text
 

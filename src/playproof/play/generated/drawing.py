@@ -1,6 +1,6 @@
 """Draws a mission from a recipe and a seed, and gives the player little more than its proved route needs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import accumulate
 from random import Random
@@ -29,24 +29,29 @@ PUZZLES: dict[PuzzleKind, Callable[[Random, PuzzleSize], Puzzle[Any]]] = {
     PuzzleKind.BREAKERS: BreakersPuzzle,
     PuzzleKind.WITNESSES: WitnessesPuzzle,
 }
+# These kinds have no extreme size, at which the proof's own search would take too long.
+LARGEST = {PuzzleKind.ROSTER: PuzzleSize.HUGE, PuzzleKind.VALVES: PuzzleSize.HUGE}
 MOST_EARLIER = 2
 # A site is drawn again if it has no route, as when a keycard lies behind its own door.
 MOST_SITES = 100
+# A narrow search finds that out cheaply.
+TRIAL_WIDTH = 30
 
 
 @lru_cache(maxsize=16)
 def draw_mission(recipe: MissionRecipe, seed: int, difficulty: Difficulty) -> GeneratedMission:
     random, tier = Random(f"{recipe.title}/{recipe.secret}/{seed}/{difficulty}"), TIERS[difficulty]
-    kinds = list(dict.fromkeys(recipe.puzzles))
-    random.shuffle(kinds)
     # A recipe with few kinds goes without the smallest puzzles.
-    sizes = tier.puzzles[-len(kinds) :]
-    puzzles = tuple(PUZZLES[kind](random, size) for kind, size in zip(kinds, sizes, strict=False))
-    turns_on = tuple(_earlier(random, number) if tier.chained else () for number in range(len(puzzles)))
+    sizes = tier.puzzles[-len(set(recipe.puzzles)) :]
+    puzzles = _puzzles(random, recipe, sizes)
+    # Nothing else depends on an extreme puzzle, so a player who leaves one unsolved can still do the rest.
+    needed = sum(size < PuzzleSize.EXTREME for size in sizes)
+    turns_on = tuple(_earlier(random, min(number, needed)) if tier.chained else () for number in range(len(puzzles)))
     entries = _records(random, puzzles, turns_on, tier)
     for _ in range(MOST_SITES):
-        site = FeaturePlacer(random, draw_floor_plan(random, recipe, tier), recipe, tier).place(puzzles, turns_on)
-        if not (route := find_route(site)):
+        placer = FeaturePlacer(random, draw_floor_plan(random, recipe, tier), recipe, tier)
+        site = placer.place(puzzles, turns_on, needed)
+        if not (route := find_route(site, TRIAL_WIDTH) and find_route(site)):
             continue
         states = list(accumulate(route.steps, site.after, initial=SiteState(site.start)))
         health, rounds = -min(state.health for state in states), -min(state.rounds for state in states)
@@ -59,6 +64,18 @@ def draw_mission(recipe: MissionRecipe, seed: int, difficulty: Difficulty) -> Ge
             records = dict(zip(numbers, entries, strict=True))
             return GeneratedMission(recipe, site, puzzles, turns_on, records, start, budget, route.steps)
     raise HarnessError(f"No site with a route was found for {recipe.title} at seed {seed}. Choose another seed.")
+
+
+def _puzzles(random: Random, recipe: MissionRecipe, sizes: Sequence[PuzzleSize]) -> tuple[Puzzle[Any], ...]:
+    """The largest sizes are given out first, to kinds that have them."""
+    kinds = list(dict.fromkeys(recipe.puzzles))
+    random.shuffle(kinds)
+    puzzles: list[Puzzle[Any]] = []
+    for size in reversed(sizes):
+        kind = next((kind for kind in kinds if size <= LARGEST.get(kind, size)), kinds[0])
+        kinds.remove(kind)
+        puzzles.insert(0, PUZZLES[kind](random, min(size, LARGEST.get(kind, size))))
+    return tuple(puzzles)
 
 
 def _earlier(random: Random, number: int) -> tuple[int, ...]:

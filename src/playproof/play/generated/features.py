@@ -1,6 +1,6 @@
 """Puts the choices, records, guards, supplies and keycards into the rooms of a floor plan."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import replace
 from random import Random
 from typing import Any
@@ -21,7 +21,8 @@ class FeaturePlacer:
         self._random, self._plan, self._recipe, self._tier = random, plan, recipe, tier
         self._features: list[SiteFeature] = []
 
-    def place(self, puzzles: Sequence[Puzzle[Any]], turns_on: Sequence[Sequence[int]]) -> Site:
+    def place(self, puzzles: Sequence[Puzzle[Any]], turns_on: Sequence[Sequence[int]], rewarding: int) -> Site:
+        """Only the first `rewarding` puzzles may yield a keycard."""
         random, wings = self._random, range(self._tier.wings)
         turns = random.sample(wings, len(wings))
         homes = sorted(turns[number % len(turns)] for number in range(len(puzzles)))
@@ -45,7 +46,7 @@ class FeaturePlacer:
                 self._add(FeatureKind.FIRST_AID, self._room(wing), health=random.randint(*FIRST_AID))
                 self._add(FeatureKind.AMMUNITION, self._room(wing), rounds=random.randint(*AMMUNITION))
         for card, vault in self._plan.vaults.items():
-            self._add_card(card, vault)
+            self._add_card(card, vault, {choice.number for choice in choices[rewarding:]})
         return replace(self._plan.site, features=tuple(self._features))
 
     def _add_records(self, choice: SiteFeature, wing: int) -> int:
@@ -63,13 +64,13 @@ class FeaturePlacer:
             shot, rounds = random.randint(*SHOTS), random.randint(*GUARD_ROUNDS)
             self._add(FeatureKind.GUARD, room, shot=shot, rounds=-rounds, raises_alarm=self._alarmed())
 
-    def _add_card(self, card: str, vault: int) -> None:
+    def _add_card(self, card: str, vault: int, unrewarded: Set[int]) -> None:
         """It is in a key box, on a guard, or the reward of a choice, often a wing or more before its vault."""
         random, rooms = self._random, self._plan.site.rooms
         wing = random.randint(0, rooms[vault].wing)
         kind = random.choice((FeatureKind.KEY_BOX, FeatureKind.GUARD, FeatureKind.CHOICE))
         holders = [it for it in self._features if it.kind is kind and rooms[it.room].wing == wing and not it.card]
-        if holders := [holder for holder in holders if holder.room != vault]:
+        if holders := [holder for holder in holders if holder.room != vault and holder.number not in unrewarded]:
             holder = random.choice(holders)
             self._features[holder.number] = replace(holder, card=card)
         else:

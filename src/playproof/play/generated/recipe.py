@@ -75,12 +75,12 @@ TIERS = {
     ),
     Difficulty.NORMAL: MissionTier(
         wings=2, columns=3, rows=3, cards=1, records=2, amended_lines=2, chained=False,
-        puzzles=(PuzzleSize.MEDIUM, PuzzleSize.LARGE, PuzzleSize.HUGE),
+        puzzles=(PuzzleSize.MEDIUM, PuzzleSize.MEDIUM, PuzzleSize.LARGE),
         spare_decisions=8, spare_health=15, spare_rounds=3,
     ),
     Difficulty.HARD: MissionTier(
         wings=2, columns=5, rows=4, cards=2, records=3, amended_lines=6, chained=True,
-        puzzles=(PuzzleSize.LARGE, PuzzleSize.HUGE, PuzzleSize.HUGE, PuzzleSize.EXTREME, PuzzleSize.EXTREME),
+        puzzles=(PuzzleSize.LARGE, PuzzleSize.LARGE, PuzzleSize.HUGE, PuzzleSize.HUGE, PuzzleSize.EXTREME),
         spare_decisions=0, spare_health=0, spare_rounds=0,
     ),
 }  # fmt: skip

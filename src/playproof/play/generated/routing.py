@@ -9,7 +9,7 @@ from playproof.play.generated.site import FeatureKind, Site, SiteDoor, SiteFeatu
 RouteStep = SiteDoor | SiteFeature
 # A route's cost weighs all three things that are short, so that hardly any other is better in each of them.
 DECISION_COST, HEALTH_COST, ROUND_COST = 10, 2, 7
-BEAM_WIDTH = 200
+BEAM_WIDTH = 600
 # A route that looks this much worse than one already through the wing is given up.
 HOPELESS = 80
 FAR = 10_000

@@ -28,7 +28,7 @@ from playproof.play.generated.site import FeatureKind
 
 FOLDER = files(__package__)
 # Half the side of a room, by the most things that it has space for.
-HALF_SIDES = {2: 3 * CELL, 5: 4 * CELL, 10: 5 * CELL, 18: 6 * CELL, 28: 7 * CELL}
+HALF_SIDES = {2: 3 * CELL, 5: 4 * CELL, 10: 5 * CELL, 18: 6 * CELL}
 WING_FALL = 96
 # The mean of the engine's pistol.
 ROUND_DAMAGE = 10

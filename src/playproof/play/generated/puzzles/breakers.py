@@ -5,6 +5,7 @@ from random import Random
 from string import ascii_uppercase
 
 import numpy as np
+from numpy.typing import NDArray
 
 from playproof.play.generated.puzzles.puzzle import PuzzleLine, PuzzleSize
 from playproof.play.generated.puzzles.subsets import SubsetPuzzle
@@ -12,9 +13,8 @@ from playproof.play.generated.words import listed
 
 # Breakers, how many are thrown, lamps, and the states of a lamp. With two states, elimination finds the answer. With
 # three it leaves a search, because no breaker can be thrown twice.
-SIZES = [(4, 2, 4, 2), (7, 3, 6, 2), (10, 4, 9, 2), (16, 6, 14, 2), (26, 11, 14, 3)]
-Lamps = tuple[int, ...]
-"""The state of each lamp, where 0 is dark."""
+SIZES = [(4, 2, 4, 2), (7, 3, 6, 2), (16, 6, 14, 2), (26, 11, 14, 3), (40, 19, 23, 3)]
+LETTERS = [*ascii_uppercase, *(f"A{letter}" for letter in ascii_uppercase)]
 
 
 class BreakersPuzzle(SubsetPuzzle[frozenset[int]]):
@@ -22,47 +22,56 @@ class BreakersPuzzle(SubsetPuzzle[frozenset[int]]):
     look = "console"
 
     def __init__(self, random: Random, size: PuzzleSize) -> None:
-        breakers, self.picks, lamps, self._states = SIZES[size]
+        breakers, thrown, lamps, states = SIZES[size]
         self._lamps = range(1, lamps + 1)
-        self._wanted = random.sample([lamp % self._states for lamp in range(lamps)], lamps)
-        self.candidates = [f"breaker {letter}" for letter in ascii_uppercase[:breakers]]
-        if self._states == 2:
-            self._verb, pattern = "flips", f"lamps {self._wanted_in(1)} lit, and no others"
+        shuffled = random.sample(self._lamps, lamps)
+        self._wanted = [sorted(shuffled[state::states]) for state in range(states)]
+        """The lamps that are to be in each state, of which the first is dark."""
+        if states == 2:
+            self._verb, pattern = "flips", f"lamps {listed(self._wanted[1])} lit, and no others"
             rule = "To flip a lamp is to light it if it is dark, and to darken it if it is lit."
         else:
-            self._verb = "advances"
-            pattern = f"lamps {self._wanted_in(1)} green, lamps {self._wanted_in(2)} amber, and the rest dark"
+            _, green, amber = map(listed, self._wanted)
+            self._verb, pattern = "advances", f"lamps {green} green, lamps {amber} amber, and the rest dark"
             rule = "To advance a lamp is to turn it from dark to green, from green to amber, or from amber to dark."
-        self.goal = f"Throw the {self.picks} breakers that leave {pattern}."
+        super().__init__(random, [f"breaker {letter}" for letter in LETTERS[:breakers]], thrown)
+        self.goal = f"Throw the {thrown} breakers that leave {pattern}."
         self.premise = (
-            f"There are breakers A to {ascii_uppercase[breakers - 1]}, and lamps 1 to {lamps}, all dark at first. "
-            f"{rule} No breaker can be thrown twice, and their order does not matter."
+            f"There are {breakers} breakers, and lamps 1 to {lamps}, all dark at first. {rule} No breaker can be "
+            "thrown twice, and their order does not matter."
         )
-        self.draw_lines(random)
+        if self.picks < thrown:
+            self.goal = f"Throw your share of the {thrown} breakers that leave {pattern}."
+            self.premise += (
+                f" The only ones on this site are {listed([name.split()[1] for name in self.candidates])}. Your share "
+                f"is those of them that are among the {thrown}, and the rest of the {thrown} will be thrown elsewhere."
+            )
 
     def other_line(self, random: Random, number: int) -> PuzzleLine[frozenset[int]]:
         half = len(self._lamps) // 2
         lamps = sorted(random.sample(self._lamps, random.randint(max(half - 1, 2), half + 1)))
-        return PuzzleLine(f"Throwing {self.candidates[number]} {self._verb} lamps {listed(lamps)}.", frozenset(lamps))
+        return PuzzleLine(f"Throwing {self.names[number]} {self._verb} lamps {listed(lamps)}.", frozenset(lamps))
 
     def fitting(self, meanings: Sequence[frozenset[int]]) -> Iterator[int]:
         """Works forwards from darkness with half of the breakers, and backwards from the goal with the rest."""
         half = len(meanings) // 2
-        firsts: dict[Lamps, list[int]] = {}
-        for bits, lamps in enumerate(self._outcomes([0] * len(self._lamps), meanings[:half], 1)):
-            firsts.setdefault(lamps, []).append(bits)
-        for bits, lamps in enumerate(self._outcomes(self._wanted, meanings[half:], -1)):
-            yield from (first | bits << half for first in firsts.get(lamps, ()))
+        dark = [self._lamps, *([] for _ in self._wanted[1:])]
+        firsts, seconds = _outcomes(dark, meanings[:half], 1), _outcomes(self._wanted, meanings[half:], -1)
+        both = np.sort(np.concatenate([firsts, seconds]))
+        for met in np.unique(both[1:][both[1:] == both[:-1]]):
+            for second in np.flatnonzero(seconds == met):
+                yield from (int(first | second << half) for first in np.flatnonzero(firsts == met))
 
     def claim(self, name: str, value: int) -> str:
-        return f"{name} is {'' if value else 'not '}among the right breakers"
+        return f"{name} is {'' if value else 'not '}among the {self.set_size} right breakers"
 
-    def _wanted_in(self, state: int) -> str:
-        return listed([lamp for lamp, wanted in enumerate(self._wanted, 1) if wanted == state])
 
-    def _outcomes(self, start: Sequence[int], breakers: Sequence[frozenset[int]], step: int) -> list[Lamps]:
-        """What each set of these breakers leaves, in the order of the sets' bits."""
-        rows = np.array([start])
-        for lamps in breakers:
-            rows = np.vstack([rows, rows + [step * (lamp in lamps) for lamp in self._lamps]])
-        return list(map(tuple, (rows % self._states).tolist()))
+def _outcomes(start: Sequence[Sequence[int]], breakers: Sequence[frozenset[int]], step: int) -> NDArray[np.int64]:
+    """One number for the pattern that each set of these breakers leaves, in the order of the sets' bits."""
+    # A row for each state, a column for each set, and a bit for each lamp.
+    states = np.array([[sum(1 << lamp for lamp in lamps)] for lamps in start], np.int32)
+    for lamps in breakers:
+        changed = sum(1 << lamp for lamp in lamps)
+        states = np.hstack([states, states & ~changed | np.roll(states, step, axis=0) & changed])
+    patterns: NDArray[np.int64] = states[0].astype(np.int64) << 32 | states[1]
+    return patterns

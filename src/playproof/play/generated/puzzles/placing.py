@@ -21,6 +21,8 @@ TESTS: dict[str, Callable[[int, int], bool]] = {
 # These say nothing about two things of one group.
 ACROSS_GROUPS = ("same", "different")
 OF_ONE_THING = ("odd",)
+# Lines are drawn afresh if their search takes more cases than this, so that a mission is drawn in seconds.
+MOST_CASES = 12_000
 Places = dict[str, int]
 """The places that each thing may still have, as one bit for each."""
 
@@ -49,13 +51,8 @@ class PlacingPuzzle(Puzzle[PlacingClue]):
         self._anywhere = {name: 2**self._size - 1 for group in groups for name in group}
         shuffled = (random.sample(group, self._size) for group in groups)
         self.solution = {name: place for group in shuffled for place, name in enumerate(group, 1)}
-        lines: list[PuzzleLine[PlacingClue]] = []
-        clues: list[PlacingClue] = []
-        # One search is enough: each rival that it meets is ruled out by a new line, which it heeds from then on.
-        for found in self._search(dict(self._anywhere), clues):
-            if found and found != self.solution:
-                lines.append(self._line_that(random, true_of=self.solution, false_of=found))
-                clues.append(lines[-1].meaning)
+        while not (lines := self._draw_lines(random)):
+            pass
         self.lines = random.sample(lines, len(lines))
 
     def other_line(self, random: Random, number: int) -> PuzzleLine[PlacingClue]:
@@ -63,6 +60,18 @@ class PlacingPuzzle(Puzzle[PlacingClue]):
 
     def solve(self, meanings: Sequence[PlacingClue]) -> list[Solution]:
         return list(islice(filter(None, self._search(dict(self._anywhere), meanings)), 2))
+
+    def _draw_lines(self, random: Random) -> list[PuzzleLine[PlacingClue]] | None:
+        """One search is enough: each rival that it meets is ruled out by a new line, which it heeds from then on."""
+        lines: list[PuzzleLine[PlacingClue]] = []
+        clues: list[PlacingClue] = []
+        for cases, found in enumerate(self._search(dict(self._anywhere), clues)):
+            if cases > MOST_CASES:
+                return None
+            if found and found != self.solution:
+                lines.append(self._line_that(random, true_of=self.solution, false_of=found))
+                clues.append(lines[-1].meaning)
+        return lines
 
     def _line_that(self, random: Random, true_of: Solution | None, false_of: Solution) -> PuzzleLine[PlacingClue]:
         [count] = random.choices((1, 2, 3), self._clause_weights)
@@ -112,14 +121,16 @@ class PlacingPuzzle(Puzzle[PlacingClue]):
 def _apply_clues(places: Places, clues: Sequence[PlacingClue]) -> bool:
     """Narrows the places by each clue that has only one way left to hold. False if one has none."""
     for clue in clues:
-        possible = []
+        only = None
         for test, first, second, wanted in clue:
             if narrowed := _narrowed(test, wanted, places[first], places[second]):
-                possible.append((first, second, narrowed))
-        if not possible:
-            return False
-        if len(possible) == 1:
-            first, second, (firsts, seconds) = possible[0]
+                if only:
+                    break
+                only = first, second, narrowed
+        else:
+            if not only:
+                return False
+            first, second, (firsts, seconds) = only
             places[first] &= firsts
             places[second] &= seconds
     return True

@@ -7,7 +7,7 @@ from playproof.play.generated.puzzles.puzzle import PuzzleSize, Solution
 from playproof.play.generated.words import listed, words
 
 # People, groups of names for them, and the weights of lines with one, two and three clauses.
-SIZES = [(3, 2, (1, 0, 0)), (5, 2, (4, 1, 0)), (6, 3, (1, 1, 0)), (7, 4, (2, 3, 0)), (6, 3, (0, 1, 1))]
+SIZES = [(3, 2, (1, 0, 0)), (5, 2, (4, 1, 0)), (7, 4, (2, 3, 0)), (6, 3, (0, 1, 1))]
 
 
 class RosterPuzzle(PlacingPuzzle):

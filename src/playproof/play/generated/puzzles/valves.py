@@ -7,7 +7,7 @@ from playproof.play.generated.puzzles.puzzle import PuzzleSize, Solution
 from playproof.play.generated.words import listed, words
 
 # Valves, how many are opened, and the weights of lines with one, two and three clauses.
-SIZES = [(4, 2, (1, 0, 0)), (6, 3, (7, 3, 0)), (9, 3, (3, 7, 0)), (11, 3, (1, 9, 0)), (10, 3, (0, 0, 1))]
+SIZES = [(4, 2, (1, 0, 0)), (6, 3, (7, 3, 0)), (11, 3, (1, 9, 0)), (10, 3, (0, 0, 1))]
 
 
 class ValvesPuzzle(PlacingPuzzle):

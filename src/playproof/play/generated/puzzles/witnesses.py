@@ -11,7 +11,7 @@ from playproof.play.generated.puzzles.subsets import SubsetPuzzle
 from playproof.play.generated.words import listed, words
 
 # Witnesses, how many are honest, and the kinds of testimony that are drawn on.
-SIZES = [(4, 1, slice(3)), (6, 2, slice(5)), (10, 4, slice(2, 8)), (14, 6, slice(3, 8)), (24, 11, slice(6, 10))]
+SIZES = [(4, 1, slice(3)), (6, 2, slice(5)), (14, 6, slice(3, 8)), (24, 11, slice(6, 10)), (36, 17, slice(6, 10))]
 
 
 class Testimony(NamedTuple):
@@ -26,18 +26,30 @@ class WitnessesPuzzle(SubsetPuzzle[Testimony]):
     look = "civilian"
 
     def __init__(self, random: Random, size: PuzzleSize) -> None:
-        people, self.picks, self._kinds = SIZES[size]
-        self.candidates = sorted(random.sample(words().witnesses, people))
-        self.goal = "Warn every honest witness, and no liar."
+        people, honest, self._kinds = SIZES[size]
+        super().__init__(random, sorted(random.sample(words().witnesses, people)), honest)
+        self.goal = "Warn every honest witness on this site, and no liar."
         self.premise = (
-            f"The witnesses are {listed(self.candidates)}. The number who are honest is {self.picks}, and the rest are "
+            f"The witnesses are {listed(self.names)}. The number who are honest is {honest}, and the rest are "
             "liars. What an honest witness says is true, and what a liar says is false."
         )
-        self.draw_lines(random)
+        if self.picks < honest:
+            self.premise += f" The only ones on this site are {listed(self.candidates)}."
+
+    def any_lines(self, random: Random) -> list[PuzzleLine[Testimony]]:
+        """They are made to fit one set, since few lines that are drawn freely fit any."""
+        honest = set(random.sample(self.names, self.set_size))
+        lines: list[PuzzleLine[Testimony]] = []
+        while (number := len(lines)) < len(self.names):
+            line = self.other_line(random, number)
+            true = len(honest.intersection(line.meaning.about)) in line.meaning.counts
+            if true == (self.names[number] in honest):
+                lines.append(line)
+        return lines
 
     def other_line(self, random: Random, number: int) -> PuzzleLine[Testimony]:
-        speaker = self.candidates[number]
-        others = random.sample([name for name in self.candidates if name != speaker], len(self.candidates) - 1)
+        speaker = self.names[number]
+        others = random.sample([name for name in self.names if name != speaker], len(self.names) - 1)
         (a, b, c), five = others[:3], sorted(others[:5])
         sayings = [
             (f"{a} is a liar", Testimony([a], [0])),
@@ -56,9 +68,9 @@ class WitnessesPuzzle(SubsetPuzzle[Testimony]):
 
     def fitting(self, meanings: Sequence[Testimony]) -> Iterable[int]:
         """Takes next the line that names the fewest new people, and keeps every set that fits the lines so far."""
-        bit = {name: 1 << number for number, name in enumerate(self.candidates)}
-        waiting, unnamed = dict(zip(self.candidates, meanings, strict=True)), set(self.candidates)
-        sets = np.zeros(1, np.int32)
+        bit = {name: 1 << number for number, name in enumerate(self.names)}
+        waiting, unnamed = dict(zip(self.names, meanings, strict=True)), set(self.names)
+        sets = np.zeros(1, np.int64)
         while waiting:
             speaker = min(waiting, key=lambda name: len(unnamed & {name, *waiting[name].about}))
             about, counts = waiting.pop(speaker)
@@ -66,8 +78,9 @@ class WitnessesPuzzle(SubsetPuzzle[Testimony]):
                 if name in unnamed:
                     unnamed.remove(name)
                     sets = np.concatenate([sets, sets | bit[name]])
-            honest = np.sum([sets & bit[name] != 0 for name in about], axis=0)
-            sets = sets[np.isin(honest, counts) == (sets & bit[speaker] != 0)]
+            honest = np.sum([sets & bit[name] != 0 for name in about], axis=0, dtype=np.int8)
+            true = np.any([honest == count for count in counts], axis=0)
+            sets = sets[true == (sets & bit[speaker] != 0)]
         return map(int, sets)
 
     def claim(self, name: str, value: int) -> str:
