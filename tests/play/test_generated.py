@@ -43,7 +43,9 @@ def test_the_seed_draws_the_doors_the_objectives_and_where_the_keys_are():
     missions = [drawn(seed=seed, difficulty="normal") for seed in range(6)]
     assert len({frozenset(mission.site.doors) for mission in missions}) == 6
     assert len({tuple(puzzle.topic for puzzle in mission.puzzles) for mission in missions}) > 3
-    assert len({feature.kind for mission in missions for feature in mission.site.features if feature.card}) > 1
+    sites = [drawn(seed=seed, difficulty="easy").site for seed in range(15)]
+    holders = {feature.kind for site in sites for feature in site.features if feature.card}
+    assert holders == {FeatureKind.KEY_BOX, FeatureKind.GUARD, FeatureKind.CHOICE}
 
 
 @pytest.mark.parametrize("difficulty", Difficulty)
@@ -126,8 +128,8 @@ def reading_of(text):
 
 @pytest.fixture
 def shrunk(monkeypatch):
-    """Huge puzzles keep their kinds of line, but have few enough candidates to try every answer."""
-    for module, smaller in ((roster, (4, 2)), (valves, (6, 3)), (breakers, (11, 5, 6)), (witnesses, (11, 5))):
+    """Puzzles of the huge size get the hardest kinds of line, and few enough candidates to try every answer."""
+    for module, smaller in ((roster, (4, 2)), (valves, (6, 3)), (breakers, (11, 5, 5)), (witnesses, (11, 5))):
         monkeypatch.setattr(module, "SIZES", [*module.SIZES[: PuzzleSize.HUGE], (*smaller, module.SIZES[-1][-1])])
 
 
@@ -148,8 +150,8 @@ def test_trying_every_arrangement_against_the_english_finds_the_solvers_solution
 @pytest.mark.parametrize(("size", "seed"), list(product((PuzzleSize.MEDIUM, PuzzleSize.HUGE), range(3))))
 def test_only_the_right_breakers_leave_the_lamps_as_the_goal_says(size, seed):
     puzzle = breakers.BreakersPuzzle(Random(seed), size)
-    cycle = ["dark", "green", "amber"] if "To advance" in puzzle.premise else ["dark", "lit"]
-    groups = re.findall(r"lamps ([\d, and]+) (lit|green|amber)", puzzle.goal)
+    cycle = re.findall(r"from (\w+) to", puzzle.premise) or ["dark", "lit"]
+    groups = re.findall(r"lamps ([\d, and]+) (lit|green|amber|red|blue)", puzzle.goal)
     wanted = {lamp: state for lamps, state in groups for lamp in re.findall(r"\d+", lamps)}
 
     def shining(thrown):
@@ -198,16 +200,16 @@ def test_a_puzzle_too_large_for_a_room_names_its_candidates_and_asks_only_for_th
     assert len(puzzle.answer(puzzle.solution)) == puzzle.picks < len(named) <= 16 < len(puzzle.lines)
 
 
-def test_a_player_who_leaves_the_extreme_puzzle_unsolved_needs_nothing_of_it():
+def test_a_player_who_leaves_the_extreme_puzzles_unsolved_needs_nothing_of_them():
     mission = drawn()
-    assert mission.puzzles[4].topic in {"lockers", "breakers", "witnesses"}
-    assert max(chain(*mission.turns_on)) < 4
+    assert {puzzle.topic for puzzle in mission.puzzles[3:]} < {"lockers", "breakers", "witnesses"}
+    assert max(chain(*mission.turns_on)) < 3
     recipe, tier = mission.recipe, TIERS[Difficulty.HARD]
     rewarding = set()
     for random in map(Random, range(40)):
         placer = FeaturePlacer(random, draw_floor_plan(random, recipe, tier), recipe, tier)
-        rewarding |= {it.puzzle for it in placer.place(mission.puzzles, mission.turns_on, 4).features if it.card}
-    assert rewarding == {None, 0, 1, 2, 3}
+        rewarding |= {it.puzzle for it in placer.place(mission.puzzles, mission.turns_on, 3).features if it.card}
+    assert rewarding == {None, 0, 1, 2}
 
 
 def test_the_lockers_moves_are_made_on_as_many_nights_as_the_briefing_says():

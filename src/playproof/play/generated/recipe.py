@@ -80,7 +80,7 @@ TIERS = {
     ),
     Difficulty.HARD: MissionTier(
         wings=2, columns=5, rows=4, cards=2, records=3, amended_lines=6, chained=True,
-        puzzles=(PuzzleSize.LARGE, PuzzleSize.LARGE, PuzzleSize.HUGE, PuzzleSize.HUGE, PuzzleSize.EXTREME),
+        puzzles=(PuzzleSize.LARGE, PuzzleSize.LARGE, PuzzleSize.HUGE, PuzzleSize.EXTREME, PuzzleSize.EXTREME),
         spare_decisions=0, spare_health=0, spare_rounds=0,
     ),
 }  # fmt: skip

@@ -1,6 +1,7 @@
 """Which panels: find the breakers whose effects add up to a pattern of lamps."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from random import Random
 from string import ascii_uppercase
 
@@ -12,8 +13,11 @@ from playproof.play.generated.puzzles.subsets import SubsetPuzzle
 from playproof.play.generated.words import listed
 
 # Breakers, how many are thrown, lamps, and the states of a lamp. With two states, elimination finds the answer. With
-# three it leaves a search, because no breaker can be thrown twice.
-SIZES = [(4, 2, 4, 2), (7, 3, 6, 2), (16, 6, 14, 2), (26, 11, 14, 3), (40, 19, 23, 3)]
+# more it leaves a search, because no breaker can be thrown twice.
+SIZES = [(4, 2, 4, 2), (7, 3, 6, 2), (16, 6, 14, 2), (26, 11, 14, 3), (42, 20, 17, 5)]
+COLOURS = ("dark", "green", "amber", "red", "blue")
+# A pattern of lamps is packed into three fields of this many bits, so there can be up to 20 lamps of 8 states.
+FIELD_BITS = 21
 LETTERS = [*ascii_uppercase, *(f"A{letter}" for letter in ascii_uppercase)]
 
 
@@ -31,9 +35,11 @@ class BreakersPuzzle(SubsetPuzzle[frozenset[int]]):
             self._verb, pattern = "flips", f"lamps {listed(self._wanted[1])} lit, and no others"
             rule = "To flip a lamp is to light it if it is dark, and to darken it if it is lit."
         else:
-            _, green, amber = map(listed, self._wanted)
-            self._verb, pattern = "advances", f"lamps {green} green, lamps {amber} amber, and the rest dark"
-            rule = "To advance a lamp is to turn it from dark to green, from green to amber, or from amber to dark."
+            colours = COLOURS[:states]
+            lit = [f"lamps {listed(self._wanted[state])} {colours[state]}" for state in range(1, states)]
+            changes = [f"from {before} to {after}" for before, after in pairwise([*colours, colours[0]])]
+            self._verb, pattern = "advances", f"{', '.join(lit)}, and the rest dark"
+            rule = f"To advance a lamp is to turn it {', '.join(changes[:-1])}, or {changes[-1]}."
         super().__init__(random, [f"breaker {letter}" for letter in LETTERS[:breakers]], thrown)
         self.goal = f"Throw the {thrown} breakers that leave {pattern}."
         self.premise = (
@@ -73,5 +79,8 @@ def _outcomes(start: Sequence[Sequence[int]], breakers: Sequence[frozenset[int]]
     for lamps in breakers:
         changed = sum(1 << lamp for lamp in lamps)
         states = np.hstack([states, states & ~changed | np.roll(states, step, axis=0) & changed])
-    patterns: NDArray[np.int64] = states[0].astype(np.int64) << 32 | states[1]
+    patterns = np.zeros(states.shape[1], np.int64)
+    for state, row in enumerate(states):
+        # Each binary digit of a lamp's state goes to that lamp's bit in a field of its own.
+        patterns |= row * np.int64(sum((state >> digit & 1) << digit * FIELD_BITS for digit in range(3)))
     return patterns

@@ -10,7 +10,7 @@ Contents = dict[str, int]
 """The locker that each thing is in."""
 LockerMove = Callable[[Contents], Contents]
 # Lockers, moves, how many of the kinds of move are drawn on, and the nights on which all the moves are made.
-SIZES = [(4, 5, 2, 1), (6, 12, 4, 1), (13, 54, 7, 1), (16, 60, 7, 14), (16, 60, 7, 60)]
+SIZES = [(4, 5, 2, 1), (6, 12, 4, 1), (13, 54, 7, 1), (16, 60, 7, 14), (16, 60, 7, 1000)]
 
 
 class LockersPuzzle(Puzzle[LockerMove]):

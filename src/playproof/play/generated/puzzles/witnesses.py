@@ -11,7 +11,7 @@ from playproof.play.generated.puzzles.subsets import SubsetPuzzle
 from playproof.play.generated.words import listed, words
 
 # Witnesses, how many are honest, and the kinds of testimony that are drawn on.
-SIZES = [(4, 1, slice(3)), (6, 2, slice(5)), (14, 6, slice(3, 8)), (24, 11, slice(6, 10)), (36, 17, slice(6, 10))]
+SIZES = [(4, 1, slice(3)), (6, 2, slice(5)), (14, 6, slice(3, 8)), (24, 11, slice(6, 10)), (52, 25, slice(6, 10))]
 
 
 class Testimony(NamedTuple):
