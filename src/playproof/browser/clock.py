@@ -1,6 +1,6 @@
 """The clock of a tab, which moves only when it is told to."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -39,6 +39,8 @@ class TabClock:
         """Brings back the game's last drawing, which was skipped so many frames ago."""
         self.context_menus = 0
         self.context_lost = False
+        self.owes_paint = False
+        """Whether a picture has lacked something because of `leave_unpainted`, since that was last called."""
         self.filming: tuple[range, Callable[[], None]] | None = None
         """Frames that are drawn as they are stepped through, and what to call after each."""
         self.forget_page()
@@ -100,6 +102,11 @@ class TabClock:
         self._connection.record("set_rate", fps)
         self._connection.call("setRate", fps)
 
+    def leave_unpainted(self, spans: Sequence[range]) -> None:
+        """Spares this page's 2D canvases the painting of these frames. Look no sooner than 60 frames after a span."""
+        self.owes_paint = False
+        self._connection.call("leaveUnpainted", [(each.start - self.frame, each.stop - self.frame) for each in spans])
+
     def calibrate(self) -> float:
         """The milliseconds that a fixed loop takes in this page just now."""
         return float(self._connection.call("calibrate") or 0)
@@ -125,4 +132,5 @@ class TabClock:
             self.budget.spent += reply["work"] / 1000
         self.context_menus = max(self.context_menus, reply["contextMenus"])
         self.context_lost |= reply["contextLost"]
+        self.owes_paint |= reply["owesPaint"]
         return poses

@@ -41,8 +41,9 @@ SCRIPTS = (
     "media",
 )
 READERS = (*SCREEN_SCRIPTS, "elements", "sound", "window")
-# `repeat` must hear only the keys that reach the game, and `across_frames` wraps the calls of all the others.
-LAST_SCRIPTS = ("repeat", "iframes", "across_frames")
+# `unpainted` spares the readers too, `repeat` must hear only the keys that reach the game, and `across_frames` wraps
+# the calls of all the others.
+LAST_SCRIPTS = ("unpainted", "repeat", "iframes", "across_frames")
 WORKER_SCRIPTS = ("random", "pending", "clock", "workers", "in_worker")
 # A blank page is only passed through. A blank frame may keep its window when it gets an address.
 WANTED = "globalThis !== top || location.href !== 'about:blank'"

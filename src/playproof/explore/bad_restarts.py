@@ -7,11 +7,12 @@ from playproof.explore.controls import TRIAL_FRAMES
 from playproof.explore.dead_controls import change_lines
 from playproof.explore.explorer import Explorer
 from playproof.explore.inputs import NEW_PAGE, Inputs, effort, frames_of, press, released
-from playproof.explore.milestones import NOT_PROMISED, not_reached
+from playproof.explore.milestones import NOT_PROMISED, awaiting, not_reached
 from playproof.explore.opening import Opening
 from playproof.explore.plays import Play
 from playproof.explore.restarting import Restart
 from playproof.explore.scenes import Thing
+from playproof.explore.search import LINGER_FRAMES
 from playproof.explore.words import Counter, News, Reading, quoted, read_hud
 from playproof.player.findings import Finding
 from playproof.player.menus import says
@@ -33,9 +34,8 @@ def restart(explorer: Explorer) -> Finding:
     elif not found.opening.response:
         finding = _frozen(explorer, found, found.opening)
     else:
-        finding = (
-            _stale(explorer, found) or _too_fast(explorer, found.opening) or _works(explorer, found, found.opening)
-        )
+        works = _works(explorer, found, found.opening)  # First, as it can go on from the play that proved the loss.
+        finding = _stale(explorer, found) or _too_fast(explorer, found.opening) or works
     return finding or Finding(None, f"Real play did not show what follows {quoted(found.ending.text.item.text)}.")
 
 
@@ -43,6 +43,8 @@ def _works(explorer: Explorer, found: Restart, opening: Opening) -> Finding | No
     assert found.dismissal and opening.response
     text = quoted(found.ending.text.item.text)
     shortest = min(map(released, (play.inputs for play in _ended_alike(explorer, found))), key=effort)
+    if proved := explorer.proved.get(awaiting(text)):
+        shortest = (*proved, LINGER_FRAMES)
     for ended in dict.fromkeys([shortest, found.ended] if found.is_steady else [found.ended]):
         marks = {frames_of(ended): f"expect text {text}"} if found.is_steady else {}
         # A dialog counts as in sight until a moment after the next press.

@@ -1,17 +1,20 @@
 """Plays what the search has found again, as a scenario, with real input and real drawing. Only this counts."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from playproof.browser.clock import FPS
 from playproof.browser.shape import DESKTOP
 from playproof.browser.tab import Tab
-from playproof.explore.inputs import Inputs, after, frames_of, lines_of, released, up_to
+from playproof.browser.tape import Tape
+from playproof.explore.inputs import Inputs, after, frames_of, from_tape, lines_of, released, up_to
+from playproof.explore.search_page import SearchPage
 from playproof.player.findings import Finding, Shot
 from playproof.player.pictures import clip
 from playproof.scenario.parser import parse_scenario
 from playproof.scenario.performance import Performer, StepOutcome
-from playproof.scenario.steps import Scenario
+from playproof.scenario.steps import TOUCHES, Scenario, Step
 
 # A clip has every third frame, from this long before its moment until this long after.
 CLIP_STEP, CLIP_BEFORE, CLIP_AFTER = 3, 78, 18
@@ -57,8 +60,9 @@ class Prover:
     """What passes before a scenario's first line."""
     tell: Callable[[object], None]
     clips: bool
-    throws: bool = False
-    """The game throws errors, which a scenario that is about something else has to allow."""
+    page: SearchPage
+    _left: tuple[Performer, Tape, bool] | None = None
+    """The performer of the latest play, with the tape of its page, and whether it had a touch."""
 
     def play(
         self,
@@ -73,32 +77,63 @@ class Prover:
 
         `marks` are expectations on the way, by their frames. Each must hold at once, and takes a frame of a wait.
         """
-        tab, log = self.tab, self.tab.traffic.log
-        steps, done = list[str](), self.root
-        for frame, line in (marks or {}).items():
-            steps += [*lines_of(after(up_to(inputs, frame), done) or ()), line]
-            done = up_to(inputs, frame + 1)
-        steps += [*lines_of(after(released(inputs), done) or ()), *ending]
-        settings = [f"seed {tab.window.setup.seed}", *(["allow errors"] if allow_errors and self.throws else [])]
+        tab, log, marks = self.tab, self.tab.traffic.log, marks or {}
+        settings = [f"seed {tab.window.setup.seed}", *(["allow errors"] if allow_errors and self.page.thrown else [])]
         if tab.window.usual != DESKTOP:
             settings.append(f"window {tab.window.usual}")
         if tab.window.fps != FPS:
             settings.append(f"fps {tab.window.fps:g}")
-        text = "".join(f"{line}\n" for line in (*settings, *steps))
-        scenario = parse_scenario(text, "scenario", "The explorer's scenario", checks=())
+
+        def scenario_from(done: Inputs) -> tuple[str, Scenario]:
+            text = "".join(f"{line}\n" for line in (*settings, *_lines(inputs, done, marks), *ending))
+            return text, parse_scenario(text, "scenario", "The explorer's scenario", checks=())
+
+        text, scenario = scenario_from(self.root)
         self.tell(Suspected(text))
-        performer, pictures = self.stage(scenario), list[bytes]()
         moment = frames_of(inputs)
         reel = range(max(moment - CLIP_BEFORE, 1), moment + CLIP_AFTER, CLIP_STEP) if self.clips and film else range(0)
+        looks = () if self.page.paints else (0, *marks, moment)
+        unseen = [range(last + CLIP_AFTER, look - CLIP_BEFORE) for last, look in pairwise(looks)]
+        earlier = self._performer_on_the_way(inputs, min([*marks, moment - CLIP_BEFORE]), scenario)
+        if earlier and not self.page.thrown and allow_errors:
+            performer, steps = earlier, scenario_from(from_tape(tab.tape))[1].steps
+        else:
+            performer, steps = self.stage(scenario), scenario.steps
+        outcomes, pictures = self._perform(performer, steps, reel, unseen)
+        if tab.clock.owes_paint:
+            outcomes, pictures = self._perform(performer := self.stage(scenario), scenario.steps, reel, [])
+        self._left = (performer, tab.tape, scenario.has(*TOUCHES))
+        shots = outcomes[-1].shots or (Shot("The end of the play", pictures[-1] if pictures else tab.view.picture()),)
+        tab.traffic.log = log
+        return Evidence(text, outcomes, shots, clip(pictures, 1000 * CLIP_STEP // FPS) if pictures else None)
+
+    def _performer_on_the_way(self, inputs: Inputs, first_look: int, scenario: Scenario) -> Performer | None:
+        """That of the latest play, if its page is still open, and this input goes on from what was done there."""
+        if not self._left or self._left[1] is not self.tab.tape or self._left[2] != scenario.has(*TOUCHES):
+            return None
+        goes_on = self.tab.clock.frame < first_look and after(inputs, from_tape(self.tab.tape)) is not None
+        return self._left[0] if goes_on else None
+
+    def _perform(
+        self, performer: Performer, steps: Sequence[Step], reel: range, unseen: Sequence[range]
+    ) -> tuple[tuple[StepOutcome, ...], list[bytes]]:
+        tab, pictures = self.tab, list[bytes]()
 
         def shoot() -> None:
             if len(pictures) < len(reel):  # An expectation may play the same frames again.
                 pictures.append(tab.view.picture(redraw=False))
 
+        tab.clock.leave_unpainted(unseen)
         tab.clock.filming = (reel, shoot)
-        outcomes = performer.perform(scenario.steps)
+        outcomes = performer.perform(steps)
         tab.clock.step(reel.stop - tab.clock.frame)
         tab.clock.filming = None
-        shots = outcomes[-1].shots or (Shot("The end of the play", pictures[-1] if pictures else tab.view.picture()),)
-        tab.traffic.log = log
-        return Evidence(text, outcomes, shots, clip(pictures, 1000 * CLIP_STEP // FPS) if pictures else None)
+        return outcomes, pictures
+
+
+def _lines(inputs: Inputs, done: Inputs, marks: Mapping[int, str]) -> Iterator[str]:
+    """The steps that follow `done`."""
+    for frame, line in marks.items():
+        yield from (*lines_of(after(up_to(inputs, frame), done) or ()), line)
+        done = up_to(inputs, frame + 1)
+    yield from lines_of(after(released(inputs), done) or ())

@@ -45,6 +45,8 @@ class Explorer:
         self.request = SearchRequest()
         self.opening = Opening(from_tape(tab.tape))
         """The first screen, until `find_opening` has found a later one."""
+        self.proved: dict[str, Inputs] = {}
+        """For each line that has proved a milestone, the input before it."""
         self._tab, self._stage, self._root = tab, stage, self.opening.inputs
 
     def find_opening(self, *, resuming: bool) -> Opening:
@@ -86,10 +88,9 @@ class Explorer:
     def promises(self) -> Promises:
         return self._promises(self.search)
 
-    @property
+    @cached_property
     def prover(self) -> Prover:
-        request = self.request
-        return Prover(self._tab, self._stage, self._root, request.tell, request.clips, throws=bool(self.page.thrown))
+        return Prover(self._tab, self._stage, self._root, self.request.tell, self.request.clips, self.page)
 
     def _promises(self, search: Search) -> Promises:
         endings = [text for play in search.plays if play.ending for text in play.moments[-1].texts]

@@ -51,6 +51,7 @@ def prove(explorer: Explorer, sightings: Iterable[Sighting]) -> Finding | None:
                 inputs = shrink(page, start, inputs, shows, SHRINKING_SECONDS)
         evidence = explorer.prover.play(inputs, [*_bringing_into_view(explorer), each.line])
         if evidence.holds:
+            explorer.proved[each.line] = released(inputs)
             seconds = (frames_of(inputs) - frames_of(start)) / FPS
             return evidence.finding(True, f"{each.detail} after {seconds:.0f} s of play.")
         unconfirmed = Finding(
@@ -79,13 +80,17 @@ def not_reached(explorer: Explorer, name: str, what: str, *kinds: News) -> Findi
     )
 
 
+def awaiting(text: str) -> str:
+    return f"wait until text {text} 2s"
+
+
 def announcements(explorer: Explorer, news: News) -> Iterator[Sighting]:
     for play in explorer.search.plays:
         for each in [each for each in play.announcements if each.news is news][:1]:
             text, phrase = quoted(each.text.item.text), each.text.phrase
             yield Sighting(
                 play.until(each.frame),
-                f"wait until text {text} 2s",
+                awaiting(text),
                 f"The game said {text}",
                 lambda scene, phrase=phrase: phrase in scene.phrases,  # type: ignore[misc]
             )
@@ -143,7 +148,7 @@ def _last_lives(explorer: Explorer) -> Iterator[Sighting]:
             text, phrase = quoted(play.ending.text.item.text), play.ending.text.phrase
             yield Sighting(
                 play.until(play.ending.frame),
-                f"wait until text {text} 2s",
+                awaiting(text),
                 f"The game ended with {text}",
                 lambda scene, phrase=phrase: phrase in scene.phrases,  # type: ignore[misc]
             )

@@ -143,6 +143,7 @@
       contextMenus: probe.contextMenus,
       webgpu: Boolean(probe.webgpu),
       contextLost: Boolean(probe.contextLost),
+      owesPaint: probe.owesPaint(),
     };
   };
 

@@ -37,17 +37,18 @@
       clipped.add(this);
       return original.apply(this, args);
     });
-  const hidesAll = (context, x, y, width, height) => {
-    const { a, b, c, d, e, f } = context.getTransform(), { canvas, fillStyle } = context;
-    const left = a * x + e, top = d * y + f;
-    const covers = !b && !c && left <= 0 && top <= 0 && left + a * width >= canvas.width && top + d * height >= canvas.height;
+  probe.coversAll = (context, x, y, width, height) => {
+    if (!(width >= SMALLEST_BACKGROUND && height >= SMALLEST_BACKGROUND)) return false;
+    const { a, b, c, d, e, f } = context.getTransform(), { canvas } = context, left = a * x + e, top = d * y + f;
+    return !b && !c && left <= 0 && top <= 0 && left + a * width >= canvas.width && top + d * height >= canvas.height;
+  };
+  probe.fillsSolidly = ({ fillStyle, globalAlpha, globalCompositeOperation, filter }) => {
     const opaque = typeof fillStyle === "string" ? OPAQUE.test(fillStyle) : solidGradients.get(fillStyle) > 0;
-    return covers && opaque && context.globalAlpha === 1 && context.globalCompositeOperation === "source-over" && context.filter === "none";
+    return opaque && globalAlpha === 1 && globalCompositeOperation === "source-over" && filter === "none";
   };
   probe.wrap(pen, "fillRect", (original) =>
     function (x, y, width, height) {
-      const large = width >= SMALLEST_BACKGROUND && height >= SMALLEST_BACKGROUND;
-      if (large && !clipped.has(this) && hidesAll(this, +x, +y, width, height)) clearRect.call(this, x, y, width, height);
+      if (probe.coversAll(this, +x, +y, width, height) && !clipped.has(this) && probe.fillsSolidly(this)) clearRect.call(this, x, y, width, height);
       return original.apply(this, arguments);
     });
 }

@@ -3,15 +3,17 @@
   const { mix, hashOf, work } = search;
   const NATIVE = CanvasRenderingContext2D.prototype, PEN = Symbol("pen");
   const MOST_MARKS = 6000, MOST_WIDTHS = 5000, FAINTEST = 0.02;
+  const LOOP_FRAMES = 20; // A canvas that has been drawn on in so many frames running is drawn whole in each.
+  const SMALLEST_COVER = 30; // Pixels. A narrower box hides no text.
   const BLANK = { a: 1, b: 0, c: 0, d: 1, e: 0, f: 0 };
   const STYLES = { fillStyle: "#000000", strokeStyle: "#000000", globalAlpha: 1, lineWidth: 1, font: "10px sans-serif", textAlign: "start", textBaseline: "alphabetic" };
-  const pens = new Map(), metrics = new Map(), pictureIds = new WeakMap();
+  const pens = new Map(), inSight = new Set(), metrics = new Map(), pictureIds = new WeakMap();
 
   const stateOf = ({ a, b, c, d, e, f, fillStyle, strokeStyle, globalAlpha, lineWidth, font, textAlign, textBaseline }) => (
     { a, b, c, d, e, f, fillStyle, strokeStyle, globalAlpha, lineWidth, font, textAlign, textBaseline }
   );
   const wipe = (pen) => {
-    pen.count = 0;
+    if (!pen.spared) pen.count = 0;
     pen.texts = [];
   };
   const reset = (pen) => wipe(Object.assign(pen, { state: { ...BLANK, ...STYLES }, stack: [] }));
@@ -21,7 +23,8 @@
   // A game that draws in every frame draws its whole picture each time. Any other adds to what is there.
   const opensFrame = (pen) => {
     if (pen.tick === probe.ticks) return false;
-    pen.continuous ||= pen.tick === probe.ticks - 1 || (search.spared && pen.inSight);
+    pen.continuous ||= pen.tick === probe.ticks - 1 || (search.spared && inSight.has(pen));
+    pen.streak = pen.tick === probe.ticks - 1 ? pen.streak + 1 : 0;
     pen.tick = probe.ticks;
     if (pen.continuous) wipe(pen);
     return true;
@@ -31,7 +34,7 @@
   const mark = (pen, left, top, right, bottom, shape, paint) => {
     opensFrame(pen);
     work.draws++;
-    if (pen.state.globalAlpha < FAINTEST || pen.count === MOST_MARKS) return;
+    if (pen.spared || pen.state.globalAlpha < FAINTEST || pen.count === MOST_MARKS) return;
     const noted = pen.marks[pen.count++] ??= { left: 0.5, top: 0.5, right: 0.5, bottom: 0.5, shape: 0, paint: "", detail: 0.5 };
     noted.left = left, noted.top = top, noted.right = right, noted.bottom = bottom;
     noted.shape = shape, noted.paint = paint, noted.detail = pen.sum + pen.state.globalAlpha * 10;
@@ -216,6 +219,29 @@
       note(this[PEN], ...args);
     };
   }
+  // Of a frame that nobody looks at, only the texts are noted, since the game may stop drawing after it.
+  const spare = (pen) => {
+    if (pen.tick !== probe.ticks) opensFrame(pen);
+    work.sparedDraws++;
+  };
+  for (const name of ["moveTo", "lineTo", "arcTo", "quadraticCurveTo", "bezierCurveTo", "rect", "roundRect", "beginPath"]) {
+    const note = NOTED[name];
+    noting[name] = function (a, b, c, d, e, f) {
+      if (!this[PEN].spared) note(this[PEN], a, b, c, d, e, f);
+    };
+  }
+  noting.fillRect = function (x, y, width, height) {
+    const pen = this[PEN];
+    if (pen.spared && width < SMALLEST_COVER) spare(pen);
+    else box(pen, x, y, width, height, 1, pen.state.fillStyle, true);
+  };
+  for (const name of ["fill", "stroke", "strokeRect"]) {
+    const note = NOTED[name];
+    noting[name] = function (a, b, c, d) {
+      if (this[PEN].spared) spare(this[PEN]);
+      else note(this[PEN], a, b, c, d);
+    };
+  }
   for (const name of Object.keys(STYLES)) {
     const native = Object.getOwnPropertyDescriptor(NATIVE, name);
     const set = function (value) {
@@ -254,7 +280,7 @@
     function (...args) {
       const context = original.apply(this, args);
       if (!(context instanceof CanvasRenderingContext2D) || context[PEN]) return context;
-      const pen = { context, width: this.width, height: this.height, marks: [], count: 0, tick: -2, continuous: false, inSight: false, area: {} };
+      const pen = { context, width: this.width, height: this.height, marks: [], count: 0, tick: -2, streak: 0, continuous: false, spared: false, area: {} };
       reset(pen);
       beginBox(pen);
       Object.setPrototypeOf(Object.defineProperty(context, PEN, { value: pen }), painting);
@@ -274,15 +300,22 @@
   }
 
   search.stopPainting = (canvas) => {
-    if (pens.has(canvas)) pens.get(canvas).inSight = true;
+    if (pens.has(canvas)) inSight.add(pens.get(canvas));
     if (pens.has(canvas) && !search.paints) Object.setPrototypeOf(pens.get(canvas).context, noting);
   };
 
-  // The marks and texts of a 2D canvas, in its own pixels. Null for any other kind.
+  search.setUnseen = (unseen) => {
+    search.unseen = unseen;
+    for (const pen of inSight) pen.spared = unseen && !search.paints && pen.tick === probe.ticks && pen.streak >= LOOP_FRAMES;
+  };
+
+  // The marks and texts of a 2D canvas, in its own pixels. Null for any other kind. Once a loop has `stopped`, the marks
+  // may be those of an earlier frame than its last.
   search.drawnOn = (canvas) => {
     const pen = pens.get(canvas);
     if (!pen) return null;
     const marks = [...pen.pixels ? patchesOf(pen.pixels) : [], ...pen.marks.slice(0, pen.count)];
-    return { marks, texts: pen.texts.filter(({ paint }) => alphaOf(paint) >= FAINTEST).map((text) => placed(pen, text)) };
+    const stopped = pen.streak > LOOP_FRAMES && pen.tick < probe.ticks - 1;
+    return { marks, stopped, texts: pen.texts.filter(({ paint }) => alphaOf(paint) >= FAINTEST).map((text) => placed(pen, text)) };
   };
 }

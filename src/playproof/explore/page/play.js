@@ -1,7 +1,9 @@
 // The search's inner loop. It repeats a tape, compares frames or plays by a policy, and reports once at the end.
 {
   const SCENE_FRAMES = 6, TURN_FRAMES = 60, SCREEN_FRAMES = 18, PARTED_FRAMES = 78;
-  const FIRST_FRAMES = 120; // These, and one now and then, are drawn in full, so that the settings which they leave are kept.
+  // The first frames, and one now and then, are drawn in full, so that the settings which they leave are kept.
+  const FIRST_FRAMES = 60, DRAWN_EVERY = 40;
+  let drawn = 0;
   const REAL_MS_PER_SIGN = 1000;
   let signed = 0;
   let tracker = null;
@@ -22,9 +24,10 @@
 
   const run = async (frames, seen = false) => {
     for (let i = 0; i < frames && !probe.leaving; i++) {
-      search.unseen = !seen && search.frame < search.seenFrom && search.frame > FIRST_FRAMES && search.frame % (5 * SCENE_FRAMES) > 0;
+      search.setUnseen(!seen && search.frame < search.seenFrom && search.frame > FIRST_FRAMES && search.frame - drawn < DRAWN_EVERY);
+      if (!search.unseen) drawn = search.frame;
       await probe.runFrame({});
-      search.unseen = false;
+      search.setUnseen(false);
       if (search.hasAssembly) search.work.assemblyFrames++;
       if (++search.frame < 3 || search.frame % TURN_FRAMES === 0) search.markup();
       if (search.frame % 4 || probe.realNow() - signed < REAL_MS_PER_SIGN) continue;

@@ -22,15 +22,15 @@
     return gap < 0 && size <= 2 * Math.max(thing.right - thing.left, thing.bottom - thing.top, PIXEL);
   };
 
-  const readCanvas = (scene, canvas, box, { marks, texts }) => {
+  const readCanvas = (scene, canvas, box, { marks, stopped, texts }) => {
     const across = box.width / canvas.width, down = box.height / canvas.height, largest = Math.max(canvas.width, canvas.height) / 7;
     const { width, height } = canvas, things = [];
-    let thing = null;
+    let thing = null, lastPaint = null, ids = 1, digest = 0;
     for (const mark of marks) {
       const { left, top, right, bottom, shape, paint } = mark;
       if (right < 0 || bottom < 0 || left > width || top > height) continue;
-      const ids = paintId(paint);
-      scene.digest = mix(mix(mix(scene.digest, left, top, right), bottom, shape, mark.detail), ids[0] ?? ids);
+      if (paint !== lastPaint) ids = paintId(lastPaint = paint);
+      digest = mix(mix(mix(digest, left, top, right), bottom, shape, mark.detail), typeof ids === "number" ? ids : ids[0]);
       if (thing && isPartOf(thing, mark, largest)) {
         thing.left = Math.min(thing.left, left), thing.right = Math.max(thing.right, right);
         thing.top = Math.min(thing.top, top), thing.bottom = Math.max(thing.bottom, bottom);
@@ -39,6 +39,7 @@
         things.push(thing = { left, top, right, bottom, paint, part, look: mix(shape, ids[1] ?? ids, 1.5 * Math.log2(part + 1)) });
       }
     }
+    if (!stopped) scene.digest = mix(scene.digest, digest);
     for (const { look, left, top, right, bottom } of things) {
       const x = box.x + (left + right) / 2 * across, y = box.y + (top + bottom) / 2 * down;
       scene.things.push({ look, x, y, width: (right - left) * across, height: (bottom - top) * down });
