@@ -15,7 +15,8 @@ def moment(frame, cell, score=0, lives=3, level=1):
 
 def play(*moments, ending=None):
     last = moments[-1].frame
-    return Play((last,), moments=list(moments), ending=ending and Announcement(ending, texts("The end")[0], last))
+    [end] = texts("The end")
+    return Play((last,), moments=list(moments), ending=ending and Announcement(ending, end, last, end))
 
 
 def archive_of(*plays):

@@ -35,7 +35,7 @@ FLAGS = (
     "--disable-smooth-scrolling",
     "--force-device-scale-factor=1",
     "--mute-audio",
-    # A game that is stepped as fast as it will go makes garbage fast, and many small collections cost more than its frames.
+    # A stepped game makes garbage fast, and many small collections cost more than its frames do.
     "--js-flags=--min-semi-space-size=32 --single-threaded-gc",
     # Frames of other sites share the page's process, so that our code runs in them too. The profile holds no secrets.
     "--disable-site-isolation-trials",

@@ -13,6 +13,8 @@ from playproof.explore.words import Counter, News
 CELL_PIXELS = 96
 # A state so soon before a life is lost is taken to be doomed.
 DOOM_FRAMES = 50
+# A game that is lost so soon after a return was as good as lost before it.
+HOPELESS_FRAMES = 5 * FPS
 # Going back to a state costs all the frames that lead to it.
 LONGEST_WAY = 5 * 60 * FPS
 
@@ -30,6 +32,11 @@ class State:
     score: float
     lives: float
     cell: Cell
+    is_doomed: bool = False
+
+    @property
+    def worth(self) -> tuple[bool, float, float, int]:
+        return not self.is_doomed, self.lives, self.score, -self.moment.frame
 
 
 class Archive:
@@ -50,7 +57,7 @@ class Archive:
             level, _, across, down = state.cell
             self._visits[level, across, down] += 1
             old = self.states.get(state.cell)
-            if not old or (state.lives, state.score, -state.moment.frame) > (old.lives, old.score, -old.moment.frame):
+            if not old or state.worth > old.worth:
                 self.states[state.cell] = state
         if is_novel and states:
             self._novel.append(states[-1])
@@ -64,10 +71,18 @@ class Archive:
         if turn % 7 == 5 and self._novel:
             return self._novel.pop()
         merit = choices[turn % 7 % len(choices)]
-        state = max(self.states.values(), key=lambda each: merit(each) + chance.random() / 20)
+        state = max(self.states.values(), key=lambda each: (not each.is_doomed, merit(each) + chance.random() / 20))
         level, bucket, across, down = state.cell
         self._returns.update([(level, bucket), (level, across // 2, down // 2), level])
         return state
+
+    def note_loss(self, state: State, frame: int) -> None:
+        """Takes the frame at which a play from this state was lost."""
+        if frame - state.moment.frame < HOPELESS_FRAMES:
+            since = state.moment.frame - HOPELESS_FRAMES / 2
+            doomed = [each for each in self.states.values() if each.play is state.play and each.moment.frame > since]
+            for each in doomed:
+                each.is_doomed = True
 
     def new_places(self, moments: list[Moment]) -> int:
         """How many squares of the world these moments were the first to reach."""
@@ -101,15 +116,15 @@ class Archive:
         moments = play.moments
         lives = [moment.value(Counter.LIVES) for moment in moments]
         falls = zip(moments[1:], lives[1:], lives, strict=False)
-        losses = [moment.frame for moment, now, then in falls if now is not None and then is not None and now < then]
+        losses = [(each.frame, DOOM_FRAMES) for each, now, then in falls if now is not None and now < (then or 0)]
         if play.ending and play.ending.news is not News.WIN:
-            losses.append(play.ending.frame)
+            losses.append((play.ending.frame, min(3 * DOOM_FRAMES, (play.ending.frame - moments[0].frame) // 2)))
         advances = sorted(each.frame for each in _advances(play))
         first_score = next((score for each in play.history() if (score := each.value(Counter.SCORE)) is not None), 0)
         states = []
         for moment, left in zip(moments, lives, strict=True):
             ended = play.ending and moment.frame >= play.ending.frame
-            if ended or moment.frame > LONGEST_WAY or any(0 <= loss - moment.frame < DOOM_FRAMES for loss in losses):
+            if ended or moment.frame > LONGEST_WAY or any(0 <= loss - moment.frame < doom for loss, doom in losses):
                 continue
             score = (moment.value(Counter.SCORE) or first_score) - first_score
             self._step = min(self._step, score) if score > 0 else self._step

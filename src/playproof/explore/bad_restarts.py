@@ -7,7 +7,7 @@ from playproof.explore.controls import TRIAL_FRAMES
 from playproof.explore.dead_controls import change_lines
 from playproof.explore.explorer import Explorer
 from playproof.explore.inputs import NEW_PAGE, Inputs, effort, frames_of, press, released
-from playproof.explore.milestones import NOT_PROMISED, awaiting, not_reached
+from playproof.explore.milestones import NOT_PROMISED, not_reached
 from playproof.explore.opening import Opening
 from playproof.explore.plays import Play
 from playproof.explore.restarting import Restart
@@ -41,9 +41,9 @@ def restart(explorer: Explorer) -> Finding:
 
 def _works(explorer: Explorer, found: Restart, opening: Opening) -> Finding | None:
     assert found.dismissal and opening.response
-    text = quoted(found.ending.text.item.text)
+    text = quoted(found.ending.cue.item.text)
     shortest = min(map(released, (play.inputs for play in _ended_alike(explorer, found))), key=effort)
-    if proved := explorer.proved.get(awaiting(text)):
+    if proved := explorer.proved.get(found.ending.awaited):
         shortest = (*proved, LINGER_FRAMES)
     for ended in dict.fromkeys([shortest, found.ended] if found.is_steady else [found.ended]):
         marks = {frames_of(ended): f"expect text {text}"} if found.is_steady else {}
@@ -54,7 +54,7 @@ def _works(explorer: Explorer, found: Restart, opening: Opening) -> Finding | No
         evidence = explorer.prover.play((*ended, *found.inputs), lines, marks=marks)
         if evidence.holds:
             moves = ", ".join([found.dismissal.name, *opening.moves])
-            return evidence.finding(True, f"After {text}, {moves} began a new game.")
+            return evidence.finding(True, f"After {quoted(found.ending.text.item.text)}, {moves} began a new game.")
     return None
 
 
@@ -70,7 +70,7 @@ def _no_way_back(explorer: Explorer, found: Restart) -> Finding | None:
         return None
     text = quoted(found.ending.text.item.text)
     inputs = (*found.ended, 2 * FPS, *(entry for gesture in found.tried for entry in (*gesture.inputs, FPS // 3)))
-    evidence = explorer.prover.play(inputs, [f"expect no text {text}"])
+    evidence = explorer.prover.play(inputs, [f"expect no text {quoted(found.ending.cue.item.text)}"])
     tried = ", ".join(list(dict.fromkeys(gesture.name for gesture in found.tried))[:5])
     detail = f"A bad restart: {text} stays on the screen after {tried}, and every other key and click that was tried."
     return evidence.finding(False, detail) if evidence.fails_at_end else None

@@ -8,7 +8,7 @@ from itertools import pairwise
 from playproof.browser.clock import FPS
 from playproof.explore.explorer import Explorer
 from playproof.explore.inputs import Inputs, effort, frames_of, released
-from playproof.explore.plays import Moment, Play
+from playproof.explore.plays import Announcement, Moment, Play
 from playproof.explore.scenes import Scene
 from playproof.explore.shrinking import shrink
 from playproof.explore.summary import minutes_of, unseen_texts
@@ -80,20 +80,15 @@ def not_reached(explorer: Explorer, name: str, what: str, *kinds: News) -> Findi
     )
 
 
-def awaiting(text: str) -> str:
-    return f"wait until text {text} 2s"
-
-
 def announcements(explorer: Explorer, news: News) -> Iterator[Sighting]:
     for play in explorer.search.plays:
         for each in [each for each in play.announcements if each.news is news][:1]:
-            text, phrase = quoted(each.text.item.text), each.text.phrase
-            yield Sighting(
-                play.until(each.frame),
-                awaiting(text),
-                f"The game said {text}",
-                lambda scene, phrase=phrase: phrase in scene.phrases,  # type: ignore[misc]
-            )
+            yield _sighting(play, each, "The game said")
+
+
+def _sighting(play: Play, each: Announcement, verb: str) -> Sighting:
+    detail = f"{verb} {quoted(each.text.item.text)}"
+    return Sighting(play.until(each.frame), each.awaited, detail, lambda scene: each.cue.phrase in scene.phrases)
 
 
 def rises(explorer: Explorer, counter: Counter) -> Iterator[Sighting]:
@@ -145,13 +140,7 @@ def _last_lives(explorer: Explorer) -> Iterator[Sighting]:
     for play in explorer.search.plays:
         lives = [count for moment in play.moments if (count := moment.value(Counter.LIVES)) is not None]
         if play.ending and play.ending.news is News.AGAIN and (play.idle or (lives and lives[-1] <= 0)):
-            text, phrase = quoted(play.ending.text.item.text), play.ending.text.phrase
-            yield Sighting(
-                play.until(play.ending.frame),
-                awaiting(text),
-                f"The game ended with {text}",
-                lambda scene, phrase=phrase: phrase in scene.phrases,  # type: ignore[misc]
-            )
+            yield _sighting(play, play.ending, "The game ended with")
 
 
 def _dead_score(explorer: Explorer) -> Finding | None:

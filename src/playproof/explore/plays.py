@@ -8,7 +8,8 @@ from playproof.browser.clock import FPS
 from playproof.explore.inputs import Inputs, up_to
 from playproof.explore.scenes import SCENE_FRAMES, Text, Texts
 from playproof.explore.search_page import SearchPage
-from playproof.explore.words import Counter, Hud, News, news_in, read_hud
+from playproof.explore.words import Counter, Hud, News, news_in, quoted, read_hud
+from playproof.scenario.passages import has_phrase
 
 STILL_FRAMES = 8 * FPS
 
@@ -53,6 +54,12 @@ class Announcement(NamedTuple):
     news: News
     text: Text
     frame: int
+    cue: Text
+    """What a scenario can tell it by. That is another new text, if the words of this one are always on the screen."""
+
+    @property
+    def awaited(self) -> str:
+        return f"wait until text {quoted(self.cue.item.text)} 2s"
 
 
 @dataclass(eq=False)
@@ -126,4 +133,11 @@ def announced(moment: Moment, usual: frozenset[str]) -> Announcement | None:
     found = [(news, text) for text in moment.texts if text.phrase not in usual and (news := news_in(text.item.text))]
     order = (News.LOSS, News.ADVANCE, News.WIN, News.AGAIN)
     best = min(found, key=lambda pair: order.index(pair[0]), default=None)
-    return best and Announcement(*best, moment.frame)
+    if not best:
+        return None
+    fresh = sorted(
+        (each for each in moment.texts if each.phrase not in usual and len(each.phrase) > 3),
+        key=lambda each: (each is not best[1], any(map(str.isdigit, each.item.text))),
+    )
+    cue = next((each for each in fresh if not has_phrase(usual, quoted(each.item.text)[1:-1] or "#")), best[1])
+    return Announcement(*best, moment.frame, cue)

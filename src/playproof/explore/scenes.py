@@ -31,7 +31,7 @@ class Text:
 
     item: Item
     phrase: str
-    """Its words without its numbers, which stay the same as a counter runs."""
+    """Its words without its numbers and icons, which stay the same as a counter runs."""
 
 
 Texts = tuple[Text, ...]

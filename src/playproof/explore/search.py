@@ -24,7 +24,8 @@ IDLE_FRAMES = 20 * FPS
 RECKLESS_FRAMES = 6 * 60 * FPS
 # The share of the budget that goes to a play that tries to lose, if no other has lost.
 LOSING_SHARE, LOSING_PLAYS = 0.3, 4
-MOST_GAMES = 3
+# A page plays game after game for this long, since a fresh page costs as much, and begins with its code cold.
+PAGE_FRAMES, MOST_GAMES = 45 * FPS, 10
 LEG_FRAMES = (90, 180, 360, 720)
 # News that is still there after so long has stopped the game.
 LINGER_FRAMES = 36
@@ -109,9 +110,12 @@ class Search:
 
     def _play_games(self, play: Play, state: State | None) -> bool:
         """A game that is soon over is followed by another on the same page, which is cheaper than a new page."""
+        end = frames_of(play.inputs) + PAGE_FRAMES
         news = self._play(play, state, PLAY_FRAMES, self._until)
+        if state and play.ending and play.ending.news is not News.WIN:
+            self.archive.note_loss(state, play.ending.frame)
         for _ in range(MOST_GAMES):
-            if not play.ending or frames_of(play.inputs) > PLAY_FRAMES / 2 or self.page.work.seconds > self._until:
+            if not play.ending or frames_of(play.inputs) > end or self.page.work.seconds > self._until:
                 break
             self._try_restart()
             if not (self.restart and self.restart.works and play.ending.news is self.restart.ending.news):

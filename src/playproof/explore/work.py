@@ -7,7 +7,7 @@ COSTS = {
     "frames": 0.04,
     "scenes": 0.15,
     "draws": 0.001,
-    "sparedDraws": 0.0002,
+    "sparedDraws": 0.0001,
     "paintedDraws": 0.002,
     "graphicsCalls": 0.02,
     "spritesRead": 0.008,

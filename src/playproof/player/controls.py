@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import zip_longest
 
 from playproof.browser.keys import Button
 from playproof.browser.screen import ItemKind, Screen
@@ -98,11 +99,15 @@ def try_controls(hands: Hands, known: tuple[str, Tape] | None = None) -> Finding
         played, frames = _play(hands, routine, None)
         tab.replay(opening)
         idle, _ = _play(hands, routine, frames)
-        masks = [changed(a, b) for a, b in zip(idle, played, strict=True)]
+        if len(idle) < 2:
+            unrepeatable = True
+            tab.replay(opening)
+            continue
+        masks = [changed(a, b) for a, b in zip(idle, played, strict=False)]
         if masks[0].any():  # The runs differed before the input did, so learn what changes by itself.
             tab.replay(opening)
-            noise = [grown(changed(a, b), 12) for a, b in zip(idle, _play(hands, routine, frames)[0], strict=True)]
-            masks = [mask & ~noisy for mask, noisy in zip(masks, noise, strict=True)]
+            noise = [grown(changed(a, b), 12) for a, b in zip(idle, _play(hands, routine, frames)[0], strict=False)]
+            masks = [mask & ~noisy for mask, noisy in zip_longest(masks, noise, fillvalue=masks[0] | True)]
             unrepeatable |= any(noisy.mean() > 0.5 for noisy in noise)
         best = max(range(1, len(masks)), key=lambda moment: masks[moment].sum())
         pair = (Shot("Without the input", idle[best]), Shot(f"The same frame with {routine.name}", played[best]))
@@ -120,7 +125,8 @@ def try_controls(hands: Hands, known: tuple[str, Tape] | None = None) -> Finding
 def _play(hands: Hands, routine: Routine, idle_frames: list[int] | None) -> tuple[list[bytes], list[int]]:
     """Pictures from before the routine's rest, amid it and after it, and the frame of each.
 
-    With `idle_frames` it only waits for those frames.
+    With `idle_frames` it only waits for those frames. It then stops if the game loads its page again, since that loses
+    the two plays different frames.
     """
     tab, top = hands.tab, hands.tab.view.scrolled()
     half = len(routine.rest) // 2
@@ -128,10 +134,12 @@ def _play(hands: Hands, routine: Routine, idle_frames: list[int] | None) -> tupl
     parts = [(routine.first,), early[:1], early[1:], late, early]
     if routine.brief:
         parts = [(routine.first,), routine.rest]
-    pictures, frames = [], []
+    pictures, frames, pages = [], [], tab.pages_loaded
     for number, gestures in enumerate(parts):
         if idle_frames and number:
             tab.clock.step(idle_frames[number] - tab.clock.frame)
+            if tab.pages_loaded > pages:
+                break
         else:
             tab.clock.step(LULL_FRAMES if number == 4 else 0)
             for gesture in gestures:

@@ -73,6 +73,34 @@
       return original.apply(this, args);
     });
 
+  // A gradient may be ruled across the canvas, line by line.
+  const SHORTEST_RULE = 100;
+  const line = { fromX: 0, fromY: 0, x: 0, y: 0 }, ruled = { canvas: null, tick: -1, area: 0 };
+  wrapPens("moveTo", (original) =>
+    function (x, y) {
+      line.fromX = line.x = x, line.fromY = line.y = y;
+      return original.apply(this, arguments);
+    });
+  wrapPens("lineTo", (original) =>
+    function (x, y) {
+      line.fromX = line.x, line.fromY = line.y, line.x = x, line.y = y;
+      return original.apply(this, arguments);
+    });
+  wrapPens("stroke", (original) =>
+    function () {
+      const across = Math.abs(line.x - line.fromX), down = Math.abs(line.y - line.fromY), { canvas } = this;
+      if (across + down >= SHORTEST_RULE && !(across && down) && opacity(this, this.strokeStyle) > 0.9) {
+        const width = across || this.lineWidth, height = down || this.lineWidth, texts = written.get(canvas);
+        const over = placed(this, (line.x + line.fromX - width) / 2, (line.y + line.fromY - height) / 2, width, height);
+        for (const [key, at] of texts ?? []) if (at.tick !== probe.ticks && rubbedOut(at, over) > 0.6) texts.delete(key);
+        if (ruled.canvas !== canvas || ruled.tick !== probe.ticks) Object.assign(ruled, { canvas, tick: probe.ticks, area: 0 });
+        ruled.area += over.width * over.height;
+      }
+      line.fromX = line.x, line.fromY = line.y;
+      return original.apply(this, arguments);
+    });
+  probe.isRuledOver = (canvas) => ruled.canvas === canvas && ruled.tick === probe.ticks && ruled.area >= 0.95 * canvas.width * canvas.height;
+
   // Engines write each text on a canvas of its own, and draw that.
   wrapPens("drawImage", (original) =>
     function (image, ...at) {

@@ -9,33 +9,36 @@
   const isUnseen = (grace = 0) => unseen.some(([first, end]) => probe.ticks >= first && probe.ticks < end + grace);
 
   // `owed` is above zero for as long as something that was left out would still show.
-  const noteCover = (context, name) => {
-    if (!canvases.has(context)) canvases.set(context, { tick: -2, streak: 0, spared: false, owed: 0 });
+  const noteCover = (context, solid) => {
+    if (!canvases.has(context)) canvases.set(context, { tick: -2, streak: 0, owed: 0 });
     const canvas = canvases.get(context), { ticks } = probe;
     if (canvas.tick !== ticks) {
       canvas.streak = canvas.tick === ticks - 1 ? canvas.streak + 1 : 0;
-      canvas.spared = canvas.streak >= LOOP_FRAMES && isUnseen();
       canvas.tick = ticks;
       canvas.owed--;
     }
-    if (canvas.spared) canvas.owed = SHADES;
-    else if (name === "clearRect" || probe.fillsSolidly(context)) canvas.owed = 0;
-    return canvas.spared;
+    if (solid) canvas.owed = 0;
+  };
+
+  let spared = null, sparedTick = -1;
+  const isSpared = (context) => {
+    if (context === spared && sparedTick === probe.ticks) return true;
+    const canvas = canvases.get(context);
+    if (!(canvas?.streak >= LOOP_FRAMES) || !isUnseen()) return false;
+    [spared, sparedTick, canvas.owed] = [context, probe.ticks, SHADES];
+    return true;
   };
 
   const spare = () => {
     if (typeof globalThis.p5 === "function") p5.disableFriendlyErrors = true; // Its advice costs more than its drawing.
-    let spared = null, tick = -1;
     for (const name of PAINTING) {
-      const covers = name === "clearRect" || name === "fillRect";
+      const clears = name === "clearRect", fills = name === "fillRect", strokes = name === "stroke";
       probe.wrap(pen, name, (original) =>
         function (x, y, width, height) {
-          if (this !== spared || tick !== probe.ticks) {
-            const opens = covers && probe.coversAll(this, +x, +y, width, height) && this.canvas.isConnected;
-            if (!opens || !noteCover(this, name)) return original.apply(this, arguments);
-            [spared, tick] = [this, probe.ticks];
-          }
-          probe.count("stroke");
+          if (isSpared(this)) return probe.count("stroke");
+          original.apply(this, arguments);
+          const covers = strokes ? probe.isRuledOver(this.canvas) : (clears || fills) && probe.coversAll(this, +x, +y, width, height);
+          if (covers && this.canvas.isConnected) noteCover(this, !fills || probe.fillsSolidly(this));
         });
     }
   };

@@ -62,7 +62,7 @@
     return textNumbers.get(key);
   };
   const numbersOf = (scene) => [...new Set(scene.texts.map(numberOf))];
-  search.phraseOf = (text) => text.slice(0, 400).replace(/[\d.,:\s]+/g, " ").trim();
+  search.phraseOf = (text) => text.slice(0, 400).replace(/[\d.,:\s\p{So}\ufe0f]+/gu, " ").trim();
   const listed = ({ look, x, y, width, height, handle }) => [look, ...[x, y, width, height].map(Math.round), Boolean(handle)];
 
   const ORDERS = {

@@ -17,7 +17,7 @@
   // Holds just the keys that a heading and the play's habits call for.
   const steering = (plan, chance, tracker) => {
     const { style } = plan, rates = (key, index) => key === plan.ways.up ? [0, 0.05, 0.15, 0.4] : index ? [0, 0, 0.04, 0.25, 1, "held"] : [0, 0.1, 0.3, 0.5, 1, "held", "held"];
-    const habits = plan.actions.map((key, index) => ({ key, rate: plan.reckless && style.odds(0.85) ? 0 : style.pick(rates(key, index)) }));
+    const habits = plan.actions.map((key, index) => ({ key, rate: plan.reckless && style.odds(plan.keepsToLine ? 0.85 : 0.4) ? 0 : style.pick(rates(key, index)) }));
     const taps = style.odds(plan.stepwise ? 0.5 : 0.1), wary = plan.reckless || style.odds(plan.policy === "follow" ? 0.2 : 0.75);
     return (wantedX, wantedY, { extra, spared } = {}) => {
       const { x, y } = wary ? safeHeading(plan, tracker, { x: wantedX, y: wantedY }, spared) : { x: wantedX, y: wantedY };
