@@ -28,7 +28,7 @@ def check(game: dict, options: Namespace) -> dict:
         timed = timed_check(page, runs, *(["--explore", str(options.explore)] if options.explore else []))
         return timed.result | {"seconds": timed.seconds, "peak_mb": timed.peak_mb}
     began, settings = time.monotonic(), load_settings(runs=runs)
-    checked = check_game(CheckRequest(game=str(page), explore=options.explore), settings, None)
+    checked = check_game(CheckRequest(game=str(page), explore=options.explore, awkward=False), settings, None)
     return checked.result.model_dump(mode="json") | {"run": str(checked.run.path), "seconds": time.monotonic() - began}
 
 

@@ -1,5 +1,6 @@
 """The milestones `score`, `lose`, `progress` and `win`: each is proved, shown to be out of reach, or left open."""
 
+import math
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -8,7 +9,7 @@ from itertools import pairwise
 from playproof.browser.clock import FPS
 from playproof.explore.explorer import Explorer
 from playproof.explore.inputs import Inputs, effort, frames_of, released
-from playproof.explore.plays import Announcement, Moment, Play
+from playproof.explore.plays import Announcement, Moment, Play, Vanishing
 from playproof.explore.scenes import Scene
 from playproof.explore.shrinking import shrink
 from playproof.explore.summary import minutes_of, unseen_texts
@@ -21,6 +22,7 @@ TALL_WINDOW = 1200
 SHRINKING_SECONDS = 0.4
 FEW_ACTIONS = 20
 FEWEST_TICKS = 20
+SAME_VIEW = 40
 FEWEST_COLLECTED, FEWEST_DESTROYED = 3, 8
 # Nothing is said never to hurt on less play than this.
 LEAST_MINUTES, LEAST_RECKLESS_FRAMES, FEWEST_COLLISIONS = 3, 75 * FPS, 25
@@ -165,7 +167,7 @@ def _taken(play: Play, fleeting: set[int]) -> tuple[int, str] | None:
     won = play.ending is not None and play.ending.news is News.WIN
     for look in dict.fromkeys(each.look for each in play.vanishings if each.look not in fleeting):
         gone = [each for each in play.vanishings if each.look == look]
-        touched = [each for each in gone if each.touched]
+        touched = [each for each in gone if each.touched and not _comes_back(play, each, gone)]
         if len(touched) >= FEWEST_COLLECTED:
             return touched[FEWEST_COLLECTED - 1].frame, f"the player collected {FEWEST_COLLECTED} things"
         # Each leaves fewer than ever before, so these are not shots, or pieces that come and go.
@@ -175,6 +177,13 @@ def _taken(play: Play, fleeting: set[int]) -> tuple[int, str] | None:
                 -1
             ].frame, f"{len(lows[:FEWEST_DESTROYED])} things were destroyed or put away"
     return None
+
+
+def _comes_back(play: Play, one: Vanishing, alike: list[Vanishing]) -> bool:
+    """Whether as many were in sight again before the view had moved on, as when the player only hid one."""
+    views = {each.frame: each.view for each in play.moments}
+    later = (each for each in alike if each.frame > one.frame and each.remaining >= one.remaining)
+    return any(math.dist(views[each.frame], views[one.frame]) < SAME_VIEW for each in later)
 
 
 def _differs(moment: Moment, counter: Counter, first: Reading) -> bool:

@@ -80,7 +80,9 @@ class Search:
             else:
                 state = self.archive.choose(turn, self._chance) if turn > 1 else None
                 play = state.play.on_from(state.moment) if state else Play(self.controls.start)
-                dull = 0 if self._play_games(play, state) else dull + 1
+                is_new = self._play_games(play, state)
+                has_crashed = bool(self.page.thrown and play.moments and play.stands_still)
+                dull = 0 if is_new else dull + (DULL_PLAYS // 2 if has_crashed else 1)
                 turn += 1
         if losing_due and not self.page.frozen_by:
             self._play_to_lose(budget_seconds * LOSING_SHARE)
