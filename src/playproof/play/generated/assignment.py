@@ -17,7 +17,7 @@ from playproof.play.generated.proof import MissionProof
 from playproof.play.generated.recipe import read_recipe
 
 # Raise this with any change to what a seed draws, or to the rules or text of generated missions: it starts a new era.
-GENERATOR_VERSION = 1
+GENERATOR_VERSION = 2
 
 
 class GeneratedAssignment:
