@@ -47,6 +47,16 @@ def test_a_state_just_before_a_loss_is_not_kept():
     assert frames_kept(archive_of(play(*moments, ending=News.WIN))[0]) == [6, doomed]
 
 
+def test_a_state_from_which_play_was_soon_lost_gives_way_to_an_earlier_one():
+    archive, _ = archive_of(play(moment(6, 0), moment(600, 1, score=10), moment(660, 2, score=500)))
+    last = archive.choose(0, Random(0))
+    assert last.moment.frame == 660
+    archive.note_loss(last, 2000)
+    assert archive.choose(0, Random(0)) is last
+    archive.note_loss(last, 720)
+    assert archive.choose(0, Random(0)).moment.frame == 6
+
+
 def choices(seed):
     first = [moment(6 + 60 * cell, cell) for cell in range(8)]
     archive, _ = archive_of(play(*first, moment(900, 0, level=2), moment(960, 5, level=2)))

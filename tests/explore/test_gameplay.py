@@ -81,6 +81,15 @@ def test_the_search_goes_on_from_a_users_scenario_and_from_a_baselines_proofs(tm
     assert reached(command(tmp_path, "--baseline", helped.run, only=["win"], minutes=0.03).result) == ["win"]
 
 
+def test_an_ending_whose_words_are_always_in_sight_is_proved_by_other_words(tmp_path):
+    game = write_game(tmp_path / "game", "orchard ruled story")
+    result, run = check(tmp_path, game, explore=MINUTES, only=["lose", "restart"])
+    assert reached(result) == ["lose", "restart"]
+    proofs = [each for each in result.checks if each.id in reached(result)]
+    assert replayed(tmp_path, game, run, proofs) == {"lose": "pass", "restart": "pass"}
+    assert replayed(tmp_path, write_game(game, "orchard story harmless"), run, proofs[:1]) == {"lose": "fail"}
+
+
 def test_only_the_milestones_that_a_game_promises_are_listed(tmp_path):
     result, _ = check(tmp_path, write_game(tmp_path / "game", "moles"), explore=0.03, skip=("renders", "smooth"))
     assert [(each.id, each.reached) for each in result.milestones] == [("score", True)]

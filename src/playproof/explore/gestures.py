@@ -41,8 +41,8 @@ def menu_gesture(offer: MenuMove, page: SearchPage) -> Gesture:
     """As `MenuMove.make` does it. A control that is below the window's edge is scrolled to."""
     if not (target := offer.target):
         return Gesture(offer.name, press(offer.key or "enter"))
-    inputs = click((target.x, target.y))
-    if not 0 < target.y < (height := page.tab.window.shape.height):
+    inputs, height = click((target.x, target.y)), page.tab.window.shape.height
+    if not 0 < target.y < height:
         top = max(round(target.y + target.height / 2 - height), 0)
         inputs = (("scroll", top), *click((target.x, target.y - top)), ("scroll", 0))
     if target.kind is ItemKind.FIELD:

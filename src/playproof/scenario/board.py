@@ -4,12 +4,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
+import cv2
 import numpy as np
 
 from playproof.browser.screen import Item, Sprite
 from playproof.browser.tab import Tab
 from playproof.player.findings import Finding, Shot
-from playproof.player.pictures import decode
+from playproof.player.pictures import Pixels, decode
 from playproof.scenario.gestures import GestureError
 from playproof.scenario.passages import has_phrase, readings, screen_says
 from playproof.scenario.steps import Form, Step
@@ -97,10 +98,12 @@ class Board:
         """The name whose colour covers most of the cell's middle, which is half as wide and high as the cell."""
         left, top = max(round(cell.x - cell.width / 4), 0), max(round(cell.y - cell.height / 4), 0)
         middle = decode(jpeg)[top : top + round(cell.height / 2) + 1, left : left + round(cell.width / 2) + 1]
-        pixels = middle[..., ::-1].astype(int)
-        shares = {
-            name: float((np.abs(pixels - list(bytes.fromhex(colour[1:]))).max(axis=2) <= COLOUR_TOLERANCE).mean())
-            for name, colour in self._colours.items()
-        }
+        shares = {name: _share_of(colour, middle) for name, colour in self._colours.items()}
         most = max(shares, key=shares.__getitem__)
         return most if shares[most] >= LEAST_SHARE else None
+
+
+def _share_of(colour: str, pixels: Pixels) -> float:
+    exact = np.array(list(bytes.fromhex(colour[1:]))[::-1], float)
+    near = cv2.inRange(pixels, exact - COLOUR_TOLERANCE, exact + COLOUR_TOLERANCE)
+    return cv2.countNonZero(near) / near.size

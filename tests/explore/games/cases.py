@@ -26,6 +26,7 @@ SOUND = {
     "orchard short": "score lose restart win",
     "orchard purse": "score lose restart progress",
     "orchard hearts": "score lose restart progress",
+    "orchard ruled story": "score lose restart progress",
     "orchard refresh": "score lose restart progress",
     "orchard framed title": "score lose restart progress",
     "orchard short linked": "score lose restart win",

@@ -84,7 +84,14 @@ function disc({ x, y }, radius, colour) {
 
 function draw() {
   pen.fillStyle = "#253";
-  pen.fillRect(0, 0, 640, 400);
+  if (!on("ruled")) pen.fillRect(0, 0, 640, 400);
+  for (let y = 0; on("ruled") && y <= 400; y += 2) {
+    Object.assign(pen, { strokeStyle: `rgb(30, ${60 + y / 8}, 50)`, lineWidth: 2 });
+    pen.beginPath();
+    pen.moveTo(0, y);
+    pen.lineTo(640, y);
+    pen.stroke();
+  }
   if (state === "menu") return shown.draw?.();
   apples.forEach((apple) => disc(apple, 10, "#e33"));
   wasps.forEach((wasp) => disc(wasp, 13, "#fd2"));
@@ -186,6 +193,8 @@ const SCREENS = {
 
 // Words of an ending that stand beside the game on every screen.
 if (on("sign")) document.body.insertAdjacentHTML("beforeend", `<p style="position: fixed; top: 0; right: 0">Game Over</p>`);
+
+if (on("story")) document.body.insertAdjacentHTML("beforeend", `<p style="position: fixed; top: 0; right: 0">Three stings and it's game over</p>`);
 
 // The password leads to the last apple of the last level.
 let typed = "";
