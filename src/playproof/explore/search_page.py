@@ -18,7 +18,7 @@ from playproof.explore.inputs import NEW_PAGE, Inputs, Point, after, frames_of, 
 from playproof.explore.scenes import Scene, Text, Texts, Thing, Trace
 from playproof.explore.work import Work
 
-SCRIPTS = ("shared", "pen", "p5", "markup", "scene", "events", "tracking", "policies", "iframes", "play")
+SCRIPTS = ("shared", "pen", "p5", "three", "markup", "scene", "events", "tracking", "policies", "iframes", "play")
 # A frame that takes this long is suspected of never ending. Only real play can show that it does not.
 FROZEN_SECONDS = 20
 KEY_EVENTS = frozenset({"keydown", "keyup", "keypress"})

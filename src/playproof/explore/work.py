@@ -9,7 +9,7 @@ COSTS = {
     "draws": 0.001,
     "sparedDraws": 0.0001,
     "paintedDraws": 0.002,
-    "graphicsCalls": 0.02,
+    "graphicsCalls": 0.005,
     "spritesRead": 0.008,
     "markupReads": 0.6,
     "orders": 4,

@@ -20,7 +20,7 @@
     const apart = canvas?.isConnected === false; // It is copied to the screen, or it makes icons.
     if (!frame || (apart && canvas.width < 400)) return false;
     const past = history.get(key) ?? { frames: 0, last: -1 };
-    if (past.last < frameNumber - EXTRA_FRAMES) past.frames = 0; // It is drawn only now and then.
+    if (past.last < frameNumber - EXTRA_FRAMES && !probe.drawsSeldom) past.frames = 0; // It is drawn only now and then.
     if (apart && past.last < frameNumber - 1) past.frames = -3;
     if (past.last !== frameNumber) history.set(key, Object.assign(past, { frames: past.frames + 1, last: frameNumber }));
     frame.drew = true;
