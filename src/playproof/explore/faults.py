@@ -9,6 +9,7 @@ from playproof.explore.gestures import Gesture, Gestures
 from playproof.explore.inputs import Inputs, frames_of, press, released, without_presses
 from playproof.explore.plays import Play
 from playproof.explore.scenes import phrases_of
+from playproof.explore.search import LINGER_FRAMES
 from playproof.explore.search_page import Thrown
 from playproof.explore.shrinking import shrink
 from playproof.explore.summary import minutes_of
@@ -138,15 +139,19 @@ def _has_cleared(play: Play, prizes: set[int], first: Play) -> bool:
 def nonsense(explorer: Explorer) -> Finding:
     search = explorer.search
     sightings: dict[str, tuple[Inputs, str]] = {}
+    # Where a game ends at no lives, two blows in its last frame may leave one less. That is no wrong rule.
+    ends_at_none = any(play.is_lost and play.moments[-1].value(Counter.LIVES) == 0 for play in search.plays)
     for play in sorted(search.plays, key=lambda each: frames_of(each.inputs)):
         for moment in {id(each.texts): each for each in reversed(play.moments)}.values():
             for text in moment.texts:
                 if len(text.item.text) <= LONGEST_LINE and (found := NONSENSE.search(text.item.text)):
                     sightings.setdefault(f'expect no text "{found[0]}"', (play.until(moment.frame), text.item.text))
             lives = moment.hud.get(Counter.LIVES)
+            is_over = play.ending and moment.frame >= play.ending.frame - LINGER_FRAMES
             if (
                 lives
                 and lives.value < 0
+                and not (is_over and ends_at_none)
                 and says("lives", lives.label)
                 and f"-{-lives.value:.0f}" in "".join(text.item.text for text in moment.texts)
             ):
