@@ -10,7 +10,8 @@ NEWS = {
     News.LOSS: """GAME OVER | Game Over! Press R to restart | *** You died *** | YOU LOSE! | You lost. | Time's up!
         | Game over - final score 120 | Mission failed | Defeat | You were eaten by a grue | Computer wins!
         | Out of moves | 💀 GAME OVER 💀 | Verloren! | Fin del juego | 游戏结束 | ゲームオーバー | Игра окончена
-        | GAME OVER - press Space to restart | Game Over: 120 points | You\u2019re dead | You lost all your lives""",
+        | GAME OVER - press Space to restart | Game Over: 120 points | You\u2019re dead | You lost all your lives
+        | DEFEATED""",
     News.WIN: """YOU WIN! | You won in 14 moves | Victory | 🎉 Congratulations! 🎉 | All levels complete! | X wins!
         | Solved! | You escaped! | Gewonnen! | ¡Ganaste! | You Win - click to play again | Player 1 wins!""",
     News.ADVANCE: "Level complete! | LEVEL 3 CLEARED | Wave 2 complete | Stage clear | Next level | Level geschafft",
@@ -24,7 +25,7 @@ NO_NEWS = {
     "tallies": "Wins: 3 | Wins 3 | 3 wins | Dead: 12 | Failed: 0 | Solved 3/10 | Levels cleared: 2 | CPU wins: 2",
     "events of play": """You were hit! | You were stung by a wasp | You lost a life | You lose 3 HP | You lost 10 gold
         | You won 20 coins | You fell asleep | Enemy died | Enemy defeated | Attack failed | Next wave in 5
-        | Next level: 200 XP | Next wave: 12s | Save failed""",
+        | Next level: 200 XP | Next wave: 12s | Save failed | Goblin defeated | You survived 12 seconds""",
     "names": "Dead Zone | Dead end | Victory Points | Victory Road | Winner's Circle | Deadline | Twins | Windmill",
     "code": "game-over | gameOver | GAME_OVER | dead | Failed to load sound",
 }
@@ -54,6 +55,8 @@ def test_other_texts_announce_nothing(kind, text):
         (["SCORE~30"], {"score": 30}),
         (["Lives: ♥♥♥"], {"lives": 3}),
         (["Lives: ❤️ ❤️"], {"lives": 2}),
+        (["HP: ♥ ♥ ♡"], {"lives": 2}),
+        (["HP: ♡ ♡ ♡"], {"lives": 0}),
         (["HP 80/100"], {"lives": 80}),
         (["Lives: -1"], {"lives": -1}),
         (["Coins: 4", "Score: 9"], {"score": 9}),

@@ -4,6 +4,7 @@ Once a page begins a drag, Chromium hands it to the desktop, which a private dis
 here, and moved and dropped through the browser, whose events the page cannot tell from the desktop's.
 """
 
+import math
 import time
 from contextlib import suppress
 from typing import Any, Literal
@@ -12,7 +13,7 @@ from playproof.browser.connection import PageConnection
 from playproof.browser.probe import PageLeftError
 
 HANDOVER_SECONDS = 2
-DOUBLE_CLICK_SECONDS = 0.55
+DOUBLE_CLICK_SECONDS, DOUBLE_CLICK_PIXELS = 0.55, 8
 
 
 class Drag:
@@ -21,7 +22,7 @@ class Drag:
     def __init__(self, connection: PageConnection) -> None:
         self._connection = connection
         self._data: dict[str, Any] | None = None
-        self._pressed = 0.0
+        self._pressed = (0.0, (0, 0))
         connection.probe.on("Input.dragIntercepted", self._take_over)
 
     @property
@@ -30,10 +31,11 @@ class Drag:
 
     def before_press(self) -> None:
         """Chromium begins no drag from a press that it takes, by the real clock, for the second of a double click."""
-        left = self._pressed + DOUBLE_CLICK_SECONDS - time.monotonic()
-        if left > 0 and self._connection.call("overDraggable"):
+        (when, where), pointer = self._pressed, self._connection.pointer
+        left = when + DOUBLE_CLICK_SECONDS - time.monotonic()
+        if left > 0 and math.dist(where, pointer) < DOUBLE_CLICK_PIXELS and self._connection.call("overDraggable"):
             time.sleep(left)
-        self._pressed = time.monotonic()
+        self._pressed = (time.monotonic(), pointer)
 
     def begin_if_asked(self) -> bool:
         """After the mouse has moved with its button down, takes over a drag if the page has begun one."""

@@ -105,7 +105,7 @@ def _stale(explorer: Explorer, found: Restart) -> Finding | None:
         return None
     new = read_hud(scene.texts)
     for counter in (Counter.SCORE, Counter.LIVES):
-        if not all(counter in hud and hud[counter].is_number for hud in (first, old, new)):
+        if not all(counter in hud for hud in (first, old, new)):
             continue
         began, was, now = (hud[counter].value for hud in (first, old, new))
         same_level = (
@@ -115,7 +115,8 @@ def _stale(explorer: Explorer, found: Restart) -> Finding | None:
         if now == was != began and same_level and is_kept_wrongly:
             reading = new[counter]
             bound = ("at most", max(began, was - 1)) if counter is Counter.SCORE else ("at least", began)
-            evidence = explorer.prover.play(inputs, [reading.expect(*bound)])
+            line = reading.expect(*bound) if reading.is_number else f"expect text {quoted(first[counter].text)}"
+            evidence = explorer.prover.play(inputs, [line])
             detail = f"A bad restart: the new game begins with '{reading.label}' at {now:.12g}, as the last one ended."
             if evidence.fails_at_end:
                 return evidence.finding(False, detail)

@@ -96,10 +96,10 @@ def _suspects(explorer: Explorer) -> Iterator[tuple[tuple[str, ...], str]]:
 
 
 def _stretches(explorer: Explorer) -> Iterator[tuple[Inputs, Inputs]]:
-    """Stretches of play, each with the input before it: at the start, and in the plays that got furthest."""
+    """Stretches of play, each with the input before it: at the start, and in the first games that got furthest."""
     search, start = explorer.search, explorer.controls.start
     yield start, (STRETCH_FRAMES,)
-    plays = [play for play in search.plays if not play.idle and len(play.moments) > 40]
+    plays = [play for play in search.plays if not play.idle and not play.restarted and len(play.moments) > 40]
     for play in [*plays[:1], *sorted(plays[1:], key=lambda each: -len(each.vanishings))[: STATES - 1]]:
         frame = max(play.moments[len(play.moments) // 2].frame - STRETCH_FRAMES, play.moments[0].frame)
         yield play.until(frame), up_to(after(play.inputs, play.until(frame)) or (), STRETCH_FRAMES)

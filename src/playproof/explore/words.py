@@ -32,6 +32,7 @@ NO_COUNTER = re.compile(
     r"(?<!\w)[-\u2212]\d+\s*@(?!:?\s*-?\d)|\b(?:extra|buy|bonus) @|@ \d+ (?:\w+ )?to\b", re.IGNORECASE
 )
 ICONS = re.compile(r"[:\s]*((\W)\ufe0f?(?:\s?\2\ufe0f?)*)")
+EMPTY_ICONS = "♡☆○◇□▯░🖤🤍💔"
 
 
 class News(StrEnum):
@@ -60,7 +61,9 @@ def news_in(text: str) -> News | None:
 
 
 def _announces(news: News, text: str, most_words: int) -> bool:
-    """One word, such as "defeat", is news only in a text that has little else."""
+    """One word, such as "defeat", is news only in a text that has little else. With "!", it must be the whole text."""
+    if any(found[0] == f"{text.lower()}!" for found in find_words(news, f"{text.lower()}!")):
+        return True
     is_short = len(re.findall(r"[^\W\d]+", text)) <= most_words and not text.endswith(":")
     return any(is_short or " " in found[0] for found in find_words(news, text.lower()))
 
@@ -127,7 +130,7 @@ def _reading(label: str, item: Item, numbers: tuple[Item, ...]) -> Reading | Non
             return Reading(label, value, item.text)
     icons = ICONS.match(item.text.partition(label)[2])
     if icons and not icons[2].isascii():
-        return Reading(label, icons[1].count(icons[2]), item.text, is_number=False)
+        return Reading(label, icons[1].count(icons[2]) * (icons[2] not in EMPTY_ICONS), item.text, is_number=False)
     return None
 
 
