@@ -55,6 +55,8 @@ class Opening:
     """Whether this screen says that the game is lost."""
     earlier: frozenset[str] = frozenset()
     """The phrases of the screens before this one."""
+    is_cut_short: bool = False
+    """Whether the work ran out before every input had been tried on it."""
 
     def tells_of_loss(self, scene: Scene) -> bool:
         """Words that were there before, as on a button beside the game, are no news."""
@@ -88,7 +90,8 @@ class OpeningSearch:
             if not onward:
                 break
             way.append(onward)
-        return next((each for each in reversed(way) if each.response), way[-1])
+        last = replace(way[-1], is_cut_short=self._page.work.seconds > self._until)
+        return next((each for each in reversed(way) if each.response), last)
 
     def _arrive(self, at: Opening, *, settled: bool) -> tuple[Opening, Scene]:
         """Waits as `await_screen` does, until a screen has stopped loading."""

@@ -1,5 +1,7 @@
 """What a search covered, and what it did not see."""
 
+import re
+
 from playproof.browser.clock import FPS
 from playproof.explore.coverage import Coverage
 from playproof.explore.inputs import NEW_PAGE
@@ -60,14 +62,17 @@ def minutes_of(search: Search) -> float:
 
 def unseen_texts(search: Search, promises: Promises, source: Source, *kinds: News) -> list[Unseen]:
     """The source's texts with these kinds of news that no play brought on to the screen."""
-    seen = [" ".join(phrase.casefold().split()) for phrase in search.seen]
+    seen = [_words(phrase) for phrase in search.seen]
     unseen: dict[str, Unseen] = {}
     for literal in (each for kind in kinds for each in promises.texts.get(kind, ())):
-        words = "".join(" " if each.isdigit() or each in ".,:" else each for each in literal.text.casefold()).split()
-        place = source.locate(literal.url, literal.offset)
-        if not any(" ".join(words) in phrase for phrase in seen) and not place.is_library:
+        words, place = _words(literal.text), source.locate(literal.url, literal.offset)
+        if not any(words in phrase for phrase in seen) and not place.is_library:
             unseen.setdefault(literal.text, Unseen(name=literal.text, place=f"{place.file}:{place.line}"))
     return list(unseen.values())
+
+
+def _words(text: str) -> str:
+    return " ".join(re.findall(r"[^\W\d]+", text.casefold()))
 
 
 def summarise(search: Search, promises: Promises, source: Source, coverage: Coverage, *, repeatable: bool) -> Explored:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from playproof.families.instance import Instance
 
 # Raise this whenever a change to this package, outside `shipped`, can change a prompt, a trial or a score.
-FAMILIES_VERSION = 1
+FAMILIES_VERSION = 2
 # The season of the shipped families, and that of all the families in users' folders.
 SEASON, PRIVATE_SEASON = 1, "private"
 WITH_TIER = re.compile(r"(.+)-([0-9]{1,9})")

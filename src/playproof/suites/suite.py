@@ -136,7 +136,11 @@ class CheckContext:
     @cached_property
     def controls(self) -> Finding:
         if not (response := self.explorer.opening.response):
-            return try_controls(self.player)
+            found = try_controls(self.player)
+            if found.holds is False and self.explorer.opening.is_cut_short:
+                detail = f"{found.detail} The game is too heavy for every input to be tried, so this may be a menu."
+                return Finding(None, detail, found.shots)
+            return found
         return try_controls(
             self.player,
             (response.gesture.name.removeprefix("pressing "), to_tape(response.gesture.inputs)),
