@@ -2,7 +2,7 @@
 // their work is done. `in_worker.js` is the other half.
 {
   const PATIENCE_MS = 8000;
-  const THREAD_PATIENCE_MS = 200; // A thread may wait for the page, which would then be waiting for it.
+  const THREAD_PATIENCE_MS = 500; // A thread may wait for the page, which would then be waiting for it.
   const LARGE_BYTES = 1e6; // A worker that is sent this much is likely to be unpacking an engine.
   const blobs = new Map();
   const links = new Map();
