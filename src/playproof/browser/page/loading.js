@@ -80,13 +80,13 @@
       return registered.then();
     });
 
-  const scriptsRan = new Promise((resolve) => addEventListener("DOMContentLoaded", resolve, true));
+  let scriptsRan = false;
+  addEventListener("DOMContentLoaded", () => scriptsRan = true, true);
 
-  // Whether the document has been read to its end. It takes a moment, so that asking again and again costs little.
+  // Whether the document has been read to its end, and its scripts run. A module that has arrived may still be
+  // compiling, and would miss the first frames and keys. It takes a moment, so that asking again and again costs little.
   probe.parsed = async () => {
     await probe.within(new Promise(() => {}), 15);
-    // A module that has arrived may still be compiling, and would miss the first frames and keys.
-    if (document.readyState === "interactive") await probe.within(scriptsRan, 2000);
-    return document.readyState !== "loading";
+    return document.readyState === "complete" || (document.readyState === "interactive" && scriptsRan);
   };
 }
