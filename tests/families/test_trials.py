@@ -1,3 +1,4 @@
+import asyncio
 from dataclasses import replace
 from unittest.mock import patch
 
@@ -21,6 +22,13 @@ def test_a_seed_always_draws_the_same_instance_and_another_seed_another():
     first, again, other = (draw_instance.__wrapped__(WALK, 3, seed) for seed in (4, 4, 5))
     assert (first.values, first.trials) == (again.values, again.trials)
     assert first.values["levels"] != other.values["levels"] and first.layout.colours != other.layout.colours
+
+
+def test_an_instance_is_drawn_while_an_event_loop_runs_as_in_a_notebook():
+    async def draw():
+        return draw_instance.__wrapped__(WALK, 1, 0)
+
+    assert asyncio.run(draw()) == draw_instance(WALK, 1, 0)
 
 
 def test_the_prompt_numbers_the_rules_of_its_tier_alone_and_carries_the_canary():

@@ -4,11 +4,12 @@ import hashlib
 import json
 import struct
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Annotated, Any, Self
 
-from py_mini_racer import JSEvalException, MiniRacer
+from py_mini_racer import JSEvalException, MiniRacer, init_mini_racer
 from pydantic import BaseModel, Field, JsonValue, TypeAdapter, model_validator
 
 from playproof.browser.keys import KEYS
@@ -74,7 +75,7 @@ class Instance:
 @lru_cache(maxsize=32)
 def draw_instance(family: Family, tier: int, seed: int) -> Instance:
     untried: Counter[str] = Counter()
-    with MiniRacer() as engine:
+    with _start_engine() as engine:
         kit = [(name, read_text(KIT / name)) for name in ("random.js", "plays.js", "oracle.js")]
         for name, code in [("", PRELUDE), *kit, *family.scripts]:
             _run(engine, family, f"{code}\n;null\n//# sourceURL={name}")
@@ -91,6 +92,14 @@ def draw_instance(family: Family, tier: int, seed: int) -> Instance:
         f"The family '{family.name}' gave no instance of tier {tier} in {MOST_DRAWS} draws. "
         + (f"No play showed these rules, in so many: {rules}. Give a level `plays` that do." if rules else "")
     )
+
+
+def _start_engine() -> MiniRacer:
+    """In a thread, or it would take over any event loop that is running, as a notebook's is, and refuse a timeout."""
+    # With memory protection keys, V8 crashes if a thread closes what another has started.
+    init_mini_racer(flags=("--single-threaded", "--no-memory-protection-keys"), ignore_duplicate_init=True)
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(MiniRacer).result()
 
 
 def _run(engine: MiniRacer, family: Family, code: str) -> str:
