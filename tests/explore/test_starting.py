@@ -65,6 +65,14 @@ def test_a_game_with_no_menu_is_in_play_whatever_it_is_played_with(start, game):
     assert controls.holds, controls.detail
 
 
+def test_a_game_is_not_faulted_if_the_work_ran_out_before_every_input_was_tried(start, monkeypatch):
+    monkeypatch.setattr("playproof.explore.opening.MOST_WORK", 0)
+    starts, _, controls = start("parcels")
+    assert starts.holds, starts.detail
+    assert controls.holds is None, controls.detail
+    assert "too heavy" in controls.detail
+
+
 def test_a_play_button_that_does_nothing_fails_starts(start):
     starts, state, controls = start("orchard dead-title")
     assert (starts.holds, state, controls.blocked) == (False, "menu", True)

@@ -41,16 +41,14 @@ def restart(explorer: Explorer) -> Finding:
 
 def _works(explorer: Explorer, found: Restart, opening: Opening) -> Finding | None:
     assert found.dismissal and opening.response
-    text = quoted(found.ending.cue.item.text)
+    sign = found.ending.sign
     shortest = min(map(released, (play.inputs for play in _ended_alike(explorer, found))), key=effort)
     if proved := explorer.proved.get(found.ending.awaited):
         shortest = (*proved, LINGER_FRAMES)
     for ended in dict.fromkeys([shortest, found.ended] if found.is_steady else [found.ended]):
-        marks = {frames_of(ended): f"expect text {text}"} if found.is_steady else {}
+        marks = {frames_of(ended): f"expect {sign}"} if found.is_steady else {}
         # A dialog counts as in sight until a moment after the next press.
-        lines = (
-            ["press shift", f"wait until no text {text} 2s"] if NEW_PAGE in ended[-1:] else [f"expect no text {text}"]
-        )
+        lines = ["press shift", f"wait until no {sign} 2s"] if NEW_PAGE in ended[-1:] else [f"expect no {sign}"]
         evidence = explorer.prover.play((*ended, *found.inputs), lines, marks=marks)
         if evidence.holds:
             moves = ", ".join([found.dismissal.name, *opening.moves])
@@ -70,7 +68,7 @@ def _no_way_back(explorer: Explorer, found: Restart) -> Finding | None:
         return None
     text = quoted(found.ending.text.item.text)
     inputs = (*found.ended, 2 * FPS, *(entry for gesture in found.tried for entry in (*gesture.inputs, FPS // 3)))
-    evidence = explorer.prover.play(inputs, [f"expect no text {quoted(found.ending.cue.item.text)}"])
+    evidence = explorer.prover.play(inputs, [f"expect no {found.ending.sign}"])
     tried = ", ".join(list(dict.fromkeys(gesture.name for gesture in found.tried))[:5])
     detail = f"A bad restart: {text} stays on the screen after {tried}, and every other key and click that was tried."
     return evidence.finding(False, detail) if evidence.fails_at_end else None

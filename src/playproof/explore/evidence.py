@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 from playproof.browser.clock import FPS
 from playproof.browser.shape import DESKTOP
@@ -49,6 +50,13 @@ class Suspected:
     scenario: str
 
 
+class _LatestPlay(NamedTuple):
+    performer: Performer
+    tape: Tape
+    """Its page is open for as long as this is the tab's tape."""
+    touches: bool
+
+
 @dataclass
 class Prover:
     """A player of the search's findings in the real tab."""
@@ -61,8 +69,7 @@ class Prover:
     tell: Callable[[object], None]
     clips: bool
     page: SearchPage
-    _left: tuple[Performer, Tape, bool] | None = None
-    """The performer of the latest play, with the tape of its page, and whether it had a touch."""
+    _latest: _LatestPlay | None = None
 
     def play(
         self,
@@ -94,25 +101,30 @@ class Prover:
         reel = range(max(moment - CLIP_BEFORE, 1), moment + CLIP_AFTER, CLIP_STEP) if self.clips and film else range(0)
         looks = () if self.page.paints else (0, *marks, moment)
         unseen = [range(last + CLIP_AFTER, look - CLIP_BEFORE) for last, look in pairwise(looks)]
-        earlier = self._performer_on_the_way(inputs, min([*marks, moment - CLIP_BEFORE]), scenario)
-        if earlier and not self.page.thrown and allow_errors:
+        first_look = min([*marks, moment - CLIP_BEFORE])
+        if earlier := self._performer_on_the_way(inputs, first_look, scenario, is_about_errors=not allow_errors):
             performer, steps = earlier, scenario_from(from_tape(tab.tape))[1].steps
         else:
             performer, steps = self.stage(scenario), scenario.steps
         outcomes, pictures = self._perform(performer, steps, reel, unseen)
         if tab.clock.owes_paint:
             outcomes, pictures = self._perform(performer := self.stage(scenario), scenario.steps, reel, [])
-        self._left = (performer, tab.tape, scenario.has(*TOUCHES))
+        self._latest = _LatestPlay(performer, tab.tape, scenario.has(*TOUCHES))
         shots = outcomes[-1].shots or (Shot("The end of the play", pictures[-1] if pictures else tab.view.picture()),)
         tab.traffic.log = log
         return Evidence(text, outcomes, shots, clip(pictures, 1000 * CLIP_STEP // FPS) if pictures else None)
 
-    def _performer_on_the_way(self, inputs: Inputs, first_look: int, scenario: Scenario) -> Performer | None:
+    def _performer_on_the_way(
+        self, inputs: Inputs, first_look: int, scenario: Scenario, *, is_about_errors: bool
+    ) -> Performer | None:
         """That of the latest play, if its page is still open, and this input goes on from what was done there."""
-        if not self._left or self._left[1] is not self.tab.tape or self._left[2] != scenario.has(*TOUCHES):
+        latest = self._latest
+        if is_about_errors or self.page.thrown:  # Only a play from the start shows where an error is thrown.
+            return None
+        if not latest or latest.tape is not self.tab.tape or latest.touches != scenario.has(*TOUCHES):
             return None
         goes_on = self.tab.clock.frame < first_look and after(inputs, from_tape(self.tab.tape)) is not None
-        return self._left[0] if goes_on else None
+        return latest.performer if goes_on else None
 
     def _perform(
         self, performer: Performer, steps: Sequence[Step], reel: range, unseen: Sequence[range]

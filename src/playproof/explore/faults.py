@@ -177,9 +177,7 @@ def unfair_start(explorer: Explorer) -> Finding:
         play = max(plays, key=lambda each: each.ending.frame if each.ending else 0)
         assert play.ending
         text = quoted(play.ending.text.item.text)
-        evidence = explorer.prover.play(
-            play.until(play.ending.frame), [f"expect no text {quoted(play.ending.cue.item.text)}"]
-        )
+        evidence = explorer.prover.play(play.until(play.ending.frame), [f"expect no {play.ending.sign}"])
         if evidence.fails_at_end:
             ended = f"all {len(search.plays)} plays ended with {text} within {max(losses) / FPS:.1f} s"
             detail = f"An unfair start: {ended}, whatever was pressed."

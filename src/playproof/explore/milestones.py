@@ -165,23 +165,22 @@ def _dead_score(explorer: Explorer) -> Finding | None:
 def _taken(play: Play, fleeting: set[int]) -> tuple[int, str] | None:
     """The frame by which enough things of one kind were collected or destroyed, and that in words."""
     won = play.ending is not None and play.ending.news is News.WIN
+    views = {each.frame: each.view for each in play.moments}
     for look in dict.fromkeys(each.look for each in play.vanishings if each.look not in fleeting):
         gone = [each for each in play.vanishings if each.look == look]
-        touched = [each for each in gone if each.touched and not _comes_back(play, each, gone)]
+        touched = [each for each in gone if each.touched and not _comes_back(each, gone, views)]
         if len(touched) >= FEWEST_COLLECTED:
             return touched[FEWEST_COLLECTED - 1].frame, f"the player collected {FEWEST_COLLECTED} things"
         # Each leaves fewer than ever before, so these are not shots, or pieces that come and go.
         lows = [each for index, each in enumerate(gone) if all(each.remaining < old.remaining for old in gone[:index])]
         if len(lows) >= (FEWEST_COLLECTED if won else FEWEST_DESTROYED):
-            return lows[:FEWEST_DESTROYED][
-                -1
-            ].frame, f"{len(lows[:FEWEST_DESTROYED])} things were destroyed or put away"
+            counted = lows[:FEWEST_DESTROYED]
+            return counted[-1].frame, f"{len(counted)} things were destroyed or put away"
     return None
 
 
-def _comes_back(play: Play, one: Vanishing, alike: list[Vanishing]) -> bool:
+def _comes_back(one: Vanishing, alike: list[Vanishing], views: dict[int, tuple[int, int]]) -> bool:
     """Whether as many were in sight again before the view had moved on, as when the player only hid one."""
-    views = {each.frame: each.view for each in play.moments}
     later = (each for each in alike if each.frame > one.frame and each.remaining >= one.remaining)
     return any(math.dist(views[each.frame], views[one.frame]) < SAME_VIEW for each in later)
 

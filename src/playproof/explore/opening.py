@@ -9,7 +9,7 @@ from playproof.explore.gestures import Gesture, Gestures, menu_gesture
 from playproof.explore.inputs import Inputs, click, frames_of, joined, press, up_to, without_presses
 from playproof.explore.scenes import SCENE_FRAMES, Scene, Texts, Trace, is_other_screen, phrases_of
 from playproof.explore.search_page import SearchPage
-from playproof.explore.words import News, news_in
+from playproof.explore.words import News, news_in, tells_of_loss
 from playproof.player.menus import LIKELY, is_loading, moves_on, says
 from playproof.player.starting import GLANCE_FRAMES, LOADING_FRAMES, STALLED_FRAMES
 
@@ -57,10 +57,6 @@ class Opening:
     """The phrases of the screens before this one."""
     is_cut_short: bool = False
     """Whether the work ran out before every input had been tried on it."""
-
-    def tells_of_loss(self, scene: Scene) -> bool:
-        """Words that were there before, as on a button beside the game, are no news."""
-        return any(news_in(text.item.text) is News.LOSS for text in scene.texts if text.phrase not in self.earlier)
 
 
 class OpeningSearch:
@@ -118,7 +114,7 @@ class OpeningSearch:
 
     def _examine(self, at: Opening, scene: Scene) -> tuple[Opening, Opening | None]:
         """The screen with its response, if it has one, and the screen that it leads on to."""
-        at = replace(at, has_ended=at.tells_of_loss(scene))
+        at = replace(at, has_ended=tells_of_loss(scene.texts, at.earlier))
         if at.moves and at.has_ended:
             return self._in_a_hurry(at) or at, None
         self._refused: list[Gesture] = []
@@ -155,7 +151,7 @@ class OpeningSearch:
         """A game that is lost within moments leaves time for one gesture, straight after the move that began it."""
         start = up_to(at.inputs, frames_of(at.inputs) - GLANCE_FRAMES + 2)
         scene = self._page.trace(start, (SCENE_FRAMES,)).scene_at(0)
-        if at.tells_of_loss(scene):
+        if tells_of_loss(scene.texts, at.earlier):
             return None
         each = Gestures(self._page, self._page.screen(start, scene), scene)
         for gesture in (*each.starts()[1:3], *each.ways()[:4]):

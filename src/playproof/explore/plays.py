@@ -58,8 +58,13 @@ class Announcement(NamedTuple):
     """What a scenario can tell it by. That is another new text, if the words of this one are always on the screen."""
 
     @property
+    def sign(self) -> str:
+        """The part of a step that names the cue."""
+        return f"text {quoted(self.cue.item.text)}"
+
+    @property
     def awaited(self) -> str:
-        return f"wait until text {quoted(self.cue.item.text)} 2s"
+        return f"wait until {self.sign} 2s"
 
 
 @dataclass(eq=False)

@@ -60,6 +60,11 @@ def news_in(text: str) -> News | None:
     return News.AGAIN if len(text) <= LONGEST_LINE and says("again", text) else None
 
 
+def tells_of_loss(texts: Texts, usual: frozenset[str]) -> bool:
+    """The `usual` phrases, such as those on a button beside the game, are no news."""
+    return any(news_in(text.item.text) is News.LOSS for text in texts if text.phrase not in usual)
+
+
 def _announces(news: News, text: str, most_words: int) -> bool:
     """One word, such as "defeat", is news only in a text that has little else. With "!", it must be the whole text."""
     if any(found[0] == f"{text.lower()}!" for found in find_words(news, f"{text.lower()}!")):

@@ -96,7 +96,7 @@ def start_by_search(context: CheckContext) -> StartResult:
         return StartResult(True, opening.moves, screen)
     # The explorer cannot see every way of drawing, so real input has the last word.
     may_be_play = not at_menu and not (context.failed("loads") and (log.thrown or log.unparsed))
-    if may_be_play and edges(tab.view.picture(), 10).any() and context.controls.holds:
+    if may_be_play and edges(tab.view.picture(), 10).any() and context.controls.holds is not False:
         tab.replay(way)
         return StartResult(True, opening.moves, screen)
     for gesture in opening.refused:
