@@ -200,6 +200,15 @@ def test_a_puzzle_too_large_for_a_room_names_its_candidates_and_asks_only_for_th
     assert len(puzzle.answer(puzzle.solution)) == puzzle.picks < len(named) <= 16 < len(puzzle.lines)
 
 
+def test_an_extreme_puzzle_with_two_breakers_alike_is_solved():
+    """Half of the breakers then leave the same patterns again and again."""
+    puzzle = breakers.BreakersPuzzle(Random(0), PuzzleSize.EXTREME)
+    meanings = [line.meaning for line in puzzle.lines]
+    one, other, *_ = (number for number, name in enumerate(puzzle.names) if not puzzle.solution[name])
+    meanings[other] = meanings[one]
+    assert puzzle.solution in puzzle.solve(meanings)
+
+
 def test_a_player_who_leaves_the_extreme_puzzles_unsolved_needs_nothing_of_them():
     mission = drawn()
     assert {puzzle.topic for puzzle in mission.puzzles[3:]} < {"lockers", "breakers", "witnesses"}

@@ -63,8 +63,9 @@ class BreakersPuzzle(SubsetPuzzle[frozenset[int]]):
         half = len(meanings) // 2
         dark = [self._lamps, *([] for _ in self._wanted[1:])]
         firsts, seconds = _outcomes(dark, meanings[:half], 1), _outcomes(self._wanted, meanings[half:], -1)
-        both = np.sort(np.concatenate([firsts, seconds]))
-        for met in np.unique(both[1:][both[1:] == both[:-1]]):
+        # No lamp has the lowest bit, so it can tell the halves apart. One half alone may repeat a million patterns.
+        both = np.sort(np.concatenate([firsts, seconds | 1]))
+        for met in both[:-1][both[:-1] ^ both[1:] == 1]:
             for second in np.flatnonzero(seconds == met):
                 yield from (int(first | second << half) for first in np.flatnonzero(firsts == met))
 
