@@ -15,7 +15,8 @@ if TYPE_CHECKING:
 
 def sweep(
     file: Annotated[
-        str, Argument(metavar="FILE", help="A TOML file, or builds, rules, observations, deciders or iteration.")
+        str,
+        Argument(metavar="FILE", help="A TOML file, or builds, season-2, rules, observations, deciders or iteration."),
     ],
     dry_run: Annotated[bool, Option("--dry-run", help="List the jobs, and what they will cost.")] = False,
     workers: Annotated[int | None, Option(min=1, help="Jobs at once.", show_default="one a core")] = None,
