@@ -24,6 +24,10 @@ def test_each_tier_states_more_rules_and_the_reference_game_keeps_some_under_rea
     assert broken_rules(instance, write_reference(instance, tmp_path), only=instance.layout.rules[-2:]) == {}
 
 
+def test_towers_whose_numbers_allow_no_level_are_drawn_again():
+    assert choose_family_task("towers-1").draw(3).instance.draws > 1
+
+
 @pytest.mark.parametrize("name", ["gems", "towers"])
 def test_a_game_that_takes_input_after_its_end_loses_a_rule(tmp_path, name):
     instance = choose_family_task(f"{name}-1").draw(0).instance

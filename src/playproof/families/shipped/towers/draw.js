@@ -123,6 +123,7 @@
       hardenEvery: random.whole(2, 3),
       scoutFear: random.whole(2, 4),
     };
-    return { ...instance, levels: family.drawLevels(random, instance, plan) };
+    const levels = family.drawLevels(random, instance, plan);
+    return levels.includes(null) ? null : { ...instance, levels };
   };
 }

@@ -1,6 +1,6 @@
 // Draws the levels: roads, scenery and a queue of creeps, with as many lives as a known play needs to win.
 {
-  const PLAYS_TO_A_LEVEL = 6, MOST_BEATS = 150;
+  const PLAYS_TO_A_LEVEL = 6, MOST_BEATS = 150, MOST_TRIES = 300;
 
   // Lays a road from the left edge to the base. It turns only in every other column or less, so it never touches itself.
   const layRoad = (random, signs, row, baseRow) => {
@@ -63,8 +63,9 @@
     return { turns, lost: Infinity };
   };
 
-  // A level is lost by doing nothing, and won by the best of a few plays.
-  const drawLevel = (random, instance, plan, sorts, twoGates) => {
+  // A level is lost by doing nothing, and won by the best of a few plays. Some creeps and towers allow no such level.
+  const drawLevel = (random, instance, plan, sorts, twoGates, tries = MOST_TRIES) => {
+    if (!tries) return null;
     const level = {
       map: drawMap(random, instance, twoGates),
       queue: drawQueue(random, instance, sorts, random.whole(...plan.creeps)),
@@ -73,7 +74,7 @@
     const alone = { ...instance, levels: [{ ...level, lives: 999 }] }, idle = playOut(random, alone, true);
     const plays = Array.from({ length: PLAYS_TO_A_LEVEL }, () => playOut(random, alone, false));
     const best = family.least(plays, (play) => play.lost), lives = best.lost + instance.toll * random.whole(2, 3);
-    return lives <= idle.lost ? { ...level, lives, plays: [best.turns] } : drawLevel(random, instance, plan, sorts, twoGates);
+    return lives <= idle.lost ? { ...level, lives, plays: [best.turns] } : drawLevel(random, instance, plan, sorts, twoGates, tries - 1);
   };
 
   // The first level has only grunts. The other sorts are dealt out to the other levels, twice.
