@@ -20,7 +20,7 @@ from playproof.explore.inputs import (
 )
 from playproof.explore.summary import minutes_of
 from playproof.explore.told import ARROWS, DRAG, WASD
-from playproof.explore.words import Counter, tells_of_loss
+from playproof.explore.words import Counter, News, fresh_news
 from playproof.player.findings import Finding
 
 # The way that each key of direction points. One that points another way is no stand-in for it.
@@ -121,7 +121,7 @@ def _has_effect(explorer: Explorer, keys: Sequence[str], start: Inputs, stretch:
     if (parted := explorer.page.trace(start, pressed, twin).parts_from(twin)) is None:
         return False
     # A key that only puts an ending away does not do what the game says of it.
-    return not tells_of_loss(twin.scene_at(max(parted - 6, 0)).texts, explorer.search.usual)
+    return News.LOSS not in fresh_news(twin.scene_at(max(parted - 6, 0)).texts, explorer.search.usual)
 
 
 def _dead_drag(explorer: Explorer) -> Finding | None:

@@ -9,7 +9,7 @@ from playproof.explore.gestures import Gesture, Gestures, menu_gesture
 from playproof.explore.inputs import Inputs, click, frames_of, joined, press, up_to, without_presses
 from playproof.explore.scenes import SCENE_FRAMES, Scene, Texts, Trace, is_other_screen, phrases_of
 from playproof.explore.search_page import SearchPage
-from playproof.explore.words import News, news_in, tells_of_loss
+from playproof.explore.words import News, fresh_news, news_in
 from playproof.player.menus import LIKELY, is_loading, moves_on, says
 from playproof.player.starting import GLANCE_FRAMES, LOADING_FRAMES, STALLED_FRAMES
 
@@ -114,7 +114,7 @@ class OpeningSearch:
 
     def _examine(self, at: Opening, scene: Scene) -> tuple[Opening, Opening | None]:
         """The screen with its response, if it has one, and the screen that it leads on to."""
-        at = replace(at, has_ended=tells_of_loss(scene.texts, at.earlier))
+        at = replace(at, has_ended=News.LOSS in fresh_news(scene.texts, at.earlier))
         if at.moves and at.has_ended:
             return self._in_a_hurry(at) or at, None
         self._refused: list[Gesture] = []
@@ -138,7 +138,7 @@ class OpeningSearch:
                 idle = self._page.trace(start, (WATCH_FRAMES,))
                 scene = idle.between(0, SETTLED[1])
                 if is_other_screen(scene, later):
-                    ended = any(news_in(text.item.text) for text in scene.texts if text.phrase not in later.phrases)
+                    ended = fresh_news(scene.texts, later.phrases)
                     return at, None if ended else self._step(at, "waiting", start)
             at, onward = self._try_inputs(at, start, idle.scene_at(0))
             if at.response or onward:
@@ -151,7 +151,7 @@ class OpeningSearch:
         """A game that is lost within moments leaves time for one gesture, straight after the move that began it."""
         start = up_to(at.inputs, frames_of(at.inputs) - GLANCE_FRAMES + 2)
         scene = self._page.trace(start, (SCENE_FRAMES,)).scene_at(0)
-        if tells_of_loss(scene.texts, at.earlier):
+        if News.LOSS in fresh_news(scene.texts, at.earlier):
             return None
         each = Gestures(self._page, self._page.screen(start, scene), scene)
         for gesture in (*each.starts()[1:3], *each.ways()[:4]):
@@ -256,10 +256,9 @@ class OpeningSearch:
         first, last = (frame + each for each in SETTLED)
         before = twin.between(0, last)
         now = played.between(first, last)
-        if any(news_in(text.item.text) for text in now.texts if text.phrase not in before.phrases):
+        if fresh_news(now.texts, before.phrases):
             now = played.between(frame, frame + 6)
-            fresh = {news_in(text.item.text) for text in now.texts if text.phrase not in before.phrases}
-            if fresh & {News.LOSS, News.WIN}:
+            if fresh_news(now.texts, before.phrases) & {News.LOSS, News.WIN}:
                 return False
         return is_other_screen(now, twin.between(first, last)) or (played.locked and not twin.locked)
 
@@ -285,6 +284,6 @@ def _starts(gestures: Iterable[Gesture]) -> Iterator[int]:
 def _until_ending(idle: Trace, first: Scene) -> int:
     """The frames before a game that is left alone ends."""
     for frame in range(0, len(idle.digests), 6):
-        if any(news_in(text.item.text) for text in idle.scene_at(frame).texts if text.phrase not in first.phrases):
+        if fresh_news(idle.scene_at(frame).texts, first.phrases):
             return max(frame - 6, 0)
     return len(idle.digests)

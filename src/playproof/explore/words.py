@@ -60,9 +60,9 @@ def news_in(text: str) -> News | None:
     return News.AGAIN if len(text) <= LONGEST_LINE and says("again", text) else None
 
 
-def tells_of_loss(texts: Texts, usual: frozenset[str]) -> bool:
+def fresh_news(texts: Texts, usual: frozenset[str]) -> set[News]:
     """The `usual` phrases, such as those on a button beside the game, are no news."""
-    return any(news_in(text.item.text) is News.LOSS for text in texts if text.phrase not in usual)
+    return {news for text in texts if text.phrase not in usual and (news := news_in(text.item.text))}
 
 
 def _announces(news: News, text: str, most_words: int) -> bool:
