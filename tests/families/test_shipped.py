@@ -1,11 +1,14 @@
 """Every shipped family, briefly. `playproof family test` and benchmarks/families.py play all of their trials."""
 
 import re
+from dataclasses import replace
 
 import pytest
 
 from playproof.config.canary import CANARY
+from playproof.errors import UsageError
 from playproof.families.family import TIERS, read_family, shipped_families
+from playproof.families.instance import draw_instance
 from playproof.families.reference import write_reference
 from playproof.families.task import choose_family_task
 from tests.checking import playproof
@@ -26,6 +29,13 @@ def test_each_tier_states_more_rules_and_the_reference_game_keeps_some_under_rea
 
 def test_towers_whose_numbers_allow_no_level_are_drawn_again():
     assert choose_family_task("towers-1").draw(3).instance.draws > 1
+
+
+def test_gems_whose_maps_always_have_a_match_give_no_instance_and_do_not_overflow_the_stack():
+    family = read_family(shipped_families()["gems"])
+    hopeless = replace(family, scripts=(*family.scripts, ("hopeless.js", "family.isMatched = () => true;")))
+    with pytest.raises(UsageError, match="gave no instance"):
+        draw_instance(hopeless, 1, 0)
 
 
 @pytest.mark.parametrize("name", ["gems", "towers"])

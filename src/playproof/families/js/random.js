@@ -9,6 +9,15 @@
 
   const apart = (a, b) => [1, 3, 5].reduce((sum, at) => sum + (parseInt(a.substr(at, 2), 16) - parseInt(b.substr(at, 2), 16)) ** 2, 0);
 
+  // The first thing that `draw` gives, or null if it gives nothing in so many tries.
+  const retry = (tries, draw) => {
+    for (let left = tries; left > 0; left--) {
+      const drawn = draw();
+      if (drawn) return drawn;
+    }
+    return null;
+  };
+
   // `words` are four whole numbers of 32 bits. The generator is xoshiro128**.
   kit.random = (words) => {
     let [a, b, c, d] = words;
@@ -60,6 +69,6 @@
       return chosen;
     };
 
-    return { next, whole, pick, shuffle, sample, chance: (share) => next() < share, colours, keys, rules };
+    return { next, whole, pick, shuffle, sample, chance: (share) => next() < share, colours, keys, rules, retry };
   };
 }

@@ -135,8 +135,7 @@
     while (levels.length < count) {
       if (deck.length < scenesToALevel) deck = [...new Set([...deck, ...random.shuffle(names)])];
       const dealt = deck.splice(0, scenesToALevel).sort((a, b) => (a === "hunter") - (b === "hunter"));
-      let level = null;
-      for (let tries = 0; tries < 5 * TRIES && !level; tries++) level = drawLevel(instance, random, dealt);
+      const level = random.retry(5 * TRIES, () => drawLevel(instance, random, dealt));
       if (!level) return null;
       levels.push(level);
     }

@@ -85,11 +85,8 @@
   };
 
   const drawLevel = (random, instance, pieces, hasDoor, health) => {
-    for (let tries = 0; tries < MOST_TRIES; tries++) {
-      const map = drawMap(random, instance, pieces, hasDoor), solution = map && solve(instance, { map, health });
-      if (solution?.length >= FEWEST_TURNS) return { map, health, plays: [solution] };
-    }
-    return null;
+    const map = drawMap(random, instance, pieces, hasDoor), solution = map && solve(instance, { map, health });
+    return solution?.length >= FEWEST_TURNS ? { map, health, plays: [solution] } : null;
   };
 
   // Deals each scene to two levels. The last level begins with little health.
@@ -105,7 +102,7 @@
       const monsters = [...pieces.flat().join("")].filter((sign) => sign in family.SIGNS.monsters).length;
       for (let more = monsters; more < (count > 3 ? 4 : 2); more++) pieces.push(["g"]);
       const health = index === count - 1 ? random.whole(4, 6) : instance.mostHealth - random.whole(0, 1);
-      return drawLevel(random, instance, pieces, has("doors") && index % 3 === 1, health);
+      return random.retry(MOST_TRIES, () => drawLevel(random, instance, pieces, has("doors") && index % 3 === 1, health));
     });
     return levels.includes(null) ? null : levels;
   };

@@ -82,6 +82,7 @@
       thiefEvery: random.whole(2, 4),
       mostWaves: 20,
     };
-    return { ...instance, levels: family.drawLevels(random, instance, levels, moves) };
+    instance.levels = family.drawLevels(random, instance, levels, moves);
+    return instance.levels.includes(null) ? null : instance;
   };
 }

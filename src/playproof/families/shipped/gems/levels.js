@@ -27,7 +27,7 @@
     "beam-stop": [["xH x y x # ."]],
     "mirrors": [["xH x y x /"], ["\\"], ["/"]],
   };
-  const SUPPLY_LENGTHS = [37, 41, 43, 47], TRIES_TO_PLACE = 40, PLAYS_TO_A_GOAL = 4;
+  const SUPPLY_LENGTHS = [37, 41, 43, 47], TRIES_TO_PLACE = 40, PLAYS_TO_A_GOAL = 4, MOST_TRIES = 300;
 
   // Writes a scene on free cells, if it finds room.
   const place = (random, kinds, grid, words, scene) => {
@@ -53,7 +53,7 @@
         if (!family.isMatched(game, at)) break;
       }
     }
-    if (grid.all.some((at) => family.isMatched(game, at))) return drawMap(random, instance, scenes);
+    if (grid.all.some((at) => family.isMatched(game, at))) return null;
     const width = Math.max(...words.map((word) => word.length));
     return grid.rows.map((row) => row.map((at) => words[at].padEnd(width)).join(" ").trimEnd());
   };
@@ -70,15 +70,17 @@
   };
 
   const drawLevel = (random, instance, scenes, moves, hasBelt) => {
+    const map = drawMap(random, instance, scenes);
+    if (!map) return null;
     const level = {
-      map: drawMap(random, instance, scenes),
+      map,
       supply: Array.from({ length: random.pick(SUPPLY_LENGTHS) }, () => random.pick(instance.kinds)).join(""),
       belt: hasBelt ? { row: random.whole(2, instance.rows - 1), way: random.pick(["left", "right"]) } : null,
       moves,
     };
     const plays = Array.from({ length: PLAYS_TO_A_GOAL }, () => playAtRandom(random, instance, level));
     const { turns, score } = family.best(plays, (play) => play.score);
-    if (!score || new Set(level.supply).size < instance.kinds.length) return drawLevel(random, instance, scenes, moves, hasBelt);
+    if (!score || new Set(level.supply).size < instance.kinds.length) return null;
     return { ...level, goal: score, plays: [turns] };
   };
 
@@ -90,7 +92,8 @@
     }
     return scenes.map((each, index) => {
       const hasBelt = instance.rules.includes("belt") && index % 2 === 1;
-      return drawLevel(random, instance, each, index ? random.whole(...moves) : random.whole(3, 4), hasBelt);
+      const allowed = index ? random.whole(...moves) : random.whole(3, 4);
+      return random.retry(MOST_TRIES, () => drawLevel(random, instance, each, allowed, hasBelt));
     });
   };
 }

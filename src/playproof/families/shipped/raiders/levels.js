@@ -63,14 +63,9 @@
   };
 
   const drawLevel = (random, instance, plan) => {
-    for (let tries = 0; tries < MOST_TRIES; tries++) {
-      const level = { map: drawMap(random, instance, plan), heading: plan.heading, lives: plan.lives };
-      const solution = solve(random, instance, level);
-      if (!solution) continue;
-      const idle = Array.from({ length: IDLE_BEATS }, () => []);
-      return { ...level, plays: plan.isLow ? [solution, idle] : [solution.slice(0, OPENING_BEATS)] };
-    }
-    return null;
+    const level = { map: drawMap(random, instance, plan), heading: plan.heading, lives: plan.lives };
+    const solution = solve(random, instance, level), idle = Array.from({ length: IDLE_BEATS }, () => []);
+    return solution && { ...level, plays: plan.isLow ? [solution, idle] : [solution.slice(0, OPENING_BEATS)] };
   };
 
   // The last level has a few raiders that have almost landed, so it is soon won or lost.
@@ -82,7 +77,7 @@
       const plan = index === count - 1
         ? { width: 3, height: 1, kinds: signs.filter((sign) => sign === "T"), isLow: true, lives: random.whole(2, 3) }
         : { width, height, kinds, hasShields: index !== 1, hasFixtures: index > 0 && index !== 3, lives: random.whole(3, 5) };
-      return drawLevel(random, instance, { ...plan, heading });
+      return random.retry(MOST_TRIES, () => drawLevel(random, instance, { ...plan, heading }));
     });
     return levels.includes(null) ? null : levels;
   };

@@ -64,8 +64,7 @@
   };
 
   // A level is lost by doing nothing, and won by the best of a few plays. Some creeps and towers allow no such level.
-  const drawLevel = (random, instance, plan, sorts, twoGates, tries = MOST_TRIES) => {
-    if (!tries) return null;
+  const drawLevel = (random, instance, plan, sorts, twoGates) => {
     const level = {
       map: drawMap(random, instance, twoGates),
       queue: drawQueue(random, instance, sorts, random.whole(...plan.creeps)),
@@ -74,7 +73,7 @@
     const alone = { ...instance, levels: [{ ...level, lives: 999 }] }, idle = playOut(random, alone, true);
     const plays = Array.from({ length: PLAYS_TO_A_LEVEL }, () => playOut(random, alone, false));
     const best = family.least(plays, (play) => play.lost), lives = best.lost + instance.toll * random.whole(2, 3);
-    return lives <= idle.lost ? { ...level, lives, plays: [best.turns] } : drawLevel(random, instance, plan, sorts, twoGates, tries - 1);
+    return lives <= idle.lost ? { ...level, lives, plays: [best.turns] } : null;
   };
 
   // The first level has only grunts. The other sorts are dealt out to the other levels, twice.
@@ -83,6 +82,9 @@
     const casts = Array.from({ length: plan.levels }, () => new Set(["grunt"]));
     for (const [index, sort] of [...others, ...random.shuffle(others)].entries()) casts[1 + index % (plan.levels - 1)].add(sort);
     if (instance.rules.includes("overtake")) casts[1].add("runner");
-    return casts.map((cast, index) => drawLevel(random, instance, plan, [...cast], instance.rules.includes("gates") && index % 2 === 1));
+    return casts.map((cast, index) => {
+      const twoGates = instance.rules.includes("gates") && index % 2 === 1;
+      return random.retry(MOST_TRIES, () => drawLevel(random, instance, plan, [...cast], twoGates));
+    });
   };
 }
