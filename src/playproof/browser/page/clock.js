@@ -113,23 +113,32 @@
 
   // CSS animations and transitions follow the stepped clock too.
   let animated = 0;
+  let begun = false;
   const held = new WeakSet();
   probe.wrap(EventTarget.prototype, "addEventListener", (original) =>
     function (type, ...rest) {
       probe.awaitsAnimations ||= type === "animationend" || type === "transitionend" || type === "finish";
       return original.call(this, type, ...rest);
     });
-  // Says whether one has just begun or ended. All are read before any is set, as a reading after a change restyles the page.
+  // All are read before any is set, as a reading after a change restyles the page.
+  probe.holdAnimations = (animations = document.getAnimations()) => {
+    for (const animation of animations.filter(({ playState }) => playState === "running")) {
+      const time = held.has(animation) ? animation.currentTime : 0;
+      animation.pause();
+      animation.currentTime = time; // A pause waits for the next real frame, unless the time is set after it.
+      held.add(animation);
+      begun = true;
+    }
+  };
+  for (const type of ["animationstart", "transitionrun"]) addEventListener(type, ({ target }) => probe.holdAnimations(target.getAnimations?.({ subtree: true })), true);
+  // Says whether one has begun or ended since the last call.
   probe.advanceAnimations = ({ endless = true } = {}) => {
-    let changed = false;
-    const states = document.getAnimations().map((animation) => [animation, animation.playState, animation.currentTime, animation.effect.getComputedTiming().endTime]);
-    for (let [animation, state, time, end] of states) {
-      if (state === "running") {
-        if (!held.has(animation)) animation.currentTime = time = 0;
-        animation.pause();
-        changed = true;
-        held.add(animation);
-      }
+    const animations = document.getAnimations();
+    probe.holdAnimations(animations);
+    let changed = begun;
+    begun = false;
+    const states = animations.map((animation) => [animation, animation.playState, animation.currentTime, animation.effect.getComputedTiming().endTime]);
+    for (const [animation, state, time, end] of states) {
       if (!held.has(animation) || !animation.playbackRate || state === "finished" || (end === Infinity && !endless)) continue;
       if (time + frameTime - animated < end) animation.currentTime = time + frameTime - animated;
       else {

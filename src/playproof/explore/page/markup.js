@@ -38,6 +38,7 @@
   };
 
   const read = () => {
+    probe.holdAnimations();
     const canvases = [...document.querySelectorAll("canvas")].filter(shown).map((canvas) => ({ canvas, box: canvas.getBoundingClientRect() }));
     const stage = canvases.map(({ box }) => box).reduce((a, b) => b.width * b.height > a.width * a.height ? b : a, new DOMRect());
     const onCanvas = stage.width * stage.height > 220 * 220;

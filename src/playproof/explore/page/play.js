@@ -129,6 +129,7 @@
 
   // What every answer has. It can be asked for after a frame that never ended.
   search.report = () => {
+    probe.holdAnimations();
     const { frame, readsPixels, errors, work } = search, scrolls = document.documentElement.scrollHeight > innerHeight;
     const state = { frame, errors, readsPixels, scrolls, unfocused: search.unfocused(), left: probe.leaving, activity: probe.activity, heard: search.heard(), claimed: [...search.claimed] };
     const report = { ...state, texts: newTexts, taped, work: { ...work } };
